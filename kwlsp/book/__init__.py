@@ -1,0 +1,1 @@
+"""What a page of a book says. No I/O."""

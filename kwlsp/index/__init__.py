@@ -1,0 +1,1 @@
+"""The Workspace: its files, the buffers over them, and the index."""

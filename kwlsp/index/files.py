@@ -1,0 +1,258 @@
+"""The only way to the workspace's files: buffers over the disk, and nothing beyond the boundary."""
+
+import os
+import stat
+import time
+import zlib
+from collections import OrderedDict
+from collections.abc import Callable, Iterable
+from enum import Enum
+from typing import Any, TypeVar
+
+from kwlsp import paths
+from kwlsp.text import Location, Span, Text, decode, normalize
+
+T = TypeVar("T")
+
+LARGEST = 32 * 1024 * 1024
+MISSING = 0  # the stamp of what is not there
+
+_CACHED_CHARACTERS = 1_500_000  # a parsed file takes some 30 times its length in memory
+_CACHED_AT_LEAST = 4
+_TICK_NS = 12_000_000  # file times move in ticks: a second write within one leaves them as they were
+_OPEN = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+
+
+class Node(Enum):
+    FILE = "file"
+    FOLDER = "folder"
+    SYMLINK = "symlink"
+    SPECIAL = "special"  # a pipe, socket or device, or a symlink that dangles or leaves the boundary
+
+
+class UnreadableError(Exception):
+    """Its message ends the sentence "This file cannot be read: ..."."""
+
+
+class File(Text):
+    """One version of one file, with whatever has been parsed from it."""
+
+    def __init__(self, path: str, string: str, stamp: int) -> None:
+        super().__init__(string)
+        self.path = path
+        self.stamp = stamp
+        self._parsed: dict[object, Any] = {}
+
+    def parsed(self, parse: Callable[["File"], T]) -> T:
+        """`parse(self)`, computed once. It must depend on nothing but this file."""
+        if parse not in self._parsed:
+            self._parsed[parse] = parse(self)
+        result: T = self._parsed[parse]
+        return result
+
+    def locate(self, span: Span) -> Location:
+        return Location(self.path, self.point(span.start), self.point(span.end))
+
+
+class Files:
+    """Looks at each path once between two calls of `look_again`, so one answer sees one state. Not thread-safe."""
+
+    def __init__(self, boundary: Iterable[str]) -> None:
+        self.boundary = tuple(boundary)
+        self.buffers: dict[str, File] = {}
+        self.touched: set[str] = set()  # what was asked about since `look_again`; a folder's listing ends in `/`
+        self._cache: OrderedDict[str, File] = OrderedDict()
+        self._cached_characters = 0
+        self._listings: dict[str, tuple[int, dict[str, Node]]] = {}
+        self._listed: dict[str, dict[str, Node]] = {}
+        self._stamps: dict[str, int] = {}
+        self._edits = 0
+
+    def look_again(self) -> None:
+        self.touched = set()
+        self._listed.clear()
+        self._stamps.clear()
+
+    def open(self, path: str, string: str) -> None:
+        self._edits += 1
+        self.buffers[path] = File(path, normalize(string), -self._edits)
+
+    def close(self, path: str) -> None:
+        self.buffers.pop(path, None)
+
+    def inside(self, path: str) -> bool:
+        return any(paths.within(path, folder) for folder in self.boundary)
+
+    def node(self, path: str) -> Node | None:
+        """What is at `path`, spelt in exactly this case, on any disk."""
+        self.touched.add(path)
+        if path in self.buffers:
+            return Node.FILE
+        return self._node(path)
+
+    def is_file(self, path: str) -> bool:
+        return self.node(path) is Node.FILE
+
+    def names(self, folder: str) -> list[str]:
+        self.touched.add(folder + "/")
+        return sorted(self._listing(folder))
+
+    def spelling(self, path: str, any_case: bool = False) -> str | None:
+        """`path` as the disk spells it, if it exists with its accents stored another way or, if allowed, its case."""
+        if self.node(path):
+            return path
+        if not self.inside(path) or (path.isascii() and not any_case):
+            return None
+        known = next(folder for folder in paths.ancestors(path, self._top(path)) if self._node(folder))
+        fold = (lambda name: paths.composed(name).casefold()) if any_case else paths.composed
+        for part in paths.relative(path, known).split("/"):
+            listing = self._listing(known)
+            if part not in listing:
+                self.touched.add(known + "/")
+                wanted = fold(part)
+                part = min((name for name in listing if fold(name) == wanted), default="")
+                if not part:
+                    return None
+            known = paths.join(known, part)
+        return known
+
+    def read(self, path: str) -> File | None:
+        try:
+            return self.require(path)
+        except UnreadableError:
+            return None
+
+    def require(self, path: str) -> File:
+        """Like `read`, but says why not."""
+        self.touched.add(path)
+        if buffer := self.buffers.get(path):
+            return buffer
+        file = self._cache.get(path)
+        if file and self._node(path) is Node.FILE and file.stamp == self.stamp(path):
+            self._cache.move_to_end(path)
+            return file
+        decoded = decode(self.data(path))
+        if decoded is None:
+            raise UnreadableError("it is binary")
+        return self._keep(File(path, normalize(decoded.string), self._stamps[path]))
+
+    def data(self, path: str, most: int = LARGEST) -> bytes:
+        """The first `most` bytes on the disk."""
+        self.touched.add(path)
+        node = self._node(path)
+        if node is not Node.FILE:
+            raise UnreadableError("it is not a regular file inside the workspace" if node else "it does not exist")
+        try:
+            descriptor = os.open(path, _OPEN)
+            try:
+                status = os.fstat(descriptor)
+                if not stat.S_ISREG(status.st_mode):
+                    raise UnreadableError("it is not a regular file")
+                if status.st_size > LARGEST:
+                    raise UnreadableError(f"it is {status.st_size / 2**20:,.1f} MB, and the limit is 32 MB")
+                self._stamps[path] = stamp_of(status if os.name != "nt" else os.stat(path))
+                return _read(descriptor, min(most, status.st_size))
+            finally:
+                os.close(descriptor)
+        except OSError as error:
+            raise UnreadableError(str(error.strerror).lower()) from error
+
+    def size(self, path: str) -> int:
+        """Bytes on the disk."""
+        try:
+            return os.stat(path).st_size if self._node(path) is Node.FILE else 0
+        except OSError:
+            return 0
+
+    def stamp(self, path: str) -> int:
+        """A number that changes whenever the answers about a member of `touched` may."""
+        if buffer := self.buffers.get(path):
+            return buffer.stamp
+        if path not in self._stamps:
+            if path.endswith("/"):
+                names = "/".join(sorted(self._listing(path[:-1])))
+                self._stamps[path] = zlib.crc32(names.encode("utf-8", "surrogatepass"))
+            else:
+                node = self._node(path)
+                self._stamps[path] = _stamp(path) if node is Node.FILE else _NODE_STAMPS[node]
+        return self._stamps[path]
+
+    def _top(self, path: str) -> str:
+        return min((folder for folder in self.boundary if paths.within(path, folder)), key=len)
+
+    def _node(self, path: str) -> Node | None:
+        if path in self.boundary:
+            return Node.FOLDER
+        folder, _, name = path.rpartition("/")
+        node = self._listing(folder or "/").get(name) if name else None
+        return self._follow(path) if node is Node.SYMLINK else node
+
+    def _follow(self, symlink: str) -> Node:
+        real = paths.absolute(os.path.realpath(symlink))
+        if any(paths.within(real, paths.absolute(os.path.realpath(folder))) for folder in self.boundary):
+            return Node.FILE if os.path.isfile(real) else Node.FOLDER if os.path.isdir(real) else Node.SPECIAL
+        return Node.SPECIAL
+
+    def _listing(self, folder: str) -> dict[str, Node]:
+        listing = self._listed.get(folder)
+        if listing is None:
+            listing = {}
+            # No system opens a longer path, and the recursion stays shallow.
+            if folder.count("/") < 200 and self.inside(folder) and self._node(folder) is Node.FOLDER:
+                stamp = _stamp(folder)
+                known = self._listings.get(folder)
+                listing = known[1] if known and known[0] == stamp else list_folder(folder)
+                self._listings[folder] = stamp, listing
+            self._listed[folder] = listing
+        return listing
+
+    def _keep(self, file: File) -> File:
+        if old := self._cache.pop(file.path, None):
+            self._cached_characters -= len(old.string) + 1000
+        self._cache[file.path] = file
+        self._cached_characters += len(file.string) + 1000
+        while self._cached_characters > _CACHED_CHARACTERS and len(self._cache) > _CACHED_AT_LEAST:
+            self._cached_characters -= len(self._cache.popitem(last=False)[1].string) + 1000
+        return file
+
+
+_NODE_STAMPS = {None: MISSING, Node.FOLDER: 1, Node.SPECIAL: 2}
+
+
+def list_folder(folder: str) -> dict[str, Node]:
+    """An unreadable folder is empty."""
+    try:
+        with os.scandir(folder + "/") as entries:
+            return {
+                entry.name: Node.FILE if entry.is_file(follow_symlinks=False) else _other(entry) for entry in entries
+            }
+    except OSError:
+        return {}
+
+
+def stamp_of(status: os.stat_result) -> int:
+    now = time.time_ns()
+    if 0 <= now - max(status.st_ctime_ns, status.st_mtime_ns) < _TICK_NS:
+        return now  # too young to trust: equal to no later stamp
+    return abs(hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)))
+
+
+def _stamp(path: str) -> int:
+    try:
+        return stamp_of(os.stat(path))
+    except OSError:
+        return MISSING
+
+
+def _other(entry: os.DirEntry[str]) -> Node:
+    # A Windows junction is a folder to `is_dir`, yet may lead anywhere.
+    if entry.is_symlink() or (os.name == "nt" and getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0)):
+        return Node.SYMLINK
+    return Node.FOLDER if entry.is_dir(follow_symlinks=False) else Node.SPECIAL
+
+
+def _read(descriptor: int, size: int) -> bytes:
+    data = os.read(descriptor, size)
+    while len(data) < size and (more := os.read(descriptor, size - len(data))):
+        data += more
+    return data

@@ -1,0 +1,1 @@
+"""Links, headings and anchors of Markdown text. No I/O."""

@@ -1,0 +1,97 @@
+"""Paths and URIs.
+
+Everywhere in kwlsp a path is an absolute, normalised string with `/` between its parts, on Windows too (`C:/w/x`).
+"""
+
+import os
+import posixpath
+import re
+import unicodedata
+from urllib.parse import quote, unquote
+
+_DRIVE = re.compile(r"/?([A-Za-z]):(?=/|$)")
+_FILE_URI = re.compile(r"file:(?://([^/]*))?(.*)", re.IGNORECASE | re.DOTALL)
+
+
+def absolute(native: str | os.PathLike[str]) -> str:
+    """The path for what the user or the operating system wrote."""
+    path = os.path.abspath(native)
+    return _upper_drive(path.replace(os.sep, "/")) if os.name == "nt" else path
+
+
+def join(folder: str, relative: str) -> str:
+    path = f"{folder.rstrip('/')}/{relative}"
+    if "/." in path or "//" in path or path.endswith("/"):
+        return posixpath.normpath(path)
+    return path
+
+
+def parent(path: str) -> str:
+    return path.rpartition("/")[0] or "/"
+
+
+def name(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def ancestors(path: str, top: str) -> list[str]:
+    """The folders around `path`, nearest first, as far as `top`."""
+    folders = []
+    while path != top and within(path, top):
+        path = parent(path)
+        folders.append(path)
+    return folders
+
+
+def within(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(folder.rstrip("/") + "/")
+
+
+def relative(path: str, folder: str) -> str:
+    if path.startswith(folder + "/"):
+        return path[len(folder) + 1 :]
+    there, here = path.rstrip("/").split("/"), folder.rstrip("/").split("/")
+    shared = _shared(there, here)
+    return "/".join([".."] * (len(here) - shared) + there[shared:]) or "."
+
+
+def distance(path: str, other: str) -> tuple[int, int]:
+    """How far apart two files are: folders up from `other`, then folders down to `path`."""
+    there, here = path.split("/"), other.split("/")
+    shared = _shared(there, here)
+    return len(here) - shared, len(there) - shared
+
+
+def composed(path: str) -> str:
+    """The same name whether the disk stores accents composed or, as macOS may, apart."""
+    return unicodedata.normalize("NFC", path)
+
+
+def from_uri(uri: str, windows: bool = os.name == "nt") -> str | None:
+    """The path of a `file:` URI; None for any other scheme."""
+    match = _FILE_URI.fullmatch(uri)
+    if not match:
+        return None
+    host, path = match[1], unquote(match[2], errors="surrogateescape")
+    if windows:
+        path = _upper_drive(path.replace("\\", "/"))
+    if host and host != "localhost":
+        path = f"//{host}{path}"
+    return posixpath.normpath(path or "/")
+
+
+def to_uri(path: str) -> str:
+    quoted = quote(path, safe="/:" if _DRIVE.match(path) else "/", errors="surrogateescape")
+    if path.startswith("//"):
+        return f"file:{quoted}"
+    return f"file:///{quoted.removeprefix('/')}"
+
+
+def _upper_drive(path: str) -> str:
+    match = _DRIVE.match(path)
+    return f"{match[1].upper()}:{path[match.end() :]}" if match else path
+
+
+def _shared(these: list[str], those: list[str]) -> int:
+    pairs = enumerate(zip(these, those, strict=False))
+    return next((n for n, (this, that) in pairs if this != that), min(len(these), len(those)))

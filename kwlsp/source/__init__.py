@@ -1,0 +1,1 @@
+"""What a source file declares, imports and uses. No I/O."""

@@ -1,0 +1,88 @@
+"""The facts that every language is reduced to."""
+
+from enum import IntEnum, StrEnum
+from typing import NamedTuple
+
+from kwlsp.text import Span
+
+
+class Kind(StrEnum):
+    CLASS = "class"
+    STRUCT = "struct"
+    INTERFACE = "interface"
+    ENUM = "enum"
+    ALIAS = "alias"
+    NAMESPACE = "namespace"
+    FUNCTION = "function"
+    MACRO = "macro"
+    CONSTANT = "constant"
+    VARIABLE = "variable"
+    METHOD = "method"
+    CONSTRUCTOR = "constructor"
+    PROPERTY = "property"
+    FIELD = "field"
+    ENUMERATOR = "enumerator"
+
+
+TYPES = frozenset({Kind.CLASS, Kind.STRUCT, Kind.INTERFACE, Kind.ENUM, Kind.ALIAS})
+MEMBERS = frozenset({Kind.METHOD, Kind.CONSTRUCTOR, Kind.PROPERTY, Kind.FIELD, Kind.ENUMERATOR})
+
+
+class Form(IntEnum):
+    PROTOTYPE = 0  # a function without its body, or an `extern` variable
+    BODY = 1
+    FORWARD = 2  # a type named without its body
+
+
+class Reach(IntEnum):
+    """From where a declaration can be named."""
+
+    ANYWHERE = 0
+    FILE = 1  # `static`, or in an unnamed namespace
+    FUNCTION = 2  # a function or type inside a function body
+
+
+class Declaration(NamedTuple):
+    name: str
+    kind: Kind
+    scope: tuple[str, ...]  # the namespaces, types and functions around it; `void A::f()` is in `A`
+    span: Span  # the name
+    extent: Span  # the whole declaration, body included
+    form: Form = Form.BODY
+    reach: Reach = Reach.ANYWHERE
+
+
+class Import(NamedTuple):
+    """An include, or one name that an import statement brings in."""
+
+    module: str  # as written: `a/b.h`, `..a.b`, `./a`, `crate::a::b`
+    member: str  # the name taken from it; `*` for all, `default` for a default export, empty for the module itself
+    name: str  # what this file calls it; empty where no one name is bound
+    span: Span  # the name, else the module
+
+
+class Role(IntEnum):
+    """How a word stands in a source file, the most telling first."""
+
+    NAME = 0  # code that refers to something declared elsewhere: `f()`, `a::B`, `self.x`
+    MEMBER = 1  # after `.` or `->` on a value of unknown type; also a named argument, a key or a label
+    LOCAL = 2  # a local, a parameter or a template parameter, where it is bound and where it is used
+    KEYWORD = 3  # the language's own: `class`, `int`, `self`
+    IMPORT = 4  # part of an include's or import's path
+    STRING = 5
+    COMMENT = 6  # docstrings too
+
+
+class Use(NamedTuple):
+    span: Span
+    role: Role
+    scope: tuple[str, ...] = ()  # as for a declaration; the body of `void A::f()` is in `A`, `f`
+    qualifier: tuple[str, ...] = ()  # what stands before it: `a::b::`, `module.`, or the written type of `x` in `x.f`
+
+
+class Target(NamedTuple):
+    """A place where an import may lead."""
+
+    path: str
+    anywhere: bool = False  # `path` is only the end of a path: take the nearest file that ends with it
+    package: bool = False  # `path` is a folder, whose source files together are the module

@@ -1,0 +1,221 @@
+"""Bytes to text, and offsets to positions.
+
+Everywhere in kwlsp an offset counts characters of a string whose lines end in `\\n`.
+"""
+
+import codecs
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from itertools import accumulate
+from typing import Literal, NamedTuple
+
+Units = Literal["utf-8", "utf-16", "utf-32"]
+
+_STRIDE = 1024  # how much text a conversion re-encodes at most, so that one huge line stays linear
+_BOMS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+_CONTINUATIONS = bytes(range(0x80, 0xC0))
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+    def holds(self, offset: int) -> bool:
+        """Whether a cursor at `offset` touches the span."""
+        return self.start <= offset <= self.end
+
+    def of(self, string: str) -> str:
+        return string[self.start : self.end]
+
+
+class Point(NamedTuple):
+    """A zero-based position, with its column in every unit that a client may ask for."""
+
+    line: int
+    column: int
+    utf8: int
+    utf16: int
+
+    def character(self, units: Units) -> int:
+        return self.utf16 if units == "utf-16" else self.utf8 if units == "utf-8" else self.column
+
+    def after(self, word: str) -> "Point":
+        """The point where `word`, which is on one line, ends if it starts here."""
+        return Point(
+            self.line, self.column + len(word), self.utf8 + width(word, "utf-8"), self.utf16 + width(word, "utf-16")
+        )
+
+
+TOP = Point(0, 0, 0, 0)
+
+
+class Location(NamedTuple):
+    path: str
+    start: Point = TOP
+    end: Point = TOP
+
+
+class Edit(NamedTuple):
+    """Replace the text at `location` with `text`."""
+
+    location: Location
+    text: str
+
+
+class Text:
+    """A string, and the one mapping between its offsets and positions."""
+
+    def __init__(self, string: str) -> None:
+        self.string = string
+
+    def point(self, offset: int) -> Point:
+        line = self.line_at(offset)
+        start = self._starts[line]
+        column = offset - start
+        if self.string.isascii():
+            return Point(line, column, column, column)
+        return Point(line, column, self._width(start, offset, "utf-8"), self._width(start, offset, "utf-16"))
+
+    def offset(self, line: int, character: int, units: Units = "utf-32") -> int:
+        """The offset of a position. One past the end of its line, or of the text, means that end."""
+        if line >= self.line_count:
+            return len(self.string)
+        start, end = self.line_span(line)
+        head = self.string[start : min(end, start + character)]
+        if units == "utf-32" or head.isascii():
+            return start + len(head)
+        return start + bisect_right(range(len(head)), character, key=lambda n: width(head[: n + 1], units))
+
+    @property
+    def line_count(self) -> int:
+        return len(self._starts) - 1
+
+    def line_at(self, offset: int) -> int:
+        return bisect_right(self._starts, offset) - 1
+
+    def line_span(self, line: int) -> Span:
+        """A line without its line end."""
+        return Span(self._starts[line], self._starts[line + 1] - 1)
+
+    def line(self, line: int) -> str:
+        return self.line_span(line).of(self.string)
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.string.split("\n"))]
+
+    @cached_property
+    def _marks(self) -> dict[Units, list[int]]:
+        pieces = [self.string[at : at + _STRIDE] for at in range(0, len(self.string), _STRIDE)]
+        units: tuple[Units, ...] = ("utf-8", "utf-16")
+        return {unit: [0, *accumulate(width(piece, unit) for piece in pieces)] for unit in units}
+
+    def _width(self, start: int, end: int, units: Units) -> int:
+        if end - start <= _STRIDE:
+            return width(self.string[start:end], units)
+        first, last = start // _STRIDE + 1, end // _STRIDE
+        whole = self._marks[units][last] - self._marks[units][first]
+        return whole + width(self.string[start : first * _STRIDE] + self.string[last * _STRIDE : end], units)
+
+
+class Decoded(NamedTuple):
+    """A file's text with its own line ends, and how to turn it back into the same bytes."""
+
+    string: str
+    encoding: str
+    bom: bytes = b""
+
+    def encode(self, string: str) -> bytes:
+        return self.bom + string.encode(self.encoding, "surrogateescape")
+
+
+def decode(data: bytes) -> Decoded | None:
+    """Read text as people save it. None means binary."""
+    bom, encoding = next((mark for mark in _BOMS if data.startswith(mark[0])), (b"", "utf-8"))
+    if encoding == "utf-8" and b"\0" in data[:8192]:
+        encoding = _bare_utf16(data[:8192])
+        if not encoding:
+            return None
+    try:
+        return Decoded(data[len(bom) :].decode(encoding), encoding, bom)
+    except UnicodeDecodeError:
+        if encoding != "utf-8":
+            return None
+    # UTF-8 with a stray byte, as when a generator cuts a character in two, is still UTF-8.
+    string = data[len(bom) :].decode("utf-8", "surrogateescape")
+    strays = len(_SURROGATE.findall(string))
+    if bom or len(string) - len(string.encode("ascii", "ignore")) > 2 * strays:
+        return Decoded(string, "utf-8", bom)
+    return Decoded(data.decode("cp1252", "surrogateescape"), "cp1252")
+
+
+def normalize(string: str) -> str:
+    """Make every line end `\\n` and every character encodable. Lines and columns stay where they were."""
+    if "\r" in string:
+        string = string.replace("\r\n", "\n").replace("\r", "\n")
+    if not string.isascii():
+        try:
+            string.encode()
+        except UnicodeEncodeError:
+            return _SURROGATE.sub("\ufffd", string)
+    return string
+
+
+def width(string: str, units: Units) -> int:
+    if units == "utf-32" or string.isascii():
+        return len(string)
+    if units == "utf-8":
+        return len(string.encode("utf-8", "surrogatepass"))
+    return len(string.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def offsets_of(utf8: bytes) -> Callable[[int], int]:
+    """A function from the byte offsets that native parsers report to character offsets."""
+    if utf8.isascii():
+        return int
+
+    def characters(start: int, end: int) -> int:
+        return len(utf8[start:end].translate(None, _CONTINUATIONS))
+
+    stride = _STRIDE // 8
+    marks = [0, *accumulate(characters(at, at + stride) for at in range(0, len(utf8), stride))]
+    return lambda byte: marks[byte // stride] + characters(byte - byte % stride, byte)
+
+
+def whole_words(string: str, word: str, start: int = 0, end: int | None = None) -> Iterator[Span]:
+    """Each place where `word` stands and is not part of a longer identifier."""
+    at = string.find(word, start, end) if word else -1
+    while at >= 0:
+        stop = at + len(word)
+        if not (_joins(string[at - 1 : at], word[0]) or _joins(word[-1], string[stop : stop + 1])):
+            yield Span(at, stop)
+        at = string.find(word, at + 1, end)
+
+
+def printable(string: str) -> str:
+    """One line that a terminal shows as it is: control characters become visible escapes."""
+    if string.isprintable():
+        return string
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in string)
+
+
+def _joins(left: str, right: str) -> bool:
+    # Chinese and Japanese put no space between words, so their characters end none.
+    return all(c == "_" or (c.isalnum() and c < "\u2e80") for c in (left, right))
+
+
+def _bare_utf16(head: bytes) -> str:
+    """UTF-16 without a BOM shows as a zero beside most characters, always on the same side."""
+    for encoding, high, low in (("utf-16-le", head[1::2], head[::2]), ("utf-16-be", head[::2], head[1::2])):
+        if high.count(0) > len(high) / 2 and sum(byte < 9 for byte in low) <= len(low) / 50:
+            return encoding
+    return ""
