@@ -1,0 +1,126 @@
+"""The copy of its subject that a docs page embeds, whose own fences the generator did not escape."""
+
+import re
+from bisect import bisect_left
+from typing import NamedTuple
+
+from kwlsp.text import Span
+
+_OPENING = re.compile(r"\n {0,3}(`{3,}+(?=[^`\n]*\n)|~{3,}+)(.*)\n")
+_SOURCE_HEADING = re.compile(
+    r"#+ [\W\d]*+(?:(?:original|full|complete|raw|file) )*(?:source(?: code| file)?|code|contents?|file|listing)"
+    r"(?: contents?| listing| preview)?\W*(?:\(.*)?$",
+    re.IGNORECASE,
+)
+_NEXT_SECTION = "\n## High-Level Overview"
+_CUT_NOTE = re.compile(r"\s*+(?:.{0,80}(?:\.\.\.|…|(?i:truncated)).{0,120}\n\s*+){0,2}")
+_PAGE_GOES_ON = re.compile(r"\s*+(?:\Z|#{1,6} |---|</details>|.{0,80}(?i:truncated))")
+_FENCES_TRIED = 4
+_BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
+
+
+class Copy(NamedTuple):
+    content: Span  # whole lines, with the last line end
+    opening: Span  # the backticks alone
+    closing: Span | None
+    info: str
+    broken_at: Span | None  # the line of the copy at which CommonMark closes the fence
+
+
+def find_copy(string: str, subject: str | None) -> Copy | None:
+    """`subject` is the text of the file that the page documents, if that is at hand."""
+    at = 0
+    for _ in range(_FENCES_TRIED):
+        opening = _OPENING.search(string, at)
+        if not opening:
+            break
+        marker, start = opening[1], opening.end()
+        first = _closing(string, marker, start)
+        meant = _end_of_match(string, marker, start, subject) if subject is not None else None
+        whole = meant and subject and meant.start - start >= len(subject.rstrip())
+        if whole or _under_source_heading(string, at, opening.start()):
+            closing = meant or _last_before_next_section(string, marker, start) or first
+            content = Span(start, _line(string, closing).start if closing else len(string))
+            broken_at = _line(string, first) if first and first != closing else None
+            return Copy(content, Span(*opening.span(1)), closing, opening[2].strip(), broken_at)
+        if not first:
+            break
+        at = first.end
+    return None
+
+
+def as_meant(string: str, copy: Copy) -> str:
+    """The page with its copy blanked, so that CommonMark reads the rest as intended. No offset moves."""
+    start, end = copy.content
+    return string[:start] + string[start:end].encode("ascii", "replace").translate(_BLANKS).decode() + string[end:]
+
+
+def _under_source_heading(string: str, start: int, end: int) -> bool:
+    while (end := string.rfind("\n#", start, end)) >= 0:
+        heading = string[end + 1 : string.index("\n", end + 1)]
+        if _SOURCE_HEADING.match(heading[:200]):
+            return True
+        if not heading.startswith("###"):
+            break
+    return False
+
+
+def _end_of_match(string: str, marker: str, start: int, subject: str) -> Span | None:
+    """The closing fence of a copy that is all of `subject`, or its beginning."""
+    if string.startswith(subject, start):
+        end = start + len(subject)
+        closing = _closing(string, marker, end)
+        if closing and not string[end : closing.start].strip():
+            return closing
+    end = start + _shared_length(string, start, subject)
+    # The subject may go on just as the page does, so that the match runs into the fence.
+    closing = _closing(string, marker, max(start, string.rfind("\n", 0, end)))
+    # An edit to the subject ends the match too, but then the copy goes on.
+    if closing and _PAGE_GOES_ON.match(string, closing.end):
+        return closing if closing.start <= end or _CUT_NOTE.fullmatch(string, end, closing.start) else None
+    return None
+
+
+def _shared_length(string: str, start: int, subject: str) -> int:
+    step = 4096
+    low = 0
+    while low < len(subject) and string.startswith(subject[low : low + step], start + low):
+        low += step
+    rest = subject[low : low + step]
+    more = bisect_left(range(len(rest)), True, key=lambda n: not string.startswith(rest[: n + 1], start + low))
+    return min(len(subject), low + more)
+
+
+def _last_before_next_section(string: str, marker: str, start: int) -> Span | None:
+    # The last such section, as a copy of a docs page holds one of its own.
+    end = string.rfind(_NEXT_SECTION, start)
+    while end >= 0 and (at := string.rfind(marker, start, end)) >= 0:
+        line = _line(string, Span(at, at))
+        if closing := _closes(string, marker, line):
+            return closing
+        end = line.start
+    return None
+
+
+def _closing(string: str, marker: str, start: int) -> Span | None:
+    """The first closing fence from `start` on."""
+    while (at := string.find(marker, start)) >= 0:
+        line = _line(string, Span(at, at))
+        if closing := _closes(string, marker, line):
+            return closing
+        start = line.end
+    return None
+
+
+def _closes(string: str, marker: str, line: Span) -> Span | None:
+    written = line.of(string).rstrip(" \t")
+    fence = written.lstrip(" ")
+    indent = len(written) - len(fence)
+    if indent > 3 or len(fence) < len(marker) or fence.strip(marker[0]):
+        return None
+    return Span(line.start + indent, line.start + len(written))
+
+
+def _line(string: str, span: Span) -> Span:
+    end = string.find("\n", span.end)
+    return Span(string.rfind("\n", 0, span.start) + 1, end if end >= 0 else len(string))

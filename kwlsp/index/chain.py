@@ -1,0 +1,159 @@
+"""From a keyword file or docs page to its subject, its docs page and its origin."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kwlsp import paths
+from kwlsp.book.header import Header, read_header
+from kwlsp.book.pages import DOCS_SUFFIX, page_stem
+from kwlsp.book.subjects import ROOT_FOLDERS, candidates, mirrored_root, names_page
+from kwlsp.index.files import File, Files, Node
+
+_BOOK_NAME = re.compile(r"(?:.*[\W_])?(?:docs?|documentation|book|wiki)(?:[\W_].*)?", re.IGNORECASE)
+_NO_HEADER = Header([], None, {})
+
+
+class Chain(NamedTuple):
+    """A subject, docs page or origin that is missing from the disk is still named."""
+
+    subject: str | None
+    docs_page: str | None
+    origin: str | None
+    pages: tuple[str, ...]  # between the page and its origin, nearest first
+    book: str
+
+
+class _Place(NamedTuple):
+    book: str
+    sources: str  # the folder that the book mirrors
+    subject: str
+
+
+def chain(files: Files, root: str, path: str) -> Chain:
+    """`root` is the workspace folder that holds the page at `path`."""
+    stem = page_stem(path)
+    header = _header(files, path) if stem else _NO_HEADER
+    place = _place(files, root, path, header) if stem else None
+    docs_page = _docs_page(files, path, stem, header) if stem else None
+    if not place:
+        return Chain(None, docs_page, None, (), _books(root, path)[0])
+    pages: list[str] = []
+    step = place
+    while (following := _follow(files, root, step)) and following.subject not in (path, step.subject, *pages):
+        pages.append(step.subject)
+        step = following
+    return Chain(place.subject, docs_page, step.subject, tuple(pages), place.book)
+
+
+def header_of(file: File) -> Header:
+    """For `File.parsed`."""
+    return read_header(file.string)
+
+
+def _header(files: Files, path: str) -> Header:
+    file = files.read(path)
+    return file.parsed(header_of) if file else _NO_HEADER
+
+
+def _docs_page(files: Files, path: str, stem: str, header: Header) -> str:
+    beside = stem + DOCS_SUFFIX
+    if files.is_file(beside) or beside == path or not header.docs_link:
+        return _existing(files, beside) or beside
+    folder = paths.parent(path)
+    named = paths.join(folder, paths.name(header.docs_link))
+    found = (
+        _existing(files, beside) or _existing(files, paths.join(folder, header.docs_link)) or _existing(files, named)
+    )
+    return found or (named if names_page(stem, paths.name(page_stem(named) or "")) else beside)
+
+
+def _follow(files: Files, root: str, place: _Place) -> _Place | None:
+    """The subject's own subject, if it is a page of the book."""
+    stem = page_stem(place.subject)
+    if not stem or not stem.startswith(f"{place.book}/") or stem.endswith("/"):
+        return None
+    by_name = _Place(place.book, place.sources, paths.join(place.sources, paths.relative(stem, place.book)))
+    if files.is_file(by_name.subject):
+        return by_name
+    header = _header(files, place.subject)
+    if not header.claims and files.is_file(place.subject):
+        return None  # someone's own `api_docs.md`
+    return _place(files, root, place.subject, header, place.book)
+
+
+def _place(files: Files, root: str, page: str, header: Header, book: str | None = None) -> _Place | None:
+    """The first candidate that exists, else the best."""
+    expected = None
+    for subject in candidates(header, page):
+        for place in _places(files, root, page, subject, book):
+            found = _existing(files, place.subject) or (None if header.claims else _named_alike(files, place, page))
+            if found and found != page and (not expected or _as_likely(files, place, expected)):
+                return place if found == place.subject else place._replace(subject=found)
+            if not expected and place.subject != page and files.inside(place.subject):
+                expected = place
+    for claim in header.claims:
+        linked = _existing(files, paths.join(paths.parent(page), claim.path)) if claim.source == "link" else None
+        if expected and linked and linked != page and paths.name(linked) == paths.name(expected.subject):
+            return expected._replace(subject=linked)
+    return expected
+
+
+def _places(files: Files, root: str, page: str, subject: str, known: str | None) -> Iterator[_Place]:
+    """Where `subject` would be, for each folder that may be the book and each that the book may mirror."""
+    mirrored = mirrored_root(subject, page) if "/" in subject else None
+    for book in [mirrored] if mirrored and files.inside(mirrored) else [known] if known else _books(root, page):
+        relatives = [subject]
+        if "/" not in subject:
+            relatives = [paths.relative(paths.join(paths.parent(page), subject), book)]
+            if relatives[0].removesuffix(f"/{subject}") in ROOT_FOLDERS:
+                relatives.insert(0, subject)
+        sources = paths.parent(book)
+        if not files.inside(sources) and page_stem(subject) and "/" in relatives[0]:
+            # The book is all there is, under whatever name: `docs/x_docs.md` is its own `x_docs.md`.
+            yield _Place(book, book, paths.join(book, relatives[0].partition("/")[2]))
+        while files.inside(sources):
+            yield from (_Place(book, sources, paths.join(sources, relative)) for relative in relatives)
+            if sources == (sources := paths.parent(sources)):
+                break
+        yield from (_Place(book, book, paths.join(book, relative)) for relative in relatives)
+
+
+def _books(root: str, page: str) -> list[str]:
+    """The folders that may be the book of a page which does not say, the likeliest first."""
+    folders = paths.ancestors(page, root)[::-1] or [paths.parent(page)]
+    if not _BOOK_NAME.fullmatch(paths.name(folders[0])):
+        folders = folders[1:] + folders[:1]
+    return sorted(folders, key=lambda folder: (not _BOOK_NAME.fullmatch(paths.name(folder)), folder == root))
+
+
+def _as_likely(files: Files, place: _Place, expected: _Place) -> bool:
+    """Keeps a deleted `README.md` from being replaced by the next one around."""
+    if (place.book, place.sources) == (expected.book, expected.sources):
+        return True
+    theirs = _mirrored(files, expected)
+    return not theirs or _mirrored(files, place) > theirs
+
+
+def _mirrored(files: Files, place: _Place) -> int:
+    """How many names at the top of the book have their like among the sources."""
+    names = files.names(place.book)
+    stems = {stem for name in names if (stem := page_stem(name))}
+    if place.book != place.sources:
+        stems.update(name for name in names if files.node(f"{place.book}/{name}") is Node.FOLDER)
+    return len(stems.intersection(files.names(place.sources)))
+
+
+def _named_alike(files: Files, place: _Place, page: str) -> str | None:
+    """The one file that a page with no header, `x_kw.md`, can be named after."""
+    folder, stem = paths.parent(place.subject), paths.name(page_stem(page) or page)
+    alike = [f"{folder}/{name}" for name in files.names(folder) if names_page(name, stem)]
+    alike = [path for path in alike if files.is_file(path)]
+    return alike[0] if len(alike) == 1 else None
+
+
+def _existing(files: Files, path: str) -> str | None:
+    if files.is_file(path):
+        return path
+    spelt = None if path.isascii() else files.spelling(path)
+    return spelt if spelt and files.is_file(spelt) else None

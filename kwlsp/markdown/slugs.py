@@ -1,0 +1,29 @@
+"""The anchors that GitHub gives to headings."""
+
+import re
+
+_ASCII_DROPPED = re.compile(r"[^a-z0-9_ -]+")
+
+
+def slug(text: str) -> str:
+    """The anchor of the first heading with this plain text."""
+    if text.isascii():
+        return _ASCII_DROPPED.sub("", text.lower()).replace(" ", "-")
+    import regex  # slow to import, but `re` does not know the Alphabetic property
+
+    return regex.sub(r"[^\p{Alphabetic}\p{M}\p{Nd}\p{Pc} -]+", "", text.lower()).replace(" ", "-")
+
+
+class Slugger:
+    """Slugs for the headings of one page, in order: a repeat gets `-1`, `-2` and so on."""
+
+    def __init__(self) -> None:
+        self._repeats: dict[str, int] = {}
+
+    def slug(self, text: str) -> str:
+        first = unique = slug(text)
+        while unique in self._repeats:
+            self._repeats[first] += 1
+            unique = f"{first}-{self._repeats[first]}"
+        self._repeats[unique] = 0
+        return unique
