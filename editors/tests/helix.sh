@@ -1,0 +1,32 @@
+#!/bin/sh
+# Helix in tmux, with the languages.toml that the docs give.
+. "$(dirname "$0")/sandbox.sh"
+mkdir -p "$XDG_CONFIG_HOME/helix"
+cp "$EDITORS_SOURCE/helix/languages.toml" "$XDG_CONFIG_HOME/helix"
+terminal() { tmux -u -f /dev/null -S "$WORK/tmux" "$@"; }
+trap 'terminal kill-server; rm -rf "$WORK"' EXIT
+
+# see WHAT TEXT [KEY...]: presses the keys until the screen shows the text. Helix drops keys that come before its server.
+see() {
+    what=$1 text=$2
+    shift 2
+    for attempt in $(seq 0 599); do
+        [ $# = 0 ] || [ $((attempt % 20)) != 0 ] || terminal send-keys "$@"
+        if terminal capture-pane -p | grep -qF "$text"; then
+            echo "✔ Helix: $what"
+            return
+        fi
+        sleep 0.1
+    done
+    echo "✖ Helix: $what: never saw '$text'"
+    terminal capture-pane -p
+    cat "$XDG_CACHE_HOME/helix/helix.log"
+    exit 1
+}
+
+echo '- **`total_price`**: [about](./nowhere.md)' >>"$WORK/project/docs/shop/cart.py_kw.md"
+terminal new-session -d -x 140 -y 40 -c "$WORK/project" hx docs/shop/cart.py_kw.md:13:8
+see "a broken link is marked" "● 1"
+see "hover" "Holds items until they are paid for." Space k
+see "definition" "class ShoppingCart:" C-c g d
+see "the declaration's file is open" "return 0"

@@ -1,0 +1,28 @@
+#!/bin/sh
+# Installs what the editor tests run: code-server (with its Node), Neovim and Helix from conda-forge
+# into the folder $1, and Chromium and tmux from Debian. Whatever is there already is kept.
+set -eu
+folder=$1
+packages="code-server=4.114 nvim=0.12 helix=25.07"
+
+fail() {
+    echo "The editor tests need $1" >&2
+    exit 1
+}
+
+missing=
+command -v chromium >/dev/null || missing="chromium fonts-dejavu-core"
+command -v tmux >/dev/null || missing="$missing tmux"
+if [ -n "$missing" ]; then
+    { [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null; } || fail "these system packages: $missing"
+    apt-get update -qq
+    # shellcheck disable=SC2086 # a list of words
+    DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $missing >/dev/null
+fi
+
+if [ "$(cat "$folder/installed" 2>/dev/null)" != "$packages" ]; then
+    command -v micromamba >/dev/null || fail "micromamba, to install $packages from conda-forge."
+    # shellcheck disable=SC2086
+    micromamba create --quiet --yes --prefix "$folder" --channel conda-forge $packages
+    echo "$packages" >"$folder/installed"
+fi

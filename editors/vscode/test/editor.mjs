@@ -1,0 +1,162 @@
+// Real VS Code with the packaged extension: code-server, driven in Chromium.
+
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import process from "node:process";
+import { createInterface } from "node:readline";
+import { setTimeout as pause } from "node:timers/promises";
+import { chromium } from "playwright-core";
+
+export const REPOSITORY = path.resolve(import.meta.dirname, "../../..");
+export const WORK = fs.realpathSync(fs.mkdtempSync(path.join(tmpdir(), "kwlsp-")));
+const TIMEOUT = 90_000;
+const QUIET = {
+  "chat.disableAIFeatures": true,
+  "editor.minimap.enabled": false,
+  "extensions.ignoreRecommendations": true,
+  "files.autoSave": "off",
+  "git.enabled": false,
+  "security.workspace.trust.startupPrompt": "never",
+  "workbench.editor.enablePreview": false,
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "workbench.startupEditor": "none",
+  "workbench.tips.enabled": false,
+};
+
+process.on("exit", () => fs.rmSync(WORK, { recursive: true, force: true, maxRetries: 5 }));
+
+export function write(file, content) {
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  fs.writeFileSync(file, typeof content === "string" ? content : JSON.stringify(content));
+}
+
+/** Calls `attempt` until it no longer throws. */
+export async function eventually(attempt) {
+  const deadline = Date.now() + TIMEOUT;
+  for (;;) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+      await pause(100);
+    }
+  }
+}
+
+/** Opens a folder or a .code-workspace file in a VS Code with a profile of its own. */
+export async function launch(target, { onPath = true, trusted = true, settings = {}, screen = {} } = {}) {
+  const profile = fs.mkdtempSync(path.join(WORK, "profile-"));
+  // Without Machine/, the extension host now and then misses machine-scoped settings.
+  for (const scope of ["User", "Machine"]) write(`${profile}/${scope}/settings.json`, { ...QUIET, ...settings });
+  const folders = process.env.PATH.split(path.delimiter).filter((folder) => !fs.existsSync(`${folder}/kwlsp`));
+  const env = {
+    KWLSP_CACHE_DIR: `${profile}/index`,
+    ...process.env,
+    PATH: [...folders, ...(onPath ? [path.dirname(process.env.KWLSP)] : [])].join(path.delimiter),
+    XDG_DATA_HOME: profile,
+    EXTENSIONS_GALLERY: "{}",
+    VSCODE_CLI: "1", // keeps the login shell's PATH out
+  };
+  const extensions = `${WORK}/extensions`;
+  const common = ["--config", `${profile}/config.yaml`, "--user-data-dir", profile, "--extensions-dir", extensions];
+  if (!fs.existsSync(extensions)) {
+    execFileSync("code-server", [...common, "--install-extension", `${REPOSITORY}/dist/kwlsp.vsix`], { env });
+  }
+  const disabled = ["telemetry", "update-check", "proxy", ...(trusted ? ["workspace-trust"] : [])];
+  const args = [...common, "--bind-addr", "127.0.0.1:0", "--auth", "none", ...disabled.map((x) => `--disable-${x}`)];
+  const server = spawn("code-server", args, { env, detached: true, stdio: ["ignore", "pipe", "ignore"] });
+  const kill = () => process.kill(-server.pid, "SIGKILL");
+  process.once("exit", kill);
+  const [address, browser] = await Promise.all([
+    listening(server),
+    chromium.launch({ executablePath: execFileSync("which", ["chromium"], { encoding: "utf8" }).trim() }),
+  ]);
+  const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, ...screen });
+  page.setDefaultTimeout(TIMEOUT);
+  await page.goto(`${address}?${target.endsWith(".code-workspace") ? "workspace" : "folder"}=${target}`);
+  await page.locator(".explorer-folders-view .monaco-list-row").first().waitFor();
+  return new Editor(page, profile, async () => {
+    await browser.close();
+    process.off("exit", kill);
+    kill();
+    await once(server, "exit");
+  });
+}
+
+process.once("SIGINT", () => process.exit(130)); // runs the exit handlers: code-server is in a group of its own
+
+async function listening(server) {
+  for await (const line of createInterface(server.stdout)) {
+    const address = /listening on (http\S+)/.exec(line)?.[1];
+    if (address) {
+      server.stdout.resume();
+      return address;
+    }
+  }
+  throw new Error("code-server exited before it listened");
+}
+
+class Editor {
+  constructor(page, profile, close) {
+    Object.assign(this, { page, profile, close });
+  }
+
+  find(selector, text) {
+    return this.page.locator(selector, { hasText: text }).filter({ visible: true }).first();
+  }
+
+  see(selector, text, timeout) {
+    return this.find(selector, text).waitFor({ timeout });
+  }
+
+  gone(selector, text) {
+    return this.find(selector, text).waitFor({ state: "detached" });
+  }
+
+  async press(...keys) {
+    for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  /** Types into Quick Open until a row shows `text`: a list is not refreshed when a provider turns up late. */
+  search(query, text) {
+    return eventually(async () => {
+      await this.press("Escape", "F1");
+      await this.page.locator(".quick-input-box input").fill(query, { timeout: 5000 });
+      await this.see(".quick-input-list .monaco-list-row", text, 10_000);
+    });
+  }
+
+  async pick(query, text) {
+    await this.search(query, text);
+    await this.find(".quick-input-list .monaco-list-row", text).click();
+  }
+
+  command(title) {
+    return this.pick(`>${title}`, title);
+  }
+
+  async open(file, line = 1, column = 1) {
+    await this.pick(`${file}:${line}:${column}`, path.basename(file));
+    await this.at(path.basename(file), `${line}, Col ${column}`);
+  }
+
+  async at(name, position) {
+    await this.see(".tab.active", name);
+    await this.see(".statusbar-item", `Ln ${position}`);
+  }
+
+  /** Waits until the server runs and is idle. */
+  ready() {
+    return this.see(".statusbar-item:has(.codicon-book)", "kwlsp");
+  }
+
+  /** The extension's output channel. */
+  log() {
+    const files = fs.readdirSync(`${this.profile}/logs`, { recursive: true });
+    const logs = files.filter((file) => path.basename(file) === "kwlsp.log");
+    return logs.map((file) => fs.readFileSync(`${this.profile}/logs/${file}`, "utf8")).join("");
+  }
+}
