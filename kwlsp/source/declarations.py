@@ -1,0 +1,200 @@
+"""From what a language's query captures to declarations."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from kwlsp.source.chains import chain, type_names
+from kwlsp.source.languages import Language
+from kwlsp.source.model import TYPES, Declaration, Form, Kind, Reach
+from kwlsp.source.syntax import Match, bound, span_of
+from kwlsp.text import Span
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+CALLABLES = frozenset({Kind.FUNCTION, Kind.METHOD, Kind.CONSTRUCTOR, Kind.PROPERTY})
+CONTAINERS = CALLABLES | TYPES | {Kind.NAMESPACE}
+
+_VALUES = frozenset({Kind.VARIABLE, Kind.CONSTANT, Kind.FIELD, Kind.ENUMERATOR})
+_CAPTURES: dict[str, Kind | None] = {kind.value: kind for kind in Kind} | dict.fromkeys(("wrapper", "scope", "closure"))
+_MAX_NESTING = 64
+_ENUM_BASE = re.compile(r"(?:Enum|Flag)$")
+_PROPERTY = re.compile(r"@[\w.]*(?:property|\.setter|\.deleter)\b|\b[gs]et\s+$")
+_OVERLOAD = re.compile(r"@[\w.]*overload\b")
+_CONSTANT = re.compile(r"\b(?:constexpr|const)\b[^*]*$")
+
+
+class Parts(NamedTuple):
+    """Where the rest of a declaration is written."""
+
+    head: Span  # up to the body
+    type: Span | None = None
+    bases: Span | None = None
+
+
+class _Frame(NamedTuple):
+    """What is around a declaration."""
+
+    end: int
+    kind: Kind
+    scope: tuple[str, ...]
+    reach: Reach
+
+
+def declared(matches: list[Match], string: str, code: str, language: Language) -> list[tuple[Declaration, Parts]]:
+    """The declarations among `matches`. `code` is the form of `string` that was parsed."""
+    frames = [_Frame(len(code) + 1, Kind.NAMESPACE, (), Reach.ANYWHERE)]
+    found: list[tuple[Declaration, Parts]] = []
+    assigned = set()
+    wrapper = Span(0, 0)
+    for extent, capture, match in _in_order(matches):
+        while frames[-1].end <= extent.start:
+            frames.pop()
+        if capture == "wrapper":
+            wrapper = wrapper if extent.start < wrapper.end else extent
+            continue
+        if extent.start < wrapper.end:
+            extent, wrapper = Span(wrapper.start, extent.end), Span(0, 0)
+        if len(frames) > _MAX_NESTING:
+            continue
+        if "name" not in match.nodes or capture == "scope":
+            frames.append(_nameless(capture, extent, match, frames[-1], string))
+            continue
+        for declaration in _declarations(Kind(capture), extent, match, frames, string, code, language):
+            name, kind, scope, _, _, form, reach = declaration
+            if kind in _VALUES:
+                if (scope, name, form) in assigned:
+                    continue
+                assigned.add((scope, name, form))
+            elif form is Form.BODY:
+                inner = Reach.FUNCTION if kind in CALLABLES or kind is Kind.MACRO else reach
+                frames.append(_Frame(extent.end, kind, (*scope, name), inner))
+            found.append((declaration, _parts(extent, match)))
+    return found
+
+
+def _parts(extent: Span, match: Match) -> Parts:
+    body, first, last = match.nodes.get("body"), match.span("bases"), match.span("more_bases")
+    bases = Span(first.start, last.end) if first and last else first or last
+    return Parts(Span(extent.start, body.start_byte if body else extent.end), match.span("type"), bases)
+
+
+def _in_order(matches: list[Match]) -> list[tuple[Span, str, Match]]:
+    """Outer before inner. Where several patterns capture one name, the one that says most about it counts."""
+    best: dict[object, tuple[Span, str, Match]] = {}
+    for match in sorted(matches, key=lambda match: len(match.nodes)):
+        for capture, node in match.nodes.items():
+            if capture in _CAPTURES and node.start_byte < node.end_byte:
+                key = (capture == "scope", match.nodes["name"].id) if "name" in match.nodes else (capture, node.id)
+                best[key] = span_of(node), capture, match
+    chosen = [row for row in best.values() if "ignore" not in row[2].nodes]
+    return sorted(chosen, key=lambda row: (row[0].start, -row[0].end, row[1] != "wrapper", row[1] == "closure"))
+
+
+def _nameless(capture: str, extent: Span, match: Match, around: _Frame, string: str) -> _Frame:
+    if capture == "closure":
+        return _Frame(extent.end, Kind.FUNCTION, around.scope, Reach.FUNCTION)
+    if capture == "scope":
+        names = type_names(span_of(match.nodes["name"]).of(string))
+        return _Frame(extent.end, Kind.STRUCT, around.scope + (names[0][-1:] if names else ()), around.reach)
+    if capture == "namespace":
+        return _Frame(extent.end, Kind.NAMESPACE, around.scope, max(around.reach, Reach.FILE))
+    return _Frame(extent.end, Kind(capture), around.scope, around.reach)
+
+
+def _declarations(
+    captured: Kind, extent: Span, match: Match, frames: list[_Frame], string: str, code: str, language: Language
+) -> Iterator[Declaration]:
+    for node, wrapper in _names(match.nodes["name"]):
+        span, kind, around = _name_span(node, code), captured, frames[-1]
+        name, before = _spelling(span.of(string)), code[max(extent.start, span.start - 400) : span.start]
+        if wrapper == "function_declarator" and kind is Kind.VARIABLE:
+            kind = Kind.FUNCTION
+        if wrapper in ("attribute", "member_expression") or "self" in match.nodes:
+            owner = next((frame for frame in reversed(frames) if frame.kind in TYPES), None)
+            operands = [link.operand.of(code) for link in chain(code, span.start)]
+            if owner and len(operands) == 1 and operands[0] in language.selves:
+                yield Declaration(name, Kind.FIELD, owner.scope, span, extent, Form.BODY, owner.reach)
+            continue
+        if name == "_" or (kind in _VALUES and around.kind in CALLABLES and "global" not in match.settings):
+            continue
+        if "friend" in before.split():
+            around = next(frame for frame in reversed(frames) if frame.kind not in TYPES)
+        qualifier = _qualifier(span, match, string, code)
+        if qualifier and (kind in CALLABLES or kind in _VALUES) and not _is_namespace(qualifier, name, match):
+            around = around._replace(kind=Kind.CLASS)
+        around = around._replace(scope=around.scope + qualifier)
+        kind = _refined(kind, name, before, match, around, string, language)
+        reach = around.reach
+        if language.family == "c" and around.kind is Kind.NAMESPACE and "static" in before.split():
+            reach = max(reach, Reach.FILE)
+        yield Declaration(name, kind, around.scope, span, extent, _form(kind, before, match, wrapper), reach)
+
+
+def _names(node: Node) -> Iterator[tuple[Node, str]]:
+    if node.type != "nested_namespace_specifier":
+        return bound(node)
+    parts, stack = [], [node]
+    while stack and len(parts) < _MAX_NESTING:
+        part = stack.pop()
+        stack += reversed(part.named_children)
+        if part.type == "namespace_identifier":
+            parts.append((part, ""))
+    return iter(parts)
+
+
+def _name_span(node: Node, code: str) -> Span:
+    span = span_of(node)
+    if node.type == "operator_cast":  # the node runs on over its parameters
+        return Span(span.start, span.start + len(span.of(code).partition("(")[0].rstrip()))
+    return span
+
+
+def _spelling(name: str) -> str:
+    """`operator ==` is `operator==`, and any name is one line."""
+    return name if name.isidentifier() else re.sub(r"(?<=operator) (?=\W)|(?<=~) ", "", " ".join(name.split()))
+
+
+def _qualifier(span: Span, match: Match, string: str, code: str) -> tuple[str, ...]:
+    if receiver := match.span("receiver"):
+        return next(iter(type_names(receiver.of(string))), ())
+    if span.start == match.nodes["name"].start_byte or "namespace" in match.nodes:
+        return ()
+    links = chain(code, span.start)
+    return tuple(link.operand.of(string) for link in links if link.operator == "::" and link.operand.of(code))
+
+
+def _is_namespace(qualifier: tuple[str, ...], name: str, match: Match) -> bool:
+    """Only convention tells `void detail::f()` from `void Widget::f()`."""
+    return qualifier[-1].islower() and name.lstrip("~") != qualifier[-1] and "receiver" not in match.nodes
+
+
+def _refined(kind: Kind, name: str, before: str, match: Match, around: _Frame, string: str, language: Language) -> Kind:
+    if kind is Kind.FUNCTION and around.kind in TYPES:
+        if name == language.constructor or (language.family == "c" and (name,) == around.scope[-1:]):
+            return Kind.CONSTRUCTOR
+        return Kind.PROPERTY if _PROPERTY.search(before) else Kind.METHOD
+    if kind is Kind.VARIABLE:
+        if around.kind is Kind.ENUM and language.family == "python" and name[0] != "_" and "type" not in match.nodes:
+            return Kind.ENUMERATOR
+        if around.kind in TYPES:
+            return Kind.FIELD
+        if (written := match.span("type")) and written.of(string).endswith("TypeAlias"):
+            return Kind.ALIAS
+        if name.isupper() or (language.family == "c" and _CONSTANT.search(before)):
+            return Kind.CONSTANT
+    if kind is Kind.CLASS and language.family == "python" and (bases := match.span("bases")):
+        return Kind.ENUM if any(_ENUM_BASE.search(base[-1]) for base in type_names(bases.of(string))) else kind
+    return kind
+
+
+def _form(kind: Kind, before: str, match: Match, wrapper: str) -> Form:
+    if "forward" in match.settings:
+        return Form.FORWARD
+    if kind in CALLABLES:
+        return Form.PROTOTYPE if "body" not in match.nodes or _OVERLOAD.search(before) else Form.BODY
+    is_extern = kind in _VALUES and wrapper != "init_declarator" and "extern" in before.split()
+    return Form.PROTOTYPE if is_extern else Form.BODY

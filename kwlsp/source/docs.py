@@ -1,0 +1,112 @@
+"""Signatures and doc comments, read from the text around a declaration."""
+
+import inspect
+import re
+import textwrap
+from collections.abc import Iterator
+
+from kwlsp.source.languages import Language
+from kwlsp.source.python_outline import STRING
+from kwlsp.text import Span
+
+_WIDTH = 100
+_MAX_LINES = 8
+_MAX_HEAD = 4000
+_LITERAL = r'"(?:[^"\\\n]|\\.)*+"|\'(?:[^\'\\\n]|\\.)*+\''
+_COMMENTS = {
+    "//": re.compile(rf"({_LITERAL})|[ \t]*+(?://.*|/\*(?s:.*?)(?:\*/|\Z))"),
+    "#": re.compile(rf"({_LITERAL})|(?:^|[ \t]++)#.*", re.MULTILINE),
+}
+_DECORATORS = re.compile(
+    r"\A\s*@(?!interface)(?s:.*?)^(?=[ \t]*(?:async |def |class |export |public |private |protected ))", re.M
+)
+_DOCSTRING = re.compile(rf"(?:\s++|#[^\n]*+)*+[rRuU]?({STRING})[ \t]*+(?=[\n#;]|\Z)", re.DOTALL)
+_ATTRIBUTE_LINE = re.compile(r"@\w.*|#\[.*|\[\[.*\]\]|template\s*<.*>|[A-Z_][A-Z0-9_]{3,}(?:\(.*\))?|__\w+(?:\(.*\))?")
+_MARKER = re.compile(r"^[ \t]*(?://[/!]?<?|#+:?|/\*[*!]?<?|\*(?!/)(?=\s|$))|[ \t]*\*+/[ \t]*$", re.MULTILINE)
+_NOT_PROSE = re.compile(
+    r"\s*(?:[-=*/#~_+ ]{4,}$|!/|-\*-|(?:NOLINT|clang-format|IWYU|eslint|prettier-ignore|noqa|shellcheck|@flow|@ts-|@jsx"
+    r"|(?:mypy|pylint|flake8|ruff|pyright|type|fmt|isort|go|vim|(?:en)?coding|pyrefly):|pyre-|\+build|<reference ))"
+)
+_LICENCE = re.compile(r"copyright|\(c\) \d|©|\blicen[sc]ed?\b|SPDX-|all rights reserved", re.IGNORECASE)
+_PREAMBLE = re.compile(r"(?:\s++|#\s*+pragma .*|#ifndef (\w+)\n#define \1\b.*|['\"]use strict['\"];?)*+")
+
+
+def signature(string: str, head: Span, language: Language) -> str:
+    """A declaration's head on one line if that fits, else on its own lines, and a few at most."""
+    indent = head.start - _line_start(string, head.start)
+    text = " " * indent + string[head.start : min(head.end, head.start + _MAX_HEAD)]
+    text = _COMMENTS[language.comment].sub(r"\1", _DECORATORS.sub("", text))
+    lines = [line.rstrip(" \t\\") for line in textwrap.dedent(text).rstrip(" \t\n\\;:,{").split("\n")]
+    lines = [line for line in lines if line]
+    flat = re.sub(r"(?<=[(\[]) |,? (?=[)\]])", "", " ".join(" ".join(lines).split())).removesuffix(" =>")
+    if len(flat) <= _WIDTH:
+        return flat
+    if len(lines) > _MAX_LINES:
+        lines[_MAX_LINES - 1 :] = [re.sub(r"\S.*", "…", lines[_MAX_LINES - 1])]
+    return "\n".join(line if len(line) <= 2 * _WIDTH else f"{line[:_WIDTH]}…" for line in lines).strip()
+
+
+def doc(string: str, head: Span, language: Language) -> str:
+    """The docstring after a head, else the comment above it, else the one at the end of its line."""
+    if language.family == "python" and (text := _docstring(string, head.end)):
+        return text
+    text = _cleaned("\n".join(reversed(list(_comment_above(string, head.start, language.comment)))))
+    if text and not (_LICENCE.search(text) and _line_start(string, head.start) < len(text) * 2 + 100):
+        return text
+    after = re.compile(rf"[ \t,;]*+({language.comment}.*|/\*.*\*/)").match(string, head.end)
+    return _cleaned(after[1]) if after else ""
+
+
+def summary(string: str, language: Language, first_declaration: int) -> str:
+    """What a file says of itself at its top. A comment right above the first declaration is that one's."""
+    if language.family == "python" and (text := _docstring(string, 0)) and not _LICENCE.search(text[:200]):
+        return text
+    marker = language.comment
+    comment = re.compile(rf"/\*(?s:.*?)\*/|{marker}.*(?:\n[ \t]*+{marker}.*)*+")
+    at = 0
+    while (preamble := _PREAMBLE.match(string, at)) and (found := comment.match(string, preamble.end())):
+        at = found.end()
+        text = _cleaned(found[0])
+        is_attached = at + 1 == _line_start(string, first_declaration) and not found[0].startswith("//!")
+        if text and not is_attached and not _LICENCE.search(text):
+            return text
+    return ""
+
+
+def _docstring(string: str, at: int) -> str:
+    found = _DOCSTRING.match(string, at)
+    if not found:
+        return ""
+    quotes = 3 if found[1].startswith(('"""', "'''")) else 1
+    return inspect.cleandoc(found[1][quotes:-quotes].removeprefix("\\\n")).strip()
+
+
+def _comment_above(string: str, start: int, marker: str) -> Iterator[str]:
+    """Its lines, from the last."""
+    end = _line_start(string, start) - 1
+    if re.search(r"[;{,(]", string[end + 1 : start]):  # not the first thing on its line
+        return
+    seen = False
+    while end > 0:
+        begin = _line_start(string, end)
+        line = string[begin:end].strip()
+        if marker == "//" and line.endswith("*/") and not line.startswith("//"):
+            opening = string.rfind("/*", 0, end)
+            if not seen and opening >= 0 and not string[_line_start(string, opening) : opening].strip():
+                yield string[_line_start(string, opening) : end]
+            return
+        if line.startswith(marker) and not line.startswith("//!") or line.startswith("//! ") and not seen:
+            seen = True
+            yield line
+        elif seen or not _ATTRIBUTE_LINE.fullmatch(line):
+            return
+        end = begin - 1
+
+
+def _cleaned(comment: str) -> str:
+    lines = [line.rstrip() for line in _MARKER.sub("", comment).split("\n")]
+    return inspect.cleandoc("\n" + "\n".join(line for line in lines if not _NOT_PROSE.match(line))).strip()
+
+
+def _line_start(string: str, offset: int) -> int:
+    return string.rfind("\n", 0, offset) + 1

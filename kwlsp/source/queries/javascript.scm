@@ -1,0 +1,84 @@
+;;; Declarations, for JavaScript, Flow and TypeScript
+
+[(export_statement) (ambient_declaration) (lexical_declaration) (variable_declaration)] @wrapper
+[(arrow_function) (function_expression) (generator_function) (class_static_block)] @closure
+
+(class_declaration name: (_) @name (class_heritage)? @bases body: (_) @body) @class
+(abstract_class_declaration name: (_) @name (class_heritage)? @bases body: (_) @body) @class
+(class name: (_)? @name (class_heritage)? @bases body: (_) @body) @class
+(interface_declaration name: (_) @name (extends_type_clause)? @bases body: (_) @body) @interface
+(type_alias_declaration name: (_) @name) @alias
+(enum_declaration name: (_) @name body: (_) @body) @enum
+(enum_body name: (property_identifier) @name @enumerator)
+(enum_assignment name: (_) @name) @enumerator
+(internal_module name: (_) @name body: (_) @body) @namespace
+(module name: (identifier) @name body: (_) @body) @namespace
+
+(function_declaration name: (_) @name body: (_) @body) @function
+(generator_function_declaration name: (_) @name body: (_) @body) @function
+(function_expression name: (_) @name body: (_) @body) @function
+(function_signature name: (_) @name) @function
+(method_definition name: (_) @name body: (_) @body) @function
+(method_signature name: (_) @name) @function
+(abstract_method_signature name: (_) @name) @function
+(pair key: (property_identifier) @name value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @function
+
+(variable_declarator name: (_) @name type: (type_annotation (_) @type)?) @variable
+(variable_declarator
+  name: (identifier) @name type: (_)? @type
+  value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)] @_) @function
+(variable_declarator name: (identifier) @name value: (class (class_heritage)? @bases body: (_) @body) @_) @class
+(public_field_definition name: (_) @name type: (type_annotation (_) @type)?) @field
+(public_field_definition name: (_) @name value: (arrow_function body: (_) @body) @_) @function
+(interface_body (property_signature name: (_) @name type: (type_annotation (_) @type)?) @field)
+(type_alias_declaration value: (object_type (property_signature name: (_) @name) @field))
+(required_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @name type: (type_annotation (_) @type)?) @field
+(assignment_expression left: (member_expression object: (this) @self property: (_) @name)) @field
+(assignment_expression
+  left: (member_expression object: [(identifier) (member_expression)] property: (_) @name (#not-eq? @name "exports"))
+  right: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @function
+
+(import_statement source: (_) @module)
+(import_statement (import_clause (identifier) @as) source: (_) @module (#set! member "default"))
+(import_statement (import_clause (namespace_import (identifier) @as)) source: (_) @module)
+(import_statement (import_clause (named_imports) @names) source: (_) @module)
+(import_require_clause (identifier) @as source: (_) @module)
+(export_statement (export_clause) @names source: (_) @module)
+(export_statement "*" source: (_) @module (#set! member "*"))
+(export_statement (namespace_export (identifier) @as) source: (_) @module)
+(call_expression function: (_) @_ arguments: (arguments . (string) @module) (#any-of? @_ "require" "import"))
+(variable_declarator
+  name: [(identifier) @as (object_pattern) @names] @name
+  value: (call_expression function: (identifier) @_ arguments: (arguments . (string) @module)) @ignore
+  (#eq? @_ "require")) @variable
+(variable_declarator
+  name: (identifier) @as @name
+  value: (member_expression
+    object: (call_expression function: (identifier) @_ arguments: (arguments . (string) @module))
+    property: (_) @member) @ignore
+  (#eq? @_ "require")) @variable
+
+;;; Uses
+
+[(comment) (hash_bang_line)] @comment
+[(string) (template_string) (regex)] @string
+(template_substitution) @code
+(import_statement source: (_) @import)
+(export_statement source: (_) @import)
+
+[
+  (statement_block) (function_declaration) (generator_function_declaration) (function_expression) (arrow_function)
+  (generator_function) (method_definition) (for_statement) (for_in_statement) (catch_clause) (class_declaration)
+  (abstract_class_declaration) (interface_declaration) (type_alias_declaration) (function_signature)
+  (method_signature) (function_type)
+] @block
+
+(variable_declarator name: (_) @local type: (type_annotation (_) @type)?)
+(required_parameter pattern: (_) @local type: (type_annotation (_) @type)?)
+(optional_parameter pattern: (_) @local type: (type_annotation (_) @type)?)
+(arrow_function parameter: (_) @local)
+(for_in_statement left: (_) @local)
+(catch_clause parameter: (_) @local)
+(type_parameter name: (_) @local)
+
+[(property_identifier) (statement_identifier)] @label

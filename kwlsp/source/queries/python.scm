@@ -1,0 +1,45 @@
+;;; Declarations
+
+(decorated_definition) @wrapper
+(class_definition name: (_) @name superclasses: (_)? @bases body: (_) @body) @class
+(function_definition name: (_) @name body: (_) @body) @function
+(assignment left: (_) @name type: (_)? @type) @variable
+(type_alias_statement left: (type [(identifier) @name (generic_type (identifier) @name)])) @alias
+
+(import_statement name: (dotted_name) @module (#set! name "whole"))
+(import_statement name: (aliased_import name: (_) @module alias: (_) @as))
+(import_from_statement module_name: (_) @module name: (dotted_name) @member)
+(import_from_statement module_name: (_) @module name: (aliased_import name: (_) @member alias: (_) @as))
+(import_from_statement module_name: (_) @module (wildcard_import) (#set! member "*"))
+
+;;; Uses
+
+(comment) @comment
+(expression_statement . (string) @comment .)
+(string) @string
+(interpolation) @code
+; A string where a type stands is that type.
+(type (string (string_content) @code))
+(import_from_statement module_name: (_) @import)
+(import_statement name: [(dotted_name) @import (aliased_import name: (_) @import)])
+
+[
+  (function_definition) (lambda) (list_comprehension) (set_comprehension) (dictionary_comprehension)
+  (generator_expression)
+] @block
+
+[(parameters) (lambda_parameters)] @local
+(typed_parameter . (_) @local type: (_) @type)
+(typed_default_parameter name: (_) @local type: (_) @type)
+(function_definition type_parameters: (type_parameter (type (identifier) @local)))
+(assignment left: (_) @local type: (_)? @type)
+(augmented_assignment left: (_) @local)
+(named_expression name: (_) @local)
+(for_in_clause left: (_) @local)
+(for_statement left: (_) @local) @statement
+(as_pattern_target) @local
+[(for_statement) (with_statement) (except_clause)] @statement
+(case_pattern (dotted_name . (identifier) @local .))
+(global_statement (identifier) @local (#set! global))
+
+(keyword_argument name: (_) @label)

@@ -1,0 +1,142 @@
+"""Bounded parsing and querying with tree-sitter, which is loaded on first use."""
+
+from __future__ import annotations
+
+import re
+import time
+from collections.abc import Iterator
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from kwlsp.source.languages import Language
+from kwlsp.text import Span
+
+if TYPE_CHECKING:
+    import tree_sitter
+    from tree_sitter import Node
+
+MAX_CHARACTERS = 4_000_000
+MAX_SECONDS = 4.0  # of this thread's own time, so that a busy machine gives the same answers
+MAX_DEPTH = 400  # deeper nodes are not looked at: a query's cost grows with the square of the depth
+
+Section = Literal["declarations", "uses"]
+
+_CHUNK = 4096
+_FOREIGN = re.compile(r"[^\x01-\x7f]")
+_LEAVES = re.compile(r"(?<!scoped_)identifier(_pattern)?$|^(destructor|operator|variable)_name$|^word$|^primitive_type")
+_GROUPS = re.compile(r"pattern|declarator|parameter|_list$|^tuple$|^list$")
+_INWARD = ("declarator", "name", "pattern", "left", "attribute", "property")
+_ASIDE = frozenset({"type", "condition", "key", "default_type", "parameters"})
+
+
+class Match(NamedTuple):
+    nodes: dict[str, Node]  # by capture name
+    settings: dict[str, str | None]  # from `#set!`
+
+    def span(self, capture: str) -> Span | None:
+        return span_of(self.nodes[capture]) if capture in self.nodes else None
+
+
+class Tree:
+    """The syntax of ASCII text. One that is too large or too slow to parse is empty."""
+
+    def __init__(self, code: str, language: Language) -> None:
+        self._language = language
+        self.root = _parse(code.encode(), language.grammar) if len(code) <= MAX_CHARACTERS else None
+
+    def matches(self, section: Section, touching: Span | None = None) -> list[Match]:
+        """What one section of the language's query file finds."""
+        from tree_sitter import QueryCursor
+
+        if self.root is None:
+            return []
+        query, settings = _query(self._language.grammar, self._language.family, section)
+        cursor = QueryCursor(query, match_limit=256)
+        cursor.set_max_start_depth(MAX_DEPTH)
+        if touching:
+            cursor.set_byte_range(*touching)
+        return [
+            Match({capture: nodes[0] for capture, nodes in captures.items()}, settings[pattern])
+            for pattern, captures in cursor.matches(self.root)
+        ]
+
+
+def to_ascii(string: str) -> str:
+    """The text with a stand-in for each other character, so that the parser's byte offsets count characters."""
+    if string.isascii() and "\0" not in string:
+        return string
+    return _FOREIGN.sub(lambda found: "z" if f"a{found[0]}".isidentifier() else " ", string)
+
+
+def span_of(node: Node) -> Span:
+    return Span(node.start_byte, node.end_byte)
+
+
+def bound(pattern: Node) -> Iterator[tuple[Node, str]]:
+    """The names that a declarator, a pattern or a parameter list binds, each with the type of what wraps it."""
+    stack = [(pattern, "")]
+    while stack:
+        node, wrapper = stack.pop()
+        kind = node.type
+        shape = _shape(kind)
+        if shape == "leaf" or kind == "operator_cast":
+            if node.start_byte < node.end_byte:
+                yield node, wrapper
+        elif shape == "group" or kind in ("qualified_identifier", "attribute") or kind.startswith("template_"):
+            if not kind.startswith(("qualified_", "template_", "parenthesized_", "attributed_")):
+                wrapper = kind
+            stack += [(child, wrapper) for child in reversed(_inside(node))]
+
+
+def _inside(node: Node) -> list[Node]:
+    for field in ("value",) if node.type == "pair_pattern" else _INWARD:
+        if children := node.children_by_field_name(field):
+            return children
+    aside = {child.id for field in _ASIDE for child in node.children_by_field_name(field)}
+    return [child for child in node.named_children if child.id not in aside]
+
+
+@cache
+def _shape(kind: str) -> str:
+    if kind != "qualified_identifier" and _LEAVES.search(kind):
+        return "leaf"
+    return "group" if _GROUPS.search(kind) else ""
+
+
+def _parse(data: bytes, grammar: str) -> Node | None:
+    from tree_sitter import Parser
+
+    deadline = time.thread_time() + MAX_SECONDS
+    late = False
+
+    def read(offset: int, _point: object) -> bytes:
+        return b"" if late else data[offset : offset + _CHUNK]
+
+    def read_in_time(offset: int, point: object) -> bytes:
+        nonlocal late
+        late = late or (parsing and time.thread_time() > deadline)
+        return read(offset, point)
+
+    parsing = True
+    root = Parser(_grammar(grammar)).parse(read_in_time).root_node
+    parsing = False  # the tree goes on reading through the same function, for a query's predicates
+    return None if late else root
+
+
+@cache
+def _grammar(name: str) -> tree_sitter.Language:
+    import tree_sitter
+
+    module, _, function = name.rpartition(".")
+    return tree_sitter.Language(getattr(import_module(module), function)())
+
+
+@cache
+def _query(grammar: str, family: str, section: Section) -> tuple[tree_sitter.Query, list[dict[str, str | None]]]:
+    from tree_sitter import Query
+
+    declarations, _, uses = (Path(__file__).parent / "queries" / f"{family}.scm").read_text().partition(";;; Uses")
+    query = Query(_grammar(grammar), uses if section == "uses" else declarations)
+    return query, [query.pattern_settings(pattern) for pattern in range(query.pattern_count)]
