@@ -96,7 +96,7 @@ def _dropped_branches(bare: str, marks: list[tuple[Span, str]]) -> list[Span]:
 def _is_whole(branch: str) -> bool:
     branch = _DIRECTIVE.sub("", branch).rstrip()
     balanced = branch.count("{") == branch.count("}") and branch.count("(") == branch.count(")")
-    return balanced and (branch[-1:] in ";}," or ";" in branch or "}" in branch)
+    return balanced and (branch[-1:] in "," or ";" in branch or "}" in branch)
 
 
 def _blank_prose(found: re.Match[str]) -> str:

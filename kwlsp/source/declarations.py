@@ -119,7 +119,7 @@ def _declarations(
             if owner and len(operands) == 1 and operands[0] in language.selves:
                 yield Declaration(name, Kind.FIELD, owner.scope, span, extent, Form.BODY, owner.reach)
             continue
-        if name == "_" or (kind in _VALUES and around.kind in CALLABLES and "global" not in match.settings):
+        if kind in _VALUES and (name == "_" or (around.kind in CALLABLES and "global" not in match.settings)):
             continue
         if "friend" in before.split():
             around = next(frame for frame in reversed(frames) if frame.kind not in TYPES)

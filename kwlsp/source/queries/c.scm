@@ -1,6 +1,7 @@
 ;;; Declarations, in the outline that c_outline.py leaves. Macros and includes are read by c_text.py.
 
 [(template_declaration) (friend_declaration)] @wrapper
+(compound_statement) @closure
 (linkage_specification body: [(declaration) (function_definition)]) @wrapper
 
 (namespace_definition name: (_)? @name body: (_) @body) @namespace
@@ -10,10 +11,10 @@
 (union_specifier name: (_)? @name body: (_) @body) @struct
 (enum_specifier name: (_)? @name body: (_) @body) @enum
 (enumerator name: (_) @name) @enumerator
-(_ (class_specifier name: (_) @name !body) @class . ";" (#set! forward))
-(_ (struct_specifier name: (_) @name !body) @struct . ";" (#set! forward))
-(_ (union_specifier name: (_) @name !body) @struct . ";" (#set! forward))
-(_ (enum_specifier name: (_) @name !body) @enum . ";" (#set! forward))
+(class_specifier name: (_) @name !body (#set! forward)) @class
+(struct_specifier name: (_) @name !body (#set! forward)) @struct
+(union_specifier name: (_) @name !body (#set! forward)) @struct
+(enum_specifier name: (_) @name !body (#set! forward)) @enum
 
 (alias_declaration name: (_) @name) @alias
 (type_definition declarator: (_) @name) @alias
