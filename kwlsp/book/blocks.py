@@ -1,4 +1,4 @@
-"""A page cut into sections and blocks, and the name that each block starts with.
+"""A page cut into sections and blocks.
 
 This goes by lines, not by CommonMark: generators paste code into fields unescaped, and mean `__init__` literally.
 """
@@ -6,14 +6,16 @@ This goes by lines, not by CommonMark: generators paste code into fields unescap
 import re
 from dataclasses import dataclass, field
 from enum import Enum
+from itertools import pairwise
 
 from kwlsp.book import vocabulary
+from kwlsp.book.names import Name, read_name, value_after
 from kwlsp.book.vocabulary import Role
 from kwlsp.markdown.document import content_start
 from kwlsp.markdown.escape import unescape
 from kwlsp.text import Span
 
-_MARKER = r"(?:[-*+•]|\d{1,9}[.)])[ \t]++"
+_MARKER = r"(?:(?:[-*+•]|\d{1,9}[.)])[ \t]++|<li>)"
 _BLOCK = re.compile(
     rf"""^(?P<indent>[ \t]*+)(?:
         (?P<hashes>\#{{1,6}})[ \t]++(?P<heading>.*)
@@ -26,21 +28,9 @@ _BLOCK = re.compile(
     )\n?""",
     re.VERBOSE | re.MULTILINE,
 )
-_NAME = re.compile(
-    r"""(?:<a[ ][^<>]*+>(?:</a>)?[ ]*|[\u2190-\u2bff\U0001f000-\U0001faff]\ufe0f?[ ]+)?
-    (?P<link>(?:\*\*)?\[)?
-    (?: (?P<wrap>\*\*|__|\*|_|)(?P<ticks>`++)[ ]?(?P<code>[^`]+?)[ ]?(?P=ticks)(?P<colon>:)?(?P=wrap)
-      | \*\*(?P<bold>(?:\*\*\w+\*\*)?+(?:\\.|[^*\\]|\*\*\w+\*\*(?=[\w.*])|\*(?!\*)|\*(?=\*\*(?!\*)))*?)(?P<inner>:)?\*\*(?![\w*.]\w)
-      | <(?P<tag>code|b|strong|dt)>(?P<html>[^<>]+)</(?P=tag)>
-      | \*(?P<italic>[^\s*]+)\*(?![\w*])
-      | (?P<plain>(?:[^\s:,(\[\]<{：，]++|::|<(?!a[ ])|[ ](?![-–—→=(\[<{|`\s]|â†|\#+\s*$|$)|\(\))++)
-    )
-    (?(link)\](?:\((?P<target>[^()]*+(?:\([^()]*+\)[^()]*+)*+)\))?(?:\*\*)?)""",
-    re.VERBOSE,
-)
-_CELL = re.compile(r"(?:\\.|[^|\\\n])+")
-_OPEN_CODE = re.compile(r"[^`\n]*: `[^`\n]*\n(?:[^`\n]*\n){0,12}?[^`\n]*`[ \t]*$\n?", re.MULTILINE)
-_LONGEST_HEAD = 1000
+_BAR = re.compile(r"(?<!\\)\|")
+_OPEN_CODE = re.compile(r"[^`\n]*: \\?`[^`\n]*+\n(?:[^`\n]*+\n){0,20}?[^`\n]*+`[ \t]*$\n?", re.MULTILINE)
+_FILLED_LINE = re.compile(r".+")
 
 
 class Form(Enum):
@@ -49,17 +39,6 @@ class Form(Enum):
     ROW = "row"
     LINE = "line"
     RULE = "rule"
-
-
-@dataclass(slots=True)
-class Name:
-    text: str
-    span: Span
-    markup: str  # "code", "bold", "plain", ...
-    start: int  # with its markup
-    end: int
-    target: str | None  # if it is a link
-    colon: bool
 
 
 @dataclass(slots=True)
@@ -83,6 +62,7 @@ class Section:
     role: Role
     parent: "Section | None"
     end: int = 0  # with its subsections
+    leaf: bool = True
     blocks: list[Block] = field(default_factory=list)
 
 
@@ -109,24 +89,6 @@ def read_sections(string: str) -> list[Section]:
     for section in sections:
         section.end = section.end or len(string)
     return sections
-
-
-def read_name(string: str, start: int, end: int) -> Name | None:
-    """The name that the text between `start` and `end` begins with."""
-    match = _NAME.match(string, start, min(end, start + _LONGEST_HEAD))
-    if not match:
-        return None
-    markup = "code" if match["code"] else "bold" if match["bold"] else "plain" if match["plain"] else ""
-    markup = markup or ("html" if match["html"] else "italic")
-    text = match[markup]
-    if not text or text.isspace():
-        return None
-    if markup != "code":
-        # A formatter reads the underscores of `__init__` as bold, and writes them as stars.
-        text = unescape(text.replace("**", "__") if text.count("**") > 1 else text)
-    stop = match.end()
-    colon = bool(match["colon"] or match["inner"]) or string.startswith((":", "："), stop)
-    return Name(text, Span(*match.span(markup)), markup, start, stop, match["target"], colon)
 
 
 def _add(sections: list[Section], string: str, match: re.Match[str], end: int) -> Block | None:
@@ -169,22 +131,26 @@ def _open(sections: list[Section], string: str, heading: Block, level: int) -> N
     while parent.parent and parent.level >= level:
         parent.end = heading.start
         parent = parent.parent
+    parent.leaf = parent.leaf and level > 6
     title = unescape(heading.text.of(string).rstrip("#").rstrip() or "#")
     name = heading.name
-    role = vocabulary.role(name.text if name and (name.start < name.span.start or "<a " in title) else title)
-    sections.append(Section(heading, level, title, role, parent))
+    if name and name.colon and vocabulary.introduces_name(name.text):
+        value = value_after(string, name, heading.text.end)
+        name = heading.name = value if value and level > 1 and value.end == heading.text.end else name
+    if name and (name.span.start > heading.text.start or title.endswith(("</a>", "}"))):
+        title = name.text if name.end == heading.text.end or string.startswith((" <", " {", " ("), name.end) else title
+    sections.append(Section(heading, level, title, vocabulary.role(title), parent))
 
 
 def _heads_group(string: str, block: Block, below: Span) -> bool:
     """Whether a line or an item, such as `**Functions:**`, serves as a heading for the item below it."""
-    if not block.name or block.name.markup == "code" or block.text.end - block.name.end > 8:
+    title = block.name
+    if not title or title.markup == "code" or block.text.end - title.end > 8:
         return False
-    if vocabulary.role(block.text.of(string)) not in (Role.KIND, Role.LETTER, Role.LIST):
+    if not vocabulary.names_group(title.text) or vocabulary.role(block.text.of(string)) is Role.OTHER:
         return False
     name = read_name(string, *below)
-    if not name or name.target or " " in name.text:
-        return False
-    return block.form is Form.LINE or not (name.colon and vocabulary.is_label(name.text))
+    return bool(name and " " not in name.text and not (name.colon and vocabulary.is_label(name.text)))
 
 
 def _is_lazy(match: re.Match[str]) -> bool:
@@ -192,11 +158,15 @@ def _is_lazy(match: re.Match[str]) -> bool:
 
 
 def _lines(string: str, start: int, end: int) -> list[Span]:
-    return [Span(*line.span()) for line in re.compile(".+").finditer(string, start, end)]
+    return [Span(*line.span()) for line in _FILLED_LINE.finditer(string, start, end)]
 
 
 def _cells(string: str, row: Span) -> list[Span]:
-    return [_trimmed(string, *cell.span()) for cell in _CELL.finditer(string, *_trimmed(string, *row))]
+    start, end = _trimmed(string, *row)
+    start += string.startswith("|", start)
+    end -= end > start and string.endswith("|", start, end)
+    bars = [bar.start() for bar in _BAR.finditer(string, start, end)]
+    return [_trimmed(string, left + 1, right) for left, right in pairwise([start - 1, *bars, end])]
 
 
 def _trimmed(string: str, start: int, end: int) -> Span:

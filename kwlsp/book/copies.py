@@ -36,10 +36,11 @@ def find_copy(string: str, subject: str | None) -> Copy | None:
             break
         marker, start = opening[1], opening.end()
         first = _closing(string, marker, start)
-        meant = _end_of_match(string, marker, start, subject) if subject is not None else None
-        whole = meant and subject and meant.start - start >= len(subject.rstrip())
-        if whole or _under_source_heading(string, at, opening.start()):
-            closing = meant or _last_before_next_section(string, marker, start) or first
+        whole = _after_whole(string, marker, start, subject) if subject is not None else None
+        if (whole and subject) or _under_source_heading(string, at, opening.start()):
+            # An edit to the subject ends a match just as a cut does, so the layout is the better witness.
+            closing = whole or _last_before_next_section(string, marker, start)
+            closing = closing or (_after_cut(string, marker, start, subject) if subject else None) or first
             content = Span(start, _line(string, closing).start if closing else len(string))
             broken_at = _line(string, first) if first and first != closing else None
             return Copy(content, Span(*opening.span(1)), closing, opening[2].strip(), broken_at)
@@ -65,20 +66,28 @@ def _under_source_heading(string: str, start: int, end: int) -> bool:
     return False
 
 
-def _end_of_match(string: str, marker: str, start: int, subject: str) -> Span | None:
-    """The closing fence of a copy that is all of `subject`, or its beginning."""
-    if string.startswith(subject, start):
-        end = start + len(subject)
-        closing = _closing(string, marker, end)
-        if closing and not string[end : closing.start].strip():
-            return closing
+def _after_whole(string: str, marker: str, start: int, subject: str) -> Span | None:
+    """The closing fence of a copy that is all of `subject`."""
+    if not string.startswith(subject, start):
+        return None
+    end = start + len(subject)
+    closing = _closing(string, marker, end)
+    if not closing or string[end : closing.start].strip():
+        return None
+    return closing if _PAGE_GOES_ON.match(string, closing.end) or _NEXT_SECTION not in string else None
+
+
+def _after_cut(string: str, marker: str, start: int, subject: str) -> Span | None:
+    """The closing fence of a copy that is the beginning of `subject`."""
     end = start + _shared_length(string, start, subject)
-    # The subject may go on just as the page does, so that the match runs into the fence.
-    closing = _closing(string, marker, max(start, string.rfind("\n", 0, end)))
-    # An edit to the subject ends the match too, but then the copy goes on.
-    if closing and _PAGE_GOES_ON.match(string, closing.end):
-        return closing if closing.start <= end or _CUT_NOTE.fullmatch(string, end, closing.start) else None
-    return None
+    closing = _closing(string, marker, end)
+    if not (closing and _CUT_NOTE.fullmatch(string, end, closing.start)):
+        # The subject may go on just as the page does, so that the match runs into the fence or beyond.
+        last = start + len(string[start:end].rstrip("\n #"))
+        closing = _closing(string, marker, max(start, string.rfind("\n", 0, last)))
+        if closing and closing.start > end:
+            return None
+    return closing if closing and _PAGE_GOES_ON.match(string, closing.end) else None
 
 
 def _shared_length(string: str, start: int, subject: str) -> int:

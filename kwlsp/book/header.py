@@ -36,10 +36,13 @@ _FIELD = re.compile(
     r"(?:\*\*|__)?([^\W_][\w ]{0,30}?)(?:(?:\*\*|__)? *[:：|]|[:：](?:\*\*|__))(?![*_]{2} ) *(.*?)[ |\\]*$"
 )
 _FILE_LABEL = re.compile(r"(?:(?:original|source|full|relative|file) ?)*(?:file|source|path|name)|subject|文件|路径")
+_FILE_HEADING = re.compile(r"(?:source|file|source file|file path|path): ", re.IGNORECASE)
 _FOLDER_LABELS = ("folder", "directory")
 _LINK = re.compile(r"\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\(<?((?:[^()<>\n]|\([^()\n]*\))*?)>?(?: \"[^\"]*\")?\)")
 _DOCS_LINK = re.compile(r"\]\(<?((?:[^()<>\n]|\([^()\n]*\)){0,500}?_docs\.md)[#)> ]")
-_CODE = re.compile(r"`([^`]+)`")
+_WRAPPED = re.compile(r"[ \t]*\n[ \t]*([\[`].{0,1500})")
+_WRITTEN_PATH = re.compile(r"\**`(?P<code>[^`]+)`|\*\*(?P<bold>[^*]+)\*\*$|(?P<bare>[^`]+?)(?: \([^()]*\))?$")
+_WINDOWS_PATH = re.compile(r"\\[^\W_]|[^\W_]\\__")
 _PATH = re.compile(r"[^\s:]+|[^:]*[./\\][^\s:.]+")
 
 
@@ -58,7 +61,7 @@ class Claim(NamedTuple):
 class Header(NamedTuple):
     claims: list[Claim]
     docs_link: str | None  # the decoded path of the first link to a docs page
-    fields: dict[str, str]  # by label in lower case, as written
+    fields: dict[str, str]  # as written, by label in lower case; not read from a keyword file in the usual layout
 
 
 def read_header(string: str) -> Header:
@@ -81,7 +84,7 @@ def read_any_header(string: str) -> Header:
         if text.startswith(("```", "~~~")) or len(text) > _LONGEST_LINE:
             break
         level = len(line[1] or "") or (1 if line[3] else 0)
-        if not level:
+        if not level or (level > 1 and _FILE_HEADING.match(text)):
             claims += _field_claims(string, span, section, fields)
         elif not titled and (level == 1 or not fields) and (title := _title(string, span)):
             claims.append(title)
@@ -105,8 +108,10 @@ def _title(string: str, span: Span) -> Claim | None:
 def _field_claims(string: str, span: Span, section: str, fields: dict[str, str]) -> Iterator[Claim]:
     if field := _FIELD.match(string, *span):
         label, value = field[1].lower(), Span(*field.span(2))
+        if not field[2] and (wrapped := _WRAPPED.match(string, span.end)):
+            value = Span(*wrapped.span(1))
         if label not in fields:
-            fields[label] = field[2]
+            fields[label] = value.of(string)
             if label in _FOLDER_LABELS or _FILE_LABEL.fullmatch(label):
                 yield from _claims("folder" if label in _FOLDER_LABELS else "file", string, value)
     elif _FILE_LABEL.fullmatch(section) and string[span.start] in "`[":
@@ -117,16 +122,16 @@ def _claims(source: Source, string: str, span: Span) -> Iterator[Claim]:
     link = _LINK.match(string, *span)
     if link:
         span = Span(*link.span(1))
-    if quoted := _CODE.search(string, *span):
-        yield Claim(source, _path(quoted[1]), Span(*quoted.span(1)))
-    else:
+    written = _WRITTEN_PATH.match(string, *span)
+    if written and written["code"]:
+        yield Claim(source, _path(written["code"]), Span(*written.span("code")))
+    elif written:
+        part = written.lastgroup or 0
         # A formatter turns the `__init__` of a bare path into `**init**`.
-        written = span.of(string)
-        if len(written) > 4 and written.startswith("**") and written.endswith("**"):
-            span, written = Span(span.start + 2, span.end - 2), written[2:-2]
-        path = _path(unescape(re.sub(r"(?<=\w)\\(?=__\w+__|\.\w)", "/", written).replace("**", "__")))
+        bare = written[part].replace("**", "__")
+        path = _path(bare if _WINDOWS_PATH.search(bare) else unescape(bare))
         if _PATH.fullmatch(path) and not (link and path.lower() in ("source", "view", "link", "here", "open")):
-            yield Claim(source, path, span)
+            yield Claim(source, path, Span(*written.span(part)))
     target = _link_path(link[2]) if link and source != "folder" else None
     # Many generators link the file's name to its docs page.
     if link and target and (not target.endswith(DOCS_SUFFIX) or span.of(string).strip("`").endswith(DOCS_SUFFIX)):

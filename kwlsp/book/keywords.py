@@ -5,8 +5,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from kwlsp.book import vocabulary
-from kwlsp.book.blocks import Form, Section, read_name, read_sections
-from kwlsp.book.layout import Unit, find_units
+from kwlsp.book.blocks import Form, Section, read_sections
+from kwlsp.book.header import read_header
+from kwlsp.book.layout import find_units
+from kwlsp.book.units import Unit
 from kwlsp.book.vocabulary import Role
 from kwlsp.text import Span
 
@@ -15,14 +17,17 @@ _USUAL_TOP = re.compile(
     r"## Keywords Extracted\n\nThis file contains the following key identifiers, symbols, and concepts:\n"
 )
 _USUAL_TAIL = re.compile(r"`\*\*: \[[^\n\]`]+\]\([^\n)`]+\)\n")
-_USUAL_GROUP = re.compile(r"\n++### ([A-Za-z/]++)\n\n- \*\*`([^`\s\x01]++)\x01")
+_USUAL_GROUP = re.compile(r"\n++### ([A-Za-z/]++)\n\n- \*\*`((?:[\w./+-]{1,400}+\x00)*+[\w./+-]{1,400}+)\x01", re.ASCII)
 _USUAL_END = re.compile(
     r"\n++## Keyword [^\s]{1,3} Section Map\n\n[A-Za-z ]+:\n\n(?:- \*\*[A-Za-z &-]++\*\*: [A-Za-z -]++\n)*+"
     r"\n---\n\n\*[A-Za-z ]++\*\n*+\Z"
 )
 _KIND_FIELD = re.compile(r"(?:type|kind|category)[*_]*:[*_ `]*+([^\n*`]{1,40})", re.IGNORECASE)
-_KIND_IN_PROSE = re.compile(r"(?:<a [^<>]*></a>|\{#[^{}]*\}|\W|description\W)*+([a-z/]+)(?: (?!or )|\W*$|[:),])", re.I)
-_ABOUT_KEYWORDS = re.compile(r"key ?words?|\bindex\b|\bbinary\b|关键[词字]", re.IGNORECASE)
+_KIND_IN_PROSE = re.compile(
+    r"(?:<a [^<>]*></a>|\{#[^{}]*\}|\W|description\W|keyword\W.*)*+([a-z/]+)(?: (?!or )|\W*$|[:),\n])", re.I
+)
+_EMPTY_INDEX = re.compile(r"^\W*key ?word|^#.*(?:key ?word|index|关键[词字])|no keywords|binary file", re.I | re.M)
+_SOME_COUNTED = re.compile(r"total(?: unique)? keywords\W+[1-9]", re.IGNORECASE)
 
 
 class Entry(NamedTuple):
@@ -96,7 +101,8 @@ class Keywords:
         """False for a page in no layout at all. An empty index is known."""
         if self._usual_names is not None or self.names or not self._string.strip():
             return True
-        return bool(_ABOUT_KEYWORDS.search(self._string, 0, 2000))
+        top = self._string[:2000]
+        return bool(_EMPTY_INDEX.search(top) or read_header(top).claims) and not _SOME_COUNTED.search(top)
 
     @cached_property
     def _sections(self) -> list[Section]:
@@ -134,7 +140,7 @@ def _usual_names(string: str) -> list[str] | None:
     while (group := _USUAL_GROUP.match(body, at)) and vocabulary.role(group[1]) is Role.KIND:
         names += group[2].split("\0")
         at = group.end()
-    return None if body[at:].strip("\n") or "" in names or max(map(len, names), default=0) > 500 else names
+    return None if body[at:].strip("\n") else names
 
 
 def _group(unit: Unit) -> Section | None:
@@ -144,9 +150,8 @@ def _group(unit: Unit) -> Section | None:
 
 def _as_group(section: Section) -> Group:
     name = section.heading.name
-    whole = not name or (name.markup == "plain" and name.start == name.span.start)
-    title, span = (section.title, section.heading.text) if whole or not name else (name.text, name.span)
-    return Group(title, span, Span(section.heading.start, section.end))
+    span = name.span if name and name.text == section.title else section.heading.text
+    return Group(section.title, span, Span(section.heading.start, section.end))
 
 
 def _kind(string: str, unit: Unit, group: Section | None) -> str | None:
@@ -154,14 +159,17 @@ def _kind(string: str, unit: Unit, group: Section | None) -> str | None:
     if block.head and block.nested:
         for label, cell in zip(block.head, block.nested, strict=False):
             if label.of(string).strip("*_` ").lower() in ("type", "kind", "category"):
-                name = read_name(string, *cell)
-                return name and (vocabulary.kind(name.text) or name.text.lower())
+                return _stated_kind(cell.of(string))
     if unit.label:
         return vocabulary.kind(unit.label) if vocabulary.role(unit.label) is Role.KIND else None
     end = min(unit.extent.end, unit.name.end + 400)
     if stated := _KIND_FIELD.search(string, unit.name.end, end):
-        return stated[1].strip().lower()
+        return _stated_kind(stated[1])
     if group and group.role is not Role.LETTER and (grouped := vocabulary.kind(group.title)):
         return grouped
     prose = _KIND_IN_PROSE.match(string, unit.name.end, end)
     return vocabulary.kind(prose[1]) if prose else None
+
+
+def _stated_kind(written: str) -> str | None:
+    return vocabulary.kind(written) or written.strip("*_` ").lower() or None

@@ -1,217 +1,207 @@
-"""Finding the repeated unit of a page, whatever its layout: those units are the entries."""
+"""Finding the repeated unit of a page, whatever its layout: those units are the entries.
+
+First come the units that could hardly be anything else. They show the page's layout, and a doubtful one, such as a
+name that reads `File`, is an entry if it is laid out like them.
+"""
 
 import re
 from collections import Counter
-from itertools import groupby
-from typing import NamedTuple
+from dataclasses import replace
+from itertools import pairwise
 
 from kwlsp.book import vocabulary
-from kwlsp.book.blocks import Block, Form, Name, Section, read_name
-from kwlsp.book.vocabulary import Role
+from kwlsp.book.blocks import Form, Section
+from kwlsp.book.names import Name
+from kwlsp.book.units import FIGURE, Unit, is_aside, listed_units
+from kwlsp.book.vocabulary import GROUPS, Role
 from kwlsp.text import Span
 
-_GROUPS = (Role.LETTER, Role.KIND, Role.LIST)
-_ASIDES = (Role.ASIDE, Role.SECTION_MAP)
-_SEPARATOR = re.compile(r"(?: ?\([^()]{1,30}\))?(?:[ \t]*[,，、;·•|][ \t]*|[ \t]+(?=`))")
-_AFTER_NAME = re.compile(r"[ \t]*(?:$|[-–—→:：=(\[<{|#]|â†|\*+\(|_\()")
-_FILE_NAME = re.compile(r"/|\.[a-z]{1,4}$")
-_FIGURE = re.compile(r"[\W_]*\d[\d\W_TZ]*(?:bytes|[KM]B)?\W*")
-_LEAD = re.compile(r"\W*\w*")
-_NAME_COLUMNS = ("keyword", "keywords", "关键词", "term", "identifier", "symbol", "name", "word", "token", "entry")
-_FIELD_COLUMNS = ("property", "field", "metric", "attribute", "statistic", "key", "item", "")
-
-
-class Unit(NamedTuple):
-    name: Name
-    block: Block
-    section: Section  # the one that it stands in, or that it heads
-    sure: bool
-    extent: Span
-    label: str | None = None  # of a run of names: `Functions: a, b`
+_LEAD = re.compile(r"\W{0,20}\w{0,40}")
+_MAY_HOLD_ENTRIES = re.compile(r"keyword(?!.*(?:statistics|files|documentation))", re.IGNORECASE)
+_DUNDER = re.compile(r"__(?:[A-Z_]+|init|all|version|name|main|file|future|author|doc|call|repr|str|enter|len)__")
+_FEW_SECTIONS = 8
 
 
 def find_units(string: str, sections: list[Section]) -> list[Unit]:
+    units = _entries(string, sections)
+    if not units:
+        # A "Keyword Summary" is an aside on most pages, and the list itself on some.
+        asides = [each for each in sections if each.role is Role.ASIDE and _MAY_HOLD_ENTRIES.match(each.title)]
+        for section in asides:
+            section.role = Role.LIST
+        units = [unit for unit in _entries(string, sections) if unit.sure] if asides else []
+    return _with_underscores_right(units)
+
+
+def _entries(string: str, sections: list[Section]) -> list[Unit]:
     """Entries are either headings or blocks under headings: whichever the page has more sure cases of."""
-    fields = _repeated_labels(sections)
-    listed = [_listed(string, section, fields) for section in sections]
-    headed = _headed(string, sections, listed)
-    votes = sum(unit.sure for units in listed for unit in units), sum(unit.sure for unit in headed)
-    if votes[1] > votes[0]:
+    listed = _listed(string, sections)
+    headed = _headed(sections, listed)
+    sure_blocks = sum(unit.sure for units in listed for unit in units)
+    if sum(unit.sure for unit in headed) > sure_blocks:
         return _settle_headings(string, headed)
-    units = _settle_listed(string, listed)
-    return units if units or votes[0] else _settle_headings(string, headed)
+    return _settle_blocks(string, listed) or _settle_headings(string, headed)
 
 
-def _repeated_labels(sections: list[Section]) -> set[str]:
-    """Names that come back under most headings are fields, in whatever language."""
+def _listed(string: str, sections: list[Section]) -> list[list[Unit]]:
+    # Names that come back under most headings are fields, in whatever language.
     others = [section for section in sections if section.role is Role.OTHER and section.level > 1 and section.blocks]
     counts = Counter(name for section in others for name in {block.name.text for block in section.blocks if block.name})
-    return {name for name, count in counts.items() if count > max(1, len(others) / 2)}
+    fields = {name for name, count in counts.items() if count > max(1, len(others) / 2)}
+    lists = [section for section in sections if _is_main_list(section)]
+    listed = []
+    for section in sections:
+        skipped = section.role is Role.SECTION_MAP or (section.level > 1 and _only_fields(section, fields))
+        units = [] if skipped else listed_units(string, section)
+        doubtful = units and (is_aside(section) or (lists and section.level < 3 and section.role is Role.OTHER))
+        doubtful = doubtful or (lists and section.level < 2)
+        listed.append([unit._replace(sure=False) if doubtful or unit.name.text in fields else unit for unit in units])
+    return listed
 
 
-def _listed(string: str, section: Section, fields: set[str]) -> list[Unit]:
-    """The blocks of a section that may be entries."""
-    if section.role in _ASIDES and section.level > 1:
-        return []
-    units: list[Unit] = []
-    for head, blocks in groupby(section.blocks, key=lambda block: block.head):
-        if head:
-            units += _rows(string, section, head, list(blocks))
-            continue
-        for block in blocks:
-            if not (name := block.name):
-                continue
-            if run := _run(string, section, block, block.text):
-                units += run
-            elif (sure := _judge(string, section, block, name)) is not None:
-                units.append(Unit(name, block, section, sure and name.text not in fields, Span(block.start, block.end)))
-    return units
+def _only_fields(section: Section, fields: set[str]) -> bool:
+    return section.role is Role.OTHER and all(block.name and block.name.text in fields for block in section.blocks)
 
 
-def _judge(string: str, section: Section, block: Block, name: Name) -> bool | None:
-    """True if the block looks like an entry, False if it may be one, None if it is not."""
-    text, plain = name.text, name.markup == "plain"
-    if name.target is not None and _is_navigation(name):
-        return None
-    if (
-        (plain or block.form is Form.LINE)
-        and not _AFTER_NAME.match(string, name.end, block.text.end)
-        and not name.colon
-    ):
-        return None
-    if block.form is Form.LINE and not _may_be_line(string, section, block, name):
-        return None
-    if name.markup == "code":
-        return section.role in _GROUPS or not _FILE_NAME.search(text)
-    if " " in text:
-        return None if vocabulary.is_label(text) or text.count(" ") > 3 or text.endswith(".") else False
-    if name.colon and vocabulary.is_label(text):
-        return False
-    if plain and (vocabulary.says_nothing(block.text.of(string)) or not any(map(str.isalpha, text))):
-        return False
-    return section.role in _GROUPS or not _FILE_NAME.search(text)
+def _is_main_list(section: Section) -> bool:
+    filled = section.blocks or not section.leaf
+    return section.level == 2 and section.role is Role.LIST and "Keyword" in section.title and bool(filled)
 
 
-def _may_be_line(string: str, section: Section, block: Block, name: Name) -> bool:
-    if name.markup not in ("plain", "italic"):
-        return True
-    defined = string.startswith((": ", "\n: "), block.end)
-    return name.markup == "plain" and name.text[-1] not in ".!" and (defined or section.role in _GROUPS)
-
-
-def _is_navigation(name: Name) -> bool:
-    """A link to a file by its name, or to a letter of the index."""
-    path, _, fragment = (name.target or "").partition("#")
-    if not path:
-        return vocabulary.role(name.text) in (Role.LETTER, Role.LIST) and fragment.lower() != "" and len(name.text) < 2
-    base = name.text.rstrip("/").rpartition("/")[2]
-    return " " in name.text or (bool(_FILE_NAME.search(name.text)) and base.replace(".", "_") in path.replace(".", "_"))
-
-
-def _run(string: str, section: Section, block: Block, text: Span) -> list[Unit]:
-    """The names in `a, b, c` or `Functions: a, b`."""
-    name, label = block.name if text is block.text else read_name(string, *text), None
-    if name and name.colon and name.markup != "code" and vocabulary.role(name.text) in _GROUPS:
-        if name.text[-1] not in "sS" and len(name.text) > 1:
-            return []
-        rest = string[name.end : text.end].lstrip(":： ")
-        name, label = read_name(string, text.end - len(rest), text.end), name.text
-    names = []
-    while name and not (name.markup == "plain" and " " in name.text):
-        names.append(name)
-        separator = _SEPARATOR.match(string, name.end, text.end)
-        if not separator or separator.end() == text.end:
-            break
-        name = read_name(string, separator.end(), text.end)
-    else:
-        return []
-    last = names[-1]
-    alone = len(names) == 1 and not (separator or (label and last.markup == "code" and block.form is Form.LINE))
-    if alone or len(string[last.end : text.end].partition("(")[0].strip(" .,;")) > 0:
-        return []
-    if any(name.markup != last.markup for name in names) or (
-        last.target is not None and all(map(_is_navigation, names))
-    ):
-        return []
-    ends = [name.start for name in names[1:]]
-    extents = [Span(name.start, end) for name, end in zip(names, ends, strict=False)]
-    extents.append(Span(names[-2].end, last.end) if ends else Span(block.start, block.end))
-    sure = bool(label) or section.role in _GROUPS or section.level < 2 or last.markup != "plain"
-    return [Unit(name, block, section, sure, extent, label) for name, extent in zip(names, extents, strict=True)]
-
-
-def _rows(string: str, section: Section, head: list[Span], rows: list[Block]) -> list[Unit]:
-    labels = [cell.of(string).strip("*_` ").lower() for cell in head]
-    if len(labels) == 2 and labels[0] in _FIELD_COLUMNS and labels[1] in ("value", "count", "details", ""):
-        return []
-
-    def names(column: int) -> list[Name | None]:
-        return [
-            read_name(string, *row.nested[column]) if row.nested and column < len(row.nested) else None for row in rows
-        ]
-
-    def score(column: int) -> tuple[int, int]:
-        found = [name for name in names(column) if name and " " not in name.text and not _FIGURE.fullmatch(name.text)]
-        found = [name for name in found if not _FILE_NAME.search(name.text)]
-        return len({name.text for name in found}), sum(name.markup != "plain" for name in found)
-
-    column = next((labels.index(label) for label in _NAME_COLUMNS if label in labels), None)
-    if column is None:
-        column = max(range(len(labels)), key=score, default=0)
-        if 2 * score(column)[0] <= len(rows):
-            return []
-    units = []
-    for row, name in zip(rows, names(column), strict=True):
-        if name and row.nested:
-            run = _run(string, section, row, row.nested[column])
-            units += run or [Unit(name, row, section, True, Span(row.start, row.end))]
-    return units
-
-
-def _settle_listed(string: str, listed: list[list[Unit]]) -> list[Unit]:
+def _settle_blocks(string: str, listed: list[list[Unit]]) -> list[Unit]:
     sure = [unit for units in listed for unit in units if unit.sure]
     shapes = Counter((unit.block.form, unit.name.markup) for unit in sure)
-    leads = {_lead(string, unit) for unit in sure if unit.name.colon}
+    leads = {_lead(string, unit) for unit in sure}
     settled = []
-    for units in listed:
+    for units in filter(None, listed):
+        section = units[0].section
         own = Counter((unit.block.form, unit.name.markup) for unit in units if unit.sure)
-        grouped = bool(units) and units[0].section.role in _GROUPS
-        best = (own if grouped and own else shapes).most_common(1)
-        form, markup = best[0][0] if best else (Form.ITEM, "bold")
-        after_sure = False
+        best = (own if own and section.role in GROUPS else shapes).most_common(1)
+        form, markup = best[0][0] if best else (Form.ITEM, units[0].name.markup)
+        counts = Counter(unit.name.text for unit in units)
+        last_sure = max((unit.extent.start for unit in units if unit.sure), default=-1)
+        kept: list[Unit] = []
         for unit in units:
             name = unit.name
-            if unit.block.form is not form and not unit.label:
-                continue
             if unit.sure:
-                after_sure = True
-                fits = name.markup in (markup, "code") or name.markup != "plain" or name.end == unit.block.text.end
+                typed_in = name.markup != "plain" or name.end == unit.block.text.end or shapes[form, "plain"] > 1
+                fits = bool(unit.label) or (unit.block.form is form and (name.markup == markup or typed_in))
             else:
-                fits = name.markup == markup and _belongs(string, unit, after_sure, bool(own), leads)
-            if fits or unit.label:
-                settled.append(unit)
+                amid = bool(kept) and (unit.extent.start < last_sure or unit.block.start <= kept[-1].block.end)
+                fits = (unit.block.form, name.markup) == (form, markup) and counts[name.text] < 3
+                fits = fits and _belongs(string, unit, amid, bool(own), leads)
+            if fits:
+                kept.append(unit)
+        settled += _with_field_lines(kept)
     return settled
 
 
-def _belongs(string: str, unit: Unit, after_sure: bool, among_sure: bool, leads: set[str]) -> bool:
+def _belongs(string: str, unit: Unit, amid_sure: bool, near_sure: bool, leads: set[str]) -> bool:
     """Whether a doubtful block is an entry, such as `File` between `Field` and `Filter`."""
     name, section = unit.name, unit.section
+    lead = _lead(string, unit)
+    label = name.colon and vocabulary.is_label(name.text)
     if section.role is Role.LETTER and len(section.title) == 1:
-        alike = all(block.name.text[0].upper() == section.title.upper() for block in section.blocks if block.name)
-        return among_sure or alike
-    if not name.colon or not vocabulary.is_label(name.text):
-        return among_sure or (section.role in _GROUPS and name.markup != "plain")
-    if _FIGURE.fullmatch(string, name.end, min(unit.block.text.end, name.end + 60)):
+        initials = {block.name.text[0].upper() for block in section.blocks[:3] if block.name}
+        if name.text[0].upper() == section.title.upper() and (near_sure or len(initials) == 1):
+            return True
+    if name.colon and FIGURE.fullmatch(string, name.end, min(unit.block.text.end, name.end + 60)):
+        return amid_sure and not (label and " " in name.text) and any(each[-1:].isdigit() for each in leads)
+    if is_aside(section):
+        return not label and lead in leads and bool(section.parent and section.parent.role is Role.LIST)
+    if label:
+        colons = any(each.startswith((":", " ")) for each in leads) and (" " not in name.text or lead in leads)
+        if near_sure:
+            return colons and (amid_sure or (lead in leads and section.level > 1))
+        return section.role in GROUPS and (lead in leads or (not leads and _stands_alone(unit)))
+    if near_sure:
+        return True
+    if section.role not in GROUPS or section.level < 2:
+        return lead in leads
+    if name.target:
+        return name.target[0] == "#" or lead in leads
+    return name.markup != "plain" or (lead in leads and not vocabulary.says_nothing(name.text))
+
+
+def _stands_alone(unit: Unit) -> bool:
+    """A field would have others beside it."""
+    items = sum(block.form is Form.ITEM for block in unit.section.blocks[:9])
+    heads_list = unit.section.role is Role.LIST or (unit.section.role is Role.KIND and unit.section.title[-1] == "s")
+    return items == 1 and heads_list and unit.section.level > 1 and " " not in unit.name.text
+
+
+def _with_field_lines(units: list[Unit]) -> list[Unit]:
+    """An entry that is a line, or a labelled record, owns the blocks up to the next one."""
+    if not units or not (units[0].block.form is Form.LINE or units[0].label):
+        return units
+    starts = {unit.block.start for unit in units}
+    ends = {}
+    owner = None
+    for previous, block in pairwise([units[0].section.heading, *units[0].section.blocks]):
+        if block.start in starts:
+            owner = block.start
+        elif block.form is Form.RULE or (owner == units[-1].block.start and block.start > previous.end):
+            owner = None
+        ends[owner] = block.end
+    whole = (Span(unit.block.start, unit.block.end) for unit in units)
+    return [
+        unit._replace(extent=Span(span.start, ends[span.start])) if unit.extent == span else unit
+        for unit, span in zip(units, whole, strict=True)
+    ]
+
+
+def _headed(sections: list[Section], listed: list[list[Unit]]) -> list[Unit]:
+    """The headings that may be entries."""
+    top = [section for section in sections if section.level == 2]
+    # Beside "Extracted Keywords" stand the page's other parts, such as "License".
+    lowest = 3 if len(top) <= _FEW_SECTIONS and any(map(_is_main_list, top)) else 2
+    units = []
+    for section, below in zip(sections, listed, strict=True):
+        name, parent = section.heading.name, section.parent
+        if not name or not parent or not 1 < section.level < 7 or is_aside(parent):
+            continue
+        if section.role is not Role.OTHER and (not section.leaf or " " in section.title) and name.markup != "code":
+            continue
+        named = section.role is Role.OTHER and " " not in name.text and section.leaf and section.level >= lowest
+        sure = (named or name.markup == "code") and not any(unit.sure for unit in below)
+        units.append(Unit(name, section.heading, section, sure, Span(section.heading.start, section.end)))
+    return units
+
+
+def _settle_headings(string: str, headed: list[Unit]) -> list[Unit]:
+    sure = [unit for unit in headed if unit.sure]
+    if not sure:
+        leads = Counter(_body_lead(string, unit.section) for unit in headed)
+        sure = [unit for unit in headed if _has_fields(string, unit.section, leads)]
+        if not sure:
+            return []
+    level = Counter(unit.section.level for unit in sure).most_common(1)[0][0]
+    sure = [unit for unit in sure if unit.section.level == level]
+    usual = {_body_lead(string, unit.section) for unit in sure}
+    starts = {unit.extent.start for unit in sure}
+
+    def belongs(unit: Unit) -> bool:
+        section, parent = unit.section, unit.section.parent
+        if _body_lead(string, section) in usual or (parent and parent.role is Role.LETTER):
+            return True
+        if not section.blocks or vocabulary.says_nothing(section.blocks[0].text.of(string)):
+            return False
+        between = sure[0].extent.start < unit.extent.start < sure[-1].extent.start
+        return between or (level > 2 and section.role is not Role.ASIDE and " " not in unit.name.text)
+
+    units = [unit for unit in headed if unit.extent.start in starts or (unit.section.level == level and belongs(unit))]
+    last = units[-1]
+    footer = next((block.start for block in last.section.blocks if block.form is Form.RULE), last.extent.end)
+    return [*units[:-1], last._replace(extent=Span(last.extent.start, footer))]
+
+
+def _has_fields(string: str, section: Section, leads: Counter[str]) -> bool:
+    """Tells the only entry of a page, `### Type`, from an empty group."""
+    if not section.blocks or section.blocks[0].form is Form.RULE:
         return False
-    if section.level < 2 and not after_sure:
-        return among_sure and _lead(string, unit) in leads and unit.block.form is Form.ITEM
-    if among_sure:
-        return after_sure or _lead(string, unit) in leads
-    return section.role in _GROUPS and (_lead(string, unit) in leads or (not leads and _is_alone(section)))
-
-
-def _is_alone(section: Section) -> bool:
-    return section.role is Role.LIST and sum(block.form is Form.ITEM for block in section.blocks) == 1
+    if section.level < 3:
+        return section.role is Role.OTHER and leads[_body_lead(string, section)] > 1
+    return not vocabulary.says_nothing(section.blocks[0].text.of(string))
 
 
 def _lead(string: str, unit: Unit) -> str:
@@ -219,69 +209,31 @@ def _lead(string: str, unit: Unit) -> str:
     return _first_word(string, unit.name.end, unit.block.text.end)
 
 
+def _body_lead(string: str, section: Section) -> str:
+    return _first_word(string, *section.blocks[0].text) if section.blocks else ""
+
+
 def _first_word(string: str, start: int, end: int) -> str:
     match = _LEAD.match(string, start, end)
     return match[0] if match else ""
 
 
-def _headed(string: str, sections: list[Section], listed: list[list[Unit]]) -> list[Unit]:
-    """The headings that may be entries."""
-    units = []
-    for section, below in zip(sections, listed, strict=True):
-        name, parent = section.heading.name, section.parent
-        if not name or not parent or not parent.level or section.level > 6:
-            continue
-        if name.markup != "code" and " " in name.text and section.role is not Role.OTHER:
-            continue
-        if parent.role in _ASIDES and parent.level > 1:
-            continue
-        leaf = section.end <= (section.blocks[-1].end if section.blocks else section.heading.end) or not (
-            string.find(
-                "\n#", section.blocks[-1].end - 1 if section.blocks else section.heading.end - 1, section.end - 1
-            )
-            >= 0
-        )
-        if not leaf and section.role in _GROUPS:
-            continue
-        named = section.role is Role.OTHER and " " not in name.text and leaf
-        sure = name.markup == "code" or (named and not any(unit.sure for unit in below))
-        units.append(Unit(name, section.heading, section, sure, Span(section.heading.start, section.end)))
+def _with_underscores_right(units: list[Unit]) -> list[Unit]:
+    """`__x__` is a bold `x` where every name is written so; and among plain names, a formatter made `**x**` of it."""
+    names = [unit.name for unit in units]
+    if all(name.markup == "plain" and name.text[:2] == "__" == name.text[-2:] and name.text[4:] for name in names):
+        if any(_DUNDER.fullmatch(name.text) for name in names):
+            return units
+        return [unit._replace(name=_resized(unit.name, unit.name.text[2:-2], -2)) for unit in units]
+    if not any(name.markup == "plain" for name in names):
+        return units
+    mostly_plain = 2 * sum(name.markup == "plain" for name in names) > len(names)
+    for number, (unit, name) in enumerate(zip(units, names, strict=True)):
+        dunder = f"__{name.text}__"
+        if name.markup == "bold" and name.text.isidentifier() and (mostly_plain or _DUNDER.fullmatch(dunder)):
+            units[number] = unit._replace(name=_resized(name, dunder, 2))
     return units
 
 
-def _settle_headings(string: str, headed: list[Unit]) -> list[Unit]:
-    levels = Counter(unit.section.level for unit in headed if unit.sure)
-    if not levels:
-        return [_without_footer(unit) for unit in headed if _has_fields(string, unit.section)]
-    level = levels.most_common(1)[0][0]
-    units = [unit for unit in headed if unit.section.level == level]
-    sure = [unit for unit in units if unit.sure]
-    leads = {_body_lead(string, unit.section) for unit in sure}
-    first, last = sure[0].extent.start, sure[-1].extent.start
-
-    def belongs(unit: Unit) -> bool:
-        section = unit.section
-        if _body_lead(string, section) in leads or (section.parent and section.parent.role is Role.LETTER):
-            return True
-        if section.role in _ASIDES or " " in unit.name.text:
-            return first < unit.extent.start < last
-        return bool(section.blocks) and (section.role is Role.OTHER or level > 2 or first < unit.extent.start < last)
-
-    units = [unit for unit in units if unit.sure or belongs(unit)]
-    return [*units[:-1], _without_footer(units[-1])]
-
-
-def _has_fields(string: str, section: Section) -> bool:
-    """Tells the one entry of a page, `### Type`, from an empty group."""
-    if section.level < 3 or not section.blocks or section.blocks[0].form is Form.RULE:
-        return False
-    return not vocabulary.says_nothing(section.blocks[0].text.of(string))
-
-
-def _body_lead(string: str, section: Section) -> str:
-    return _first_word(string, *section.blocks[0].text) if section.blocks else ""
-
-
-def _without_footer(unit: Unit) -> Unit:
-    rule = next((block for block in unit.section.blocks if block.form is Form.RULE), None)
-    return unit._replace(extent=Span(unit.extent.start, rule.start)) if rule else unit
+def _resized(name: Name, text: str, margin: int) -> Name:
+    return replace(name, text=text, span=Span(name.span.start - margin, name.span.end + margin))

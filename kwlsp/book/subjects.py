@@ -15,7 +15,7 @@ _EXTENSION = re.compile(r"(?<=.)_([a-z][a-z0-9]{0,4})$")
 def candidates(header: Header, page: str) -> list[str]:
     """Paths from the repository's root, or base names, the best supported first. The page's name is a vote too."""
     stem = paths.name(page_stem(page) or page)
-    claimed = [claim.path.lstrip("/") for claim in header.claims if claim.source in ("title", "file")]
+    claimed = [_portable(claim.path) for claim in header.claims if claim.source in ("title", "file")]
     claimed += [_without_ups(claim.path) for claim in header.claims if claim.source == "link" and not claimed]
     claimed = [path for path in claimed if paths.name(path) not in ("", ".", "..")]
     distinct = set(claimed)
@@ -58,6 +58,11 @@ def mirrored_root(subject: str, page: str) -> str | None:
 
 def _letters(name: str) -> str:
     return _PUNCTUATION.sub("_", paths.composed(name)).strip("_")
+
+
+def _portable(path: str) -> str:
+    """Of a path on the generator's machine, only the name says anything here."""
+    return paths.name(path) if path.startswith(("/", "../")) or path[1:3] == ":/" or "/../" in path else path
 
 
 def _without_ups(path: str) -> str:

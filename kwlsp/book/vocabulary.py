@@ -34,10 +34,11 @@ _ASIDE = re.compile(
     r"|quick|jump|subfolders|subdirectories)\b|^(?:files?|source(?: file)?|path|documentation|references|description)$"
 )
 _LIST = re.compile(r"\b(?:key ?words?|index|glossary|a.{1,4}z|alphabetical|extracted|entries)\b|关键[词字]")
+_QUALIFIED = re.compile(r"(?!all|extracted|key|unique|top|main|merged|aggregated)\w+ keywords?$")  # "CUDA Keywords"
 _COUNT = re.compile(r"[(\[]\d[^()]*[)\]]$")
 _DECORATION = re.compile(r"^[\W\d]+ |[*`:：]+")
 _JOINER = re.compile(r" ?[/,&] ?| and ")
-_NOTHING = re.compile(r"\W*(?:none|n/a|empty|no .*|nothing.*)\W*", re.IGNORECASE)
+_NOTHING = re.compile(r"[\W_]*(?:none(?: found)?|n/a|no .*|nothing .*)[\W_]*|\W+empty\W+", re.IGNORECASE)
 
 
 class Role(Enum):
@@ -51,8 +52,13 @@ class Role(Enum):
     OTHER = "other"  # an entry, or a group with a name of its own
 
 
+GROUPS = (Role.LETTER, Role.KIND, Role.LIST)
+
+
 @lru_cache(maxsize=1024)
 def role(title: str) -> Role:
+    if len(title) > 1 and title.isascii() and title.isidentifier() and ("_" in title or not title.isalpha()):
+        return Role.OTHER
     words = _words(title)
     if _LETTER.fullmatch(words or title):
         return Role.LETTER
@@ -60,7 +66,7 @@ def role(title: str) -> Role:
         return Role.SECTION_MAP
     if _ASIDE.search(words):
         return Role.ASIDE
-    if _LIST.search(words):
+    if _LIST.search(words) and not (kind(words) and _QUALIFIED.match(words)):
         return Role.LIST
     return Role.KIND if kind(words) else Role.OTHER
 
@@ -81,6 +87,16 @@ def kind(text: str) -> str | None:
 def is_label(name: str) -> bool:
     """Whether `name: ...` may be a field."""
     return bool(_PHRASE_LABEL.match(name)) if " " in name else name.lower() in _LABELS
+
+
+def names_group(name: str) -> bool:
+    """Whether `name: a, b` may be a group of entries."""
+    return role(name) in GROUPS and (len(name) == 1 or name[-1] in "sS词字")
+
+
+def introduces_name(name: str) -> bool:
+    """Whether `name: a` may be the entry `a`."""
+    return name.lower() in _KINDS or name == "关键词"
 
 
 def says_nothing(text: str) -> bool:

@@ -57,15 +57,17 @@ def _header(files: Files, path: str) -> Header:
 
 
 def _docs_page(files: Files, path: str, stem: str, header: Header) -> str:
+    """The one beside the page, else the one that it links to, if that is named after the same file."""
     beside = stem + DOCS_SUFFIX
-    if files.is_file(beside) or beside == path or not header.docs_link:
-        return _existing(files, beside) or beside
+    if found := _existing(files, beside):
+        return found
+    link = header.docs_link or ""
+    ours, theirs = paths.name(stem), paths.name(page_stem(link) or "")
+    if not (theirs and (names_page(ours, theirs) or names_page(theirs, ours))):
+        return beside
     folder = paths.parent(path)
-    named = paths.join(folder, paths.name(header.docs_link))
-    found = (
-        _existing(files, beside) or _existing(files, paths.join(folder, header.docs_link)) or _existing(files, named)
-    )
-    return found or (named if names_page(stem, paths.name(page_stem(named) or "")) else beside)
+    named = paths.join(folder, paths.name(link))
+    return _existing(files, named) or _existing(files, paths.join(folder, link)) or named
 
 
 def _follow(files: Files, root: str, place: _Place) -> _Place | None:
@@ -116,15 +118,17 @@ def _places(files: Files, root: str, page: str, subject: str, known: str | None)
             yield from (_Place(book, sources, paths.join(sources, relative)) for relative in relatives)
             if sources == (sources := paths.parent(sources)):
                 break
-        yield from (_Place(book, book, paths.join(book, relative)) for relative in relatives)
+        if book == root or not _BOOK_NAME.fullmatch(paths.name(book)):
+            # Pages may lie beside their sources.
+            yield from (_Place(book, book, paths.join(book, relative)) for relative in relatives)
 
 
 def _books(root: str, page: str) -> list[str]:
     """The folders that may be the book of a page which does not say, the likeliest first."""
-    folders = paths.ancestors(page, root)[::-1] or [paths.parent(page)]
-    if not _BOOK_NAME.fullmatch(paths.name(folders[0])):
-        folders = folders[1:] + folders[:1]
-    return sorted(folders, key=lambda folder: (not _BOOK_NAME.fullmatch(paths.name(folder)), folder == root))
+    inner = paths.ancestors(page, root)[-2::-1]
+    named = [folder for folder in inner if _BOOK_NAME.fullmatch(paths.name(folder))]
+    others = [folder for folder in inner if folder not in named]
+    return [*named, root, *others] if paths.name(root).lower() in ("doc", "docs") else [*named, *others, root]
 
 
 def _as_likely(files: Files, place: _Place, expected: _Place) -> bool:

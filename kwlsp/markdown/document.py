@@ -162,6 +162,8 @@ class _Reader:
             self._html(self._span(where))
 
     def _link(self, tag: dict[str, str], span: Span, last: int, kind: LinkKind) -> None:
+        if self.images:
+            return
         target, form = tag["dest_url"], tag["link_type"]
         if form in ("Autolink", "Email"):
             inner = Span(span.start + 1, span.end - 1)

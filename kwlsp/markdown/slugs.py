@@ -3,6 +3,9 @@
 import re
 
 _ASCII_DROPPED = re.compile(r"[^a-z0-9_ -]+")
+# GitHub's table is that of Unicode 13. These blocks hold most of the letters that came later.
+_TOO_NEW = "\U00010570-\U000105ff\U00013460-\U000143ff\U00018d09-\U0001afff\U0002ebf0-\U0002f7ff\U00031350-\U0003ffff"
+_DROPPED = rf"[^\p{{Alphabetic}}\p{{M}}\p{{Nd}}\p{{Pc}} -]|[{_TOO_NEW}]"
 
 
 def slug(text: str) -> str:
@@ -11,7 +14,7 @@ def slug(text: str) -> str:
         return _ASCII_DROPPED.sub("", text.lower()).replace(" ", "-")
     import regex  # slow to import, but `re` does not know the Alphabetic property
 
-    return regex.sub(r"[^\p{Alphabetic}\p{M}\p{Nd}\p{Pc} -]+", "", text.lower()).replace(" ", "-")
+    return regex.sub(_DROPPED, "", text.lower()).replace(" ", "-")
 
 
 class Slugger:

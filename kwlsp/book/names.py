@@ -1,0 +1,66 @@
+"""The name that a line of a page starts with, in whatever markup."""
+
+import re
+from dataclasses import dataclass
+
+from kwlsp.markdown.escape import unescape
+from kwlsp.text import Span
+
+_LONGEST = 1000  # with its markup
+
+_NAME = re.compile(
+    r"""
+    (?:<a[ ][^<>]*+>(?:</a>)?[ ]*|[\u2190-\u2bff\U0001f000-\U0001faff]\ufe0f?[ ]+|\d+\\?\.[ ]+)?
+    (?P<link>(?:\*\*)?\[(?=.*\]))?
+    (?: (?P<wrap>\*\*|__|\*|_|)(?P<ticks>`++)[ ]?(?P<code>[^`]+?)[ ]?(?P=ticks)(?P<colon>:)?(?P=wrap)
+      | \*\*(?P<bold>(?:\*\*\w+\*\*)?+(?:[^*\\:]++|\\.|:|\*\*\w+\*\*(?=[\w.*])|\*(?!\*)|\*(?=\*\*(?!\*)))*?)
+        (?P<inner>:)?\*\*(?![a-z_]|\.[a-z])
+      | <(?P<tag>code|b|strong|dt)>(?P<html>[^<>]+)</(?P=tag)>
+      | \*(?P<italic>[^\s*]+)\*(?![\w*])
+      | (?P<plain>(?:
+            [^\s:,(\[\]<：，、]++ | :++(?=[^\s*]) | <(?!a[ ]|/|br) | (?<=\w)(?:\([^()]*+\)|\[\w*+\])
+          | [ ](?![-–—→=:,(\[<{|·•\s]|[`*_]\(?|â†|\#++$|$)
+        )++)
+    )
+    (?(link)\](?:\((?P<target>[^()]*+(?:\([^()]*+\)[^()]*+)*+)\)|\[[^\[\]]*+\])?(?:\*\*)?)
+    """,
+    re.VERBOSE,
+)
+_MARKUPS = ("code", "bold", "plain", "html", "italic")
+
+
+@dataclass(slots=True)
+class Name:
+    text: str
+    span: Span
+    markup: str  # one of `_MARKUPS`
+    start: int  # with its markup
+    end: int
+    target: str | None  # if it is a link
+    colon: bool
+
+
+def read_name(string: str, start: int, end: int) -> Name | None:
+    match = _NAME.match(string, start, min(end, start + _LONGEST))
+    if not match:
+        return None
+    for markup in _MARKUPS:
+        if text := match[markup]:
+            break
+    if not text or text.isspace():
+        return None
+    first, last = match.span(markup)
+    if text.endswith("()") and text[:-2].isidentifier() and text != "operator()":
+        text, last = text[:-2], last - 2
+    if markup != "code":
+        # A formatter reads the underscores of `__init__` as bold, and writes them as stars.
+        text = unescape(text.replace("**", "__") if text.count("**") > 1 else text)
+    stop = match.end()
+    colon = bool(match["colon"] or match["inner"]) or string.startswith((":", "："), stop)
+    return Name(text, Span(first, last), markup, start, stop, match["target"], colon)
+
+
+def value_after(string: str, label: Name, end: int) -> Name | None:
+    """The name that follows `label:`."""
+    rest = string[label.end : min(end, label.end + 20)]
+    return read_name(string, label.end + len(rest) - len(rest.lstrip(":： ")), end) if label.colon else None

@@ -1,0 +1,81 @@
+import pytest
+
+from kwlsp.book.header import read_header
+from kwlsp.book.pages import PageKind, page_kind
+from tests.book.layouts import usual
+
+
+def claims(page):
+    return [(claim.source, claim.path) for claim in read_header(page).claims]
+
+
+def test_page_kind():
+    names = ["a/x.py_kw.md", "x_kw.md_docs.md", "a/index.md", "doc.md", "a/sub.md", "keywords.md", "a/my-index.md"]
+    kinds = [PageKind.KEYWORDS, PageKind.DOCS, PageKind.FOLDER, PageKind.FOLDER, PageKind.INDEX, PageKind.INDEX, None]
+    assert [page_kind(name) for name in names] == kinds
+
+
+def test_the_usual_header():
+    page = usual({}, "a/x.py")
+    header = read_header(page)
+    assert claims(page) == [("title", "a/x.py"), ("file", "a/x.py"), ("link", "../../a/x.py"), ("folder", "a")]
+    assert [claim.span.of(page) for claim in header.claims] == [claim.path for claim in header.claims]
+    assert header.docs_link == "./x.py_docs.md"
+
+
+@pytest.mark.parametrize(
+    ("title", "path"),
+    [
+        ("# Keywords: a/x.py", "a/x.py"),
+        ("# Keyword Map for `a/my file.py`", "a/my file.py"),
+        ("# x.py - Keywords Index", "x.py"),
+        ("# index.js Keywords", "index.js"),
+        ("# Keywords: docs/index.md", "docs/index.md"),
+        ("# 🔑 File Documentation: Makefile", "Makefile"),
+        ("# Keywords: a/x.py (12 total)", "a/x.py"),
+        ("# Keywords: a\\b\\x.py", "a/b/x.py"),
+        ("# Keywords: `a\\_b\\__init__.py`", "a/_b/__init__.py"),
+        ("# Keywords: a\\_b\\c\\__init__.py", "a/_b/c/__init__.py"),
+        ("# Keywords: a/\\_\\_init\\_\\_.py", "a/__init__.py"),
+        ("# Keywords: \\_\\_init\\_\\_.py", "__init__.py"),
+        ("# Keywords: a/**init**.py", "a/__init__.py"),
+        ("# Keywords: app/[id]/(shop)/page.tsx", "app/[id]/(shop)/page.tsx"),
+        ("# 关键词：源/文件.py", "源/文件.py"),
+        ("# x.py", "x.py"),
+        ("Keywords: x.py\n====", "x.py"),
+        ("---\ntitle: 'Keywords: no.py'\n---\n# Team notes\n\n# Keywords: x.py", "x.py"),
+        ("# Keyword Index", None),
+        ("# Keywords for the network layer", None),
+        ("# Keywords (A-Z)", None),
+    ],
+)
+def test_titles(title, path):
+    assert claims(f"{title}\n") == ([("title", path)] if path else [])
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("**File:** `a/x.py`", [("file", "a/x.py")]),
+        ("1. **Source File**: a/x.py  ", [("file", "a/x.py")]),
+        ("| Field | Value |\n|-|-|\n| **Path** | `./a/x.py` |", [("file", "a/x.py")]),
+        ("## File Path\n\n`a/x.py`", [("file", "a/x.py")]),
+        ("## File: `a/x.py`", [("file", "a/x.py")]),
+        ("- **Original File**:\n  [a/x.py](../a/x.py)", [("file", "a/x.py"), ("link", "../a/x.py")]),
+        ("- **Source**: [View Source](<../my%20a/x.py#L1>)", [("link", "../my a/x.py")]),
+        ("- **File**: [a/x.py](./x.py_docs.md)", [("file", "a/x.py")]),
+        ("- **Source**: [a\\x.py](..\\..\\a\\x.py)", [("file", "a/x.py"), ("link", "../../a/x.py")]),
+        ("- **Source**: https://example.org/x.py", []),
+        ("- **File**: Identifier found in `x.py`", []),
+        ("## Keywords\n\n- **File**: `other.py`", []),
+        ("### main\n\n- **File**: `other.py`", []),
+        ("## Source\n\n```\nFile: other.py\n```", []),
+    ],
+)
+def test_fields(body, expected):
+    assert claims(f"# Keywords\n\n{body}\n") == expected
+
+
+def test_a_docs_page_states_fields():
+    header = read_header("# Documentation: `a.py`\n\n## File Metadata\n\n- **Size**: 12 bytes\n\n## Notes\n\nNote: x\n")
+    assert header.fields == {"size": "12 bytes"}
