@@ -19,6 +19,11 @@ def absolute(native: str | os.PathLike[str]) -> str:
     return _upper_drive(path.replace(os.sep, "/")) if os.name == "nt" else path
 
 
+def real(path: str) -> str:
+    """With every symlink followed."""
+    return absolute(os.path.realpath(path))
+
+
 def join(folder: str, relative: str) -> str:
     path = f"{folder.rstrip('/')}/{relative}"
     if "/." in path or "//" in path or path.endswith("/"):

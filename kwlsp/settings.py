@@ -77,7 +77,7 @@ def _table(root: str, name: str) -> object:
     path = paths.join(root, name)
     if not os.path.isfile(path):
         return None
-    if not paths.within(paths.absolute(os.path.realpath(path)), paths.absolute(os.path.realpath(root))):
+    if not paths.within(paths.real(path), paths.real(root)):
         raise ValueError("it is a symbolic link that leaves the workspace")
     with open(path, "rb") as file:
         data = file.read(_LARGEST_FILE + 1)

@@ -3,31 +3,32 @@
 import os
 import stat
 import time
-import zlib
 from collections import OrderedDict
-from collections.abc import Callable, Iterable
-from enum import Enum
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable, Mapping
+from enum import IntEnum
+from hashlib import blake2b
+from typing import Any, TypeVar, TypeVarTuple
 
 from kwlsp import paths
 from kwlsp.text import Location, Span, Text, decode, normalize
 
 T = TypeVar("T")
+Ts = TypeVarTuple("Ts")
 
 LARGEST = 32 * 1024 * 1024
-MISSING = 0  # the stamp of what is not there
 
 _CACHED_CHARACTERS = 1_500_000  # a parsed file takes some 30 times its length in memory
 _CACHED_AT_LEAST = 4
+_OVERHEAD = 1000  # what even an empty file counts for
 _TICK_NS = 12_000_000  # file times move in ticks: a second write within one leaves them as they were
 _OPEN = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
 
-class Node(Enum):
-    FILE = "file"
-    FOLDER = "folder"
-    SYMLINK = "symlink"
-    SPECIAL = "special"  # a pipe, socket or device, or a symlink that dangles or leaves the boundary
+class Node(IntEnum):
+    FILE = 1
+    FOLDER = 2
+    SYMLINK = 3
+    SPECIAL = 4  # a pipe, socket or device, or a symlink that dangles or leaves the boundary
 
 
 class UnreadableError(Exception):
@@ -43,12 +44,17 @@ class File(Text):
         self.stamp = stamp
         self._parsed: dict[object, Any] = {}
 
-    def parsed(self, parse: Callable[["File"], T]) -> T:
-        """`parse(self)`, computed once. It must depend on nothing but this file."""
-        if parse not in self._parsed:
-            self._parsed[parse] = parse(self)
-        result: T = self._parsed[parse]
+    def parsed(self, parse: Callable[["File", *Ts], T], *given: *Ts) -> T:
+        """`parse(self, *given)`, kept until `given` differs. It must depend on nothing else."""
+        known = self._parsed.get(parse)
+        if known is None or known[0] != given:
+            known = self._parsed[parse] = given, parse(self, *given)
+        result: T = known[1]
         return result
+
+    def forget(self) -> None:
+        """What is parsed may refer back to the file, and only the cycle collector would free the two."""
+        self._parsed = {}
 
     def locate(self, span: Span) -> Location:
         return Location(self.path, self.point(span.start), self.point(span.end))
@@ -59,8 +65,11 @@ class Files:
 
     def __init__(self, boundary: Iterable[str]) -> None:
         self.boundary = tuple(boundary)
+        self._real_boundary = [paths.real(folder) for folder in self.boundary]
         self.buffers: dict[str, File] = {}
-        self.touched: set[str] = set()  # what was asked about since `look_again`; a folder's listing ends in `/`
+        # What was asked since `look_again`: a file's content as PATH, what is there as ?PATH, a listing as PATH/.
+        self.touched: set[str] = set()
+        self.met_symlink = False  # if so, a change may be reported under another path than the one touched
         self._cache: OrderedDict[str, File] = OrderedDict()
         self._cached_characters = 0
         self._listings: dict[str, tuple[int, dict[str, Node]]] = {}
@@ -75,17 +84,23 @@ class Files:
 
     def open(self, path: str, string: str) -> None:
         self._edits += 1
+        self.close(path)
         self.buffers[path] = File(path, normalize(string), -self._edits)
 
     def close(self, path: str) -> None:
-        self.buffers.pop(path, None)
+        if buffer := self.buffers.pop(path, None):
+            buffer.forget()
 
     def inside(self, path: str) -> bool:
         return any(paths.within(path, folder) for folder in self.boundary)
 
+    def really_inside(self, real: str) -> bool:
+        """For a path whose symlinks have been followed."""
+        return any(paths.within(real, folder) for folder in self._real_boundary)
+
     def node(self, path: str) -> Node | None:
         """What is at `path`, spelt in exactly this case, on any disk."""
-        self.touched.add(path)
+        self.touched.add("?" + path)
         if path in self.buffers:
             return Node.FILE
         return self._node(path)
@@ -94,8 +109,11 @@ class Files:
         return self.node(path) is Node.FILE
 
     def names(self, folder: str) -> list[str]:
+        return sorted(self.listing(folder))
+
+    def listing(self, folder: str) -> Mapping[str, Node]:
         self.touched.add(folder + "/")
-        return sorted(self._listing(folder))
+        return self._listing(folder)
 
     def spelling(self, path: str, any_case: bool = False) -> str | None:
         """`path` as the disk spells it, if it exists with its accents stored another way or, if allowed, its case."""
@@ -150,7 +168,9 @@ class Files:
                     raise UnreadableError("it is not a regular file")
                 if status.st_size > LARGEST:
                     raise UnreadableError(f"it is {status.st_size / 2**20:,.1f} MB, and the limit is 32 MB")
-                self._stamps[path] = stamp_of(status if os.name != "nt" else os.stat(path))
+                stamp = _stamp(path) if os.name == "nt" else _stamp_of(status)
+                if self._stamps.setdefault(path, stamp) != stamp:
+                    self._stamps[path] = _unique()  # it changed between two looks
                 return _read(descriptor, min(most, status.st_size))
             finally:
                 os.close(descriptor)
@@ -168,14 +188,17 @@ class Files:
         """A number that changes whenever the answers about a member of `touched` may."""
         if buffer := self.buffers.get(path):
             return buffer.stamp
-        if path not in self._stamps:
-            if path.endswith("/"):
-                names = "/".join(sorted(self._listing(path[:-1])))
-                self._stamps[path] = zlib.crc32(names.encode("utf-8", "surrogatepass"))
+        stamp = self._stamps.get(path)
+        if stamp is None:
+            if path[0] == "?":
+                return int(self._node(path[1:]) or 0)
+            if path[-1] == "/":
+                stamp = digest("/".join(sorted(self._listing(path[:-1]))))
             else:
                 node = self._node(path)
-                self._stamps[path] = _stamp(path) if node is Node.FILE else _NODE_STAMPS[node]
-        return self._stamps[path]
+                stamp = _stamp(path) if node is Node.FILE else int(node or 0)
+            self._stamps[path] = stamp
+        return stamp
 
     def _top(self, path: str) -> str:
         return min((folder for folder in self.boundary if paths.within(path, folder)), key=len)
@@ -188,8 +211,9 @@ class Files:
         return self._follow(path) if node is Node.SYMLINK else node
 
     def _follow(self, symlink: str) -> Node:
-        real = paths.absolute(os.path.realpath(symlink))
-        if any(paths.within(real, paths.absolute(os.path.realpath(folder))) for folder in self.boundary):
+        real = paths.real(symlink)
+        self.met_symlink = True
+        if self.really_inside(real):
             return Node.FILE if os.path.isfile(real) else Node.FOLDER if os.path.isdir(real) else Node.SPECIAL
         return Node.SPECIAL
 
@@ -201,25 +225,32 @@ class Files:
             if folder.count("/") < 200 and self.inside(folder) and self._node(folder) is Node.FOLDER:
                 stamp = _stamp(folder)
                 known = self._listings.get(folder)
-                listing = known[1] if known and known[0] == stamp else list_folder(folder)
+                listing = known[1] if known and known[0] == stamp else _list_folder(folder)
                 self._listings[folder] = stamp, listing
             self._listed[folder] = listing
         return listing
 
     def _keep(self, file: File) -> File:
-        if old := self._cache.pop(file.path, None):
-            self._cached_characters -= len(old.string) + 1000
+        if file.path in self._cache:
+            self._evict(file.path)
         self._cache[file.path] = file
-        self._cached_characters += len(file.string) + 1000
+        self._cached_characters += len(file.string) + _OVERHEAD
         while self._cached_characters > _CACHED_CHARACTERS and len(self._cache) > _CACHED_AT_LEAST:
-            self._cached_characters -= len(self._cache.popitem(last=False)[1].string) + 1000
+            self._evict(next(iter(self._cache)))
         return file
 
+    def _evict(self, path: str) -> None:
+        file = self._cache.pop(path)
+        self._cached_characters -= len(file.string) + _OVERHEAD
+        file.forget()
 
-_NODE_STAMPS = {None: MISSING, Node.FOLDER: 1, Node.SPECIAL: 2}
+
+def digest(string: str) -> int:
+    """63 bits that are the same in every process."""
+    return int.from_bytes(blake2b(string.encode("utf-8", "surrogatepass"), digest_size=8).digest()) >> 1
 
 
-def list_folder(folder: str) -> dict[str, Node]:
+def _list_folder(folder: str) -> dict[str, Node]:
     """An unreadable folder is empty."""
     try:
         with os.scandir(folder + "/") as entries:
@@ -230,25 +261,34 @@ def list_folder(folder: str) -> dict[str, Node]:
         return {}
 
 
-def stamp_of(status: os.stat_result) -> int:
-    now = time.time_ns()
-    if 0 <= now - max(status.st_ctime_ns, status.st_mtime_ns) < _TICK_NS:
-        return now  # too young to trust: equal to no later stamp
+def _stamp_of(status: os.stat_result) -> int:
+    if 0 <= time.time_ns() - max(status.st_ctime_ns, status.st_mtime_ns) < _TICK_NS:
+        return _unique()
     return abs(hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)))
 
 
 def _stamp(path: str) -> int:
     try:
-        return stamp_of(os.stat(path))
+        return _stamp_of(os.stat(path))
     except OSError:
-        return MISSING
+        return _unique()
+
+
+def _unique() -> int:
+    """The stamp of what cannot be trusted: it equals no other."""
+    return int.from_bytes(os.urandom(7))
 
 
 def _other(entry: os.DirEntry[str]) -> Node:
     # A Windows junction is a folder to `is_dir`, yet may lead anywhere.
-    if entry.is_symlink() or (os.name == "nt" and getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0)):
+    if entry.is_symlink() or (os.name == "nt" and _is_reparse_point(entry)):
         return Node.SYMLINK
     return Node.FOLDER if entry.is_dir(follow_symlinks=False) else Node.SPECIAL
+
+
+def _is_reparse_point(entry: os.DirEntry[str]) -> bool:
+    attributes: int = getattr(entry.stat(follow_symlinks=False), "st_file_attributes", 0)
+    return bool(attributes & stat.FILE_ATTRIBUTE_REPARSE_POINT)
 
 
 def _read(descriptor: int, size: int) -> bytes:

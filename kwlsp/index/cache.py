@@ -1,0 +1,147 @@
+"""Where the index lives, and what happens when that place fails."""
+
+import contextlib
+import os
+import sqlite3
+import threading
+import time
+import zlib
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+
+from kwlsp.index import store
+from kwlsp.index.files import digest
+
+# What a damaged or unusable file raises, from SQLite itself or from unpacking what it returned.
+DAMAGE = (sqlite3.Error, zlib.error, UnicodeDecodeError)
+
+_UNUSED_FOR = 30 * 24 * 3600
+_STALLED_FOR = 20.0
+
+
+class Cache:
+    """The index's two connections. A file that fails is replaced once, and after that by memory."""
+
+    def __init__(self, identity: object, notify: Callable[[str], None]) -> None:
+        name = digest(repr((identity, code_checksum("index", "book", "source", "markdown"))))
+        self.path: Path | None = folder() / f"index-{name:016x}.sqlite"
+        self.edition = 0  # counts the times that it was replaced
+        self._notify = notify
+        self._lock = threading.RLock()
+        self._replaced_at = -float("inf")
+        self._inode = 0
+        self.reader: sqlite3.Connection
+        self.writer: sqlite3.Connection
+        try:
+            self._open()
+        except (OSError, *DAMAGE) as error:
+            self.recover(error, self.edition)
+
+    def recover(self, error: BaseException, edition: int) -> None:
+        """Start again with an empty index, unless another thread has done so since `edition`."""
+        with self._lock:
+            if edition != self.edition:
+                return
+            self.edition += 1
+            path = self.path
+            if path and _is_damage(error) and time.monotonic() > self._replaced_at + 60:
+                self._replaced_at = time.monotonic()
+                with contextlib.suppress(OSError, *DAMAGE):
+                    self._drop()
+                    self._open()
+                    self._notify(f"The index in {path.parent} was unusable ({error}), and is being rebuilt.")
+                    return
+            self.path = None
+            self.reader = self.writer = store.connect(":memory:")
+            if path:
+                self._notify(
+                    f"The index cannot be kept in {path.parent} ({error}), so it stays in memory. "
+                    "Set KWLSP_CACHE_DIR to a writable folder with free space."
+                )
+
+    def check_present(self) -> None:
+        if self.path and not (self.path.exists() and self.path.stat().st_ino == self._inode):
+            raise sqlite3.DatabaseError("it was deleted")
+
+    @contextlib.contextmanager
+    def turn(self, stage: str, stopped: Callable[[], bool]) -> Iterator[None]:
+        """Wait until no other process is writing this stage. A second SQLite file is a lock on every system."""
+        if self.path is None:
+            yield
+            return
+        with contextlib.closing(sqlite3.connect(f"{self.path}-{stage}.lock", timeout=0.2)) as lock:
+            seen, since = None, time.monotonic()
+            while not stopped() and not _acquire(lock):
+                version = self.writer.execute("PRAGMA data_version").fetchone()
+                if version != seen:
+                    seen, since = version, time.monotonic()
+                elif time.monotonic() > since + _STALLED_FOR:
+                    raise TimeoutError("another kwlsp holds it and makes no progress")
+            yield
+
+    def close(self) -> None:
+        for name in ("reader", "writer"):
+            if db := getattr(self, name, None):
+                db.close()
+
+    def _open(self) -> None:
+        assert self.path
+        self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not self.path.exists():
+            _prune(self.path.parent)
+        self.writer = store.connect(str(self.path))
+        self.reader = store.connect(str(self.path))
+        os.utime(self.path)  # in use, for `_prune`
+        self._inode = self.path.stat().st_ino
+
+    def _drop(self) -> None:
+        assert self.path
+        if os.name == "nt":  # elsewhere another thread may finish its query on the unlinked file
+            self.close()
+        for file in self.path.parent.glob(f"{self.path.name}*"):
+            file.unlink(missing_ok=True)
+
+
+def folder() -> Path:
+    if chosen := os.environ.get("KWLSP_CACHE_DIR"):
+        return Path(chosen).expanduser().absolute()
+    from platformdirs import user_cache_path
+
+    return user_cache_path("kwlsp", appauthor=False)
+
+
+@cache
+def code_checksum(*packages: str) -> int:
+    """Of kwlsp's own code: a change to what computes a stored result outdates it, with no number to remember."""
+    top = Path(__file__).parents[1]
+    files = [*top.glob("*.py"), *(file for name in packages for file in (top / name).rglob("*"))]
+    checksum = store.VERSION
+    for file in sorted(file for file in files if file.suffix in (".py", ".scm")):
+        checksum = zlib.crc32(file.read_bytes(), checksum)
+    return checksum
+
+
+def _is_damage(error: BaseException) -> bool:
+    """Whether a new file would help; it would not on a full, read-only or locked disk."""
+    name = getattr(error, "sqlite_errorname", "")
+    hopeless = ("SQLITE_FULL", "SQLITE_READONLY", "SQLITE_BUSY", "SQLITE_IOERR_WRITE", "SQLITE_PERM")
+    return not isinstance(error, OSError) and (name == "SQLITE_READONLY_DBMOVED" or not name.startswith(hopeless))
+
+
+def _acquire(lock: sqlite3.Connection) -> bool:
+    try:
+        lock.execute("BEGIN EXCLUSIVE")
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorname != "SQLITE_BUSY":
+            raise
+        return False
+    return True
+
+
+def _prune(folder: Path) -> None:
+    for index in folder.glob(f"index-{'[0-9a-f]' * 16}.sqlite"):
+        with contextlib.suppress(OSError):
+            if index.stat().st_mtime < time.time() - _UNUSED_FOR:
+                for file in folder.glob(f"{index.name}*"):
+                    file.unlink()

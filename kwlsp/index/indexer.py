@@ -1,0 +1,123 @@
+"""Brings the store up to date with the disk: the one place that writes it."""
+
+import sqlite3
+import time
+import zlib
+from collections.abc import Callable, Collection, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from kwlsp import paths
+from kwlsp.index import catalog, store
+from kwlsp.index.files import digest
+from kwlsp.index.pool import Pool
+from kwlsp.index.reader import Reader
+from kwlsp.index.stages import DECLARATIONS, KEYWORDS, Stage, read_batch, stamp
+from kwlsp.index.store import Reading
+
+_SMALL = 2_000_000  # bytes that are read sooner than a worker starts
+_OVERHEAD = 2_000  # what opening a file costs, in the same unit
+_STORE_EVERY = 2.5  # seconds
+_CATALOG_EVERY = 8.0
+_FEW_CHANGES = 50
+
+
+class Progress(NamedTuple):
+    stage: str
+    done: int
+    total: int
+
+
+class Indexer(NamedTuple):
+    db: sqlite3.Connection
+    reader: Reader
+    pool: Pool
+    progress: Callable[[Progress], None]
+    failed: Callable[[str], None]
+
+
+def refresh(indexer: Indexer, stage: Stage, items: list[str], changes: Collection[str] | None = None) -> None:
+    """Make the stage hold exactly `items`. If `changes` is given, nothing else has changed since the last time."""
+    db, reader = indexer.db, indexer.reader
+    wanted = {_batch_id(stage, batch): batch for batch in _batches(items, stage.batch)}
+    suspect = _suspicion(None if reader.files.met_symlink else changes)
+    dropped = []
+    for batch, stored, packed in store.batches(db, stage.name):
+        if batch in wanted and not (suspect(packed) and stamp(reader, store.unpack(packed)) != stored):
+            del wanted[batch]
+        else:
+            dropped.append(batch)
+    searchable = stage in (KEYWORDS, DECLARATIONS)
+    cataloged = time.monotonic()
+    for readings in _read(indexer, stage, list(wanted.values())):
+        if dropped or readings:
+            with store.transaction(db):
+                store.replace(db, stage.name, dropped, readings)
+                if searchable:
+                    db.execute("UPDATE state SET catalog_outdated = 1")
+            dropped = []
+        if searchable and time.monotonic() > cataloged + _CATALOG_EVERY:
+            update_catalog(db)
+            cataloged = time.monotonic()
+
+
+def update_catalog(db: sqlite3.Connection) -> None:
+    if db.execute("SELECT catalog_outdated FROM state").fetchone()[0]:
+        with store.transaction(db):
+            catalog.rebuild(db)
+
+
+def _read(indexer: Indexer, stage: Stage, batches: list[list[str]]) -> Iterator[dict[int, Reading]]:
+    """The readings, in groups that are each worth a transaction. There is at least one group."""
+    reader, total, done = indexer.reader, sum(map(len, batches)), 0
+    parallel = not _is_small(reader, batches)
+    job = partial(read_batch, reader.bounds, stage.job, reader=None if parallel else reader)
+    readings: dict[int, Reading] = {}
+    stored = time.monotonic()
+    if batches:
+        indexer.progress(Progress(stage.name, 0, total))
+    for batch, reading, failed in indexer.pool.run(job, batches, parallel):
+        for path in failed:
+            indexer.failed(path)
+            reading = reading._replace(stamp=0)  # to be tried again at the next full look
+        readings[_batch_id(stage, batch)] = reading
+        done += len(batch)
+        if done < total:
+            indexer.progress(Progress(stage.name, done, total))
+            if time.monotonic() > stored + _STORE_EVERY:
+                yield readings
+                readings, stored = {}, time.monotonic()
+    yield readings
+
+
+def _batches(items: list[str], average: int) -> Iterator[list[str]]:
+    """Cut where a path's own hash says so: a new file then changes one batch, not all that follow it."""
+    batch: list[str] = []
+    for item in items:
+        batch.append(item)
+        if zlib.crc32(store.encoded(item)) % average == 0 or len(batch) >= 3 * average:
+            yield batch
+            batch = []
+    if batch:
+        yield batch
+
+
+def _batch_id(stage: Stage, batch: list[str]) -> int:
+    return digest("\0".join([stage.name, stage.variant, *batch]))
+
+
+def _suspicion(changes: Collection[str] | None) -> Callable[[bytes], bool]:
+    """Whether a batch may have touched a changed path, something below one, or the listing above one."""
+    if changes is None or len(changes) > _FEW_CHANGES:
+        return lambda _: True
+    needles = {store.encoded(needle) for path in changes for needle in (path, paths.parent(path) + "/\0")}
+    return lambda packed: any(map(zlib.decompress(packed).__contains__, needles))
+
+
+def _is_small(reader: Reader, batches: list[list[str]]) -> bool:
+    size = 0
+    for batch in batches:
+        size += sum(reader.files.size(path) + _OVERHEAD for path in batch)
+        if size > _SMALL:
+            return False
+    return True

@@ -1,0 +1,91 @@
+"""What a source file declares and imports: from the index while that is fresh, else from parsing the file."""
+
+import json
+from typing import NamedTuple
+
+from kwlsp import paths
+from kwlsp.index.queries import Placed, Queries
+from kwlsp.index.reader import Origin, Reader
+from kwlsp.source.languages import language_of
+from kwlsp.source.model import Declaration, Form, Import, Kind, Reach
+from kwlsp.source.modules import module_scope
+from kwlsp.text import Location, Point, Span
+
+
+class Declared(NamedTuple):
+    """A declaration, and where it is."""
+
+    name: str
+    kind: Kind
+    scope: tuple[str, ...]
+    form: Form
+    reach: Reach
+    location: Location  # of its name
+    origin: str  # the source file; `location` is in its embedded copy if it is missing
+
+    def container(self, root: str) -> str:
+        """Its module and scope, as its language writes them."""
+        language = language_of(self.origin)
+        module = module_scope(language, paths.relative(self.origin, root)) if language else ()
+        return self.separator.join((*module, *self.scope))
+
+    def qualified(self, root: str) -> str:
+        return self.separator.join(filter(None, (self.container(root), self.name)))
+
+    @property
+    def separator(self) -> str:
+        language = language_of(self.origin)
+        return language.separator if language else "."
+
+
+class Outlines:
+    def __init__(self, reader: Reader, queries: Queries) -> None:
+        self._reader = reader
+        self._queries = queries
+
+    def named(self, holder: str, name: str) -> list[Declared]:
+        if self._fresh(holder):
+            return [from_index(placed) for placed in self._queries.declared(name, holder)]
+        origin = self._reader.held(holder)
+        if not origin or not origin.source or name not in origin.string:
+            return []
+        return [declared(origin, found) for found in origin.source.named(name)]
+
+    def imports(self, holder: str) -> list[Import]:
+        """Their spans are empty if they come from the index."""
+        if indexed := self._fresh(holder):
+            return [Import(module, member, name, Span(0, 0)) for module, member, name in json.loads(indexed[2])]
+        origin = self._reader.held(holder)
+        return origin.source.imports if origin and origin.source else []
+
+    def origin_path(self, holder: str) -> str:
+        """The source file that `holder` is, or has a copy of."""
+        chain = self._reader.chain(holder)
+        return chain.subject if chain and chain.subject else holder
+
+    def parsed(self, found: Declared) -> tuple[Origin, Declaration] | None:
+        """The same declaration in its parsed file, which can tell its signature, doc comment and bases."""
+        origin = self._reader.held(found.location.path)
+        if not origin or not origin.source:
+            return None
+        same = (each for each in origin.source.named(found.name) if origin.locate(each.span) == found.location)
+        return next(((origin, each) for each in same), None) or next(
+            ((origin, each) for each in origin.source.named(found.name) if each.scope == found.scope), None
+        )
+
+    def _fresh(self, holder: str) -> tuple[int, str, str] | None:
+        indexed = self._queries.indexed(holder)
+        return indexed if indexed and indexed[0] == self._reader.files.stamp(holder) else None
+
+
+def declared(origin: Origin, found: Declaration) -> Declared:
+    return Declared(
+        found.name, found.kind, found.scope, found.form, found.reach, origin.locate(found.span), origin.path
+    )
+
+
+def from_index(placed: Placed) -> Declared:
+    row = placed.row
+    start = Point(row.line, row.column, row.utf8, row.utf16)
+    location = Location(placed.holder, start, start.after(row.name))
+    return Declared(row.name, Kind(row.kind), placed.scope, Form(row.form), Reach(row.reach), location, placed.origin)

@@ -1,0 +1,191 @@
+"""Worker processes that run any function, where a death or a hang costs one item."""
+
+import contextlib
+import faulthandler
+import logging
+import os
+import pickle
+import queue
+import signal
+import subprocess
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Generic, NamedTuple, TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+PATIENCE = 60.0  # seconds that one batch may take before its worker counts as hung
+_MOST_WORKERS = 16  # beyond this the one process that stores the results is the limit
+
+log = logging.getLogger(__name__)
+
+
+class Done(NamedTuple, Generic[T, R]):
+    batch: list[T]
+    result: R  # for the batch without `failed`
+    failed: list[T]
+
+
+class WorkerError(Exception):
+    pass
+
+
+class Pool:
+    """Starts its workers when they are first needed, and ends them when its `with` block ends."""
+
+    def __init__(self, patience: float = PATIENCE) -> None:
+        self._workers = [_Worker(patience) for _ in range(min(_cores(), _MOST_WORKERS))]
+
+    def __enter__(self) -> "Pool":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def run(
+        self, job: Callable[[list[T]], R], batches: Sequence[list[T]], parallel: bool = True
+    ) -> Iterator[Done[T, R]]:
+        """`job(batch)` for each batch, in any order; in this process unless `parallel`. Both must pickle."""
+        if not parallel:
+            yield from (_isolating(job, batch) for batch in batches)
+            return
+        waiting = iter(batches)
+        results: queue.SimpleQueue[Done[T, R] | Exception] = queue.SimpleQueue()
+
+        def feed(worker: _Worker) -> None:
+            try:
+                for batch in waiting:
+                    results.put(_isolating(lambda items: worker.call(job, items), batch))
+            except Exception as error:
+                results.put(error)
+
+        for worker in self._workers:
+            threading.Thread(target=feed, args=(worker,), daemon=True).start()
+        for _ in batches:
+            done = results.get()
+            if isinstance(done, Exception):
+                raise done
+            yield done
+
+    def close(self) -> None:
+        for worker in self._workers:
+            worker.close()
+
+
+class PoolClosedError(Exception):
+    pass
+
+
+class _Worker:
+    # A plain subprocess: multiprocessing would leave a tracker process behind, and lose every batch to one death.
+
+    def __init__(self, patience: float) -> None:
+        self._patience = patience
+        self._process: subprocess.Popen[bytes] | None = None
+        self._closed = False
+        self._lock = threading.Lock()
+
+    def call(self, job: Callable[[list[T]], R], items: list[T]) -> R:
+        process = self._started()
+        assert process.stdin and process.stdout
+        try:
+            pickle.dump((job, items), process.stdin)
+            process.stdin.flush()
+            error, result = pickle.load(process.stdout)
+        except (OSError, EOFError, ValueError, pickle.UnpicklingError) as death:
+            self._end()
+            raise (PoolClosedError if self._closed else WorkerError)("the worker died or hung") from death
+        if error:
+            raise WorkerError(error)
+        answer: R = result
+        return answer
+
+    def close(self) -> None:
+        self._closed = True
+        self._end()
+
+    def _started(self) -> subprocess.Popen[bytes]:
+        with self._lock:
+            if self._closed:
+                raise PoolClosedError
+            if self._process is None:
+                # -P and our own path: nothing is imported from the current folder, which may be the workspace.
+                self._process = subprocess.Popen(
+                    [sys.executable, "-P", "-m", __name__, str(self._patience)],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+                    creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
+                )
+            return self._process
+
+    def _end(self) -> None:
+        with self._lock:
+            process, self._process = self._process, None
+        if process:
+            with contextlib.suppress(OSError, ValueError), process:
+                process.kill()
+
+
+def _isolating(job: Callable[[list[T]], R], batch: list[T]) -> Done[T, R]:
+    try:
+        return Done(batch, job(batch), [])
+    except PoolClosedError:
+        raise
+    except Exception:
+        job([])  # if this fails too, no item is to blame
+        failed = [item for item in batch if _fails(job, item)]
+        return Done(batch, job([item for item in batch if item not in failed]), failed)
+
+
+def _fails(job: Callable[[list[T]], object], item: T) -> bool:
+    try:
+        job([item])
+    except PoolClosedError:
+        raise
+    except Exception as error:
+        log.warning("skipped %r: %s", item, error)
+        log.debug("the cause", exc_info=True)
+        return True
+    return False
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _work(patience: float) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(10)
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # a stray print must not reach the answers
+    threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
+    with open(os.devnull, "w") as nowhere, contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
+        while True:
+            job, items = pickle.load(sys.stdin.buffer)
+            # This timer needs no GIL, so it also ends a hang inside native code.
+            faulthandler.dump_traceback_later(patience, exit=True, file=nowhere)
+            answer: tuple[str, Any]
+            try:
+                answer = "", job(items)
+            except Exception as error:
+                answer = traceback.format_exception_only(error)[-1].strip(), None
+            faulthandler.cancel_dump_traceback_later()
+            pickle.dump(answer, answers)
+            answers.flush()
+    os._exit(0)
+
+
+def _end_with_parent(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    _work(float(sys.argv[1]))

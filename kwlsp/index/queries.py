@@ -1,0 +1,165 @@
+"""What features may ask the index. Each answer is for the disk as far as it has been indexed, without buffers."""
+
+import json
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from typing import Any, NamedTuple
+
+from kwlsp import paths
+from kwlsp.index.catalog import Catalog
+from kwlsp.index.index import Index
+from kwlsp.index.stages import DECLARATIONS, KEYWORDS, LINKS, Stage
+from kwlsp.index.store import FAINT, Row, decoded, encoded, file_id
+from kwlsp.source.model import Form
+
+_PLACED = """
+SELECT d.*, m.path, m.origin FROM declarations d CROSS JOIN members m ON m.stage = 'declarations' AND m.id = d.file"""
+_SEGMENTS = "CAST(m.origin AS TEXT) || '/' || replace(scope, char(9), '/')"
+
+
+class Placed(NamedTuple):
+    row: Row
+    holder: str
+    origin: str
+
+    @property
+    def scope(self) -> tuple[str, ...]:
+        return tuple(self.row.scope.split("\t")) if self.row.scope else ()
+
+
+class Book(NamedTuple):
+    root: str
+    keyword_files: int
+    entries: int
+
+
+class Queries:
+    def __init__(self, index: Index, root: str) -> None:
+        self._index = index
+        self._root = root
+        self._catalog: tuple[int | None, Catalog] = None, Catalog.of([])
+
+    def catalog(self) -> Catalog:
+        self._index.need(DECLARATIONS)
+        edition = self._all("SELECT edition FROM catalog")[0][0]
+        if edition != self._catalog[0]:
+            edition, *columns = self._all("SELECT * FROM catalog")[0]
+            self._catalog = edition, Catalog(*columns)
+        return self._catalog[1]
+
+    def listed(self, name: str) -> int:
+        """How many keyword files list a name."""
+        self._index.need(KEYWORDS)
+        rows = self._all("SELECT length(ids) / 8 FROM postings WHERE stage = 'keywords' AND key = ?", encoded(name))
+        return int(rows[0][0]) if rows else 0
+
+    def unknown(self, names: list[str]) -> list[str]:
+        """Those that are neither listed nor declared."""
+        query = """
+            SELECT value FROM json_each(?) WHERE NOT EXISTS (SELECT 1 FROM declarations WHERE name = value)
+            AND NOT EXISTS (SELECT 1 FROM postings WHERE stage = 'keywords' AND key = CAST(value AS BLOB))"""
+        return [name for (name,) in self._all(query, json.dumps(names))]
+
+    def listing(self, name: str) -> Iterator[str]:
+        """The keyword files that list a name: first those whose origin has it, and shorter paths first."""
+        return self._posted(KEYWORDS, name)
+
+    def linking(self, path: str) -> Iterator[str]:
+        """The other Markdown files that may link to exactly this path. Read them to be sure."""
+        return self._posted(LINKS, paths.composed(paths.relative(path, self._root)))
+
+    def keyword_files(self, holder: str) -> list[str]:
+        """The keyword files whose chain ends in this file, the nearest first."""
+        self._index.need(KEYWORDS)
+        query = (
+            "SELECT path FROM members INDEXED BY members_by_origin WHERE origin = ? AND stage = 'keywords' ORDER BY id"
+        )
+        return [decoded(path) for (path,) in self._all(query, encoded(holder))]
+
+    def declared(self, name: str, holder: str | None = None) -> list[Placed]:
+        """Every declaration of a name, or those in one file."""
+        if holder is not None:
+            query = f"{_PLACED} WHERE d.file = ? AND +d.name = ? ORDER BY d.line, d.column"
+            return _placed(self._all(query, file_id(holder), name))
+        self._index.need(DECLARATIONS)
+        return _placed(self._all(f"{_PLACED} WHERE d.name = ? ORDER BY grade, depth, file, line, d.column", name))
+
+    def bodies(self, name: str, scopes: Collection[tuple[str, ...]]) -> list[Placed]:
+        self._index.need(DECLARATIONS)
+        query = f"{_PLACED} WHERE d.name = ? AND d.form = {Form.BODY} AND d.scope = ?"
+        return [each for scope in scopes for each in _placed(self._all(query, name, "\t".join(scope)))]
+
+    def things(self, name: str, grade: int, like: str, without: list[str], most: int) -> list[Placed]:
+        """One declaration for each thing of this name and grade, outermost first, that is not in a file `without`.
+
+        `like` is a pattern of SQL's LIKE for the origin's path and the scope, with `/` between all their parts.
+        """
+        self._index.need(DECLARATIONS)
+        ids = ", ".join(str(file_id(path)) for path in without)
+        query = f"""
+            SELECT d.*, m.path, m.origin, min(printf('%d %020d %010d', preference, file, line)) FROM declarations d
+            CROSS JOIN members m ON m.stage = 'declarations' AND m.id = d.file
+            WHERE name = ? AND grade = ? AND file NOT IN ({ids}) AND {_SEGMENTS} LIKE ?
+            GROUP BY depth, scope, owner ORDER BY depth, scope, owner LIMIT ?"""
+        return _placed(self._all(query, name, grade, like, most))
+
+    def names_in(self, like: str) -> set[str]:
+        """The names that `things` has something for. It reads every declaration."""
+        query = f"""
+            SELECT DISTINCT name FROM members m CROSS JOIN declarations d ON m.stage = 'declarations' AND m.id = d.file
+            WHERE {_SEGMENTS} LIKE ?"""
+        return {name for (name,) in self._all(query, like)}
+
+    def indexed(self, holder: str) -> tuple[int, str, str] | None:
+        """A source's stamp when it was indexed, the origin that it holds, and its imports as JSON."""
+        query = "SELECT stamp, origin, data FROM members WHERE stage = 'declarations' AND id = ?"
+        return next(((row[0], decoded(row[1]), row[2]) for row in self._all(query, file_id(holder))), None)
+
+    def origins(self) -> list[str]:
+        query = "SELECT DISTINCT origin FROM members WHERE origin IS NOT NULL AND stage = 'keywords'"
+        return [decoded(origin) for (origin,) in self._all(query)]
+
+    def books(self) -> list[Book]:
+        self._index.need(KEYWORDS)
+        files, entries = Counter[str](), Counter[str]()
+        for (data,) in self._all("SELECT data FROM batches WHERE stage = 'keywords'"):
+            for book, counts in json.loads(data).items():
+                files[book] += counts[0]
+                entries[book] += counts[1]
+        return [Book(book, files[book], entries[book]) for book in sorted(files)]
+
+    def totals(self) -> tuple[int, int, int]:
+        """How many sources and declarations there are, and how many entries their own origin declares."""
+        self._index.need(DECLARATIONS)
+        pages = defaultdict(list)
+        for page, origin in self._all("SELECT id, origin FROM members WHERE origin IS NOT NULL AND stage = 'keywords'"):
+            pages[file_id(decoded(origin))].append(page)
+        declaring = defaultdict(set)
+        declarations = self._all("SELECT name, file FROM declarations")
+        for name, file in declarations:
+            declaring[encoded(name)].update(pages[file])
+        postings = self._all("SELECT key, ids FROM postings WHERE stage = 'keywords'")
+        real = sum(len(declaring[key].intersection(array("q", ids))) for key, ids in postings if key in declaring)
+        return self._all("SELECT count(*) FROM members WHERE stage = 'declarations'")[0][0], len(declarations), real
+
+    def _posted(self, stage: Stage, key: str) -> Iterator[str]:
+        self._index.need(stage)
+        for (packed,) in self._all("SELECT ids FROM postings WHERE stage = ? AND key = ?", stage.name, encoded(key)):
+            for member in _ascending(array("q", packed)):
+                query = "SELECT path FROM members WHERE stage = ? AND id = ?"
+                yield from (decoded(path) for (path,) in self._all(query, stage.name, member & ~FAINT))
+
+    def _all(self, query: str, *parameters: object) -> list[Any]:
+        return self._index.ask(lambda db: db.execute(query, parameters).fetchall())
+
+
+def _ascending(ids: "array[int]") -> Iterator[int]:
+    """Most callers want only the first."""
+    yield min(ids)
+    yield from sorted(ids)[1:]
+
+
+def _placed(rows: list[Any]) -> list[Placed]:
+    size = len(Row._fields)
+    return [Placed(Row(*row[:size]), decoded(row[size]), decoded(row[size + 1])) for row in rows]

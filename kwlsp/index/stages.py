@@ -1,0 +1,149 @@
+"""What the workers make of the files: the entries of keyword files, the declarations of origins, and links."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from kwlsp import paths
+from kwlsp.book.copies import as_meant, find_copy
+from kwlsp.book.pages import PageKind, page_kind
+from kwlsp.index import store
+from kwlsp.index.files import File
+from kwlsp.index.links import link_path
+from kwlsp.index.reader import Bounds, Origin, Reader
+from kwlsp.index.store import FAINT, Member, Output, Reading, Row, file_id
+from kwlsp.markdown.document import parse
+from kwlsp.markdown.targets import possible_targets
+from kwlsp.source.model import MEMBERS, TYPES, Declaration, Form, Reach
+from kwlsp.source.modules import module_scope
+
+Job = Callable[[Reader, list[str]], Output]
+
+# The grades of a symbol, in the order that they rank.
+TYPE, FREE, MEMBER, NESTED, WORD, TEMPLATE_WORD = range(6)
+
+_NOT_WORDS = bytes(c if chr(c).isalnum() or c == ord("_") else 32 for c in range(256))
+
+
+class Stage(NamedTuple):
+    name: str
+    job: Job  # must pickle
+    batch: int  # how many files a batch has on average; a change to one reads them all again
+    variant: str = ""  # whatever else the results depend on
+
+
+def read_batch(bounds: Bounds, job: Job, batch: list[str], reader: Reader | None = None) -> Reading:
+    reader = reader or _reader(bounds)
+    reader.look_again()
+    output = job(reader, batch)
+    touched = sorted(reader.files.touched)
+    return store.reading(output, touched, stamp(reader, touched))
+
+
+def stamp(reader: Reader, touched: list[str]) -> int:
+    return hash(tuple(map(reader.files.stamp, touched)))
+
+
+def rows(origin: Origin, root: str) -> Iterator[Row]:
+    """An origin's declarations, as the index keeps them."""
+    if not origin.source:
+        return
+    language, file = origin.source.language, file_id(origin.file.path)
+    module = module_scope(language, paths.relative(origin.path, root))
+    package = file_id(paths.parent(origin.path)) if language.folder_is_package else 0
+    shared = file if language.file_is_module else package
+    prefix = sum(len(part) + 1 for part in module)
+    for found in origin.source.declarations:
+        scope = "\t".join(found.scope)
+        yield Row(
+            found.name,
+            _grade(found),
+            prefix + len(scope) + bool(scope),
+            scope,
+            shared if found.reach is Reach.ANYWHERE else file,
+            (Form.BODY, Form.PROTOTYPE, Form.FORWARD).index(found.form),
+            file,
+            *origin.file.point(origin.start + found.span.start),
+            found.kind.value,
+            found.form.value,
+            found.reach.value,
+        )
+
+
+def _keywords(reader: Reader, batch: list[str]) -> Output:
+    output = Output()
+    books, entries = Counter[str](), Counter[str]()
+    for path in batch:
+        file = reader.files.read(path)
+        keywords = reader.keywords(file) if file else None
+        chain = reader.chain(path)
+        if not keywords or not chain:
+            continue
+        holder, page, names = reader.holder(path), file_id(path), set(keywords.names)
+        # Only a page about a page has template words, and only its origin tells which they are.
+        origin = reader.held(holder) if holder and chain.pages else None
+        faint = _absent(names, origin) if origin else set()
+        for name in names:
+            output.postings[name].append(page | FAINT if name in faint else page)
+        output.members.append(Member(path, holder))
+        books[chain.book] += 1
+        entries[chain.book] += len(keywords.names)
+    output.data = json.dumps({book: (books[book], entries[book]) for book in books}).encode()
+    return output
+
+
+def _declarations(reader: Reader, batch: list[str]) -> Output:
+    output = Output()
+    for holder in batch:
+        origin = reader.held(holder)
+        if origin and origin.source:
+            output.declarations += map(tuple, rows(origin, reader.root))
+            imports = json.dumps([found[:3] for found in origin.source.imports], separators=(",", ":"))
+            output.members.append(Member(holder, origin.path, origin.file.stamp, imports))
+            origin.file.forget()
+    return output
+
+
+def _links(reader: Reader, batch: list[str]) -> Output:
+    """Every page that may link to a path. A few too many do no harm: whoever asks reads the pages."""
+    output = Output()
+    for path in batch:
+        if file := reader.files.read(path):
+            copy = find_copy(file.string, None) if page_kind(path) is PageKind.DOCS else None
+            string = as_meant(file.string, copy) if copy else file.string
+            targets = possible_targets(string)
+            if targets is None:
+                targets = {link.target for link in parse(string).links}
+            page = file_id(path)
+            for linked in {link_path(reader.root, path, target) for target in targets}:
+                if linked and linked != path:
+                    output.postings[paths.composed(reader.relative(linked))].append(page)
+            output.members.append(Member(path))
+    return output
+
+
+KEYWORDS = Stage("keywords", _keywords, 128)
+DECLARATIONS = Stage("declarations", _declarations, 8)
+LINKS = Stage("links", _links, 256)
+
+
+@lru_cache(maxsize=1)
+def _reader(bounds: Bounds) -> Reader:
+    return Reader(bounds)
+
+
+def _grade(found: Declaration) -> int:
+    if found.reach is Reach.FUNCTION:
+        return NESTED
+    return TYPE if found.kind in TYPES else MEMBER if found.kind in MEMBERS else FREE
+
+
+def _absent(names: set[str], origin: Origin) -> set[str]:
+    words = origin.file.parsed(_words, origin.string)
+    return {name for name in names - words if (name.isascii() and name.isidentifier()) or name not in origin.string}
+
+
+def _words(_: File, string: str) -> set[str]:
+    return set(string.encode("ascii", "replace").translate(_NOT_WORDS).decode().split())

@@ -1,0 +1,219 @@
+"""The SQLite file: what each batch of files was found to hold.
+
+A stage reads files in batches. A batch is stored whole with the stamps of all that it looked at, and is replaced whole
+when one of them changes. So the incremental index always equals a rebuilt one.
+"""
+
+import sqlite3
+import zlib
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from kwlsp.index.files import digest
+
+VERSION = 1
+FAINT = 1 << 62  # set in a posting whose entry is not in the origin: a template word, or a stale one
+
+_SCHEMA = f"""
+CREATE TABLE batches (
+    stage TEXT, id INTEGER, stamp INTEGER, touched BLOB, keys BLOB, data BLOB, PRIMARY KEY (stage, id));
+CREATE TABLE members (
+    stage TEXT, id INTEGER, batch INTEGER, path BLOB, origin BLOB, stamp INTEGER, data TEXT);
+CREATE UNIQUE INDEX members_by_id ON members (stage, id);
+CREATE INDEX members_by_batch ON members (batch);
+CREATE INDEX members_by_origin ON members (origin) WHERE origin IS NOT NULL;
+CREATE TABLE postings (stage TEXT, key BLOB, clear INTEGER, ids BLOB);
+CREATE UNIQUE INDEX postings_by_key ON postings (stage, key);
+CREATE TABLE declarations (
+    name TEXT, grade INTEGER, depth INTEGER, scope TEXT, owner INTEGER, preference INTEGER, file INTEGER,
+    line INTEGER, column INTEGER, utf8 INTEGER, utf16 INTEGER, kind TEXT, form INTEGER, reach INTEGER);
+CREATE INDEX declarations_by_name ON declarations (name, grade, depth);
+CREATE INDEX declarations_by_file ON declarations (file);
+CREATE TABLE catalog (edition INTEGER, grades BLOB, names TEXT, words TEXT);
+INSERT INTO catalog VALUES (0, x'', '', '');
+CREATE TABLE state (catalog_outdated INTEGER);
+INSERT INTO state VALUES (0);
+PRAGMA user_version = {VERSION};
+"""
+
+
+class Row(NamedTuple):
+    """One declaration. Rows that agree up to `owner` are one declared thing, and the first stands for it."""
+
+    name: str
+    grade: int
+    depth: int  # the length of its container's name
+    scope: str
+    owner: int  # the file or package that it is private to, if any
+    preference: int
+    file: int
+    line: int
+    column: int
+    utf8: int
+    utf16: int
+    kind: str
+    form: int
+    reach: int
+
+
+class Member(NamedTuple):
+    """A file that postings or declarations refer to."""
+
+    path: str
+    origin: str | None = None
+    stamp: int = 0
+    data: str = ""
+
+
+@dataclass
+class Output:
+    """What a stage makes of one batch."""
+
+    members: list[Member] = field(default_factory=list)
+    postings: defaultdict[str, "array[int]"] = field(default_factory=lambda: defaultdict(_ids))
+    declarations: list[tuple[object, ...]] = field(default_factory=list)  # plain tuples pickle five times faster
+    data: bytes = b""
+
+
+class Reading(NamedTuple):
+    """An `Output`, packed by the worker, with what it depended on."""
+
+    stamp: int
+    touched: bytes
+    keys: bytes
+    data: bytes
+    members: list[tuple[int, bytes, bytes | None, int, str]]
+    postings: dict[bytes, bytes]
+    declarations: list[tuple[object, ...]]
+
+
+def reading(output: Output, touched: list[str], stamp: int) -> Reading:
+    members = [
+        (file_id(path), encoded(path), encoded(origin) if origin else None, stamp, data)
+        for path, origin, stamp, data in output.members
+    ]
+    postings = {encoded(key): ids.tobytes() for key, ids in output.postings.items()}
+    return Reading(stamp, _pack(touched), _pack(output.postings), output.data, members, postings, output.declarations)
+
+
+def file_id(path: str) -> int:
+    """The same in every index, and smaller for a shorter path: the least posting of a name is its best entry."""
+    return min(len(path), 1023) << 52 | digest(path) >> 11
+
+
+def encoded(path: str) -> bytes:
+    """SQLite's text cannot hold a file name that is not UTF-8."""
+    return path.encode("utf-8", "surrogatepass")
+
+
+def decoded(path: bytes) -> str:
+    return path.decode("utf-8", "surrogatepass")
+
+
+def unpack(packed: bytes) -> list[str]:
+    return decoded(zlib.decompress(packed)).split("\0")[:-1]
+
+
+def connect(path: str) -> sqlite3.Connection:
+    db = sqlite3.connect(path, timeout=30, isolation_level=None, check_same_thread=False)
+    try:
+        db.execute("PRAGMA journal_mode = WAL")
+        db.execute("PRAGMA synchronous = NORMAL")
+        db.execute("PRAGMA temp_store = MEMORY")
+        db.execute("PRAGMA journal_size_limit = 1000000")
+        if _version(db) == 0:
+            with transaction(db):
+                if _version(db) == 0:  # unless another process was first
+                    for statement in _SCHEMA.split(";"):
+                        db.execute(statement)
+        if _version(db) != VERSION:
+            raise sqlite3.DatabaseError("it was written by another version")
+    except sqlite3.Error:
+        db.close()
+        raise
+    return db
+
+
+@contextmanager
+def transaction(db: sqlite3.Connection) -> Iterator[None]:
+    db.execute("BEGIN IMMEDIATE")
+    with db:
+        yield
+
+
+def clear(db: sqlite3.Connection) -> None:
+    with transaction(db):
+        for table in ("batches", "members", "postings", "declarations"):
+            db.execute(f"DELETE FROM {table}")
+        db.execute("UPDATE state SET catalog_outdated = 1")
+
+
+def batches(db: sqlite3.Connection, stage: str) -> list[tuple[int, int, bytes]]:
+    """Each stored batch's id, its stamp, and what it touched (see `unpack`)."""
+    return db.execute("SELECT id, stamp, touched FROM batches WHERE stage = ?", (stage,)).fetchall()
+
+
+def replace(db: sqlite3.Connection, stage: str, dropped: Iterable[int], added: dict[int, Reading]) -> None:
+    """Drop some batches of a stage and add others. The caller holds a transaction."""
+    gone: set[int] = set()
+    changed: defaultdict[bytes, list[bytes]] = defaultdict(list)
+    for batch in dropped:
+        changed.update({encoded(key): [] for key in _drop(db, stage, batch, gone)})
+    for batch, new in added.items():
+        db.execute("INSERT INTO batches VALUES (?, ?, ?, ?, ?, ?)", (stage, batch, *new[:4]))
+        db.executemany(
+            "INSERT INTO members VALUES (?, ?, ?, ?, ?, ?, ?)", [(stage, m[0], batch, *m[1:]) for m in new.members]
+        )
+        db.executemany(f"INSERT INTO declarations VALUES ({', '.join('?' * len(Row._fields))})", new.declarations)
+        for key, ids in new.postings.items():
+            changed[key].append(ids)
+    gone |= {member | FAINT for member in gone}
+    for key, parts in changed.items():
+        _repost(db, stage, key, gone, b"".join(parts))
+
+
+def _drop(db: sqlite3.Connection, stage: str, batch: int, gone: set[int]) -> list[str]:
+    where = "WHERE stage = ? AND batch = ?", (stage, batch)
+    gone.update(member for (member,) in db.execute(f"SELECT id FROM members {where[0]}", where[1]))
+    if stage == "declarations":
+        db.execute(f"DELETE FROM declarations WHERE file IN (SELECT id FROM members {where[0]})", where[1])
+    db.execute(f"DELETE FROM members {where[0]}", where[1])
+    row = db.execute("SELECT keys FROM batches WHERE stage = ? AND id = ?", (stage, batch)).fetchone()
+    db.execute("DELETE FROM batches WHERE stage = ? AND id = ?", (stage, batch))
+    return unpack(row[0]) if row else []
+
+
+def _repost(db: sqlite3.Connection, stage: str, key: bytes, gone: set[int], added: bytes) -> None:
+    ids = _ids(added)
+    clear = sum(map(FAINT.__gt__, ids))
+    row = db.execute("SELECT rowid, clear, ids FROM postings WHERE stage = ? AND key = ?", (stage, key)).fetchone()
+    if row is None:
+        if ids:
+            db.execute("INSERT INTO postings VALUES (?, ?, ?, ?)", (stage, key, clear, added))
+        return
+    kept, clear = _ids(row[2]), clear + row[1]
+    if gone and (lost := gone.intersection(kept)):
+        if lost == set(ids):
+            return
+        kept = array("q", [member for member in kept if member not in lost])
+        clear -= sum(map(FAINT.__gt__, lost))
+    if kept or ids:
+        db.execute("UPDATE postings SET clear = ?, ids = ? WHERE rowid = ?", (clear, (kept + ids).tobytes(), row[0]))
+    else:
+        db.execute("DELETE FROM postings WHERE rowid = ?", (row[0],))
+
+
+def _version(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _ids(packed: bytes = b"") -> "array[int]":
+    return array("q", packed)
+
+
+def _pack(strings: Iterable[str]) -> bytes:
+    return zlib.compress(encoded("\0".join([*strings, ""])), 1)
