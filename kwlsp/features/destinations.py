@@ -1,0 +1,92 @@
+"""Where a link leads, or was meant to lead."""
+
+import re
+
+from kwlsp import paths
+from kwlsp.book.pages import DOCS_SUFFIX
+from kwlsp.index.files import File, Node
+from kwlsp.index.links import link_path
+from kwlsp.index.reader import Reader, is_markdown
+from kwlsp.index.workspace import Workspace
+from kwlsp.markdown.slugs import slug
+from kwlsp.markdown.targets import split_target
+from kwlsp.text import Location, Span
+
+_LINES = re.compile(r"L(\d{1,9})(?:C\d+)?(?:-L?(\d{1,9})(?:C\d+)?)?")
+_FILE_NAME = re.compile(r"[^\s:*?<>|]*[./][^\s:*?<>|]*[^\s:*?<>|.]")
+_FOLDER_PAGES = ("index.md", "README.md", "doc.md")
+
+
+def destination(reader: Reader, page: str, target: str) -> Location | None:
+    """The file and anchor of a link on `page`. A wrong path is mended where that is sure; a wrong anchor is the top."""
+    parts, written = split_target(target), link_path(reader.root, page, target)
+    if parts is None or written is None:
+        return None
+    path = reader.files.spelling(written, any_case=True) or meant_path(reader, page, parts[0])
+    node = reader.files.node(path) if path else None
+    if path and node is Node.FOLDER:
+        inside = (paths.join(path, name) for name in _FOLDER_PAGES)
+        return Location(next(filter(reader.files.is_file, inside), path))
+    if not path or node is not Node.FILE:
+        return None
+    file = reader.files.read(path) if parts[1] else None
+    span = anchor(reader, file, parts[1]) if file else None
+    return file.locate(span) if file and span else Location(path)
+
+
+def anchor(reader: Reader, file: File, fragment: str) -> Span | None:
+    """What a decoded fragment names in a file, as GitHub and browsers find it."""
+    if lines := _LINES.fullmatch(fragment):
+        count = file.line_count - file.string.endswith("\n")
+        if all(1 <= int(number) <= count for number in lines.groups() if number):
+            return file.line_span(int(lines[1]) - 1)
+    if not is_markdown(file.path):
+        return None
+    anchors = reader.document(file).anchors
+    bare = fragment.removeprefix("user-content-")
+    found = next((anchors[name] for name in (fragment, bare, bare.lower()) if name in anchors), None)
+    return found or (Span(0, 0) if fragment.lower() in ("", "top") else None)
+
+
+def section(reader: Reader, page: File, name: str) -> Span | None:
+    """The heading that a row of a Section Map names."""
+    wanted = slug(name)
+    return next((each.title for each in reader.document(page).headings if slug(each.text) == wanted), None)
+
+
+def meant_path(reader: Reader, page: str, written: str) -> str | None:
+    """For a missing path: the page's own subject or docs page of that name, else the same path at another depth."""
+    tail = re.sub(r"\A(?:\.{0,2}/)+", "", written.replace("\\", "/")).rstrip("/")
+    if not tail:
+        return None
+    chain = reader.chain(page)
+    named = paths.join(paths.parent(page), written)
+    for own in filter(None, (chain.subject, chain.docs_page) if chain else ()):
+        # A missing file of the same name in another folder that exists is no slip of the path.
+        slipped = own.endswith(f"/{tail}") or not reader.files.node(paths.parent(named))
+        if slipped and paths.name(own) == paths.name(tail) and reader.files.is_file(own):
+            return own
+    candidates = (paths.join(folder, tail) for folder in paths.ancestors(page, reader.top))
+    found = [path for path in candidates if path != page and reader.files.node(path) in (Node.FILE, Node.FOLDER)]
+    return found[0] if len(found) == 1 else None
+
+
+def named_file(workspace: Workspace, page: str, text: str) -> str | None:
+    """The file that a code span or an entry names: beside the page or its origin, from the root, or by its end."""
+    if len(text) > 500 or not _FILE_NAME.fullmatch(text):
+        return None
+    text = text.replace("\\", "/")
+    chain = workspace.chain(page)
+    origin = chain.origin if chain else None
+    book = chain.book if chain else workspace.book_of(paths.parent(page))
+    folders = [paths.parent(page), *([paths.parent(origin)] if origin else [])]
+    if book:  # the folder that this one of the book mirrors
+        folders += [paths.join(paths.parent(book), paths.relative(paths.parent(page), book)), paths.parent(book)]
+    found = (workspace.files.spelling(paths.join(folder, text)) for folder in [*folders, workspace.root])
+    path = next((path for path in found if path and workspace.files.is_file(path)), None)
+    if not path and "/" in text.strip("/") and not text.startswith((".", "/")):
+        path = workspace.nearest(text, origin or page)
+    if not path and book:  # a book without its sources
+        pages = (paths.join(folder, text + DOCS_SUFFIX) for folder in (paths.parent(page), book))
+        path = next(filter(workspace.files.is_file, pages), None)
+    return path

@@ -1,0 +1,218 @@
+"""Hover: what a name, a link or a title stands for. Kinds and summaries come from the origin, never from the page."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kwlsp.book.pages import PageKind
+from kwlsp.features.cursor import Name, Pointer, cursor
+from kwlsp.features.definition import entry_named, resolve
+from kwlsp.features.destinations import destination
+from kwlsp.features.meaning import Meaning, Word
+from kwlsp.features.prose import MARKDOWN, Style, counted, first_paragraph, shortened, size
+from kwlsp.index.files import File, Node, UnreadableError
+from kwlsp.index.links import link_path
+from kwlsp.index.outlines import Declared
+from kwlsp.index.reader import Origin, is_markdown
+from kwlsp.index.stages import KEYWORDS
+from kwlsp.index.workspace import Workspace
+from kwlsp.source.languages import language_of
+from kwlsp.source.model import MEMBERS, TYPES, Form, Kind, Reach
+from kwlsp.text import TOP, Location, normalize
+
+_MAIN_DECLARATIONS = 8
+_OVERLOADS = 3
+_WORDS = {
+    Word.TEMPLATE: "a template word: the generator wrote it on the page, and it is nowhere in {origin}",
+    Word.COMMENT: "a word in a comment",
+    Word.STRING: "a word in a string",
+    Word.KEYWORD: "a language keyword",
+    Word.LOCAL: "a local variable or parameter",
+    Word.MEMBER: "a member or argument name, of something whose type is not known here",
+    Word.OUTSIDE: "imported from outside the workspace",
+    Word.UNRESOLVED: "used in the code, and declared in no file that it includes or imports",
+    Word.TEXT: "a word in the text",
+    Word.PAGE: "a word on a page about {origin}, which is missing",
+    Word.ABSENT: "listed here, but not a word of {origin}",
+}
+_PAGES = {
+    PageKind.KEYWORDS: "keyword file",
+    PageKind.DOCS: "docs page",
+    PageKind.FOLDER: "folder page",
+    PageKind.INDEX: "index of keywords",
+}
+
+
+class Hover(NamedTuple):
+    source: Location
+    text: str
+
+
+def hover(workspace: Workspace, path: str, offset: int, style: Style = MARKDOWN) -> Hover | None:
+    page = workspace.files.read(path)
+    found = cursor(workspace, page, offset) if page else None
+    if not page or not found:
+        return None
+    if isinstance(found, Name):
+        meant = resolve(workspace, page, found)
+        text = describe(workspace, meant, path, style) if meant else ""
+    elif isinstance(found, Pointer):
+        text = describe_file(workspace, found.place, style)
+    else:
+        written = link_path(workspace.root, path, found.target)
+        place = destination(workspace, path, found.target) or (Location(written) if written else None)
+        text = describe_file(workspace, place, style) if place else ""
+    return Hover(page.locate(found.span), text) if text else None
+
+
+def describe(workspace: Workspace, meant: Meaning, page: str | None, style: Style) -> str:
+    """`page` is where the name stands."""
+    if meant.declarations:
+        blocks = list(_declaration(workspace, meant, style))
+        place = meant.declarations[0].location
+        footer = [_link(workspace, place, style), *_docs_link(workspace, place.path, page, style)]
+    elif meant.word is None:
+        blocks, footer = [describe_file(workspace, meant.locations[0], style)], []
+    else:
+        blocks = list(_word(workspace, meant, meant.word, page, style))
+        footer = [_link(workspace, meant.seen, style)] if meant.seen else []
+    if count := workspace.queries.listed(meant.name):
+        so_far = "" if workspace.index.is_full(KEYWORDS) else " so far"
+        footer.append(f"listed in {counted(count, 'keyword file')}{so_far}")
+    return _joined([*blocks, " · ".join(footer)])
+
+
+def describe_file(workspace: Workspace, place: Location, style: Style) -> str:
+    path = place.path
+    name, node = style.code(workspace.relative(path)), workspace.files.node(path)
+    if not workspace.files.inside(path) or node is Node.SPECIAL:
+        return _joined([f"{name} is outside the workspace, or not a regular file."])
+    if node is Node.FOLDER:
+        return _joined([f"{name} · folder · {counted(len(workspace.files.listing(path)), 'item')}"])
+    if node is None:
+        return _joined([f"{name} is missing.", *_about_origin(workspace, path, style)])
+    try:
+        file = workspace.files.require(path)
+    except UnreadableError as error:
+        return _joined([f"{name} · {size(workspace.files.size(path))} · {error}"])
+    kind, language = workspace.kind(path), language_of(path, file.string)
+    type_ = _PAGES[kind] if kind else language.name if language else "Markdown" if is_markdown(path) else "text"
+    lines = counted(file.line_count - (not file.line(file.line_count - 1)), "line")
+    blocks = [f"{name} · {type_} · {size(workspace.files.size(path))} · {lines}"]
+    if place.start != TOP:
+        blocks.append(style.block(_line(file, place), language.fence if language else ""))
+    if workspace.chain(path) and kind:
+        blocks += _about_origin(workspace, path, style)
+    elif origin := workspace.held(path):
+        blocks += _summary(origin, style)
+    return _joined(blocks)
+
+
+def _declaration(workspace: Workspace, meant: Meaning, style: Style) -> Iterator[str]:
+    first = meant.declarations[0]
+    same = [
+        each for each in meant.declarations if (each.scope, each.location.path) == (first.scope, first.location.path)
+    ]
+    parsed = [pair for each in same[:_OVERLOADS] if (pair := workspace.outlines.parsed(each))]
+    signatures = dict.fromkeys(origin.source.signature(each) for origin, each in parsed if origin.source)
+    language = parsed[0][0].language if parsed else None
+    yield style.block("\n".join(signatures) or first.name, language.fence if language else "")
+    yield " · ".join([f"{first.kind.value} {style.code(first.qualified(workspace.root))}", *_notes(meant, first)])
+    docs = (origin.source.doc(each) for origin, each in parsed if origin.source)
+    yield style.text(first_paragraph(next(filter(None, docs), "")))
+    if first.location.path != first.origin:
+        yield f"Read from its embedded copy: {style.code(workspace.relative(first.origin))} is missing."
+
+
+def _notes(meant: Meaning, first: Declared) -> Iterator[str]:
+    if first.form is Form.FORWARD:
+        yield "only forward-declared"
+    if len(meant.declarations) > 1:
+        yield counted(len(meant.declarations), "declaration")
+
+
+def _word(workspace: Workspace, meant: Meaning, word: Word, page: str | None, style: Style) -> Iterator[str]:
+    chain = workspace.chain(page) if page else None
+    if chain is None:
+        page = meant.locations[0].path
+        chain = workspace.chain(page)
+    origin = style.code(workspace.relative(chain.origin)) if chain and chain.origin else "its source"
+    if word is Word.ABSENT and chain and page and not workspace.holder(page):
+        yield from _unknown(workspace, meant.name, page, style)
+        return
+    yield f"{style.code(meant.name)} is {_WORDS[word].format(origin=origin)}."
+    file = workspace.files.read(meant.seen.path) if meant.seen else None
+    if file and meant.seen:
+        language = language_of(file.path)
+        yield style.block(_line(file, meant.seen), language.fence if language else "")
+
+
+def _unknown(workspace: Workspace, name: str, page: str, style: Style) -> Iterator[str]:
+    """All that can be said of an entry whose origin is not there."""
+    chain, file = workspace.chain(page), workspace.files.read(page)
+    entry = entry_named(workspace, file, name) if file else None
+    claim = f" The page's own label for it is “{style.text(entry.kind)}”." if entry and entry.kind else ""
+    if not chain or not chain.origin:
+        yield f"{style.code(name)} is listed here, but the page does not say which file it indexes.{claim}"
+        return
+    yield f"{style.code(name)} is listed for {style.code(workspace.relative(chain.origin))}.{claim}"
+    wanted = dict.fromkeys([chain.origin, *chain.pages])
+    missing = [style.code(workspace.relative(path)) for path in wanted if not workspace.files.is_file(path)]
+    yield f"Its declaration is unknown. Missing from the workspace: {', '.join(missing)}."
+
+
+def _about_origin(workspace: Workspace, page: str, style: Style) -> Iterator[str]:
+    chain, origin = workspace.chain(page), workspace.origin(page)
+    if not chain or not chain.origin:
+        return
+    name = workspace.relative(chain.origin)
+    if origin and not origin.is_copy:
+        language = f" ({origin.language.name})" if origin.language else ""
+        yield f"About {style.link(name, Location(origin.path))}{language}."
+    else:
+        yield f"About {style.code(name)}, which is missing{'; this is from its embedded copy' if origin else ''}."
+    file = workspace.files.read(page)
+    if origin:
+        yield from _summary(origin, style)
+    elif file and (said := _opening(workspace.meant(file))):
+        yield f"The page says: “{style.text(said)}”"
+
+
+def _summary(origin: Origin, style: Style) -> Iterator[str]:
+    if not origin.source:
+        yield style.text(_opening(origin.string) if is_markdown(origin.path) else "")
+        return
+    yield style.text(first_paragraph(origin.source.summary))
+    outer = [
+        each
+        for each in origin.source.declarations
+        if each.kind is not Kind.NAMESPACE and each.form is not Form.FORWARD and each.reach is not Reach.FUNCTION
+    ]
+    outer = [each for each in outer if each.kind not in MEMBERS] or outer
+    outer.sort(key=lambda it: (it.name.startswith("_"), it.kind not in TYPES, it.kind is not Kind.FUNCTION))
+    if names := list(dict.fromkeys(each.name for each in outer)):
+        more = f" and {len(names) - _MAIN_DECLARATIONS:,} more" if len(names) > _MAIN_DECLARATIONS else ""
+        yield f"Declares {', '.join(map(style.code, names[:_MAIN_DECLARATIONS]))}{more}."
+
+
+def _opening(markdown: str) -> str:
+    """The first paragraph of prose."""
+    paragraphs = (each.strip() for each in markdown[:60_000].split("\n\n"))
+    return first_paragraph(next((each for each in paragraphs if each[:1].isalpha()), ""), 300)
+
+
+def _docs_link(workspace: Workspace, holder: str, near: str | None, style: Style) -> list[str]:
+    page = workspace.docs_page(holder, near)
+    return [style.link("docs page" if style is MARKDOWN else workspace.relative(page), Location(page))] if page else []
+
+
+def _link(workspace: Workspace, place: Location, style: Style) -> str:
+    return style.link(f"{workspace.relative(place.path)}:{place.start.line + 1}", place)
+
+
+def _line(file: File, place: Location) -> str:
+    line, start = file.line(place.start.line), max(0, place.start.column - 120)
+    return ("…" if line[:start].strip() else "") + shortened(line[start : start + 400].strip(), 200)
+
+
+def _joined(blocks: list[str]) -> str:
+    return normalize("\n\n".join(filter(None, blocks)))

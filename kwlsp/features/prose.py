@@ -1,0 +1,42 @@
+"""Two ways to write the same text for a person: Markdown, in which a file's words stay words, and plain."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from kwlsp import paths
+from kwlsp.markdown import escape
+from kwlsp.text import Location
+
+
+class Style(NamedTuple):
+    text: Callable[[str], str]
+    code: Callable[[str], str]
+    block: Callable[[str, str], str]  # code, and its language
+    link: Callable[[str, Location], str]
+
+
+def _markdown_link(text: str, location: Location) -> str:
+    line = f"#L{location.start.line + 1}" if location.start.line else ""
+    return f"[{escape.plain(text)}]({paths.to_uri(location.path)}{line})"
+
+
+MARKDOWN = Style(escape.plain, escape.code, escape.fenced, _markdown_link)
+PLAIN = Style(str, str, lambda code, _: code, lambda text, _: text)
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def size(count: int) -> str:
+    if count < 1000:
+        return counted(count, "byte")
+    return f"{count / 1e3:.1f} kB" if count < 1e6 else f"{count / 1e6:,.1f} MB"
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1].rstrip() + "…"
+
+
+def first_paragraph(text: str, most: int = 500) -> str:
+    return shortened(" ".join(text.strip().split("\n\n")[0].split()), most)

@@ -1,0 +1,194 @@
+"""Workspace symbol search: one result for each declared thing, and one for each name that nothing declares."""
+
+import heapq
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import NamedTuple
+
+from kwlsp import paths
+from kwlsp.book.pages import PageKind, page_kind
+from kwlsp.index.catalog import Catalog, Tier
+from kwlsp.index.files import File
+from kwlsp.index.outlines import Declared, from_index
+from kwlsp.index.queries import Placed
+from kwlsp.index.reader import Origin
+from kwlsp.index.stages import NESTED, WORD, rows
+from kwlsp.index.store import Row
+from kwlsp.index.workspace import Workspace
+from kwlsp.text import Location, normalize
+
+_SEPARATOR = re.compile(r"(::|[./#])")
+_MISSES = 1_000  # names that a qualifier may turn away before all that it lets through are fetched at once
+_MOST_CHOICES = 20
+_MOST_LISTS = 20  # tried for a name's best entry; only the files that changed since indexing fail
+
+
+class Symbol(NamedTuple):
+    name: str
+    kind: str  # a declaration's `Kind`, or "word"
+    container: str
+    location: Location
+    label: str  # the name, qualified as the query is: VS Code drops a result that lacks the query's letters
+    rank: tuple[int, int]
+
+
+class _Query(NamedTuple):
+    name: str
+    qualifiers: tuple[str, ...] = ()
+    separators: tuple[str, ...] = ()  # as typed after each qualifier; none for a second word
+
+
+def symbols(workspace: Workspace, query: str) -> list[Symbol]:
+    search = _Search(workspace)
+    queries = _readings(" ".join(normalize(query).split()))
+    for typo in (False, True):
+        merged = heapq.merge(*(search.results(each, typo) for each in queries), key=lambda symbol: symbol.rank)
+        if found := list(islice(_once(merged), workspace.settings.max_symbols)):
+            return found
+    return []
+
+
+def declarations_of(workspace: Workspace, written: str, near: str | None = None) -> list[Declared]:
+    """The best things of exactly this name, which may be qualified. Of equals, those nearest to `near` are first."""
+    search, query = _Search(workspace), _readings(written)[0]
+    book = workspace.book_of(paths.parent(near)) if near else None
+    mirrored = paths.join(paths.parent(book), paths.relative(near, book)) if near and book else near or workspace.root
+    for grade in range(NESTED):
+        if found := [each for each, _ in search.things(query, query.name, grade, 200)]:
+            return sorted(found, key=lambda each: paths.distance(each.origin, mirrored)[0])[:_MOST_CHOICES]
+    return []
+
+
+def best_entry(workspace: Workspace, name: str, first: Iterable[str] = ()) -> Location | None:
+    """Where a name is listed: in one of `first`, else for an origin that has it, else anywhere."""
+    for path in chain(first, islice(workspace.queries.listing(name), _MOST_LISTS), list(workspace.files.buffers)):
+        page = workspace.files.read(path) if page_kind(path) is PageKind.KEYWORDS else None
+        keywords = workspace.keywords(page) if page else None
+        if page and keywords and (span := keywords.find(name)):
+            return page.locate(span)
+    return None
+
+
+class _Search:
+    """The index, with the unsaved buffers laid over it."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self._edited: list[str] = []
+        self._unsaved: defaultdict[tuple[str, int], list[Placed]] = defaultdict(list)
+        for path, buffer in workspace.files.buffers.items():
+            if paths.within(path, workspace.top) and not workspace.excluded(path):
+                self._overlay(buffer)
+
+    def results(self, query: _Query, typo: bool) -> Iterator[Symbol]:
+        catalogs = self.workspace.queries.catalog(), Catalog.of(sorted(self._unsaved, key=lambda pair: pair[::-1]))
+        matches = [catalog.typos(query.name) if typo else catalog.matches(query.name) for catalog in catalogs]
+        seen: set[tuple[str, int]] = set()
+        allowed, misses = None, 0
+        for tier, grade, name in heapq.merge(*matches, key=lambda match: match[:2]):
+            if (allowed is not None and name not in allowed) or (name, grade) in seen:
+                continue
+            seen.add((name, grade))
+            found = self._symbols(query, name, tier, grade)
+            yield from found
+            misses += not found
+            if misses == _MISSES and query.qualifiers and allowed is None:
+                allowed = self.workspace.queries.names_in(self._like(query)) | {name for name, _ in self._unsaved}
+
+    def things(self, query: _Query, name: str, grade: int, most: int) -> list[tuple[Declared, list[str]]]:
+        """Each with the segments that the qualifiers matched."""
+        like = self._like(query)
+        placed = self.workspace.queries.things(name, grade, like, self._edited, most * (5 if query.qualifiers else 1))
+        if unsaved := self._unsaved.get((name, grade)):
+            ordered = sorted(placed + unsaved, key=lambda each: each.row, reverse=True)
+            placed = list({each.row[:5]: each for each in ordered}.values())[::-1]
+        if not query.qualifiers:
+            return [(from_index(each), []) for each in placed]
+        found: list[tuple[int, Declared, list[str]]] = []
+        for each in map(from_index, placed):
+            own = _SEPARATOR.split(each.container(self.workspace.root))[::2]
+            segments = [*self.workspace.relative(each.origin).split("/"), *each.scope]
+            # A match in the thing's own qualified name beats one in its path, and a whole segment beats its start.
+            tries = (_matched(query, parts, whole) for whole in (True, False) for parts in (own, segments))
+            found += islice(((fit, each, matched) for fit, matched in enumerate(tries) if matched), 1)
+        return [(each, matched) for _, each, matched in sorted(found, key=lambda triple: triple[0])]
+
+    def _symbols(self, query: _Query, name: str, tier: Tier, grade: int) -> list[Symbol]:
+        workspace = self.workspace
+        # Exact matches have an order of their own, which a merge must keep.
+        rank = tier, grade if tier else grade >= WORD
+        if grade < WORD:
+            return [
+                Symbol(name, it.kind.value, it.container(workspace.root), it.location, _label(query, by, name), rank)
+                for it, by in self.things(query, name, grade, workspace.settings.max_symbols)
+            ]
+        first = next(workspace.queries.listing(name), "") if query.qualifiers else ""
+        matched = _matched(query, workspace.relative(first).split("/"), whole=False) if first else []
+        entry = best_entry(workspace, name) if matched or not query.qualifiers else None
+        return [Symbol(name, "word", "", entry, _label(query, matched, name), rank)] if entry else []
+
+    def _like(self, query: _Query) -> str:
+        top = "_" * len(self.workspace.top.rstrip("/"))
+        return "".join([top, *(f"%/{part}" for part in query.qualifiers if part.isascii()), "%"])
+
+    def _overlay(self, buffer: File) -> None:
+        workspace = self.workspace
+        if page_kind(buffer.path) is PageKind.KEYWORDS:
+            keywords = workspace.keywords(buffer)
+            names = keywords.names if keywords else []
+            new = workspace.remember(("new", buffer.stamp), lambda: workspace.queries.unknown(names), len(names))
+            self._unsaved.update({(name, WORD): [] for name in new})
+        elif workspace.queries.indexed(buffer.path) and (origin := workspace.held(buffer.path)):
+            self._edited.append(buffer.path)
+            for row in buffer.parsed(_rows, origin, workspace.root):
+                self._unsaved[row.name, row.grade].append(Placed(row, buffer.path, origin.path))
+
+
+def _rows(_: File, origin: Origin, root: str) -> list[Row]:
+    return list(rows(origin, root))
+
+
+def _readings(query: str) -> list[_Query]:
+    """The ways to read a query: `nn.Linear` is qualified, but `shape.h` is a name, and either word may be the name."""
+    words = query.split()
+    if len(words) > 1:
+        first, last = _readings(words[0])[0], _readings(words[-1])[0]
+        return [
+            first._replace(qualifiers=(*_parts(words[1:]), *first.qualifiers), separators=()),
+            last._replace(qualifiers=(*_parts(words[:-1]), *last.qualifiers), separators=()),
+            _Query(query),
+        ]
+    *before, name = _SEPARATOR.split(query)
+    pairs = [(part.lower(), separator) for part, separator in zip(before[::2], before[1::2], strict=True) if part]
+    qualified = _Query(name, tuple(part for part, _ in pairs), tuple(separator for _, separator in pairs))
+    return [qualified, _Query(query)] if before and (name or pairs) else [_Query(query)]
+
+
+def _parts(words: list[str]) -> list[str]:
+    return [part.lower() for word in words for part in _SEPARATOR.split(word)[::2] if part]
+
+
+def _matched(query: _Query, segments: Sequence[str], whole: bool) -> list[str]:
+    """The segments that the qualifiers are, or start, in order and with gaps. Empty unless all match."""
+    remaining = iter(segments)
+    matched = []
+    for part in query.qualifiers:
+        fits = (each for each in remaining if (each.lower() == part if whole else each.lower().startswith(part)))
+        if (segment := next(fits, None)) is None:
+            return []
+        matched.append(segment)
+    return matched
+
+
+def _label(query: _Query, matched: list[str], name: str) -> str:
+    return "".join(segment + separator for segment, separator in zip(matched, query.separators, strict=False)) + name
+
+
+def _once(found: Iterator[Symbol]) -> Iterator[Symbol]:
+    seen: set[object] = set()
+    for symbol in found:
+        if (symbol.name, symbol.location) not in seen:
+            seen.add((symbol.name, symbol.location))
+            yield symbol
