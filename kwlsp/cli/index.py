@@ -1,0 +1,37 @@
+"""`kwlsp index`."""
+
+from argparse import ArgumentParser, Namespace
+
+from kwlsp.cli.opening import open_workspace, require_book, workspace_arguments
+from kwlsp.cli.terminal import paint, print_json
+from kwlsp.features.prose import counted, size
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--rebuild", action="store_true", help="read every file again")
+    workspace_arguments(parser)
+
+
+def run(options: Namespace) -> int:
+    with open_workspace(options) as workspace:
+        require_book(workspace)
+        if options.rebuild:
+            workspace.index.rebuild()
+        sources, declarations, declared = workspace.queries.totals()
+        books = [book._replace(root=workspace.relative(book.root)) for book in workspace.queries.books()]
+    path = workspace.index.cache.path
+    stored = path.stat().st_size if path and path.exists() else 0
+    entries = sum(book.entries for book in books)
+    if options.format == "json":
+        totals = {"keyword_files": sum(book.keyword_files for book in books), "entries": entries}
+        totals |= {"declared_entries": declared, "sources": sources, "declarations": declarations}
+        where = {"index": str(path) if path else None, "index_bytes": stored}
+        print_json({"books": [book._asdict() for book in books], **totals, **where})
+        return 0
+    for book in books:
+        counts = f"{counted(book.keyword_files, 'keyword file')}, {counted(book.entries, 'entry', 'entries')}"
+        print(f"{paint(book.root + '/', 'bold')}  {counts}")
+    print(f"{declared:,} of the entries ({declared / max(entries, 1):.0%}) are declared by their own origin.")
+    print(f"The origins hold {counted(declarations, 'declaration')} in {counted(sources, 'source file')}.")
+    print(paint(f"Index: {path} ({size(stored)})" if path else "Index: in memory", "dim"))
+    return 0

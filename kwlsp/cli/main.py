@@ -1,0 +1,107 @@
+"""Picks the command, and turns every failure into one line and an exit status."""
+
+import argparse
+import gc
+import importlib
+import io
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from kwlsp import __version__
+from kwlsp.cli.terminal import UsageError, complain
+from kwlsp.settings import unknown
+
+# Each is a module here with `arguments(parser)` and `run(options)`, imported only when it is chosen.
+_COMMANDS = {
+    "serve": "run the language server on standard input and output (the default)",
+    "symbols": "search the workspace's declarations and keywords",
+    "show": "say what a name is, and where it is declared",
+    "inspect": "show how one keyword file was read",
+    "check": "report broken links and other findings, and fix them",
+    "index": "refresh the index, and describe the books found",
+    "generate": "write or refresh the book",
+}
+_EPILOG = """\
+`kwlsp COMMAND --help` describes a command.
+Exit status: 0 fine, 1 warnings found or nothing matched, 2 could not run."""
+
+log = logging.getLogger(__name__)
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message}; see `{self.prog} --help`")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        status = _run(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # as after `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (UsageError, OSError) as error:
+        complain(str(error))
+        return 2
+    except Exception as error:
+        log.debug("the cause", exc_info=True)
+        complain(f"internal error: {error!r}; `--log-level debug` shows where")
+        return 2
+    return status
+
+
+def _run(words: list[str]) -> int:
+    if words[:1] in (["-h"], ["--help"], ["help"]) or (not words and sys.stdin.isatty()):
+        print(_help())
+        return 0
+    if words[:1] in (["-V"], ["--version"]):
+        print(f"kwlsp {__version__}")
+        return 0
+    if words and not words[0].startswith("-") and words[0] not in _COMMANDS:
+        raise UsageError(unknown("command", words[0], _COMMANDS))
+    name = next((word for word in words if word in _COMMANDS), "serve")
+    if name in words:
+        words.remove(name)
+    gc.disable()  # importing makes many objects and no garbage
+    try:
+        command = importlib.import_module(f"kwlsp.cli.{name}")
+        parser = _Parser(prog=f"kwlsp {name}", description=_COMMANDS[name], allow_abbrev=False)
+        command.arguments(parser)
+    finally:
+        gc.enable()
+    levels = ("debug", "info", "warning", "error")
+    parser.add_argument("--log-level", choices=levels, default="warning", help="how much to log (default: warning)")
+    parser.add_argument("--log-file", metavar="FILE", help="append the log to FILE, not to standard error")
+    options = parser.parse_intermixed_args(words)
+    _start_log(options.log_level, options.log_file)
+    status: int = command.run(options)
+    return status
+
+
+def _help() -> str:
+    commands = "\n".join(f"  {name:<10}{summary}" for name, summary in _COMMANDS.items())
+    return (
+        "usage: kwlsp [COMMAND] [OPTIONS]\n\n"
+        "A language server for the keyword files (*_kw.md) that documentation generators write.\n\n"
+        f"commands:\n{commands}\n\n"
+        f"options:\n  -h, --help     show this help\n  -V, --version  show the version\n\n{_EPILOG}"
+    )
+
+
+def _start_log(level: str, file: str | None) -> None:
+    try:
+        handler = logging.FileHandler(file, encoding="utf-8", errors="backslashreplace") if file else None
+    except OSError as error:
+        raise UsageError(f"cannot write the log to {file}: {error.strerror}; give another --log-file") from error
+    form = "%(asctime)s %(levelname)s %(name)s: %(message)s"
+    logging.basicConfig(level=level.upper(), format=form, handlers=[handler or logging.StreamHandler()], force=True)
+    # At `info` pygls logs every message whole, and it warns of what is normal, such as a late cancellation.
+    logging.getLogger("pygls").setLevel(logging.DEBUG if level == "debug" else logging.ERROR)

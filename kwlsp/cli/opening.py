@@ -1,0 +1,70 @@
+"""From `--root` and a file's name to a Workspace and a path in it."""
+
+import os
+from argparse import ArgumentParser, Namespace
+
+from kwlsp import paths, settings
+from kwlsp.book.pages import KEYWORDS_SUFFIX
+from kwlsp.cli.terminal import Bar, UsageError, complain, shown_path
+from kwlsp.index.files import File, UnreadableError
+from kwlsp.index.index import Listener
+from kwlsp.index.tree import repository
+from kwlsp.index.workspace import Workspace
+
+
+def workspace_arguments(parser: ArgumentParser, formats: tuple[str, ...] = ("text", "json")) -> None:
+    default = "the enclosing git repository, else the current folder"
+    parser.add_argument("--root", metavar="DIR", help=f"the workspace (default: {default})")
+    parser.add_argument("--format", choices=formats, default="text", help="the output (default: text)")
+
+
+def open_workspace(options: Namespace) -> Workspace:
+    """Use it in a `with` block."""
+    here = paths.absolute(os.curdir)
+    root = paths.absolute(options.root) if options.root else repository(here) or here
+    if not os.path.isdir(root):
+        problem = "is not a folder" if os.path.exists(root) else "does not exist"
+        raise UsageError(f"the root {options.root} {problem}; give --root the folder of a repository")
+    loaded = settings.load(root)
+    if loaded.unreadable:  # going on might fix files that it excludes
+        raise UsageError("; ".join(loaded.problems))
+    for problem in loaded.problems:
+        complain(problem)
+    bar = Bar()
+    listener = Listener(lambda at: bar.update(f"Reading: {at.stage}", at.done, at.total), bar.clear, complain)
+    return Workspace(root, loaded.settings, listener)
+
+
+def require_book(workspace: Workspace) -> None:
+    if not any(name.endswith(KEYWORDS_SUFFIX) for names in workspace.index.tree.folders.values() for name in names):
+        excluded = " that `exclude` leaves in" if workspace.settings.exclude else ""
+        raise UsageError(
+            f"{workspace.root} has no keyword file (*_kw.md){excluded}; "
+            "give --root another folder, or write a book with `kwlsp generate`"
+        )
+
+
+def named_path(workspace: Workspace, argument: str) -> str:
+    """An existing file or folder of the workspace, named from the current folder or from the root."""
+    candidates = [paths.absolute(argument), paths.absolute(os.path.join(workspace.root, argument))]
+    # The current folder comes with its symlinks followed, and the root as it was typed.
+    real_root = paths.real(workspace.root)
+    if paths.within(candidates[0], real_root):
+        candidates[0] = paths.join(workspace.root, paths.relative(candidates[0], real_root))
+    for path in candidates:
+        if found := workspace.files.spelling(path, any_case=os.path.lexists(path)):
+            return found
+    if any(map(os.path.lexists, candidates)):
+        raise UsageError(f"{argument} is outside the workspace {workspace.root}; give --root a folder that holds it")
+    raise UsageError(f"{argument} does not exist; give a path from the current folder or from {workspace.root}")
+
+
+def keyword_file(workspace: Workspace, argument: str) -> File:
+    path = named_path(workspace, argument)
+    try:
+        file = workspace.files.require(path)
+    except UnreadableError as error:
+        raise UsageError(f"{shown_path(path)} cannot be read: {error}") from error
+    if workspace.keywords(file) is None:
+        raise UsageError(f"{shown_path(path)} is not a keyword file; give a *_kw.md, sub.md or keywords.md")
+    return file

@@ -1,0 +1,85 @@
+"""Writing for a person or a program: colour, places, JSON, and a progress bar."""
+
+import json
+import os
+import sys
+import time
+from typing import TYPE_CHECKING, TextIO
+
+from kwlsp import paths
+from kwlsp.text import Location, printable
+
+if TYPE_CHECKING:
+    from rich.progress import Progress, TaskID
+
+_COLOURS = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "blue": 34, "magenta": 35, "cyan": 36}
+_QUIET_FOR = 0.5  # seconds before a progress bar appears
+
+
+class UsageError(Exception):
+    """kwlsp could not run. The message is one line that says what to do."""
+
+
+class Bar:
+    """A progress bar on standard error, if that is a terminal and the work is long."""
+
+    def __init__(self) -> None:
+        self._began = time.monotonic()
+        self._shown: tuple[Progress, TaskID] | None = None
+
+    def update(self, label: str, done: int, total: int) -> None:
+        if self._shown is None and sys.stderr.isatty() and time.monotonic() > self._began + _QUIET_FOR:
+            from rich import console, progress
+
+            columns = progress.TextColumn("{task.description}"), progress.BarColumn(), progress.MofNCompleteColumn()
+            bar = progress.Progress(
+                *columns, console=console.Console(stderr=True), transient=True, redirect_stdout=False
+            )
+            self._shown = bar, bar.add_task(label)
+            bar.start()
+        if self._shown:
+            self._shown[0].update(self._shown[1], description=label, completed=done, total=total)
+
+    def clear(self) -> None:
+        if self._shown:
+            self._shown[0].stop()
+            self._shown = None
+
+
+def paint(text: str, colour: str = "", stream: TextIO | None = None) -> str:
+    """`text` as one harmless line, coloured if the stream (by default standard output) shows colour."""
+    text = printable(text)
+    return f"\x1b[{_COLOURS[colour]}m{text}\x1b[0m" if colour and text and _shows_colour(stream or sys.stdout) else text
+
+
+def place(location: Location) -> str:
+    """`path:line:column`, from the current folder, so that a terminal can open it."""
+    return f"{shown_path(location.path)}:{location.start.line + 1}:{location.start.column + 1}"
+
+
+def shown_path(path: str) -> str:
+    here = paths.absolute(os.curdir)
+    return paths.relative(path, here) if paths.within(path, here) else path
+
+
+def json_place(location: Location, root: str) -> dict[str, object]:
+    start = location.start
+    return {"path": paths.relative(location.path, root), "line": start.line + 1, "column": start.column + 1}
+
+
+def print_json(value: object) -> None:
+    """In ASCII, so that it means the same in any console encoding."""
+    print(json.dumps(value, indent=2 if sys.stdout.isatty() else None))
+
+
+def complain(message: str) -> None:
+    print(f"{paint('kwlsp:', 'red', sys.stderr)} {printable(message)}", file=sys.stderr)
+
+
+def _shows_colour(stream: TextIO) -> bool:
+    if os.environ.get("NO_COLOR"):
+        return False
+    ansi = os.environ.get("TERM") != "dumb" and (
+        os.name != "nt" or "WT_SESSION" in os.environ or "TERM_PROGRAM" in os.environ
+    )
+    return bool(os.environ.get("FORCE_COLOR")) or (ansi and stream.isatty())
