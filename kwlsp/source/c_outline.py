@@ -85,15 +85,16 @@ class _Outliner:
         return end
 
     def _semicolon(self, at: int) -> int:
-        if not self._in_tail:
-            self._clean(at, braced=False)
+        if not self._in_tail and self._clean(at, braced=False)[0].shape is Shape.NOTHING:
+            self._blank(at, at + 1)  # else `void f() {};` would be a variable with a value
         return self._begin(self._next_local_type(at) if self._body_end else at + 1)
 
     def _open(self, at: int) -> int:
-        if self._in_tail or _PART_OF_A_LIST.match(self.code, at):
+        is_value = self.code[max(0, at - 200) : at].rstrip().endswith("=")
+        if is_value or self._in_tail or _PART_OF_A_LIST.match(self.code, at):
             end = self._closing(_BRACES, at)
             self._blank(at, end)
-            if self.code[max(0, at - 200) : at].rstrip().endswith("="):
+            if is_value:
                 self._out[at] = ord("_")
             return end
         head, tail = self._clean(at, braced=True)
@@ -164,7 +165,7 @@ class _Outliner:
             at = stop
         body = self._out[start:end].decode()
         body = blanked(body, _template_arguments(body))
-        body = _ENUMERATOR_EXTRAS.sub(lambda found: (found[1] or "").ljust(len(found[0])), body)
+        body = _ENUMERATOR_EXTRAS.sub(_bare_enumerator, body)
         self._out[start:end] = body.encode()
 
     def _clean(self, end: int, braced: bool) -> tuple[Head, str]:
@@ -211,6 +212,12 @@ def _reduced(text: str, head: Head, braced: bool) -> str:
     else:
         kept = "=_" * ("=" in tail[:-1])
     return declared + kept.rjust(len(tail))
+
+
+def _bare_enumerator(extra: re.Match[str]) -> str:
+    value = extra[0].rstrip()
+    kept = "=_".rjust(len(value)) if value[0] == "=" and len(value) > 1 else extra[1] or ""
+    return kept.ljust(len(extra[0]))
 
 
 def _template_arguments(head: str) -> list[Span]:

@@ -11,7 +11,7 @@ _LINK = re.compile(
     r"\s*+(?:etalpmet\s*+|~)?(::|>-|\.(?!\.)[?!]?)\s*+(?:>(?:[^<>;]++|>(?:[^<>;]++|>[^<>;]*+<)*+<)*+<(?:::)?)?([\w$]*+)"
 )
 _ARGUMENTS = re.compile(r"<[^<>]*+>|\[[^\[\]]*+\]|\([^()]*+\)")
-_PATH = re.compile(r"(?<![\w'=])[^\W\d][\w$]*+(?:(?:::|\.)[\w$]++)*+(?!=)")
+_PATH = re.compile(r"(?<![\w'])[^\W\d][\w$]*+(?:(?:::|\.)[\w$]++)*+")
 _NOISE = re.compile(
     r"const|volatile|struct|class|enum|typename|mut|dyn|impl|final|readonly|None|null|undefined"
     r"|public|private|protected|virtual|extends|implements"
@@ -52,7 +52,7 @@ def type_names(written: str) -> list[tuple[str, ...]]:
     written = written.strip()[:2000]
     if written.startswith("(") and written.endswith(")"):
         written = written[1:-1]
-    written = re.sub(r"(?m)#.*|//.*|/\*.*?\*/", "", written)
+    written = re.sub(r"#.*|//.*|/\*.*?\*/|\b\w++=[\w.]*+", "", written)
     for _ in range(8):
         written = _ARGUMENTS.sub("", written)
     return [tuple(re.split(r"::|\.", path)) for path in _PATH.findall(written) if not _NOISE.fullmatch(path)]

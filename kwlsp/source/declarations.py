@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 CALLABLES = frozenset({Kind.FUNCTION, Kind.METHOD, Kind.CONSTRUCTOR, Kind.PROPERTY})
-CONTAINERS = CALLABLES | TYPES | {Kind.NAMESPACE}
 
 _VALUES = frozenset({Kind.VARIABLE, Kind.CONSTANT, Kind.FIELD, Kind.ENUMERATOR})
 _CAPTURES: dict[str, Kind | None] = {kind.value: kind for kind in Kind} | dict.fromkeys(("wrapper", "scope", "closure"))
@@ -69,7 +68,7 @@ def declared(matches: list[Match], string: str, code: str, language: Language) -
                 if (scope, name, form) in assigned:
                     continue
                 assigned.add((scope, name, form))
-            elif form is Form.BODY:
+            elif form is Form.BODY and not (kind is Kind.ALIAS and language.family == "c"):
                 inner = Reach.FUNCTION if kind in CALLABLES or kind is Kind.MACRO else reach
                 frames.append(_Frame(extent.end, kind, (*scope, name), inner))
             found.append((declaration, _parts(extent, match)))
@@ -98,8 +97,8 @@ def _nameless(capture: str, extent: Span, match: Match, around: _Frame, string: 
     if capture == "closure":
         return _Frame(extent.end, Kind.FUNCTION, around.scope, Reach.FUNCTION)
     if capture == "scope":
-        names = type_names(span_of(match.nodes["name"]).of(string))
-        return _Frame(extent.end, Kind.STRUCT, around.scope + (names[0][-1:] if names else ()), around.reach)
+        name = _last_type_name(span_of(match.nodes["name"]).of(string))
+        return _Frame(extent.end, Kind.STRUCT, around.scope + name, around.reach)
     if capture == "namespace":
         return _Frame(extent.end, Kind.NAMESPACE, around.scope, max(around.reach, Reach.FILE))
     return _Frame(extent.end, Kind(capture), around.scope, around.reach)
@@ -109,29 +108,53 @@ def _declarations(
     captured: Kind, extent: Span, match: Match, frames: list[_Frame], string: str, code: str, language: Language
 ) -> Iterator[Declaration]:
     for node, wrapper in _names(match.nodes["name"]):
-        span, kind, around = _name_span(node, code), captured, frames[-1]
+        span, around = _name_span(node, code), frames[0 if "global" in match.settings else -1]
         name, before = _spelling(span.of(string)), code[max(extent.start, span.start - 400) : span.start]
-        if wrapper == "function_declarator" and kind is Kind.VARIABLE:
-            kind = Kind.FUNCTION
-        if wrapper in ("attribute", "member_expression") or "self" in match.nodes:
+        kind = Kind.FUNCTION if wrapper == "function_declarator" and captured is Kind.VARIABLE else captured
+        if wrapper == "attribute" or "owned" in match.settings:
             owner = next((frame for frame in reversed(frames) if frame.kind in TYPES), None)
-            operands = [link.operand.of(code) for link in chain(code, span.start)]
-            if owner and len(operands) == 1 and operands[0] in language.selves:
+            if owner and (wrapper != "attribute" or _is_on_self(span, code, language)):
                 yield Declaration(name, Kind.FIELD, owner.scope, span, extent, Form.BODY, owner.reach)
             continue
-        if kind in _VALUES and (name == "_" or (around.kind in CALLABLES and "global" not in match.settings)):
+        if kind in _VALUES and not _is_kept(kind, name, around):
             continue
-        if "friend" in before.split():
-            around = next(frame for frame in reversed(frames) if frame.kind not in TYPES)
-        qualifier = _qualifier(span, match, string, code)
-        if qualifier and (kind in CALLABLES or kind in _VALUES) and not _is_namespace(qualifier, name, match):
-            around = around._replace(kind=Kind.CLASS)
-        around = around._replace(scope=around.scope + qualifier)
+        if language.family == "c":
+            around = _placed_in_c(span, name, before, frames, string, code)
+        elif receiver := match.span("receiver"):
+            around = around._replace(kind=Kind.STRUCT, scope=_last_type_name(receiver.of(string)))
         kind = _refined(kind, name, before, match, around, string, language)
-        reach = around.reach
-        if language.family == "c" and around.kind is Kind.NAMESPACE and "static" in before.split():
-            reach = max(reach, Reach.FILE)
-        yield Declaration(name, kind, around.scope, span, extent, _form(kind, before, match, wrapper), reach)
+        yield Declaration(name, kind, around.scope, span, extent, _form(kind, before, match), around.reach)
+
+
+def _is_on_self(span: Span, code: str, language: Language) -> bool:
+    links = chain(code, span.start)
+    return len(links) == 1 and links[0].operand.of(code) in language.selves
+
+
+def _is_kept(kind: Kind, name: str, around: _Frame) -> bool:
+    """Locals are not declarations, nor are the fields of a type that has no name."""
+    if kind is Kind.FIELD:
+        return around.kind in TYPES
+    return name != "_" and around.kind not in CALLABLES
+
+
+def _placed_in_c(span: Span, name: str, before: str, frames: list[_Frame], string: str, code: str) -> _Frame:
+    """Where `friend`, `static` or a qualifier puts a declaration."""
+    around, words = frames[-1], before.split()
+    if "friend" in words:
+        around = next(frame for frame in reversed(frames) if frame.kind not in TYPES)
+    if words and words[-1].endswith("::") and "namespace" not in words:
+        qualifier = tuple(filter(None, (link.operand.of(string) for link in chain(code, span.start))))
+        # Only convention tells `void detail::f()` from `void Widget::f()`.
+        is_type = qualifier and (not qualifier[-1].islower() or name.lstrip("~") == qualifier[-1])
+        return around._replace(scope=around.scope + qualifier, kind=Kind.CLASS if is_type else around.kind)
+    if "static" in words and around.kind is Kind.NAMESPACE:
+        return around._replace(reach=max(around.reach, Reach.FILE))
+    return around
+
+
+def _last_type_name(written: str) -> tuple[str, ...]:
+    return next((name[-1:] for name in type_names(written)), ())
 
 
 def _names(node: Node) -> Iterator[tuple[Node, str]]:
@@ -158,20 +181,6 @@ def _spelling(name: str) -> str:
     return name if name.isidentifier() else re.sub(r"(?<=operator) (?=\W)|(?<=~) ", "", " ".join(name.split()))
 
 
-def _qualifier(span: Span, match: Match, string: str, code: str) -> tuple[str, ...]:
-    if receiver := match.span("receiver"):
-        return next(iter(type_names(receiver.of(string))), ())
-    if span.start == match.nodes["name"].start_byte or "namespace" in match.nodes:
-        return ()
-    links = chain(code, span.start)
-    return tuple(link.operand.of(string) for link in links if link.operator == "::" and link.operand.of(code))
-
-
-def _is_namespace(qualifier: tuple[str, ...], name: str, match: Match) -> bool:
-    """Only convention tells `void detail::f()` from `void Widget::f()`."""
-    return qualifier[-1].islower() and name.lstrip("~") != qualifier[-1] and "receiver" not in match.nodes
-
-
 def _refined(kind: Kind, name: str, before: str, match: Match, around: _Frame, string: str, language: Language) -> Kind:
     if kind is Kind.FUNCTION and around.kind in TYPES:
         if name == language.constructor or (language.family == "c" and (name,) == around.scope[-1:]):
@@ -191,10 +200,10 @@ def _refined(kind: Kind, name: str, before: str, match: Match, around: _Frame, s
     return kind
 
 
-def _form(kind: Kind, before: str, match: Match, wrapper: str) -> Form:
+def _form(kind: Kind, before: str, match: Match) -> Form:
     if "forward" in match.settings:
         return Form.FORWARD
     if kind in CALLABLES:
         return Form.PROTOTYPE if "body" not in match.nodes or _OVERLOAD.search(before) else Form.BODY
-    is_extern = kind in _VALUES and wrapper != "init_declarator" and "extern" in before.split()
+    is_extern = kind in _VALUES and "extern" in before.split() and match.nodes["name"].type != "init_declarator"
     return Form.PROTOTYPE if is_extern else Form.BODY

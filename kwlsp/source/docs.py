@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Iterator
 
 from kwlsp.source.languages import Language
+from kwlsp.source.model import Declaration, Kind
 from kwlsp.source.python_outline import STRING
 from kwlsp.text import Span
 
@@ -18,8 +19,9 @@ _COMMENTS = {
     "#": re.compile(rf"({_LITERAL})|(?:^|[ \t]++)#.*", re.MULTILINE),
 }
 _DECORATORS = re.compile(
-    r"\A\s*@(?!interface)(?s:.*?)^(?=[ \t]*(?:async |def |class |export |public |private |protected ))", re.M
+    r"\A(?:\s*+@(?!interface)[\w.]++(?:\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\))? *+(?:(?:#|//).*)?\n)++"
 )
+_INITIALIZERS = re.compile(r"(\)[\w\s]*+):(?!:).*", re.DOTALL)
 _DOCSTRING = re.compile(rf"(?:\s++|#[^\n]*+)*+[rRuU]?({STRING})[ \t]*+(?=[\n#;]|\Z)", re.DOTALL)
 _ATTRIBUTE_LINE = re.compile(r"@\w.*|#\[.*|\[\[.*\]\]|template\s*<.*>|[A-Z_][A-Z0-9_]{3,}(?:\(.*\))?|__\w+(?:\(.*\))?")
 _MARKER = re.compile(r"^[ \t]*(?://[/!]?<?|#+:?|/\*[*!]?<?|\*(?!/)(?=\s|$))|[ \t]*\*+/[ \t]*$", re.MULTILINE)
@@ -31,11 +33,16 @@ _LICENCE = re.compile(r"copyright|\(c\) \d|©|\blicen[sc]ed?\b|SPDX-|all rights 
 _PREAMBLE = re.compile(r"(?:\s++|#\s*+pragma .*|#ifndef (\w+)\n#define \1\b.*|['\"]use strict['\"];?)*+")
 
 
-def signature(string: str, head: Span, language: Language) -> str:
+def signature(string: str, head: Span, declaration: Declaration, language: Language) -> str:
     """A declaration's head on one line if that fits, else on its own lines, and a few at most."""
-    indent = head.start - _line_start(string, head.start)
-    text = " " * indent + string[head.start : min(head.end, head.start + _MAX_HEAD)]
+    line = _line_start(string, head.start)
+    lead = string[line : head.start] if head.start - line < _WIDTH else ""
+    if language.family != "c" or not re.fullmatch(r"[\w\s]*", lead):  # else macros that the parser did not see
+        lead = " " * len(lead)
+    text = lead + string[head.start : min(head.end, head.start + _MAX_HEAD)]
     text = _COMMENTS[language.comment].sub(r"\1", _DECORATORS.sub("", text))
+    if language.family == "c" and declaration.kind is Kind.CONSTRUCTOR:
+        text = _INITIALIZERS.sub(r"\1", text)
     lines = [line.rstrip(" \t\\") for line in textwrap.dedent(text).rstrip(" \t\n\\;:,{").split("\n")]
     lines = [line for line in lines if line]
     flat = re.sub(r"(?<=[(\[]) |,? (?=[)\]])", "", " ".join(" ".join(lines).split())).removesuffix(" =>")

@@ -11,7 +11,7 @@ STRING = (
 
 
 def outline(code: str) -> str:
-    return _DULL_RUN.sub(_placeholder, _BULK.sub(_emptied, code))
+    return _DULL_FUNCTION.sub(_placeholder, _BULK.sub(_emptied, code))
 
 
 def _brackets(depth: int) -> str:
@@ -21,12 +21,11 @@ def _brackets(depth: int) -> str:
 
 _BULK = re.compile(rf"""(?=[("'#\[{{\\])(?:{_brackets(9)}|{STRING}|#[^\n]*+|\\\n)""", re.DOTALL)
 _ASSIGNED = re.compile(r" *=(?!=)")
-# Once brackets and strings are emptied, a statement is a line. These are the statements at the top of a function's
-# body, with their blocks, as far as the first that defines, imports or sets a field.
+# Once brackets and strings are emptied, a statement is a line. A dull one neither defines, imports nor sets a field.
 _DULL = r"(?!(?:async +)?def\b|class\b|@|from\b|import\b|[^\n]*?\b(?:self|cls)\.\w+ *[=:,)\]](?!=))"
-_DULL_RUN = re.compile(
+_DULL_FUNCTION = re.compile(
     rf"\n([ \t]*+)(?:async +)?def [^\n]*: *\n(?: *\n)*+(\1[ \t]++)"
-    rf"((?:{_DULL}[^\n]++(?:\n(?: *\n)*+\1[ \t]++|(?=\n|\Z)))++)(?<![ \t]\Z)(?=\n|\Z)"
+    rf"((?:{_DULL}[^\n]++(?:\n(?: *\n)*+\1[ \t]++|(?=\n|\Z)))++)(?=\n|\Z)"
 )
 
 

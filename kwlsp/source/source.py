@@ -5,16 +5,17 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property, partial
 
-from kwlsp.source import c_text, docs
+from kwlsp.source import c_text, docs, syntax
 from kwlsp.source.chains import type_names
-from kwlsp.source.declarations import CONTAINERS, Parts, declared
+from kwlsp.source.declarations import CALLABLES, Parts, declared
 from kwlsp.source.imports import imported
 from kwlsp.source.languages import Language
 from kwlsp.source.model import TYPES, Declaration, Form, Import, Kind, Use
-from kwlsp.source.syntax import MAX_CHARACTERS, Tree, to_ascii
+from kwlsp.source.syntax import Tree, to_ascii
 from kwlsp.source.uses import Context, Reading
 from kwlsp.text import Span, whole_words
 
+_CONTAINERS = CALLABLES | TYPES - {Kind.ALIAS} | {Kind.NAMESPACE}
 _USING_NAMESPACE = re.compile(r"using\s++namespace\s++(?:::)?(\w++(?:::\w++)*+)\s*+;")
 
 
@@ -57,7 +58,7 @@ class Source:
 
     def signature(self, declaration: Declaration) -> str:
         """The head, without body or comments."""
-        return docs.signature(self.string, self._parts(declaration).head, self.language)
+        return docs.signature(self.string, self._parts(declaration).head, declaration, self.language)
 
     def doc(self, declaration: Declaration) -> str:
         """The whole doc comment or docstring, without its markers."""
@@ -98,7 +99,7 @@ class Source:
     @cached_property
     def _containers(self) -> tuple[list[Declaration], list[int]]:
         """Those in file order, and for each the index of the one around it."""
-        containers = [one for one in self.declarations if one.kind in CONTAINERS and one.form is not Form.FORWARD]
+        containers = [one for one in self.declarations if one.kind in _CONTAINERS and one.form is not Form.FORWARD]
         parents: list[int] = []
         for index, container in enumerate(containers):
             parent = index - 1
@@ -122,7 +123,7 @@ class Source:
     def _outline(self) -> tuple[dict[Declaration, Parts], list[Import]]:
         """The declarations and imports. The tree is not kept: it is many times the size of the text."""
         string, language = self.string, self.language
-        if len(string) > MAX_CHARACTERS:
+        if len(string) > syntax.MAX_CHARACTERS:
             return {}, []
         whole = to_ascii(string)
         code = language.outline(whole) if language.outline else whole

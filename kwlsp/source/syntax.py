@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 import time
 from collections.abc import Iterator
@@ -18,12 +19,13 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 MAX_CHARACTERS = 4_000_000
-MAX_SECONDS = 4.0  # of this thread's own time, so that a busy machine gives the same answers
+MAX_SECONDS = 3.0  # of this thread's own time, so that a busy machine gives the same answers
 MAX_DEPTH = 400  # deeper nodes are not looked at: a query's cost grows with the square of the depth
 
 Section = Literal["declarations", "uses"]
 
 _CHUNK = 4096
+_QUICK = 0.02
 _FOREIGN = re.compile(r"[^\x01-\x7f]")
 _LEAVES = re.compile(r"(?<!scoped_)identifier(_pattern)?$|^(destructor|operator|variable)_name$|^word$|^primitive_type")
 _GROUPS = re.compile(r"pattern|declarator|parameter|_list$|^tuple$|^list$")
@@ -40,10 +42,11 @@ class Match(NamedTuple):
 
 
 class Tree:
-    """The syntax of ASCII text. One that is too large or too slow to parse is empty."""
+    """The syntax of ASCII text. One that is too large or too slow to read is empty."""
 
     def __init__(self, code: str, language: Language) -> None:
         self._language = language
+        self._spare = MAX_SECONDS  # for slow queries, which come of text that is far from valid
         self.root = _parse(code.encode(), language.grammar) if len(code) <= MAX_CHARACTERS else None
 
     def matches(self, section: Section, touching: Span | None = None) -> list[Match]:
@@ -57,9 +60,16 @@ class Tree:
         cursor.set_max_start_depth(MAX_DEPTH)
         if touching:
             cursor.set_byte_range(*touching)
+        start = time.thread_time()
+        found = cursor.matches(self.root, progress_callback=lambda _: time.thread_time() - start > self._spare)
+        if (took := time.thread_time() - start) > _QUICK:
+            self._spare -= took
+        if self._spare <= 0:
+            self.root = None
+            return []
         return [
             Match({capture: nodes[0] for capture, nodes in captures.items()}, settings[pattern])
-            for pattern, captures in cursor.matches(self.root)
+            for pattern, captures in found
         ]
 
 
@@ -81,7 +91,9 @@ def bound(pattern: Node) -> Iterator[tuple[Node, str]]:
         node, wrapper = stack.pop()
         kind = node.type
         shape = _shape(kind)
-        if shape == "leaf" or kind == "operator_cast":
+        if kind == "operator_cast":
+            yield node, "function_declarator"
+        elif shape == "leaf":
             if node.start_byte < node.end_byte:
                 yield node, wrapper
         elif shape == "group" or kind in ("qualified_identifier", "attribute") or kind.startswith("template_"):
@@ -109,20 +121,15 @@ def _parse(data: bytes, grammar: str) -> Node | None:
     from tree_sitter import Parser
 
     deadline = time.thread_time() + MAX_SECONDS
-    late = False
 
     def read(offset: int, _point: object) -> bytes:
-        return b"" if late else data[offset : offset + _CHUNK]
+        return b"" if time.thread_time() > deadline else data[offset : offset + _CHUNK]
 
-    def read_in_time(offset: int, point: object) -> bytes:
-        nonlocal late
-        late = late or (parsing and time.thread_time() > deadline)
-        return read(offset, point)
-
-    parsing = True
-    root = Parser(_grammar(grammar)).parse(read_in_time).root_node
-    parsing = False  # the tree goes on reading through the same function, for a query's predicates
-    return None if late else root
+    tree = Parser(_grammar(grammar)).parse(read)
+    if time.thread_time() > deadline:
+        return None
+    deadline = math.inf  # the tree goes on reading through the same function, for a query's predicates
+    return tree.root_node
 
 
 @cache

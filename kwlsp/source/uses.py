@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
-from kwlsp.source import c_outline, c_text
+from kwlsp.source import c_outline, c_text, syntax
 from kwlsp.source.chains import Link, chain, type_names
 from kwlsp.source.languages import Language
 from kwlsp.source.model import Role
@@ -28,7 +28,7 @@ _C_KEYWORD = re.compile(
 )
 # What a binding looks like where there is no syntax tree to ask, as in a macro's body.
 _C_TYPE_BEFORE = re.compile(
-    r"(?:\b(?!(?:return|else|case|new|delete|throw|goto|do|define|namespace|struct|class|operator)\b)\w++|[\w>:]>)"
+    r"(?:\b(?!(?:return|else|case|new|delete|throw|goto|do|define|namespace|struct|class|operator|const)\b)\w++|[\w>:]>)"
     r"(?:[*&]*+[\s\\]++|\s++[*&]++|\.\.\.\s*+)$"
 )
 _C_AFTER_BINDING = re.compile(r"[\s\\]*+(?:[;,)\[{(>]|=(?!=)|:(?!:))")
@@ -63,6 +63,8 @@ class Reading:
         self._bindings: dict[tuple[str, Span], list[Binding]] = {}
 
     def meaning(self, span: Span, context: Context) -> Meaning:
+        if len(self._code) > syntax.MAX_CHARACTERS:
+            return Meaning(Role.MEMBER)  # nothing is known, so nothing is looked up
         matches = self._matches(span)
         if role := self._marked(span, matches):
             return Meaning(role)
@@ -77,13 +79,6 @@ class Reading:
         if any(match.span("label") == span for match in matches):
             return Meaning(Role.MEMBER)
         return Meaning(Role.LOCAL if self._binding(span, matches, context) else Role.NAME)
-
-    def comments(self, within: Span) -> list[Span]:
-        if self._language.family == "c":
-            found = c_text.prose(within.of(self._code))
-            return [Span(within.start + a, within.start + b) for (a, b), role in found if role is Role.COMMENT]
-        spans = (match.span("comment") for match in self._matches(within))
-        return sorted(span for span in spans if span and within.start <= span.start < within.end)
 
     def _matches(self, span: Span) -> list[Match]:
         return self._tree.matches("uses", span) if span.start < span.end else []
@@ -114,7 +109,8 @@ class Reading:
         """Whether the operator is one of access: not a comment's full stop, nor the arrow before a return type."""
         if self._language.family != "c":
             place = Span(link.at, link.at + 1)
-            return link.operator in (".", self._language.separator) and not self._marked(place, self._matches(place))
+            is_slice = link.operator == "::" and self._language.family == "python"
+            return link.operator != "->" and not is_slice and not self._marked(place, self._matches(place))
         if link.operator != "->" or link.operand.of(self._bare) not in ("", "const", "noexcept", "mutable"):
             return True
         return not (self._bare[link.at - 2].isspace() and self._bare[link.at + 1 : link.at + 2].isspace())
@@ -211,6 +207,9 @@ class Reading:
     def _looks_bound(self, span: Span) -> bool:
         if any(parameters.holds(span.start) for parameters in self._macro_parameters(span.start)):
             return True
+        node = self._tree.root.descendant_for_byte_range(*span) if self._tree.root else None
+        if node and span_of(node) == span and node.parent and not (node.parent.parent or node.parent).has_error:
+            return False  # the tree has understood it
         before = self._bare[max(0, span.start - 100) : span.start]
         return bool(_C_AFTER_BINDING.match(self._bare, span.end) and _C_TYPE_BEFORE.search(before))
 

@@ -16,6 +16,7 @@
 (union_specifier name: (_) @name !body (#set! forward)) @struct
 (enum_specifier name: (_) @name !body (#set! forward)) @enum
 
+(type_definition type: [(struct_specifier !name) (union_specifier !name) (enum_specifier !name)] @scope . declarator: (_) @name)
 (alias_declaration name: (_) @name) @alias
 (type_definition declarator: (_) @name) @alias
 (concept_definition name: (_) @name) @interface
@@ -29,6 +30,7 @@
 [
   (compound_statement) (function_definition) (template_declaration) (lambda_expression) (for_statement)
   (for_range_loop) (if_statement) (while_statement) (switch_statement) (catch_clause) (requires_expression)
+  (field_declaration)
 ] @block
 [(parameter_list) (template_parameter_list)] @statement
 

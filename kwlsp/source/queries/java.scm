@@ -1,8 +1,8 @@
 ;;; Declarations
 
 [(lambda_expression) (static_initializer)] @closure
-(object_creation_expression (class_body) @class)
-(enum_constant body: (_) @class)
+(object_creation_expression (class_body) @closure)
+(enum_constant body: (_) @closure)
 
 (class_declaration name: (_) @name superclass: (_)? @bases interfaces: (_)? @more_bases body: (_) @body) @class
 (record_declaration name: (_) @name interfaces: (_)? @bases body: (_) @body) @class

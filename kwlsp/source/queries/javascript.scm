@@ -32,8 +32,9 @@
 (public_field_definition name: (_) @name value: (arrow_function body: (_) @body) @_) @function
 (interface_body (property_signature name: (_) @name type: (type_annotation (_) @type)?) @field)
 (type_alias_declaration value: (object_type (property_signature name: (_) @name) @field))
-(required_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @name type: (type_annotation (_) @type)?) @field
-(assignment_expression left: (member_expression object: (this) @self property: (_) @name)) @field
+(required_parameter
+  [(accessibility_modifier) "readonly"] pattern: (identifier) @name type: (type_annotation (_) @type)? (#set! owned)) @field
+(assignment_expression left: (member_expression object: (this) property: (_) @name) (#set! owned)) @field
 (assignment_expression
   left: (member_expression object: [(identifier) (member_expression)] property: (_) @name (#not-eq? @name "exports"))
   right: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @function
@@ -47,6 +48,10 @@
 (export_statement "*" source: (_) @module (#set! member "*"))
 (export_statement (namespace_export (identifier) @as) source: (_) @module)
 (call_expression function: (_) @_ arguments: (arguments . (string) @module) (#any-of? @_ "require" "import"))
+(assignment_expression
+  left: (member_expression property: (_) @_exports (#eq? @_exports "exports"))
+  right: (call_expression function: (_) @_ arguments: (arguments . (string) @module) (#eq? @_ "require"))
+  (#set! member "*"))
 (variable_declarator
   name: [(identifier) @as (object_pattern) @names] @name
   value: (call_expression function: (identifier) @_ arguments: (arguments . (string) @module)) @ignore

@@ -37,8 +37,8 @@
 (named_expression name: (_) @local)
 (for_in_clause left: (_) @local)
 (for_statement left: (_) @local) @statement
-(as_pattern_target) @local
-[(for_statement) (with_statement) (except_clause)] @statement
+(with_statement (with_clause (with_item (as_pattern alias: (_) @local)))) @statement
+(except_clause (as_pattern alias: (_) @local)) @statement
 (case_pattern (dotted_name . (identifier) @local .))
 (global_statement (identifier) @local (#set! global))
 

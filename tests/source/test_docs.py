@@ -1,0 +1,71 @@
+import pytest
+
+from tests.source.reading import source
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text", "signature", "doc"),
+    [
+        ("h", "/**\n * Adds.\n *\n *   code\n */\nLIB_API int it(\n  int a, // one\n  int b);", "LIB_API int it(int a, int b)", "Adds.\n\n  code"),
+        ("h", "// far\n\n/// Near.\n// NOLINTNEXTLINE(x)\ntemplate <class T>\nclass API it : B {};", "template <class T> class API it : B", "Near."),
+        ("h", "// Old.\nDEPRECATED(\"x\")\nvoid it() const { go(); }", "void it() const", "Old."),
+        ("cc", "it::it(int a) noexcept\n  : a_(a) {}", "it::it(int a) noexcept", ""),
+        ("h", "struct S {\n  int other; // not it\n  int it = 1; ///< Count.\n};", "int it = 1", "Count."),
+        ("h", "enum E {\n  it = 2, // Two.\n};", "it = 2", "Two."),
+        ("h", "// Twice.\n#define it(x) \\\n  (x + x)", "#define it(x) (x + x)", "Twice."),
+        ("h", "// Copyright 2020 Someone\nint it;", "int it", ""),
+        ("py", '@cache(\n  1)\ndef it(a="#",  # note\n       b=2) -> int:\n    r"""Adds.\n\n    More.\n    """', 'def it(a="#", b=2) -> int', "Adds.\n\nMore."),
+        ("py", "# Above.\nclass it(Base):\n    x = 'no'", "class it(Base)", "Above."),
+        ("py", 'it = 1\n"""After."""', "it = 1", "After."),
+        ("js", "/** Adds. */\nexport const it = (a, b) => a + b;", "export const it = (a, b)", "Adds."),
+        ("rs", "//! Crate.\n/// Adds.\n#[inline]\npub fn it(a: u8) -> u8 { a }", "pub fn it(a: u8) -> u8", "Adds."),
+        ("go", "package p\n// it holds.\ntype it struct { a int }", "type it struct", "it holds."),
+        ("java", "class C {\n  /** Adds. */\n  @Override\n  public int it() { return 1; }\n}", "public int it()", "Adds."),
+        ("sh", "#!/bin/sh\n# Builds.\nit() { :; }", "it()", "Builds."),
+    ],
+)  # fmt: skip
+def test_signature_and_doc(suffix, text, signature, doc):
+    read = source(suffix, text)
+    declaration = read.named("it")[0]
+    assert (read.signature(declaration), read.doc(declaration)) == (signature, doc)
+
+
+def test_a_long_value_is_cut():
+    read = source("py", "TABLE = [\n" + "    'some row of a table',\n" * 5000 + "]\nWIDE = '" + "x" * 5000 + "'")
+    table, wide = map(read.signature, read.declarations)
+    assert table.startswith("TABLE = [\n    'some row") and table.endswith("…") and table.count("\n") < 10
+    assert wide.endswith("…") and len(wide) < 200
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text", "summary"),
+    [
+        ("py", '#!/usr/bin/env python\n# mypy: ignore-errors\n"""Tools.\n\nMore."""', "Tools.\n\nMore."),
+        ("py", "# mypy: allow-untyped-defs\nimport os", ""),
+        ("h", "/* Copyright 2020 Someone */\n#pragma once\n\n// Shapes.\n\n#include <a>", "Shapes."),
+        ("h", "#ifndef A_H\n#define A_H\n// Shapes.\n\nint a;\n#endif", "Shapes."),
+        ("h", "#pragma once\n// Of the class.\nclass A {};", ""),
+        ("js", "// @flow\nimport a from 'a';", ""),
+        ("rs", "//! Parsing.\nfn a() {}", "Parsing."),
+        ("go", "// Licensed under MIT.\n\n// Package p sells.\npackage p", "Package p sells."),
+        ("sh", "#!/bin/sh\n# Deploys.\n\nset -e", "Deploys."),
+    ],
+)
+def test_summary(suffix, text, summary):
+    assert source(suffix, text).summary == summary
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text", "bases"),
+    [
+        ("h", "class API it : public a::B<C, D<E>>, private virtual F {};", [("a", "B"), ("F",)]),
+        ("py", "class it(a.B[C], D, metaclass=abc.Meta): pass", [("a", "B"), ("D",)]),
+        ("ts", "class it extends React.Component<P> implements I {}", [("React", "Component"), ("I",)]),
+        ("java", "class it extends A<B> implements C, D {}", [("A",), ("C",), ("D",)]),
+        ("rs", "trait it: fmt::Debug + Send {}", [("fmt", "Debug"), ("Send",)]),
+        ("h", "struct it {};", []),
+    ],
+)
+def test_bases(suffix, text, bases):
+    read = source(suffix, text)
+    assert read.bases(read.named("it")[0]) == bases
