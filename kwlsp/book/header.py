@@ -75,11 +75,12 @@ def read_header(string: str) -> Header:
 def read_any_header(string: str) -> Header:
     """`read_header` without its shortcut for the usual layout."""
     start = content_start(string)
+    string = string[: start + _TOP].replace("\xa0", " ")
     claims: list[Claim] = []
     fields: dict[str, str] = {}
     titled = False
     section = ""
-    for line in _LINE.finditer(string, start, start + _TOP):
+    for line in _LINE.finditer(string, start):
         text, span = line[2], Span(*line.span(2))
         if text.startswith(("```", "~~~")) or len(text) > _LONGEST_LINE:
             break
@@ -93,7 +94,7 @@ def read_any_header(string: str) -> Header:
             break
         else:
             section = text.lower()
-    link = _DOCS_LINK.search(string, start, start + _TOP)
+    link = _DOCS_LINK.search(string, start)
     return Header(claims, _link_path(link[1]) if link else None, fields)
 
 

@@ -56,7 +56,7 @@ class Keywords:
     """Each part is worked out when first asked for."""
 
     def __init__(self, string: str, usual_names: list[str] | None = None) -> None:
-        self._string = string
+        self._string = string.replace("\xa0", " ")  # pasted text brings no-break spaces
         self._usual_names = usual_names
 
     @cached_property

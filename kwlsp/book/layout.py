@@ -48,15 +48,29 @@ def _listed(string: str, sections: list[Section]) -> list[list[Unit]]:
     others = [section for section in sections if section.role is Role.OTHER and section.level > 1 and section.blocks]
     counts = Counter(name for section in others for name in {block.name.text for block in section.blocks if block.name})
     fields = {name for name, count in counts.items() if count > max(1, len(others) / 2)}
-    lists = [section for section in sections if _is_main_list(section)]
+    has_main_list = any(map(_is_main_list, sections))
     listed = []
     for section in sections:
         skipped = section.role is Role.SECTION_MAP or (section.level > 1 and _only_fields(section, fields))
         units = [] if skipped else listed_units(string, section)
-        doubtful = units and (is_aside(section) or (lists and section.level < 3 and section.role is Role.OTHER))
-        doubtful = doubtful or (lists and section.level < 2)
-        listed.append([unit._replace(sure=False) if doubtful or unit.name.text in fields else unit for unit in units])
+        if section.level < 2:
+            units = _below_title(units, sections) if units else []
+        elif units and (is_aside(section) or (has_main_list and section.level == 2 and section.role is Role.OTHER)):
+            units = [unit._replace(sure=False) for unit in units]
+        listed.append([unit._replace(sure=False) if unit.name.text in fields else unit for unit in units])
     return listed
+
+
+def _below_title(units: list[Unit], sections: list[Section]) -> list[Unit]:
+    """Right below the title stand the header's fields, unless the page has nothing else."""
+    parts = [section for section in sections if section.level > 1 and not is_aside(section)]
+    grouped = any(section.role in GROUPS for section in parts)
+    lines = Counter(unit.sure for unit in units if unit.block.form is Form.LINE)
+    more = parts or lines[False] >= lines[True] or any(unit.sure and unit.block.form is not Form.LINE for unit in units)
+    return [
+        unit._replace(sure=False) if grouped or (more and unit.block.form is Form.LINE and unit.name.colon) else unit
+        for unit in units
+    ]
 
 
 def _only_fields(section: Section, fields: set[str]) -> bool:
@@ -160,7 +174,8 @@ def _headed(sections: list[Section], listed: list[list[Unit]]) -> list[Unit]:
         name, parent = section.heading.name, section.parent
         if not name or not parent or not 1 < section.level < 7 or is_aside(parent):
             continue
-        if section.role is not Role.OTHER and (not section.leaf or " " in section.title) and name.markup != "code":
+        heads_part = not section.leaf or (" " in section.title and section.level < 3)
+        if heads_part and section.role is not Role.OTHER and name.markup != "code":
             continue
         named = section.role is Role.OTHER and " " not in name.text and section.leaf and section.level >= lowest
         sure = (named or name.markup == "code") and not any(unit.sure for unit in below)
@@ -199,9 +214,12 @@ def _has_fields(string: str, section: Section, leads: Counter[str]) -> bool:
     """Tells the only entry of a page, `### Type`, from an empty group."""
     if not section.blocks or section.blocks[0].form is Form.RULE:
         return False
-    if section.level < 3:
+    if section.level < 3 or " " in section.title:
         return section.role is Role.OTHER and leads[_body_lead(string, section)] > 1
-    return not vocabulary.says_nothing(section.blocks[0].text.of(string))
+    first = section.blocks[0]
+    if len(section.title) > 1 and vocabulary.names_group(section.title):
+        return bool(first.name and first.name.colon and vocabulary.is_label(first.name.text))
+    return not vocabulary.says_nothing(first.text.of(string))
 
 
 def _lead(string: str, unit: Unit) -> str:

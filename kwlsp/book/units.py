@@ -65,6 +65,8 @@ def _judge(string: str, section: Section, block: Block, name: Name) -> bool | No
             return None if text.count(" ") > 3 or text[-1] in ".!" or vocabulary.says_nothing(text) else False
         if name.colon and vocabulary.is_label(text):
             return False
+        if name.colon and len(text) > 1 and vocabulary.names_group(text) and _only_counts(string, name, block):
+            return False if FIGURE.fullmatch(string, name.end, block.text.end) else None
         if plain and (vocabulary.says_nothing(text) or FIGURE.fullmatch(text) or not any(map(str.isalpha, text))):
             return False
     if name.target and (name.target[0] == "#" or paths.name(page_stem(name.target) or "") == text):
@@ -73,6 +75,12 @@ def _judge(string: str, section: Section, block: Block, name: Name) -> bool | No
         return True
     states_kind = section.level > 2 and name.end == block.text.end and vocabulary.kind(text)
     return not (states_kind or _FILE_NAME.search(text))
+
+
+def _only_counts(string: str, name: Name, block: Block) -> bool:
+    """As in `Classes: 3` or `Classes: none`."""
+    rest = string[name.end : block.text.end].strip(":： ")
+    return not (rest or block.nested) or vocabulary.says_nothing(rest) or bool(FIGURE.fullmatch(rest))
 
 
 def _may_be_line(string: str, section: Section, block: Block, name: Name) -> bool:

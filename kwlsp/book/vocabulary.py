@@ -64,9 +64,11 @@ def role(title: str) -> Role:
         return Role.LETTER
     if _SECTION_MAP.match(words):
         return Role.SECTION_MAP
-    if _ASIDE.search(words):
+    # Most titles are one word, and an index may have a hundred thousand.
+    find = re.Pattern.match if words.isascii() and words.isalpha() else re.Pattern.search
+    if find(_ASIDE, words):
         return Role.ASIDE
-    if _LIST.search(words) and not (kind(words) and _QUALIFIED.match(words)):
+    if find(_LIST, words) and not (kind(words) and _QUALIFIED.match(words)):
         return Role.LIST
     return Role.KIND if kind(words) else Role.OTHER
 
@@ -104,4 +106,6 @@ def says_nothing(text: str) -> bool:
 
 
 def _words(title: str) -> str:
+    if title.isalpha():
+        return title.lower()
     return _DECORATION.sub("", _COUNT.sub("", title[:200].lower().rstrip("*: "))).strip()

@@ -37,7 +37,7 @@ def chain(files: Files, root: str, path: str) -> Chain:
     place = _place(files, root, path, header) if stem else None
     docs_page = _docs_page(files, path, stem, header) if stem else None
     if not place:
-        return Chain(None, docs_page, None, (), _books(root, path)[0])
+        return Chain(None, docs_page, None, (), _books(files, root, path)[0])
     pages: list[str] = []
     step = place
     while (following := _follow(files, root, step)) and following.subject not in (path, step.subject, *pages):
@@ -104,7 +104,7 @@ def _place(files: Files, root: str, page: str, header: Header, book: str | None 
 def _places(files: Files, root: str, page: str, subject: str, known: str | None) -> Iterator[_Place]:
     """Where `subject` would be, for each folder that may be the book and each that the book may mirror."""
     mirrored = mirrored_root(subject, page) if "/" in subject else None
-    for book in [mirrored] if mirrored and files.inside(mirrored) else [known] if known else _books(root, page):
+    for book in [mirrored] if mirrored and files.inside(mirrored) else [known] if known else _books(files, root, page):
         relatives = [subject]
         if "/" not in subject:
             relatives = [paths.relative(paths.join(paths.parent(page), subject), book)]
@@ -123,12 +123,15 @@ def _places(files: Files, root: str, page: str, subject: str, known: str | None)
             yield from (_Place(book, book, paths.join(book, relative)) for relative in relatives)
 
 
-def _books(root: str, page: str) -> list[str]:
+def _books(files: Files, root: str, page: str) -> list[str]:
     """The folders that may be the book of a page which does not say, the likeliest first."""
+    top = min((folder for folder in files.boundary if paths.within(page, folder)), key=len, default=root)
+    root = root if paths.within(page, root) else top
     inner = paths.ancestors(page, root)[-2::-1]
     named = [folder for folder in inner if _BOOK_NAME.fullmatch(paths.name(folder))]
-    others = [folder for folder in inner if folder not in named]
-    return [*named, root, *others] if paths.name(root).lower() in ("doc", "docs") else [*named, *others, root]
+    # A workspace may be a book or a part of one, but a project called `rust-book` is neither.
+    named += [folder for folder in (root, *paths.ancestors(root, top)) if paths.name(folder).lower() in ("doc", "docs")]
+    return list(dict.fromkeys([*named, *inner, root]))
 
 
 def _as_likely(files: Files, place: _Place, expected: _Place) -> bool:

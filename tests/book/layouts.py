@@ -73,6 +73,9 @@ LAYOUTS = {
     "bold bullets under kinds": kinds("- **{}**: Used here, see [pool.py_docs.md]({docs})\n"),
     "bold bullets under topics": kinds("- **{}** - used here\n", titles=("Networking", "Error handling")),
     "bullets below header fields": each("- `{}`\n", f"{TITLE}- **Author**: Someone\n\n## Keywords\n\n"),
+    "bullets below header lines": each("- {}\n", f"{TITLE}**Owner**: network\n**Module**: `net`\n\n", ""),
+    "letters below counts": lettered("- **{}**: seen\n", top=f"{TITLE}- **Classes**: 3\n- **Owner**: network\n\n"),
+    "headings below header lines": each("### {}\n\n" + FIELDS, f"{TITLE}**Owner**: network\n**Module**: `net`\n\n"),
     "bullets in a summary": each("- `{}`\n", f"{TITLE}## Keyword Summary\n\n"),
     "bullets and other parts": each("- `{}`\n", bottom="\n## License\n\nFree.\n\n## Purpose\n\n- **Goal**: speed\n"),
     "code bullets": each("* `{}` - a name\n"),
@@ -103,6 +106,13 @@ LAYOUTS = {
     "headings with code": each("### {}\n\n```python\n# comment\n- x\n```\n\nIn the pool.\n\n"),
     "headings with pasted code": each("### {}\n\n- **Type**: macro\n- **Context**: `x\n## y\n\n * z\n`\n\n"),
     "headings under kinds": kinds("#### {}\n\n" + FIELDS),
+    "headings with field lines": lettered(
+        "### {}\n**Type**: Name\n**Context**: Variable\n\n", "## {}\n\n", TITLE, FOOTER
+    ),
+    "headings as their own ids": each("### {0} {{#{0}}}\n\nImport in pool.py\n\n**File**: [pool.py]({docs})\n\n"),
+    "headings below a file heading": each(
+        "### {}\n\n- **Occurrences**: {n}\n\n", f"{TITLE}## File: `{SUBJECT}`\n\nWords Found: 9\n\n## Keyword Index\n\n"
+    ),
     "numbered headings": each("### {n}. {}\n\n" + FIELDS),
     "labelled headings": each("### Keyword: {}\n\n" + FIELDS),
     "table": table("| Keyword | Type | Docs |", "| `{}` | function | [docs]({docs}) |"),

@@ -15,6 +15,7 @@ SAVED = {
     "star bullets": lambda page: re.sub(r"(?m)^( *)- ", r"\1* ", page),
     "numbered bullets": lambda page: re.sub(r"(?m)^- ", "1. ", page),
     "trailing spaces": lambda page: page.replace("\n", "  \n"),
+    "no-break spaces": lambda page: re.sub(r"(?<=[a-z#:-]) ", "\xa0", page),
     "no last line end": str.rstrip,
     "front matter": lambda page: f"---\ntitle: Words\ntags:\n  - one\n- two\n---\n{page}",
     "a title above": lambda page: f"# 项目 notes 😀\n\nExported for review\n\n{page}",
@@ -77,7 +78,7 @@ def test_the_only_entry_may_look_like_a_label(layout, name):
 
 @pytest.mark.parametrize("layout", ["bold bullets", "plain bullets", "link text", "headings", "table", "code spans"])
 def test_a_name_of_several_words(layout):
-    names = ["Pool", "connection pool", "get", "idle"]
+    names = ["Pool", "connection pool", "get", "idle", "put", "type event"]
     assert read_keywords(LAYOUTS[layout](names)).names == names
 
 
@@ -129,6 +130,10 @@ def test_section_rows(arrow):
         (usual({}), True),
         (f"{TITLE}## Keywords\n\nNone\n", True),
         (f"{TITLE}## Keywords\n\n### Classes\n\n- None\n\n### Functions\n\n*No functions found.*\n", True),
+        (f"{TITLE}## Keywords\n\n### Functions\n\nThis file defines none.\n\n### How to search\n\nUse grep.\n", True),
+        (f"{TITLE}## Keywords\n\n- **Classes**: 0\n- **Functions**: none\n- **Imports**:\n", True),
+        (f"{TITLE}**File**: `pool.py`\n**Owner**: network\n", True),
+        (f"{TITLE}## Keywords\n\nThe key terms, and more:\n\n*No keywords (binary or non-code file)*\n", True),
         (f"{TITLE}- **Author**: Someone\n\n## Keywords\n\n- **Total Keywords**: 0\n", True),
         ("# logo.png\n\n## File Information\n\n- **Type**: Binary file\n- **Keywords**: N/A\n", True),
         (f"{TITLE}## Keyword Files\n\n- [a.py Keywords](./a.py_kw.md)\n", True),

@@ -1,7 +1,9 @@
 import json
+import posixpath
 import unicodedata
 
 import pytest
+from hypothesis import given, settings, strategies
 
 from kwlsp import paths
 from kwlsp.index.chain import chain
@@ -128,6 +130,28 @@ def test_the_book_as_the_workspace_root(follow):
     assert (alone.subject, alone.origin, alone.book) == (inner, "out/a/x.py", "out")
     in_repository = follow("docs/a/x.py_kw.md", about("x.py"), root="docs")
     assert (in_repository.subject, in_repository.book) == ("a/x.py", "docs")
+
+
+@pytest.mark.parametrize("root", ["docs/a", "src"])
+def test_a_workspace_that_is_another_part_of_the_repository(follow, root):
+    found = follow("docs/a/b/x.py_kw.md", about("x.py"), "a/b/x.py", root=root)
+    assert (found.subject, found.book) == ("a/b/x.py", "docs")
+
+
+parts = strategies.sampled_from(["..", ".", "", "docs", "a", "root", "x.py", "x.py_kw.md", "_kw.md", "é", "C:", "\0"])
+claims = strategies.lists(parts, min_size=1, max_size=4).map("/".join)
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(claims, claims, strategies.sampled_from(["docs/a/x.py_kw.md", "x.py_kw.md", "docs/root/_kw.md", "a/._docs.md"]))
+def test_whatever_a_page_claims_its_chain_stays_inside(title, link, page):
+    files = Files(["/no/such/workspace"])
+    (root,) = files.boundary
+    files.open(f"{root}/{page}", f"# Keywords: `{title}`\n\n**File**: [`{link}`]({link})\n[docs]({link}_docs.md)")
+    found = chain(files, root, f"{root}/{page}")
+    for path in filter(None, (found.subject, found.docs_page, found.origin, found.book, *found.pages)):
+        assert files.inside(path)
+        assert posixpath.normpath(path) == path
 
 
 @pytest.mark.parametrize("claim", ["../../secret.py", "../secret.py", "/secret.py"])
