@@ -1,0 +1,34 @@
+"""A doc comment as Markdown. Whatever markup it was written in, it can add no link, heading or HTML to a page."""
+
+import re
+import textwrap
+from itertools import groupby
+
+from kwlsp.markdown import escape
+
+_CODE = re.compile(r"(?::[a-z:]{1,20}:)?(`{1,2}+)~?([^`]{1,200}+)\1(?!`)")  # Markdown's, or a role of Sphinx's
+_LAID_OUT = re.compile(r"^(?:[ \t]|>>>|[-*+|@\\]|\.\. |:\w|\d+[.)] |[=~^#]{3}|```)|[;{}]$|\S   +\S", re.MULTILINE)
+_FENCE = re.compile(r"^[ \t]*```.*\n((?s:.*?))(?:^[ \t]*```[ \t]*$|\Z)", re.MULTILINE)
+_BLANK_LINES = re.compile(r"\n(?:[ \t]*+\n)++")
+
+
+def comment_blocks(comment: str) -> list[str]:
+    """Prose flows. Lists, examples and argument tables keep their layout, in a code block."""
+    blocks: list[str] = []
+    for number, part in enumerate(_FENCE.split(comment)):
+        paragraphs = [each for each in _BLANK_LINES.split(part.strip("\n")) if each.strip()]
+        for laid_out, run in groupby(paragraphs, key=lambda each: bool(number % 2 or _LAID_OUT.search(each))):
+            if laid_out:
+                blocks.append(escape.fenced(textwrap.dedent("\n\n".join(run)), "text"))
+            else:
+                blocks += map(sentence, run)
+    return blocks
+
+
+def sentence(text: str) -> str:
+    """On one line, with its code spans kept."""
+    parts = _CODE.split(" ".join(text.split()))
+    written = escape.plain(parts[0])
+    for code, after in zip(parts[2::3], parts[3::3], strict=True):
+        written += " " * written.endswith("`") + escape.code(code) + escape.plain(after)
+    return written

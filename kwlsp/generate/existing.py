@@ -1,0 +1,106 @@
+"""What a book's folder holds before a run, and which of it the run may take away."""
+
+import contextlib
+import os
+import time
+import zlib
+from array import array
+from collections.abc import Collection, Iterable
+
+from kwlsp import paths
+from kwlsp.book.pages import KEYWORDS_SUFFIX, page_kind, page_stem
+from kwlsp.generate.book import Book, book_of
+from kwlsp.generate.updating import Outcome, Update
+from kwlsp.index.files import UnreadableError, digest
+from kwlsp.index.reader import Reader
+from kwlsp.index.tree import walk
+from kwlsp.index.workspace import Workspace
+from kwlsp.index.writing import UNFINISHED
+
+_SETTLING = 0.02  # seconds until a new file's stamp can be trusted
+
+
+class Existing:
+    def __init__(self, workspace: Workspace, book: Book) -> None:
+        bounds = workspace.bounds
+        outside = not workspace.files.inside(book.folder)
+        self.reader = Reader(bounds._replace(boundary=(*bounds.boundary, book.folder)) if outside else bounds)
+        self.files = self.reader.files
+        self._book = book
+        found = walk(self.files, book.folder).files("")
+        self.unfinished = [path for path in found if path.endswith(UNFINISHED)]
+        self.stamps = {path: self.files.stamp(path) for path in found if page_kind(path.lower())}
+
+    def is_own(self, page: str) -> bool:
+        """Edited or not."""
+        book = book_of(self.files, page)
+        return book is not None and book.folder == self._book.folder
+
+    def is_another_generators(self) -> bool:
+        keyword_files = [page for page in self.stamps if page.endswith(KEYWORDS_SUFFIX)]
+        return not any(map(self.is_own, keyword_files)) and any(map(self._is_foreign, keyword_files))
+
+    def obsolete(self, wanted: Collection[str]) -> list[str]:
+        """The unwanted pages of this book, whoever wrote them. A guide's `index.md` is none, nor is an inner book."""
+        unwanted = [page for page in self.stamps if page not in wanted]
+        stems = {page_stem(page) for page in unwanted if page.endswith(KEYWORDS_SUFFIX) and self._is_foreign(page)}
+        folders = {folder for stem in stems for folder in paths.ancestors(f"{stem}_", self._book.folder)}
+
+        def accompanies(page: str) -> bool:
+            stem = page_stem(page)
+            return stem in stems if stem else bool(page_kind(page)) and paths.parent(page) in folders
+
+        return [page for page in unwanted if self.is_own(page) or accompanies(page)]
+
+    def twins(self, wanted: Iterable[str], going: Collection[str]) -> dict[str, str]:
+        """For a page, the file that is in its way on a disk that ignores letter case."""
+        absent = {_folded(page): page for page in wanted if page not in self.stamps}
+        others = self.stamps.keys() - set(wanted) - set(going) if absent else ()
+        return {absent[_folded(path)]: path for path in sorted(others) if _folded(path) in absent}
+
+    def take_in(self, updates: Iterable[Update]) -> None:
+        """A written page gets a stamp only if it still holds what was written."""
+        time.sleep(_SETTLING)
+        self.files.look_again()
+        for page, outcome, _, checksum in updates:
+            if outcome is Outcome.REMOVED:
+                self.stamps.pop(page, None)
+            elif outcome is Outcome.WRITTEN:
+                self.stamps[page] = -1
+                with contextlib.suppress(UnreadableError):
+                    if zlib.crc32(self.files.data(page)) == checksum:
+                        self.stamps[page] = self.files.stamp(page)
+
+    def _is_foreign(self, keyword_file: str) -> bool:
+        chain = None if book_of(self.files, keyword_file) else self.reader.chain(keyword_file)
+        return chain is not None and not chain.book.startswith(f"{self._book.folder}/")
+
+
+class Memo:
+    """Digests of inputs and page stamps that an earlier run found to agree. Losing them only costs time."""
+
+    def __init__(self, workspace: Workspace, book: Book) -> None:
+        index = workspace.index.cache.path  # a file named after the index is pruned with it
+        self._path = index.with_name(f"{index.name}-book-{digest(book.folder):016x}") if index else None
+        self._known: set[int] = set()
+        with contextlib.suppress(OSError, ValueError):
+            self._known.update(array("q", self._path.read_bytes() if self._path else b""))
+
+    def __contains__(self, key: int) -> bool:
+        return key in self._known
+
+    def replace(self, keys: Iterable[int]) -> None:
+        if self._path:
+            with contextlib.suppress(OSError):
+                self._path.write_bytes(array("q", keys).tobytes())
+
+
+def clean_up(existing: Existing) -> None:
+    """Remove what a killed run left."""
+    for path in existing.unfinished:
+        with contextlib.suppress(OSError):
+            os.unlink(path)
+
+
+def _folded(path: str) -> str:
+    return paths.composed(path).casefold()

@@ -1,0 +1,173 @@
+"""The text of a subject's docs page and keyword file."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from kwlsp import paths
+from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX
+from kwlsp.features.prose import counted, size
+from kwlsp.generate.book import FOLDER_PAGE, Book, target
+from kwlsp.generate.comments import comment_blocks, sentence
+from kwlsp.generate.graph import Neighbours
+from kwlsp.generate.outline import IMPORT, INCLUDE, SECTION, Item
+from kwlsp.index.reader import is_markdown
+from kwlsp.markdown.escape import code, fenced, plain
+from kwlsp.markdown.slugs import slug
+from kwlsp.markdown.targets import quote_target
+from kwlsp.source.languages import language_of
+from kwlsp.source.model import Kind
+
+_GROUPS = dict.fromkeys([*Kind, IMPORT, INCLUDE, SECTION], "") | {
+    Kind.CLASS: "Classes",
+    Kind.ALIAS: "Type Aliases",
+    Kind.PROPERTY: "Properties",
+    Kind.ENUMERATOR: "Enum Members",
+    SECTION: "Headings",
+}
+
+
+class Subject(NamedTuple):
+    path: str
+    text: str
+    overview: str
+    items: list[Item]
+    neighbours: Neighbours
+
+
+class Section(NamedTuple):
+    title: str
+    holds: str  # for the Section Map
+    blocks: list[str]
+
+
+def docs_sections(book: Book, subject: Subject) -> list[Section]:
+    """Those that have something to say."""
+    page, text = book.page(subject.path, DOCS_SUFFIX), subject.text
+    language, prose = language_of(subject.path, text), is_markdown(subject.path)
+    suffix = paths.name(subject.path).rpartition(".")[2].lower() if "." in paths.name(subject.path)[1:] else ""
+    fence = "markdown" if prose else language.fence if language else suffix if suffix.isalnum() else "text"
+    lines = counted(text.count("\n") + (text[-1:] not in ("", "\n")), "line")
+    source, folder = target(page, subject.path), paths.parent(subject.path)
+    keywords = book.page(subject.path, KEYWORDS_SUFFIX)
+    fields = {
+        "Path": f"[{plain(book.name(subject.path))}]({source})",
+        "Language": "Markdown" if prose else language.name if language else "",
+        "Size": f"{lines}, {size(len(text.encode()))}",
+        "Folder": f"[{code(book.name(folder))}]({target(page, book.folder_page(folder, FOLDER_PAGE))})",
+        "Keywords": f"[{plain(paths.name(keywords))}]({target(page, keywords)})",
+    }
+    # The copy comes before any other code block, where readers of books look for it; folded, it takes one line.
+    copy = [f"<details>\n<summary>{lines}</summary>", fenced(text.removesuffix("\n"), fence), "</details>"]
+    imports = [item for item in subject.items if item.kind in (IMPORT, INCLUDE)]
+    own = [item for item in subject.items if item.kind not in (IMPORT, INCLUDE)]
+    importers = [f"- {_file_link(book, page, path)}" for path in subject.neighbours.importers]
+    sections = [
+        Section("File Metadata", "Its path and size", [_fields(fields)]),
+        Section("Original Source", lines, copy if book.source and text.strip() else []),
+        Section("Overview", "Its own doc comment", comment_blocks(subject.overview)),
+        Section(
+            "Outline" if prose else "Declarations",
+            counted(len(own), "heading" if prose else "declaration"),
+            [block for item in own for block in _declaration(item, source, fence)],
+        ),
+        Section(
+            "Imports",
+            counted(len(imports), "header" if imports and imports[0].kind == INCLUDE else "module"),
+            [block for item in imports for block in _import(book, page, item, subject.neighbours)],
+        ),
+        Section("Imported By", counted(len(importers), "file"), ["\n".join(importers)] if importers else []),
+    ]
+    return [section for section in sections if section.blocks]
+
+
+def docs_page(book: Book, subject: Subject, sections: list[Section]) -> str:
+    blocks = (block for section in sections for block in (f"## {section.title}", *section.blocks))
+    return "\n\n".join([f"# Documentation: {code(book.name(subject.path))}", *blocks])
+
+
+def keyword_file(book: Book, subject: Subject, sections: list[Section], exists: Callable[[str], bool]) -> str:
+    """`exists` tells the anchors of the docs page, which may be one that could not be rewritten."""
+    page, name = book.page(subject.path, KEYWORDS_SUFFIX), book.name(subject.path)
+    docs = book.page(subject.path, DOCS_SUFFIX)
+    to_docs = target(page, docs)
+    fields = {
+        "Original File": f"[{plain(name)}]({target(page, subject.path)})",
+        "Documentation": f"[{code(paths.name(docs))}]({to_docs})",
+        "Folder": code(book.name(paths.parent(subject.path))),
+    }
+    groups: dict[str, dict[str, list[str]]] = {kind: {} for kind in _GROUPS}
+    for item in subject.items:
+        link = f"[{plain(item.title)}]({to_docs}{quote_target('', item.anchor if exists(item.anchor) else '')})"
+        for entry in item.entries:
+            groups[item.kind].setdefault(entry, []).append(link)
+    blocks = [f"# Keyword Index: {code(name)}", "## File Information", _fields(fields), "## Keywords Extracted"]
+    for kind, entries in groups.items():
+        if entries:
+            order = entries if kind == SECTION else sorted(entries, key=alphabetical)
+            listed = "\n".join(entry_line(entry, entries[entry]) for entry in order)
+            blocks += f"### {_GROUPS[kind] or kind.title() + 's'}", listed
+    if not any(groups.values()):
+        blocks.append(_why_empty(subject))
+    if rows := {section.title: section.holds for section in sections if exists(slug(section.title))}:
+        blocks += "## Keyword → Section Map", _fields(rows)
+    return "\n\n".join(blocks)
+
+
+def entry_line(entry: str, links: list[str]) -> str:
+    return f"- **{code(entry)}**: {', '.join(dict.fromkeys(links))}"
+
+
+def alphabetical(name: str) -> tuple[str, str]:
+    return name.lstrip("_").lower(), name
+
+
+def _declaration(item: Item, source: str, fence: str) -> Iterator[str]:
+    level = "####" if item.nested else "###"
+    if item.kind == SECTION:
+        yield f"{level} Section: {plain(item.title)}".replace("}", r"\}")  # else a final `{...}` is its attributes
+        yield f"Line {item.line}. {sentence(item.parts[0][1])}".rstrip()
+        return
+    yield f"{level} {item.kind} [{code(item.title)}]({source}#L{item.line})"
+    runs: list[tuple[list[str], str]] = []  # overloads share a code block until one has a comment of its own
+    for signature, doc in item.parts:
+        if not runs or (doc and doc != runs[-1][1]):
+            runs.append(([], doc))
+        runs[-1][0].append(signature)
+    for signatures, doc in runs:
+        if item.kind != Kind.NAMESPACE and any(signatures):
+            yield fenced("\n".join(dict.fromkeys(signatures)), fence)
+        yield from comment_blocks(doc)
+
+
+def _import(book: Book, page: str, item: Item, neighbours: Neighbours) -> Iterator[str]:
+    def linked(name: str, member: str) -> str:
+        files = neighbours.imports.get((item.title, member), [])
+        return f"[{code(name)}]({target(page, book.page(files[0], DOCS_SUFFIX))})" if len(files) == 1 else code(name)
+
+    yield f"### {item.kind} {linked(item.title, '')}"
+    taken = []
+    for member, name in item.parts:
+        alias = f"as {code(name)}" if name not in ("", member, item.title) else ""
+        taken.append(f"{linked(member, member) if member and item.kind == IMPORT else ''} {alias}".strip())
+    if any(taken):
+        yield ", ".join(filter(None, taken))
+    if len(package := neighbours.imports.get((item.title, ""), [])) > 1:
+        yield "\n".join(f"- {_file_link(book, page, path)}" for path in package)
+
+
+def _file_link(book: Book, page: str, path: str) -> str:
+    return f"[{plain(book.name(path))}]({target(page, book.page(path, DOCS_SUFFIX))})"
+
+
+def _fields(fields: dict[str, str]) -> str:
+    return "\n".join(f"- **{label}**: {value}" for label, value in fields.items() if value)
+
+
+def _why_empty(subject: Subject) -> str:
+    if not subject.text.strip():
+        return "No keywords: the file is empty."
+    if is_markdown(subject.path):
+        return "No keywords: the file has no headings."
+    if language_of(subject.path, subject.text):
+        return "No keywords: the file declares and imports nothing."
+    return "No keywords: the file is in no language that kwlsp parses."

@@ -1,0 +1,37 @@
+"""Which subjects import which."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from kwlsp.features.imports import module_files
+from kwlsp.generate.outline import Outline
+from kwlsp.index.workspace import Workspace
+from kwlsp.source.languages import language_of
+from kwlsp.source.modules import submodule
+
+
+class Neighbours(NamedTuple):
+    """Only files that have pages."""
+
+    imports: dict[tuple[str, str], list[str]]  # by module and member; the member is empty for the module itself
+    importers: list[str]
+
+
+def neighbours(workspace: Workspace, outlines: Mapping[str, Outline]) -> Mapping[str, Neighbours]:
+    found: dict[str, Neighbours] = defaultdict(lambda: Neighbours({}, []))
+    stems = {part.partition(".")[0] for path in outlines for part in path.split("/")}
+    for path, outline in outlines.items():
+        language = language_of(path)
+        modules = {(module, ""): module for module, _ in outline.imports}
+        for module, member in outline.imports:
+            if member in stems and language and (inner := submodule(language, module, member)):
+                modules[module, member] = inner
+        imports = found[path].imports
+        for key, module in modules.items():
+            files = [file for file in module_files(workspace, path, module) if file in outlines and file != path]
+            if files and files != imports.get((key[0], "")):
+                imports[key] = files
+        for file in {file for files in imports.values() for file in files}:
+            found[file].importers.append(path)
+    return found

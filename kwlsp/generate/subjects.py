@@ -1,0 +1,65 @@
+"""Which files get pages, as far as their names and places tell."""
+
+from typing import NamedTuple
+
+from kwlsp import paths
+from kwlsp.book.pages import DOCS_SUFFIX, page_kind
+from kwlsp.generate.book import Book, book_of
+from kwlsp.generate.ignoring import ignoring
+from kwlsp.generate.secrets import has_secret_name
+from kwlsp.index.files import Node
+from kwlsp.index.workspace import Workspace
+from kwlsp.index.writing import UNFINISHED
+
+SECRET = "it looks like a secret"
+
+_LONGEST_NAME = 255 - len(DOCS_SUFFIX)  # bytes
+
+
+class Subjects(NamedTuple):
+    files: list[str]
+    skipped: dict[str, str]  # why; what is ignored or excluded, and the pages of books, go unmentioned
+
+
+def find_subjects(workspace: Workspace, book: Book) -> Subjects:
+    ignored, walked = ignoring(workspace), workspace.index.tree.folders
+    found, waiting = Subjects([], {}), [book.root]
+    while waiting:
+        folder = waiting.pop()
+        names = set(walked[folder])
+        for name, node in workspace.files.listing(folder).items():
+            path = paths.join(folder, name)
+            if node is Node.FOLDER:
+                wanted = path in walked and not ignored(path + "/")
+            else:
+                in_tree = name in names if node is Node.FILE else not workspace.excluded(path)
+                wanted = in_tree and not _is_bookkeeping(workspace, book, path) and not ignored(path)
+            if wanted and (why := _objection(workspace, path, node)):
+                found.skipped[path] = why
+            elif wanted:
+                (waiting if node is Node.FOLDER else found.files).append(path)
+    found.files.sort()
+    return found
+
+
+def _is_bookkeeping(workspace: Workspace, book: Book, path: str) -> bool:
+    """A page of any book, or a file of git's or kwlsp's own."""
+    if not page_kind(path):
+        return path.endswith(("/.git", UNFINISHED))
+    return paths.within(path, book.folder) or bool(workspace.kind(path) or book_of(workspace.files, path))
+
+
+def _objection(workspace: Workspace, path: str, node: Node) -> str | None:
+    name = paths.name(path)
+    if node is Node.SYMLINK:  # it may lead outside the root, or to what is ignored or secret
+        return "it is a symbolic link"
+    if node is Node.SPECIAL:
+        return "it is not a regular file"
+    if "\\" in name or any(c < " " or "\ud800" <= c <= "\udfff" for c in name):
+        return "no link can hold its name"
+    if node is Node.FILE:
+        too_long = len(name.encode()) > _LONGEST_NAME
+        return "its name is too long" if too_long else SECRET if has_secret_name(workspace.relative(path)) else None
+    if page_kind(name.lower()):
+        return "it is a folder with the name of a page"
+    return "it is another git repository" if ".git" in workspace.files.listing(path) else None

@@ -1,0 +1,144 @@
+"""Bringing single pages up to date, without losing what a person wrote."""
+
+import contextlib
+import os
+import zlib
+from collections.abc import Collection
+from enum import Enum
+from functools import lru_cache
+from typing import NamedTuple
+
+from kwlsp import paths
+from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX
+from kwlsp.generate.book import Book, book_of
+from kwlsp.generate.file_pages import Subject, docs_page, docs_sections, keyword_file
+from kwlsp.generate.graph import Neighbours
+from kwlsp.generate.mark import as_written, read_mark
+from kwlsp.generate.outline import Outline
+from kwlsp.index.files import Files, Node, UnreadableError, digest
+from kwlsp.index.writing import write
+from kwlsp.markdown.document import parse
+
+EDITED, FOREIGN = "it was edited after it was generated", "kwlsp did not write it"  # what `force` overrules
+
+
+class Outcome(Enum):
+    CURRENT = "current"
+    WRITTEN = "written"  # or would be, if only checking
+    REMOVED = "removed"
+    KEPT = "kept"
+    LEFT = "left"  # out of date, and not asked for
+
+
+class Update(NamedTuple):
+    page: str
+    outcome: Outcome
+    why: str = ""  # it was kept
+    checksum: int = 0  # of what was written
+
+
+class Rules(NamedTuple):
+    check: bool = False
+    force: bool = False
+    unsaved: Collection[str] = ()  # pages with changes in an editor
+
+
+class Task(NamedTuple):
+    outline: Outline
+    neighbours: Neighbours
+    chosen: bool
+
+    def __repr__(self) -> str:
+        return self.outline.path
+
+
+class Updated(NamedTuple):
+    subject: str
+    pages: list[Update]
+    missing: set[str]  # the anchors that its docs page lacks
+
+
+def update_subjects(boundary: tuple[str, ...], book: Book, rules: Rules, tasks: list[Task]) -> list[Updated]:
+    """A worker's job."""
+    files = _files(boundary)
+    files.look_again()
+    return [_update_subject(files, book, rules, task) for task in tasks]
+
+
+def update(files: Files, book: Book, rules: Rules, page: str, text: str, chosen: bool = True) -> Update:
+    data = book.marked(page, text)
+    try:
+        before = _content(files, page)
+        if before is not None and as_written(before) == data:
+            return Update(page, Outcome.CURRENT)
+        if not chosen:
+            return Update(page, Outcome.LEFT)
+        if why := _objection(files, book, rules, page, before):
+            return Update(page, Outcome.KEPT, why)
+        if not rules.check:
+            write(files, page, data, before)
+    except (OSError, UnreadableError) as error:
+        return _failed(page, error) if chosen else Update(page, Outcome.LEFT)
+    return Update(page, Outcome.WRITTEN, checksum=zlib.crc32(data))
+
+
+def remove(files: Files, book: Book, rules: Rules, page: str) -> Update:
+    """With the folders that this empties."""
+    try:
+        if why := _objection(files, book, rules, page, _content(files, page)):
+            return Update(page, Outcome.KEPT, why)
+        if not rules.check:
+            os.unlink(page)
+            with contextlib.suppress(OSError):
+                for folder in paths.ancestors(page, book.folder):
+                    os.rmdir(folder)
+    except (OSError, UnreadableError) as error:
+        return _failed(page, error)
+    return Update(page, Outcome.REMOVED)
+
+
+def _update_subject(files: Files, book: Book, rules: Rules, task: Task) -> Updated:
+    path = task.outline.path
+    docs, keywords = book.page(path, DOCS_SUFFIX), book.page(path, KEYWORDS_SUFFIX)
+    file = files.read(path)
+    if not file or digest(file.string) != task.outline.checksum:  # it may hold a secret by now
+        return Updated(path, [Update(docs, Outcome.KEPT, "its subject changed meanwhile; run again")], set())
+    subject = Subject(path, file.string, *task.outline.unpack(), task.neighbours)
+    sections = docs_sections(book, subject)
+    first = update(files, book, rules, docs, docs_page(book, subject, sections), task.chosen)
+    anchors = None
+    if first.outcome in (Outcome.KEPT, Outcome.LEFT):
+        anchors = parse(old.string).anchors if (old := files.read(docs)) else {}
+
+    def exists(anchor: str) -> bool:
+        return anchors is None or anchor in anchors
+
+    second = update(files, book, rules, keywords, keyword_file(book, subject, sections, exists), task.chosen)
+    return Updated(path, [first, second], {item.anchor for item in subject.items if not exists(item.anchor)})
+
+
+def _content(files: Files, page: str) -> bytes | None:
+    if files.listing(paths.parent(page)).get(paths.name(page)) is Node.SYMLINK:
+        raise UnreadableError("it is a symbolic link")
+    return files.data(page) if files.node(page) else None
+
+
+def _objection(files: Files, book: Book, rules: Rules, page: str, before: bytes | None) -> str | None:
+    if page in rules.unsaved:
+        return "it has unsaved changes"
+    if before is None or rules.force:
+        return None
+    mark = read_mark(before)
+    if not mark or not mark.intact:
+        return EDITED if mark else FOREIGN
+    other = book_of(files, page) if mark.page != paths.relative(page, book.folder) else None
+    return "it belongs to another book" if other and other.folder != book.folder else None
+
+
+def _failed(page: str, error: Exception) -> Update:
+    return Update(page, Outcome.KEPT, str(error.strerror if isinstance(error, OSError) else error).lower())
+
+
+@lru_cache(maxsize=1)
+def _files(boundary: tuple[str, ...]) -> Files:
+    return Files(boundary)
