@@ -19,6 +19,7 @@ _COMMANDS = {
     "serve": "run the language server on standard input and output (the default)",
     "symbols": "search the workspace's declarations and keywords",
     "show": "say what a name is, and where it is declared",
+    "references": "list the keyword files that have a name",
     "inspect": "show how one keyword file was read",
     "check": "report broken links and other findings, and fix them",
     "index": "refresh the index, and describe the books found",

@@ -1,6 +1,7 @@
 """What features may ask the index. Each answer is for the disk as far as it has been indexed, without buffers."""
 
 import json
+import sqlite3
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
@@ -9,8 +10,9 @@ from typing import Any, NamedTuple
 from kwlsp import paths
 from kwlsp.index.catalog import Catalog
 from kwlsp.index.index import Index
-from kwlsp.index.stages import DECLARATIONS, KEYWORDS, LINKS, Stage
-from kwlsp.index.store import FAINT, Row, decoded, encoded, file_id
+from kwlsp.index.reader import Reader
+from kwlsp.index.stages import DECLARATIONS, KEYWORDS, LINKS, Stage, stamp
+from kwlsp.index.store import FAINT, Row, batches, decoded, encoded, file_id, unpack
 from kwlsp.source.model import Form
 
 _PLACED = """
@@ -68,6 +70,49 @@ class Queries:
     def linking(self, path: str) -> Iterator[str]:
         """The other Markdown files that may link to exactly this path. Read them to be sure."""
         return self._posted(LINKS, paths.composed(paths.relative(path, self._root)))
+
+    def listed_for(self, name: str, most: int) -> list[tuple[str, str | None]]:
+        """The start of `listing`, as far as the origin has the name: each keyword file with its `holder`."""
+        self._index.need(KEYWORDS)
+        rows = self._all("SELECT ids FROM postings WHERE stage = 'keywords' AND key = ?", encoded(name))
+        ids = sorted(filter(FAINT.__gt__, array("q", rows[0][0])))[:most] if rows else []
+        query = """
+            SELECT m.path, m.origin FROM json_each(?) j
+            CROSS JOIN members m ON m.stage = 'keywords' AND m.id = j.value"""
+        return [(decoded(path), origin and decoded(origin)) for path, origin in self._all(query, json.dumps(ids))]
+
+    def has_links(self) -> bool:
+        """False where there is no book, as links are indexed only beside one."""
+        self._index.need(LINKS)
+        return not self._index.is_full(LINKS) or bool(self._all("SELECT 1 FROM members WHERE stage = 'links' LIMIT 1"))
+
+    def linking_for_sure(self, targets: Collection[str], disk: Reader) -> tuple[set[str], set[str]]:
+        """The pages that are on the disk as they were indexed, and the pages that may link to or into `targets`."""
+        keys = [encoded(paths.composed(paths.relative(target, self._root))) for target in targets]
+        posted = "SELECT ids FROM postings WHERE stage = 'links' AND key >= ?1 AND key < ?2 AND (key = ?1 OR key >= ?3)"
+
+        def ask(db: sqlite3.Connection) -> tuple[list[Any], list[Any], set[int]]:
+            db.execute("BEGIN")  # one state of the store, while another thread writes
+            with db:
+                rows = [row for key in keys for row in db.execute(posted, (key, key + b"0", key + b"/"))]
+                members = db.execute("SELECT id, batch, path FROM members WHERE stage = 'links'").fetchall()
+                return batches(db, LINKS.name), members, {each for (ids,) in rows for each in array("q", ids)}
+
+        stored, members, linking = self._index.ask(ask)
+        fresh = {batch for batch, stamped, touched in stored if stamp(disk, unpack(touched)) == stamped}
+        return (
+            {decoded(path) for _, batch, path in members if batch in fresh},
+            {decoded(path) for member, _, path in members if member in linking},
+        )
+
+    def declaring(self, name: str, but: tuple[str, ...]) -> set[str]:
+        """The files that declare a name in earnest, in another scope than `but`."""
+        self._index.need(DECLARATIONS)
+        query = f"""
+            SELECT DISTINCT m.path FROM declarations d
+            CROSS JOIN members m ON m.stage = 'declarations' AND m.id = d.file
+            WHERE d.name = ? AND d.scope != ? AND d.form != {Form.FORWARD}"""
+        return {decoded(path) for (path,) in self._all(query, name, "\t".join(but))}
 
     def keyword_files(self, holder: str) -> list[str]:
         """The keyword files whose chain ends in this file, the nearest first."""

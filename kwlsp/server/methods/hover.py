@@ -2,6 +2,7 @@
 
 from lsprotocol import types
 
+from kwlsp.features.from_source import source_hover
 from kwlsp.features.hover import hover
 from kwlsp.features.prose import MARKDOWN, PLAIN
 from kwlsp.server.server import Server
@@ -12,8 +13,14 @@ def register(server: Server) -> None:
 
     @server.request(types.TEXT_DOCUMENT_HOVER)
     def _(params: types.HoverParams) -> types.Hover | None:
-        page = session.page(params.text_document.uri)
+        document = session.document(params.text_document.uri)
+        if document is None:
+            return None
         markdown = types.MarkupKind.Markdown in (server.supports("text_document.hover.content_format") or ())
         style, kind = (MARKDOWN, types.MarkupKind.Markdown) if markdown else (PLAIN, types.MarkupKind.PlainText)
-        found = hover(page.workspace, page.path, page.offset(params.position), style) if page else None
+        offset = document.offset(params.position)
+        if document.is_markdown:
+            found = hover(document.workspace, document.path, offset, style)
+        else:
+            found = source_hover(document.workspace, document.file, offset, style)
         return types.Hover(types.MarkupContent(kind, found.text), session.range(found.source)) if found else None

@@ -1,0 +1,39 @@
+"""`kwlsp references`."""
+
+from argparse import ArgumentParser, Namespace
+
+from kwlsp.cli.opening import keyword_file, open_workspace, require_book, workspace_arguments
+from kwlsp.cli.terminal import UsageError, complain, json_place, paint, place, print_json
+from kwlsp.features.definition import anywhere, on_page
+from kwlsp.features.references import MOST, of_name
+from kwlsp.text import normalize
+
+_NO_LIMIT = 10**9
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME", help="such as Linear or nn.Linear")
+    parser.add_argument("--in", dest="file", metavar="FILE", help="the keyword file that says which one is meant")
+    parser.add_argument("--limit", type=int, default=MOST, metavar="N", help=f"0 for all (default: {MOST})")
+    workspace_arguments(parser)
+
+
+def run(options: Namespace) -> int:
+    name = normalize(options.name)
+    if options.limit < 0:
+        raise UsageError(f"--limit must be 0 or more, not {options.limit}")
+    with open_workspace(options) as workspace:
+        page = keyword_file(workspace, options.file) if options.file else None
+        require_book(workspace)
+        meant = on_page(workspace, page, name) if page else anywhere(workspace, name)
+        most = min(options.limit or _NO_LIMIT, _NO_LIMIT)
+        found = of_name(workspace, name, meant, page.path if page else None, most)
+    if options.format == "json":
+        print_json([json_place(each, workspace.root) for each in found.locations])
+    elif found.locations:
+        print(*(paint(place(each)) for each in found.locations), sep="\n")
+    else:
+        complain(f"no keyword file lists {name!r}; `kwlsp symbols` finds similar names")
+    if found.note:
+        complain(f"{found.note} `--limit 0` lists all.")
+    return 0 if found.locations else 1

@@ -1,0 +1,129 @@
+"""Completion: paths, anchors and labels in a link; the origin's declarations in a code span or a new entry."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from kwlsp import paths
+from kwlsp.book.pages import PageKind, page_kind
+from kwlsp.features.backlinks import heading_at
+from kwlsp.features.limits import beginning
+from kwlsp.features.prose import shortened
+from kwlsp.features.relink import spelt
+from kwlsp.index.files import File, Node
+from kwlsp.index.links import link_path
+from kwlsp.index.reader import is_markdown
+from kwlsp.index.tree import in_skipped
+from kwlsp.index.workspace import Workspace
+from kwlsp.markdown.document import LinkKind
+from kwlsp.source.model import TYPES, Form, Kind, Reach
+from kwlsp.text import Location, Span, normalize
+
+TRIGGERS = ("(", "/", "#", "`")
+
+_MOST = 300
+_REACH = 1_000  # characters before the cursor that say what is being typed
+_TARGET = re.compile(
+    r"""(?:\]\(|^[ ]{0,3}\[(?!\^)[^\[\]]++\]:)[ ]*+(?:<(?P<angled>[^<>]*+)|(?P<bare>[^\s()<>]*+))\Z
+      | \b(?:href|src)=["'](?P<html>[^"'<>]*+)\Z""",
+    re.VERBOSE,
+)
+_LABEL = re.compile(r"\]\[([^\[\]]*+)\Z")
+_CLOSED_CODE = re.compile(r"\\.|(?<!`)(`++).+?(?<!`)\1(?!`)")
+_NAME = re.compile(r"(?<![\w$])(?:(?P<qualifier>[\w$]++)(?:::|\.))?(?P<name>[\w$]*+)\Z")
+_NEW_ENTRY = re.compile(r" *+(?:[-*+] |\d++[.)] |#{3,6} |\|) *+[*\[`]*+([\w$]*+)\Z")
+
+
+class Choice(NamedTuple):
+    label: str
+    kind: str  # "file", "folder", "anchor" or a declaration's `Kind`
+    detail: str = ""
+    text: str = ""  # what is inserted, if not the label
+
+
+class Completion(NamedTuple):
+    replaced: Location
+    choices: list[Choice]  # the best first
+    complete: bool
+
+
+def completion(workspace: Workspace, page: File, offset: int) -> Completion | None:
+    line = page.string[max(page.string.rfind("\n", 0, offset) + 1, offset - _REACH) : offset]
+    in_code = "`" in _CLOSED_CODE.sub("", line)
+    entry = _NEW_ENTRY.match(line) if page_kind(page.path) is PageKind.KEYWORDS else None
+    choices: Iterable[Choice]
+    if name := _NAME.search(line) if entry or in_code else None:
+        typed, choices = name["name"], _declarations(workspace, page, name["qualifier"], new_entry=bool(entry))
+    elif target := _TARGET.search(line):
+        written = target[target.lastgroup or 0]
+        before, mark, typed = written.partition("#") if "#" in written else written.rpartition("/")
+        path = link_path(workspace.root, page.path, before if mark == "#" else before + mark or ".")
+        if path is None or ":" in typed:
+            return None
+        path = workspace.files.spelling(path) or path
+        choices = _anchors(workspace, path) if mark == "#" else _names(workspace, path)
+    elif label := _LABEL.search(line):
+        typed, choices = label[1], _labels(workspace, page)
+    else:
+        return None
+    if any(fence.span.start < offset <= fence.content.end for fence in workspace.document(beginning(page)).fences):
+        return None
+    found = _matching(choices, unquote(typed))
+    kept = found[:_MOST]
+    if not name and target:
+        kept = [it._replace(text=spelt(it.label, typed, angled=target["angled"] is not None)) for it in kept]
+    return Completion(page.locate(Span(offset - len(typed), offset)), kept, len(found) <= _MOST) if kept else None
+
+
+def _matching(choices: Iterable[Choice], typed: str) -> list[Choice]:
+    """Those that have the typed letters in order, and first those that start with them."""
+    typed = typed.lower()
+    letters = re.compile("".join(f"[^{each}]*+{each}" for each in map(re.escape, typed)))
+    found = [each for each in choices if letters.match(each.label.lower())]
+    return sorted(found, key=lambda each: not each.label.lower().startswith(typed))
+
+
+def _names(workspace: Workspace, folder: str) -> Iterator[Choice]:
+    for name, node in sorted(workspace.files.listing(folder).items()):
+        real = workspace.files.node(paths.join(folder, name)) if node is Node.SYMLINK else node
+        if real is Node.FILE and normalize(name) == name:
+            yield Choice(name, "file")
+        elif real is Node.FOLDER and normalize(name) == name and not in_skipped(paths.join(folder, name), folder):
+            yield Choice(name, "folder")
+
+
+def _anchors(workspace: Workspace, path: str) -> Iterator[Choice]:
+    """One for each heading, then the ids of HTML elements."""
+    file = workspace.files.read(path) if is_markdown(path) else None
+    if file:
+        document = workspace.document(beginning(file))
+        yield from (Choice(it.slug, "anchor", shortened(it.text, 80)) for it in document.headings if it.slug)
+        for name, span in document.anchors.items():
+            heading = heading_at(document, span.start)
+            if name and not (heading and heading.span == span):
+                yield Choice(name, "anchor")
+
+
+def _labels(workspace: Workspace, page: File) -> Iterator[Choice]:
+    for link in workspace.document(beginning(page)).links:
+        if link.kind is LinkKind.DEFINITION:
+            yield Choice(link.text.of(page.string), "anchor", shortened(link.target, 80))
+
+
+def _declarations(workspace: Workspace, page: File, qualifier: str | None, new_entry: bool) -> Iterator[Choice]:
+    """One for each name, types and outer ones first. For a new entry, those that the page lists already are last."""
+    origin = workspace.origin(page.path)
+    if not origin or not origin.source:
+        return
+    keywords = workspace.keywords(beginning(page)) if new_entry else None
+    listed = set(keywords.names if keywords else ())
+    found = [it for it in origin.source.declarations if it.form is not Form.FORWARD and it.reach is not Reach.FUNCTION]
+    found = [it for it in found if it.scope[-1:] == (qualifier,)] if qualifier else found
+    found.sort(key=lambda it: (it.name in listed, it.kind is Kind.NAMESPACE, it.kind not in TYPES, len(it.scope)))
+    seen = set()
+    for each in found:
+        if each.name not in seen:
+            seen.add(each.name)
+            inside = f" in {origin.source.language.separator.join(each.scope)}" if each.scope else ""
+            yield Choice(each.name, each.kind.value, each.kind.value + inside)

@@ -1,0 +1,68 @@
+"""Inlay hints: after each entry that leads to a declaration, what that is and where."""
+
+import time
+from bisect import bisect_left, bisect_right
+from functools import partial
+from typing import NamedTuple
+
+from kwlsp import paths
+from kwlsp.book.pages import PageKind, page_kind
+from kwlsp.features import meaning
+from kwlsp.features.limits import beginning
+from kwlsp.index.files import File
+from kwlsp.index.reader import Origin, is_markdown
+from kwlsp.index.workspace import Workspace
+from kwlsp.text import Point, Span, printable
+
+_MOST = 2_000
+_CLOSERS = "()`*_"
+
+
+class Hint(NamedTuple):
+    point: Point
+    label: str
+
+
+class Hints(NamedTuple):
+    found: list[Hint]
+    complete: bool = True
+
+
+def hints(workspace: Workspace, page: File, span: Span, labels: dict[str, str], seconds: float = float("inf")) -> Hints:
+    """Looks names up for about `seconds`, and adds them to `labels`: call it again with the same to go on."""
+    page = beginning(page)
+    wanted = workspace.settings.inlay_hints and page_kind(page.path) is PageKind.KEYWORDS
+    keywords, origin = (workspace.keywords(page), workspace.origin(page.path)) if wanted else (None, None)
+    if not keywords or not origin or not origin.source:
+        return Hints([])
+    first = bisect_left(keywords.entries, span.start, key=lambda entry: entry.span.end + len(_CLOSERS))
+    last = bisect_right(keywords.entries, span.end, key=lambda entry: entry.span.end)
+    entries = keywords.entries[first : min(last, first + _MOST)]
+    source, until = origin.source, time.monotonic() + seconds
+    unsaved = tuple(each.stamp for each in workspace.files.buffers.values() if not is_markdown(each.path))
+    # The origin's own come first: they need no other file.
+    for name in sorted({entry.name for entry in entries} - labels.keys(), key=lambda it: (not source.named(it), it)):
+        key = "hint", origin.file.path, origin.file.stamp, unsaved, name
+        labels[name] = workspace.remember(key, partial(_label, workspace, origin, name))
+        if time.monotonic() >= until:
+            break
+    ends = [(_after_markup(page.string, entry.span), labels.get(entry.name)) for entry in entries]
+    found = [Hint(page.point(end), label) for end, label in ends if label and span.holds(end)]
+    return Hints(found, all(label is not None for _, label in ends))
+
+
+def _label(workspace: Workspace, origin: Origin, name: str) -> str:
+    meant = (
+        meaning.in_code(workspace, origin, name)
+        if meaning.bare(name) in origin.string or not name.isidentifier()
+        else None
+    )
+    if not meant or not meant.declarations:
+        return ""
+    first = meant.declarations[0]
+    return printable(f"{first.kind.value} · {paths.name(first.location.path)}:{first.location.start.line + 1}")
+
+
+def _after_markup(string: str, name: Span) -> int:
+    rest = string[name.end : name.end + len(_CLOSERS)]
+    return name.end + len(rest) - len(rest.removeprefix("()").lstrip("`*_"))

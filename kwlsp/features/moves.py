@@ -1,0 +1,49 @@
+"""The edits that keep links working when files or folders move. They are for the files as they are before the move."""
+
+from collections.abc import Iterator, Mapping
+
+from kwlsp import paths
+from kwlsp.features.backlinks import enclosing, possible_pages
+from kwlsp.features.relink import WRITTEN_OUT, with_path
+from kwlsp.index.files import File
+from kwlsp.index.links import link_path
+from kwlsp.index.workspace import Workspace
+from kwlsp.markdown.targets import possible_targets
+from kwlsp.text import Edit
+
+
+def relinked(workspace: Workspace, moves: Mapping[str, str]) -> list[Edit]:
+    """`moves` is from old paths to new."""
+    moves = {old: new for old, new in moves.items() if old != new and workspace.files.inside(old)}
+    pages = filter(None, map(workspace.files.read, possible_pages(workspace, moves) if moves else ()))
+    composed = {paths.composed(old): new for old, new in moves.items()}
+    return [edit for page in pages for edit in _edits(workspace, page, composed)]
+
+
+def _edits(workspace: Workspace, page: File, moves: Mapping[str, str]) -> Iterator[Edit]:
+    moved = _moved(page.path, moves)
+    # Most pages of a folder that moves link only to each other, and need no parsing.
+    targets = possible_targets(workspace.meant(page))
+    if targets is None:
+        targets = {link.target for link in workspace.document(page).links}
+    changed = {target: path for target in targets if (path := _new_path(workspace, page.path, moved, target, moves))}
+    for link in workspace.document(page).links if changed else ():
+        if link.kind in WRITTEN_OUT and link.target in changed:
+            yield with_path(page, link, changed[link.target], paths.parent(moved), workspace.root)
+
+
+def _new_path(workspace: Workspace, page: str, moved: str, target: str, moves: Mapping[str, str]) -> str | None:
+    """Where a target must lead after the move, unless it does so as it is written."""
+    before, after = link_path(workspace.root, page, target), link_path(workspace.root, moved, target)
+    if before is None or after is None:
+        return None
+    wanted = _moved(before, moves)
+    if paths.composed(wanted) == paths.composed(after):
+        return None
+    mended_by_the_move = page != moved and not workspace.files.spelling(before) and workspace.files.spelling(after)
+    return None if mended_by_the_move else wanted
+
+
+def _moved(path: str, moves: Mapping[str, str]) -> str:
+    old = enclosing(paths.composed(path), moves)
+    return "/".join([moves[old], *path.split("/")[old.count("/") + 1 :]]) if old else path

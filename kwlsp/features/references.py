@@ -1,0 +1,168 @@
+"""References: the keyword files that list a name, and the links to a heading or a page."""
+
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from itertools import chain, islice
+from typing import NamedTuple
+
+from kwlsp import paths
+from kwlsp.book.pages import DOCS_SUFFIX, PageKind, page_kind
+from kwlsp.features import meaning
+from kwlsp.features.backlinks import heading_at, heading_named, likely_pages, links_to, rows_to
+from kwlsp.features.cursor import Name, Pointer, cursor
+from kwlsp.features.definition import resolve
+from kwlsp.features.destinations import destination
+from kwlsp.features.meaning import Meaning
+from kwlsp.features.prose import counted
+from kwlsp.index.files import File
+from kwlsp.index.links import link_path
+from kwlsp.index.reader import is_markdown
+from kwlsp.index.stages import KEYWORDS, LINKS, Stage
+from kwlsp.index.workspace import Workspace
+from kwlsp.markdown.document import Heading, Link
+from kwlsp.source.languages import language_of
+from kwlsp.text import TOP, Location
+
+MOST = 300  # keyword files for one name
+
+_MOST_LINKS = 2_000
+_MOST_PARSED = 2_000_000  # characters of pages, after which no further page is read for its links
+_MOST_RANKED = 20_000
+_EFFORT = 40_000  # characters of origins that are parsed to see what they mean by a name
+_PER_ORIGIN = 2_000
+
+
+class References(NamedTuple):
+    declarations: Sequence[Location]
+    locations: Sequence[Location]
+    note: str = ""  # what is left out, if anything
+
+
+class _Fit(IntEnum):
+    """How well a keyword file's entry agrees with the declaration asked about."""
+
+    DECLARES = 0  # its origin does
+    SAME = 1
+    LIKELY = 2  # its origin has the name, is in the same language, and has not been parsed
+    OTHER = 3
+
+
+def references(workspace: Workspace, page: File, offset: int) -> References:
+    """Anywhere but on a name, a heading or a link, it is the page that is asked about."""
+    workspace.index.settle()
+    found = cursor(workspace, page, offset)
+    is_entry = isinstance(found, Name) and found.entry
+    heading = None if is_entry or isinstance(found, Link) else heading_at(workspace.document(page), offset)
+    if heading:
+        return _of_place(workspace, page.locate(heading.span))
+    if isinstance(found, Name):
+        return of_name(workspace, found.text, resolve(workspace, page, found), page.path)
+    if isinstance(found, Pointer):
+        return _of_place(workspace, found.place)
+    if found is None:
+        return _of_place(workspace, Location(page.path))
+    written = link_path(workspace.root, page.path, found.target)
+    if written is None:
+        return References([], [])
+    there = workspace.files.spelling(written)
+    place = destination(workspace, page.path, found.target) if there and workspace.files.is_file(there) else None
+    return _of_place(workspace, place or Location(written))
+
+
+def of_name(
+    workspace: Workspace, name: str, meant: Meaning | None, page: str | None = None, most: int = MOST
+) -> References:
+    """One entry of each keyword file that lists a name, those that mean the same declaration first."""
+    names = list(dict.fromkeys([name, *([meant.name] if meant else [])]))  # `nn.Linear` is also listed as `Linear`
+    opened = [*filter(None, [page]), *workspace.files.buffers]
+    unindexed = [(path, workspace.holder(path)) for path in opened if page_kind(path) is PageKind.KEYWORDS]
+    ranked = _ranked(workspace, names, meant, unindexed) if meant and meant.declarations else dict(unindexed)
+    pages = chain(ranked, *map(workspace.queries.listing, names))
+    found = list(islice(_entries(workspace, pages, names), most + 1))
+    note = _unfinished(workspace, KEYWORDS)
+    if len(found) > most:
+        count = max(len(found), *map(workspace.queries.listed, names))
+        note = f"{name} is listed in {counted(count, 'keyword file')}; these are the first {most:,}."
+    return References(meant.locations if meant and meant.word is None else [], found[:most], note)
+
+
+def _ranked(
+    workspace: Workspace, names: list[str], meant: Meaning, unindexed: list[tuple[str, str | None]]
+) -> list[str]:
+    """The keyword files whose origin has the name."""
+    holders = dict(chain(unindexed, *(workspace.queries.listed_for(name, _MOST_RANKED) for name in names)))
+    fits = _fits(workspace, meant, [holder for holder in dict.fromkeys(holders.values()) if holder])
+    return sorted(holders, key=lambda page: fits.get(holders[page] or "", _Fit.OTHER))
+
+
+def _fits(workspace: Workspace, meant: Meaning, holders: list[str]) -> dict[str, _Fit]:
+    first = meant.declarations[0]
+    own = {each.location.path for each in meant.declarations}
+    rivals = workspace.queries.declaring(first.name, first.scope)
+    language = language_of(first.origin)
+    fits, effort = dict.fromkeys(own, _Fit.DECLARES), _EFFORT
+    for holder in holders:
+        if holder in own:
+            continue
+        theirs = language_of(holder.removesuffix(DOCS_SUFFIX))
+        if holder in rivals or (language and theirs and theirs.family != language.family):
+            continue
+        fits[holder] = _Fit.LIKELY
+        if effort > _PER_ORIGIN and (cost := workspace.files.size(holder) + _PER_ORIGIN) <= effort:
+            effort -= cost
+            origin = workspace.held(holder)
+            there = meaning.in_code(workspace, origin, first.name) if origin else None
+            fits[holder] = _Fit.SAME if there and set(there.locations) & set(meant.locations) else _Fit.OTHER
+        elif effort > _PER_ORIGIN:
+            effort -= _PER_ORIGIN // 10
+    return fits
+
+
+def _entries(workspace: Workspace, pages: Iterator[str], names: list[str]) -> Iterator[Location]:
+    seen = set()
+    for path in pages:
+        page = workspace.files.read(path) if path not in seen else None
+        keywords = workspace.keywords(page) if page else None
+        seen.add(path)
+        if page and keywords and (span := next(filter(None, map(keywords.find, names)), None)):
+            yield page.locate(span)
+
+
+def _of_place(workspace: Workspace, place: Location) -> References:
+    """The links to a heading; for a page's title or any other place, those to the file."""
+    file = workspace.files.read(place.path) if is_markdown(place.path) else None
+    document = workspace.document(file) if file else None
+    heading = heading_at(document, file.offset(*place.start[:2])) if file and document else None
+    if document and heading and (place.end == TOP or (heading.level == 1 and heading is document.headings[0])):
+        heading = None
+    pages = likely_pages(workspace, place.path)
+    found = (
+        [page.locate(row.span) for page, row in rows_to(workspace, pages, file, heading)] if file and heading else []
+    )
+    note, parsed = _unfinished(workspace, LINKS), 0
+    for done, path in enumerate(pages):
+        if len(found) >= _MOST_LINKS or parsed > _MOST_PARSED:
+            note = f"Only the first {counted(len(found), 'link')}: {counted(len(pages) - done, 'page')} may have more."
+            break
+        if page := workspace.files.read(path):
+            parsed += len(page.string)
+            found += islice(_links(workspace, page, place.path, file, heading), _MOST_LINKS + 1)
+    if len(found) > _MOST_LINKS:
+        note = f"These are the first {_MOST_LINKS:,} links to {paths.name(place.path)}; there are more."
+    declared = file.locate(heading.title) if file and heading else None
+    return References([declared] if declared else [], found[:_MOST_LINKS], note)
+
+
+def _links(
+    workspace: Workspace, page: File, path: str, file: File | None, heading: Heading | None
+) -> Iterator[Location]:
+    for each in links_to(workspace, page, path):
+        if file and heading:
+            if heading_named(workspace, file, each.fragment) == heading:
+                yield page.locate(each.link.destination)
+        elif page.path != path or not each.link.target.startswith("#"):
+            yield page.locate(each.link.destination)
+
+
+def _unfinished(workspace: Workspace, stage: Stage) -> str:
+    return "" if workspace.index.is_full(stage) else "The index is still being filled, so references may be missing."

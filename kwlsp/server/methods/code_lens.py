@@ -1,0 +1,50 @@
+"""`textDocument/codeLens` in source files, and the command `kwlsp.openPage`."""
+
+from typing import Any
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
+
+from kwlsp import paths
+from kwlsp.features.from_source import own_pages
+from kwlsp.index.reader import is_markdown
+from kwlsp.server.server import Server
+from kwlsp.text import Location
+
+_OPEN_PAGE = "kwlsp.openPage"
+
+
+def register(server: Server) -> None:
+    session = server.session
+    shown = False
+
+    def refresh() -> None:
+        nonlocal shown
+        if shown and server.supports("workspace.code_lens.refresh_support"):
+            shown = False
+            server.workspace_code_lens_refresh(None)
+
+    server.on_indexed.append(refresh)
+    session.on_change.append(lambda: server.soon(refresh))
+
+    @server.request(types.TEXT_DOCUMENT_CODE_LENS)
+    def _(params: types.CodeLensParams) -> list[types.CodeLens] | None:
+        nonlocal shown
+        path = session.path(params.text_document.uri)
+        workspace = session.workspace(path)
+        if workspace is None or is_markdown(path) or not server.supports("window.show_document.support"):
+            return None
+        shown, top = True, session.range(Location(path))
+        pages = own_pages(workspace, path)
+        return [
+            types.CodeLens(top, types.Command(title, _OPEN_PAGE, arguments=[session.uri(it)])) for title, it in pages
+        ]
+
+    @server.command(_OPEN_PAGE)
+    async def open_page(*arguments: Any) -> None:
+        uri = arguments[0] if len(arguments) == 1 and isinstance(arguments[0], str) else ""
+        page = await server.run(lambda: session.page(uri)) if paths.from_uri(uri) else None
+        if page is None or not page.workspace.files.inside(page.path):
+            raise JsonRpcInvalidParams(f"{_OPEN_PAGE} takes the URI of one Markdown file of the workspace")
+        if server.supports("window.show_document.support"):
+            await server.window_show_document_async(types.ShowDocumentParams(paths.to_uri(page.path), take_focus=True))
