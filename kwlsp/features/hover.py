@@ -136,7 +136,7 @@ def _word(workspace: Workspace, meant: Meaning, word: Word, page: str | None, st
         page = meant.locations[0].path
         chain = workspace.chain(page)
     origin = style.code(workspace.relative(chain.origin)) if chain and chain.origin else "its source"
-    if word is Word.ABSENT and chain and page and not workspace.holder(page):
+    if word is Word.ABSENT and chain and page and not workspace.origin(page):
         yield from _unknown(workspace, meant.name, page, style)
         return
     yield f"{style.code(meant.name)} is {_WORDS[word].format(origin=origin)}."

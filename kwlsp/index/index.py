@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from kwlsp import paths
 from kwlsp.index import store
+from kwlsp.index.background import Background
 from kwlsp.index.cache import DAMAGE, Cache
 from kwlsp.index.indexer import Indexer, Progress, refresh, update_catalog
 from kwlsp.index.pool import Pool, PoolClosedError
@@ -51,13 +52,12 @@ class Index:
         self._walking = threading.Lock()
         self._writing = threading.RLock()
         self._pool: Pool | None = None
-        self._thread: threading.Thread | None = None
-        self._wake = threading.Condition()
-        self._changes: set[str] | None = None  # None: anything may have changed
+        self._background: Background | None = None
         self._rebuild = False
         self._closed = False
         self._watcher = Watcher(bounds.root, lambda changes: self.listener.changed(changes))
-        self._settled = threading.Event()
+        self._verified = False
+        self._worth_waiting = True
 
     @cached_property
     def cache(self) -> Cache:
@@ -77,14 +77,19 @@ class Index:
 
     def need(self, *stages: Stage) -> None:
         """Finish these stages, unless the background is at it: no request waits for the index."""
-        if self._thread is None and not all(map(self.is_full, stages)):
+        if self._background is None and not all(map(self.is_full, stages)):
             self._refresh([stage for stage in _STAGES if stage is KEYWORDS or stage in stages], ())
 
+    @property
+    def is_behind(self) -> bool:
+        """Whether the background has changes that it has not stored yet."""
+        return self._background is not None and self._background.is_behind
+
     def settle(self) -> None:
-        """A small book is indexed in a moment, and a whole answer then beats an empty one now. Waits once at most."""
-        if self._thread and not self._settled.is_set() and self.tree.size <= _SMALL:
-            self._settled.wait(_MOMENT)
-        self._settled.set()
+        """A small workspace is indexed in a moment, and a whole answer then beats a partial one now."""
+        if self._background and self.tree.size <= _SMALL:
+            # After one wait in vain there is no other until it has caught up.
+            self._worth_waiting = self._background.wait(_MOMENT if self._worth_waiting else 0)
 
     def ask(self, query: Callable[[sqlite3.Connection], T]) -> T:
         """Run a query, if need be again after replacing a damaged store."""
@@ -100,7 +105,7 @@ class Index:
 
     def results(self, stage: Stage, items: list[str]) -> list[bytes]:
         """The `data` of each batch of a caller's own stage, worked out again only where a file has changed."""
-        reader = self._reader if self._thread is None else Reader(self._bounds)
+        reader = self._reader if self._background is None else Reader(self._bounds)
 
         def work(indexer: Indexer) -> list[bytes]:
             with self.cache.turn(stage.name, lambda: self._closed):
@@ -113,65 +118,56 @@ class Index:
     def start(self) -> None:
         """From now on a background thread does the indexing."""
         log.info("the index of %s is in %s", self._bounds.root, self.cache.path or "memory")
-        self._thread = threading.Thread(target=self._keep_fresh, name="index", daemon=True)
-        self._thread.start()
+        self._background = Background(self._catch_up, self._gave_up)
+        self._background.start()
 
     def changed(self, changes: Iterable[str] | None) -> None:
         """These paths were created, changed or deleted; None if unknown."""
         self.generation += 1
-        if self._thread is None:
+        if self._background:
+            self._background.changed(changes)
+        else:
             self._full.clear()
             self._tree = None
             self._reader.look_again()
-        with self._wake:
-            self._changes = None if changes is None or self._changes is None else {*self._changes, *changes}
-            self._wake.notify()
 
     def rebuild(self) -> None:
         self._rebuild = True
         self.changed(None)
 
     def close(self) -> None:
-        with self._wake:
-            self._closed = True
-            self._wake.notify()
+        self._closed = True
         self._watcher.close()
         if pool := self._pool:
             pool.close()
-        if self._thread is None and "cache" in vars(self):
+        if self._background:
+            self._background.close()
+        elif "cache" in vars(self):
             self.cache.close()
 
-    def _keep_fresh(self) -> None:
-        verified = False
-        while True:
-            with self._wake:
-                self._wake.wait_for(lambda: self._closed or self._changes != set())
-                if self._closed:
-                    return
-                changes, self._changes = self._changes, set()
-            try:
-                if self._rebuild or not self._full:
-                    self.listener.busy()
+    def _catch_up(self, changes: set[str] | None) -> None:
+        try:
+            if self._rebuild or not self._full:
+                self.listener.busy()
+            self._walk()
+            if self._watch():
                 self._walk()
-                if self._watch():
-                    self._walk()
-                    changes = None
-                self._refresh(_STAGES, changes)
-                self._settled.set()
-                if self._watch():
-                    self.changed(None)
-                if not verified:
-                    verified = True
-                    self.listener.idle()
-                    self._verify()
-            except PoolClosedError:
-                return
-            except Exception as error:
-                log.exception("indexing failed")
-                self.listener.problem(f"Indexing failed: {error}. The next change on disk starts it again.")
-                self._full.clear()
-            finally:
-                self.listener.idle()
+                changes = None
+            self._refresh(_STAGES, changes)
+            if self._watch():
+                self.changed(None)
+        finally:
+            self._reader.look_again()  # frees the stamps
+            self.listener.idle()
+        if not self._verified:
+            self._verified = True
+            self._write(_verify)
+            if not self._full:
+                self.changed(None)
+
+    def _gave_up(self, error: Exception) -> None:
+        self._full.clear()
+        self.listener.problem(f"Indexing failed: {error}. The next change on disk starts it again.")
 
     def _walk(self) -> None:
         with self._walking:
@@ -182,25 +178,9 @@ class Index:
     def _watch(self) -> bool:
         """The root's folders, and those of the origins outside it."""
         root, folders = self._bounds.root, self.tree.folders
-        origins = (
-            self._write(lambda indexer: self._items(indexer.db, DECLARATIONS))
-            if self._full and self._reader.top != root
-            else []
-        )
+        origins = self._write(lambda indexer: _origins(indexer.db)) if self._reader.top != root else []
         outside = {paths.parent(origin) for origin in origins if not paths.within(origin, root)}
         return self._watcher.cover({*folders, *outside}, self.tree.size)
-
-    def _verify(self) -> None:
-        """Damage in the middle of the file may otherwise pass for data."""
-
-        def work(indexer: Indexer) -> None:
-            verdict = indexer.db.execute("PRAGMA quick_check(1)").fetchone()[0]
-            if verdict != "ok":
-                raise sqlite3.DatabaseError("it is corrupt")
-
-        self._write(work)
-        if not self._full:
-            self.changed(None)
 
     def _refresh(self, stages: list[Stage], changes: Collection[str] | None) -> None:
         def work(indexer: Indexer) -> None:
@@ -237,7 +217,7 @@ class Index:
                             raise
                         self._recover(error, edition)
             finally:
-                if self._thread is None:
+                if self._background is None:
                     self.listener.idle()
 
     def _recover(self, error: Exception, edition: int) -> None:
@@ -251,8 +231,20 @@ class Index:
 
     def _items(self, db: sqlite3.Connection, stage: Stage) -> list[str]:
         if stage is DECLARATIONS:
-            query = "SELECT DISTINCT origin FROM members WHERE origin IS NOT NULL AND stage = ? ORDER BY origin"
-            return [store.decoded(origin) for (origin,) in db.execute(query, (KEYWORDS.name,))]
+            return _origins(db)
         if stage is KEYWORDS:
             return self.tree.files("_kw.md")
         return self.tree.files(*MARKDOWN) if db.execute("SELECT 1 FROM members").fetchone() else []
+
+
+def _origins(db: sqlite3.Connection) -> list[str]:
+    query = """
+        SELECT DISTINCT origin FROM members INDEXED BY members_by_origin
+        WHERE origin IS NOT NULL AND stage = 'keywords' ORDER BY origin"""
+    return [store.decoded(origin) for (origin,) in db.execute(query)]
+
+
+def _verify(indexer: Indexer) -> None:
+    """Damage in the middle of the file may otherwise pass for data."""
+    if indexer.db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+        raise sqlite3.DatabaseError("it is corrupt")

@@ -1,5 +1,6 @@
 """Brings the store up to date with the disk: the one place that writes it."""
 
+import logging
 import sqlite3
 import time
 import zlib
@@ -20,6 +21,8 @@ _OVERHEAD = 2_000  # what opening a file costs, in the same unit
 _STORE_EVERY = 2.5  # seconds
 _CATALOG_EVERY = 8.0
 _FEW_CHANGES = 50
+
+log = logging.getLogger(__name__)
 
 
 class Progress(NamedTuple):
@@ -47,6 +50,8 @@ def refresh(indexer: Indexer, stage: Stage, items: list[str], changes: Collectio
             del wanted[batch]
         else:
             dropped.append(batch)
+    if wanted:
+        log.info("%s: read %d of %d files", stage.name, sum(map(len, wanted.values())), len(items))
     searchable = stage in (KEYWORDS, DECLARATIONS)
     cataloged = time.monotonic()
     for readings in _read(indexer, stage, list(wanted.values())):

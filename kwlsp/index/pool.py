@@ -54,21 +54,24 @@ class Pool:
             yield from (_isolating(job, batch) for batch in batches)
             return
         waiting = iter(batches)
-        results: queue.SimpleQueue[Done[T, R] | Exception] = queue.SimpleQueue()
+        results: queue.SimpleQueue[tuple[list[T], Done[T, R] | Exception]] = queue.SimpleQueue()
 
         def feed(worker: _Worker) -> None:
-            try:
-                for batch in waiting:
-                    results.put(_isolating(lambda items: worker.call(job, items), batch))
-            except Exception as error:
-                results.put(error)
+            for batch in waiting:
+                try:
+                    results.put((batch, _isolating(lambda items: worker.call(job, items), batch)))
+                except Exception as error:
+                    results.put((batch, error))
 
         for worker in self._workers:
             threading.Thread(target=feed, args=(worker,), daemon=True).start()
         for _ in batches:
-            done = results.get()
-            if isinstance(done, Exception):
+            batch, done = results.get()
+            if isinstance(done, PoolClosedError):
                 raise done
+            if isinstance(done, Exception):  # no file's fault: workers cannot start here, or are being killed
+                log.info("working without a worker: %s", done)
+                done = _isolating(job, batch)
             yield done
 
     def close(self) -> None:

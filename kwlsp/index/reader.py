@@ -138,8 +138,9 @@ class Reader:
         return docs_page if docs_page and self.files.is_file(docs_page) else None
 
     def origin(self, page: str) -> Origin | None:
-        holder = self.holder(page)
-        return self.held(holder) if holder else None
+        holder, found = self.holder(page), self.chain(page)
+        origin = self.held(holder) if holder else None
+        return origin if origin and found and (origin.is_copy or holder == found.origin) else None
 
     def held(self, holder: str) -> Origin | None:
         """A file as an origin; for a docs page, its embedded copy."""

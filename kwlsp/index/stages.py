@@ -83,7 +83,7 @@ def _keywords(reader: Reader, batch: list[str]) -> Output:
             continue
         holder, page, names = reader.holder(path), file_id(path), set(keywords.names)
         # Only a page about a page has template words, and only its origin tells which they are.
-        origin = reader.held(holder) if holder and chain.pages else None
+        origin = reader.origin(path) if chain.pages else None
         faint = _absent(names, origin) if origin else set()
         for name in names:
             output.postings[name].append(page | FAINT if name in faint else page)
