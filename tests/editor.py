@@ -122,8 +122,8 @@ class Editor:
     async def names(self, query):
         return [symbol.name for symbol in await self.symbols(query)]
 
-    async def indexed(self, times=1):
-        await eventually(lambda: sum(value["kind"] == "end" for value in self.progress) >= times)
+    async def indexed(self, times=1, patience=PATIENCE):
+        await eventually(lambda: sum(value["kind"] == "end" for value in self.progress) >= times, patience=patience)
 
     async def message(self):
         """Wait for a message to the user, and take it."""
@@ -160,13 +160,13 @@ class Editor:
         return record
 
 
-async def eventually(ask, expected=True):
+async def eventually(ask, expected=True, patience=PATIENCE):
     """Wait until `ask()`, which may be async, gives `expected`."""
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + patience
     while True:
         answer = ask()
         answer = await answer if inspect.isawaitable(answer) else answer
         if answer == expected or time.monotonic() > deadline:
-            assert answer == expected
+            assert answer == expected, f"still {answer!r}, and not {expected!r}"
             return
         await asyncio.sleep(0.02)

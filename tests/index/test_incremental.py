@@ -1,0 +1,131 @@
+"""Whatever happens to the files, the incremental index equals a rebuilt one."""
+
+import os
+import shutil
+import tempfile
+from array import array
+from pathlib import Path
+from unittest import mock
+
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
+
+from kwlsp.features.symbols import symbols
+from kwlsp.index import indexer
+from kwlsp.index.stages import DECLARATIONS, LINKS
+from kwlsp.index.watcher import Changes
+from tests.editor import PATIENCE
+from tests.fixture import Fixture, build
+from tests.pages import docs_page, keyword_page
+
+SOURCES = ["a.py", "lib/b.py", "lib/c.h"]
+SUBJECTS = [*SOURCES, "docs/a.py_docs.md", "docs/lib/b.py_kw.md"]
+FILES = st.sampled_from([*SOURCES, *(f"docs/{subject}_{kind}.md" for subject in SUBJECTS for kind in ("kw", "docs"))])
+PATHS = FILES | st.sampled_from(["lib", "docs/lib", "docs/docs", "docs"])
+NAMES = st.lists(st.sampled_from(["Gauge", "Dial", "Architecture", "é"]), max_size=3)
+BATCHES = indexer._batches
+
+
+def content(name, names):
+    if name.endswith("_kw.md"):
+        return keyword_page(name.removeprefix("docs/").removesuffix("_kw.md"), names)
+    code = "".join(f"class {each}: ...\n" if ".py" in name else f"struct {each} {{}};\n" for each in names)
+    return docs_page(name.removeprefix("docs/").removesuffix("_docs.md"), code) if name.endswith(".md") else code
+
+
+def dump(workspace):
+    def rows(query):
+        return sorted(workspace.index.ask(lambda db: db.execute(query).fetchall()), key=repr)
+
+    postings = [(*row[:3], sorted(array("q", row[3]))) for row in rows("SELECT * FROM postings")]
+    members = rows("SELECT stage, id, batch, path, origin, data FROM members")
+    return postings, members, rows("SELECT * FROM declarations"), symbols(workspace, ""), workspace.queries.books()
+
+
+class Machine(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.scratch = Path(tempfile.mkdtemp())
+        self.small_batches = mock.patch.object(indexer, "_batches", lambda items, _: BATCHES(items, 2))
+        self.small_batches.start()
+        self.fixture = build(
+            self.scratch / "w",
+            "--- a.py\nclass Gauge: ...\n--- book a.py: Gauge\n--- book docs/a.py_docs.md: Gauge Dial",
+        )
+        self.workspace = self.opened("kept")
+        self.workspace.index.start()
+        self.buffers = {}
+
+    def opened(self, cache):
+        with mock.patch.dict(os.environ, KWLSP_CACHE_DIR=str(self.scratch / cache)):
+            workspace = Fixture(self.fixture.folder).workspace()
+            assert workspace.index.cache.path
+        return workspace
+
+    def tell(self, *names):
+        self.workspace.changed(Changes(moved=[self.fixture.path(name) for name in names]))
+
+    @rule(name=FILES, names=NAMES)
+    def write(self, name, names):
+        self.fixture.write(name, content(name, names))
+        self.tell(name)
+
+    @rule(name=FILES, names=NAMES)
+    def edit(self, name, names):
+        self.buffers[name] = content(name, names)
+
+    @rule()
+    def save(self):
+        for name, text in self.buffers.items():
+            self.fixture.write(name, text)
+            self.tell(name)
+
+    @rule()
+    def close(self):
+        self.buffers.clear()
+
+    @rule(name=PATHS)
+    def delete(self, name):
+        path = self.fixture.folder / name
+        shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
+        self.tell(name)
+
+    @rule(pair=st.tuples(FILES, FILES) | st.permutations(["lib", "moved"]) | st.permutations(["docs", "book"]))
+    def rename(self, pair):
+        old, new = (self.fixture.folder / name for name in pair)
+        if old.exists() and new.parent.exists() and not new.is_dir():
+            old.replace(new)
+            self.tell(*pair)
+
+    @rule(name=FILES, names=NAMES)
+    def restart(self, name, names):
+        self.workspace.index.close()
+        self.fixture.write(name, content(name, names))
+        self.workspace = self.opened("kept")
+        self.workspace.index.start()
+
+    @invariant()
+    def equals_a_rebuilt_index(self):
+        self.share_buffers(self.workspace)
+        assert self.workspace.index._background.wait(PATIENCE)
+        self.workspace.look_again()
+        shutil.rmtree(self.scratch / "fresh", ignore_errors=True)
+        with self.opened("fresh") as fresh:
+            fresh.index.need(DECLARATIONS, LINKS)
+            self.share_buffers(fresh)
+            assert dump(self.workspace) == dump(fresh)
+
+    def share_buffers(self, workspace):
+        workspace.files.buffers.clear()
+        for name, text in self.buffers.items():
+            workspace.files.open(self.fixture.path(name), text)
+
+    def teardown(self):
+        self.workspace.index.close()
+        self.small_batches.stop()
+        shutil.rmtree(self.scratch, ignore_errors=True)
+
+
+TestIncrementalIndex = Machine.TestCase
+TestIncrementalIndex.settings = settings(settings.get_profile("seeded"), max_examples=15, stateful_step_count=15)

@@ -1,0 +1,31 @@
+import os
+import time
+
+import pytest
+
+from kwlsp.index.pool import Pool
+
+
+def job(items):
+    if "dies" in items:
+        os._exit(1)
+    if "hangs" in items:
+        time.sleep(600)
+    if "raises" in items:
+        raise ValueError("bad")
+    print("stray output")
+    return [(item.upper(), os.getpid()) for item in items]
+
+
+@pytest.mark.parametrize("fault", ["dies", "hangs", "raises"])
+def test_a_fault_costs_one_item(fault):
+    with Pool(patience=1.0) as pool:
+        done = sorted(pool.run(job, [["a", fault, "b"], ["c"]]))
+    assert [([word for word, _ in each.result], each.failed) for each in done] == [(["A", "B"], [fault]), (["C"], [])]
+    assert os.getpid() not in [pid for each in done for _, pid in each.result]
+
+
+def test_where_no_worker_starts_the_work_is_done_here(monkeypatch):
+    monkeypatch.setattr("sys.executable", "no-such-python")
+    with Pool() as pool:
+        assert [each.result for each in pool.run(job, [["a"]])] == [[("A", os.getpid())]]

@@ -1,0 +1,150 @@
+"""The client sends no file events in any of these."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from lsprotocol import types
+
+from kwlsp import paths
+from tests.editor import eventually
+from tests.fixture import build
+
+BOOK = "--- lab/g.py\nclass Gauge: ...\n--- book lab/g.py: Gau$0ge"
+OUT_OF_WATCHES = """
+import watchfiles._rust_notify as native
+def refuse(*_): raise OSError("OS file watch limit reached")
+native.RustNotify = refuse
+from kwlsp.cli.main import main
+main(["serve"])
+"""
+
+
+@pytest.fixture(params=[None, [sys.executable, "-c", OUT_OF_WATCHES]], ids=["watching", "polling"])
+def command(request):
+    return request.param
+
+
+async def test_files_created_changed_renamed_and_deleted(start, command):
+    editor = await start(BOOK, command=command)
+    fixture, folder = editor.fixture, editor.fixture.folder
+    editor.open("docs/lab/g.py_kw.md")
+    await editor.indexed()
+    build(folder, "--- new/deep/d.py\nclass Dial: ...\n--- book new/deep/d.py: Dial")
+    await eventually(lambda: editor.names("Dial"), ["Dial"])
+    fixture.write("new/deep/d.py", "class Dial: ...\nclass Dials: ...\n")
+    await eventually(lambda: editor.names("Dial"), ["Dial", "Dials"])
+    (folder / "docs/new").rename(folder / "docs/.git")
+    await eventually(lambda: editor.names("Dial"), [])
+    (folder / "docs/lab/g.py_docs.md").unlink()
+    uri = fixture.uri("docs/lab/g.py_kw.md")
+    await eventually(lambda: {each.code for each in editor.diagnostics.get(uri, [])}, {"broken-link"})
+
+
+async def test_an_edit_that_keeps_size_and_mtime(start):
+    editor = await start(BOOK)
+    await editor.indexed()
+    source = editor.fixture.folder / "lab/g.py"
+    before = source.stat()
+    source.write_bytes(b"\nclass Gauze: ...")
+    os.utime(source, ns=(before.st_atime_ns, before.st_mtime_ns))
+    if os.name == "nt":
+        pytest.skip("Windows has no change time")
+    await eventually(lambda: editor.names("Gauz"), ["Gauze"])
+
+
+@pytest.mark.parametrize("part", ["docs", ""], ids=["the book", "the root"])
+async def test_everything_deleted_and_written_again(start, part):
+    editor = await start(BOOK)
+    await editor.indexed()
+    for name in ("First", "Second"):
+        shutil.rmtree(editor.fixture.folder / part)
+        if name == "First":
+            await eventually(lambda: editor.names(""), [])
+        build(editor.fixture.folder, BOOK + f" {name}")
+        await eventually(lambda: editor.names(""), ["Gauge", name])
+    build(editor.fixture.folder, BOOK + " Third")  # the new folders are watched too
+    await eventually(lambda: editor.names(""), ["Gauge", "Third"])
+
+
+async def test_a_git_checkout(start, make):
+    fixture = make(BOOK)
+
+    def git(*words):
+        identity = ["-c", "user.name=t", "-c", "user.email=t@example.org"]
+        subprocess.run(["git", *identity, *words], cwd=fixture.folder, check=True, capture_output=True)
+
+    for words in (
+        ["init", "-b", "one"],
+        ["add", "."],
+        ["commit", "-m", "1"],
+        ["checkout", "-b", "two"],
+        ["rm", "-r", "."],
+    ):
+        git(*words)
+    build(fixture.folder, "--- other/d.py\nclass Dial: ...\n--- book other/d.py: Dial")
+    git("add", ".")
+    git("commit", "-m", "2")
+    editor = await start(fixture)
+    for branch, name in (("two", "Dial"), ("one", "Gauge"), ("two", "Dial")):
+        git("checkout", branch)
+        await eventually(lambda: editor.names(""), [name])
+
+
+async def test_a_source_outside_a_root_that_is_the_book(start, make):
+    fixture = make(BOOK + "\n--- .git/HEAD\n")
+    editor = await start(fixture, folders=[fixture.uri("docs")])
+    await eventually(lambda: editor.names("Gau"), ["Gauge"])
+    fixture.write("lab/g.py", "class Gauge: ...\nclass Gaunt: ...\n")
+    await eventually(lambda: editor.names("Gau"), ["Gauge", "Gaunt"])
+
+
+async def test_the_next_start_reads_only_what_changed_meanwhile(start, make):
+    fixture = make(BOOK)
+    first = await start(fixture)
+    await first.indexed()
+    first.client.workspace_execute_command(types.ExecuteCommandParams("kwlsp.rebuildIndex"))
+    await first.indexed(times=2)
+    await first.stop()
+    fixture.write("lab/g.py", "class Gauge: ...\nclass Gaunt: ...\n")
+    second = await start(fixture)
+    await second.indexed()
+    assert await second.names("Gau") == ["Gauge", "Gaunt"]
+    assert [value["message"] for value in second.progress if value["kind"] == "report"] == ["declarations 0/1"]
+
+
+async def test_folders_added_and_removed(start, tmp_path):
+    editor = await start(BOOK)
+    other = build(tmp_path / "other", "--- d.py\nclass Dial: ...\n--- book d.py: Dial")
+    ours, theirs = (types.WorkspaceFolder(paths.to_uri(each.root), "x") for each in (editor.fixture, other))
+    for added, removed, names in (([theirs], [], ["Gauge", "Dial"]), ([], [ours], ["Dial"])):
+        event = types.WorkspaceFoldersChangeEvent(added, removed)
+        editor.client.workspace_did_change_workspace_folders(types.DidChangeWorkspaceFoldersParams(event))
+        await eventually(lambda: editor.names(""), names)
+
+
+async def test_unsaved_buffers_win_until_they_are_closed(start, profile):
+    editor = await start(BOOK, profile=profile)
+    await editor.indexed()
+    editor.open("lab/g.py")
+    editor.type("lab/g.py", "class", "class Gaunt: ...\nclass")
+    assert await editor.definition() == [("lab/g.py", 1, 6, 11)]
+    assert await editor.names("Gau") == ["Gauge", "Gaunt"]
+    editor.close("lab/g.py")
+    assert await editor.definition() == [("lab/g.py", 0, 6, 11)]
+    assert await editor.names("Gau") == ["Gauge"]
+
+
+async def test_settings_apply_without_a_restart(start):
+    editor = await start(
+        BOOK + " Gaudy\n--- book old/o.py: Gaul\n--- kwlsp.toml\nmax-symbols = 3", options={"maxSymbols": 2}
+    )
+    await eventually(lambda: editor.names("Gau"), ["Gauge", "Gaul"])
+    editor.configure({"maxSymbols": 1})
+    await eventually(lambda: editor.names("Gau"), ["Gauge"])
+    editor.configure({"maxSymbol": 9})
+    assert "did you mean 'maxSymbols'?" in await editor.message()
+    editor.fixture.write("kwlsp.toml", 'exclude = ["old/"]')
+    await eventually(lambda: editor.names("Gau"), ["Gauge", "Gaudy"])
