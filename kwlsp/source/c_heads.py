@@ -23,12 +23,14 @@ _STRUCTOR = re.compile(
 )
 
 _KEYS = frozenset({"class", "struct", "union", "enum", "namespace"})
-_BUILT_IN = frozenset("void bool char short int long float double signed unsigned auto".split())
-_SPECIFIERS = frozenset(
-    "static inline const constexpr consteval constinit volatile extern virtual explicit friend typedef mutable using "
-    "thread_local template< concept".split()
-)
-_NOISE = frozenset("typename final override noexcept throw requires register export asm static_assert".split())
+_BUILT_IN = frozenset({"void", "bool", "char", "short", "int", "long", "float", "double", "signed", "unsigned", "auto"})
+_SPECIFIERS = frozenset({
+    "static", "inline", "const", "constexpr", "consteval", "constinit", "volatile", "extern", "virtual", "explicit",
+    "friend", "typedef", "mutable", "using", "thread_local", "template<", "concept",
+})  # fmt: skip
+_NOISE = frozenset({
+    "typename", "final", "override", "noexcept", "throw", "requires", "register", "export", "asm", "static_assert",
+})  # fmt: skip
 # Without its `<>`, `template` only instantiates.
 _NO_DECLARATION = frozenset({"template", "if", "else", "for", "while", "switch", "return", "catch"})
 _KEYWORDS = _KEYS | _SPECIFIERS | _NOISE
@@ -89,7 +91,9 @@ def read_head(head: str, owner: str, braced: bool) -> Head:
 
 def _words(head: str) -> tuple[list[_Word], list[Span], str]:
     """The words before a value, a base clause or the like; the marks between them; and what stops them."""
-    words, marks, at = [], [], 0
+    words: list[_Word] = []
+    marks: list[Span] = []
+    at = 0
     while token := _TOKEN.match(head, at):
         at = token.end()
         if token[2]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from kwlsp.source.model import Declaration, Import, Kind, Role
 from kwlsp.text import Span
@@ -75,7 +76,8 @@ def without_directives(bare: str) -> str:
 
 
 def blanked(code: str, spans: list[Span]) -> str:
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for start, end in sorted(spans):
         if end > done:
             start = max(start, done)
@@ -85,8 +87,9 @@ def blanked(code: str, spans: list[Span]) -> str:
 
 
 def _dropped_branches(bare: str, marks: list[tuple[Span, str]]) -> list[Span]:
-    dead, live = [], []
-    for (line, condition), (following, _) in zip(marks, marks[1:], strict=False):
+    dead: list[Span] = []
+    live: list[Span] = []
+    for (line, condition), (following, _) in pairwise(marks):
         (dead if condition.strip() == "0" else live).append(Span(line.end, following.start))
     if len(live) > 1 and not all(_is_whole(branch.of(bare)) for branch in live):
         return dead + live[1:]

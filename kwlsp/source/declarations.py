@@ -72,7 +72,13 @@ def declared(matches: list[Match], string: str, code: str, language: Language) -
                 inner = Reach.FUNCTION if kind in CALLABLES or kind is Kind.MACRO else reach
                 frames.append(_Frame(extent.end, kind, (*scope, name), inner))
             found.append((declaration, _parts(extent, match)))
-    return found
+    return _without_rebound_methods(found) if language.family in ("python", "javascript") else found
+
+
+def _without_rebound_methods(found: list[tuple[Declaration, Parts]]) -> list[tuple[Declaration, Parts]]:
+    """`this.f = this.f.bind(this)`, or an assignment to a property, declares no field."""
+    methods = {(each.scope, each.name) for each, _ in found if each.kind in CALLABLES}
+    return [row for row in found if row[0].kind is not Kind.FIELD or (row[0].scope, row[0].name) not in methods]
 
 
 def _parts(extent: Span, match: Match) -> Parts:
@@ -160,7 +166,8 @@ def _last_type_name(written: str) -> tuple[str, ...]:
 def _names(node: Node) -> Iterator[tuple[Node, str]]:
     if node.type != "nested_namespace_specifier":
         return bound(node)
-    parts, stack = [], [node]
+    parts: list[tuple[Node, str]] = []
+    stack = [node]
     while stack and len(parts) < _MAX_NESTING:
         part = stack.pop()
         stack += reversed(part.named_children)

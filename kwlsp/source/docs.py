@@ -57,7 +57,7 @@ def doc(string: str, head: Span, language: Language) -> str:
     """The docstring after a head, else the comment above it, else the one at the end of its line."""
     if language.family == "python" and (text := _docstring(string, head.end)):
         return text
-    text = _cleaned("\n".join(reversed(list(_comment_above(string, head.start, language.comment)))))
+    text = _cleaned("\n".join(reversed(list(_comment_above(string, head.start, language)))))
     if text and not (_LICENCE.search(text) and _line_start(string, head.start) < len(text) * 2 + 100):
         return text
     after = re.compile(rf"[ \t,;]*+({language.comment}.*|/\*.*\*/)").match(string, head.end)
@@ -88,12 +88,12 @@ def _docstring(string: str, at: int) -> str:
     return inspect.cleandoc(found[1][quotes:-quotes].removeprefix("\\\n")).strip()
 
 
-def _comment_above(string: str, start: int, marker: str) -> Iterator[str]:
+def _comment_above(string: str, start: int, language: Language) -> Iterator[str]:
     """Its lines, from the last."""
     end = _line_start(string, start) - 1
     if re.search(r"[;{,(]", string[end + 1 : start]):  # not the first thing on its line
         return
-    seen = False
+    marker, seen = language.comment, False
     while end > 0:
         begin = _line_start(string, end)
         line = string[begin:end].strip()
@@ -102,7 +102,7 @@ def _comment_above(string: str, start: int, marker: str) -> Iterator[str]:
             if not seen and opening >= 0 and not string[_line_start(string, opening) : opening].strip():
                 yield string[_line_start(string, opening) : end]
             return
-        if line.startswith(marker) and not line.startswith("//!") or line.startswith("//! ") and not seen:
+        if line.startswith(marker) and not (language.family == "rust" and line.startswith("//!")):  # the module's
             seen = True
             yield line
         elif seen or not _ATTRIBUTE_LINE.fullmatch(line):

@@ -130,10 +130,11 @@ def _after(parts: list[str], marker: str) -> list[str]:
     return parts[parts.index(marker) + 1 :] if marker in parts else parts
 
 
-_GO_STANDARD = frozenset(
-    "archive compress container crypto database debug encoding go hash html image index io log math mime net os path "
-    "regexp runtime sync testing text time unicode".split()
-)
+_GO_STANDARD = frozenset({
+    "archive", "compress", "container", "crypto", "database", "debug", "encoding", "go", "hash", "html", "image",
+    "index", "io", "log", "math", "mime", "net", "os", "path", "regexp", "runtime", "sync", "testing", "text",
+    "time", "unicode",
+})  # fmt: skip
 _FINDERS: dict[str, Callable[[str, str, str], list[Target]]] = {
     "python": _python,
     "javascript": _javascript,

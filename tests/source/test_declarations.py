@@ -96,9 +96,8 @@ C_CASES = {
         "struct f.In function",
         "method f.In.g function",
     ],
-    "template <class T, bool = Is<T>{}, enable_if_t<(N > 1)>* = nullptr> decltype(auto) get(T) {} template class V<int>;": [
-        "function get"
-    ],
+    "template <class T, bool = Is<T>{}, enable_if_t<(N > 1)>* = nullptr> decltype(auto) get(T) {};": ["function get"],
+    "template class Vec<int>; void get() {};": ["function get"],
     "auto s = R\"x(}\")x\"; char c = '{'; int n = 1'000; int größe;": [
         "variable s",
         "variable c",
@@ -191,10 +190,12 @@ def test_javascript_with_flow():
         export default class Item extends React.Component<Props> {
           static defaults = {};
           onDrag = (e) => { this.dragging = true; };
-          constructor() { super(); }
+          constructor() { super(); this.onDrag = this.onDrag.bind(this); }
+          state = { onDrop: function () {} };
           get size() { return <b>{1}</b>; }
         }
         exports.make = function () {};
+        module.exports = { load: () => 1, size: 2 };
         describe("x", () => { let hidden; function inner() {} });
     """
     assert declared("jsx", text) == [
@@ -209,8 +210,10 @@ def test_javascript_with_flow():
         "method Item.onDrag",
         "field Item.dragging",
         "constructor Item.constructor",
+        "field Item.state",
         "property Item.size",
         "function make",
+        "function load",
         "function inner function",
     ]
 

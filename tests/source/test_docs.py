@@ -6,24 +6,44 @@ from tests.source.reading import source
 @pytest.mark.parametrize(
     ("suffix", "text", "signature", "doc"),
     [
-        ("h", "/**\n * Adds.\n *\n *   code\n */\nLIB_API int it(\n  int a, // one\n  int b);", "LIB_API int it(int a, int b)", "Adds.\n\n  code"),
-        ("h", "// far\n\n/// Near.\n// NOLINTNEXTLINE(x)\ntemplate <class T>\nclass API it : B {};", "template <class T> class API it : B", "Near."),
-        ("h", "// Old.\nDEPRECATED(\"x\")\nvoid it() const { go(); }", "void it() const", "Old."),
+        (
+            "h",
+            "/**\n * Adds.\n *\n *   code\n */\nLIB_API int it(\n  int a, // one\n  int b);",
+            "LIB_API int it(int a, int b)",
+            "Adds.\n\n  code",
+        ),
+        (
+            "h",
+            "// far\n\n/// Near.\n// NOLINTNEXTLINE(x)\ntemplate <class T>\nclass API it : B {};",
+            "template <class T> class API it : B",
+            "Near.",
+        ),
+        ("h", '// Old.\nDEPRECATED("x")\nvoid it() const { go(); }', "void it() const", "Old."),
         ("cc", "it::it(int a) noexcept\n  : a_(a) {}", "it::it(int a) noexcept", ""),
         ("h", "struct S {\n  int other; // not it\n  int it = 1; ///< Count.\n};", "int it = 1", "Count."),
         ("h", "enum E {\n  it = 2, // Two.\n};", "it = 2", "Two."),
         ("h", "// Twice.\n#define it(x) \\\n  (x + x)", "#define it(x) (x + x)", "Twice."),
         ("h", "// Copyright 2020 Someone\nint it;", "int it", ""),
-        ("py", '@cache(\n  1)\ndef it(a="#",  # note\n       b=2) -> int:\n    r"""Adds.\n\n    More.\n    """', 'def it(a="#", b=2) -> int', "Adds.\n\nMore."),
+        (
+            "py",
+            '@cache(\n  1)\ndef it(a="#",  # note\n       b=2) -> int:\n    r"""Adds.\n\n    More.\n    """',
+            'def it(a="#", b=2) -> int',
+            "Adds.\n\nMore.",
+        ),
         ("py", "# Above.\nclass it(Base):\n    x = 'no'", "class it(Base)", "Above."),
         ("py", 'it = 1\n"""After."""', "it = 1", "After."),
         ("js", "/** Adds. */\nexport const it = (a, b) => a + b;", "export const it = (a, b)", "Adds."),
         ("rs", "//! Crate.\n/// Adds.\n#[inline]\npub fn it(a: u8) -> u8 { a }", "pub fn it(a: u8) -> u8", "Adds."),
         ("go", "package p\n// it holds.\ntype it struct { a int }", "type it struct", "it holds."),
-        ("java", "class C {\n  /** Adds. */\n  @Override\n  public int it() { return 1; }\n}", "public int it()", "Adds."),
+        (
+            "java",
+            "class C {\n  /** Adds. */\n  @Override\n  public int it() { return 1; }\n}",
+            "public int it()",
+            "Adds.",
+        ),
         ("sh", "#!/bin/sh\n# Builds.\nit() { :; }", "it()", "Builds."),
     ],
-)  # fmt: skip
+)
 def test_signature_and_doc(suffix, text, signature, doc):
     read = source(suffix, text)
     declaration = read.named("it")[0]

@@ -14,19 +14,39 @@ from tests.source.reading import source
     [
         ("h", '#include "a/b.h"\n  # include <vector>\n// #include "no.h"', [("a/b.h", "*", ""), ("vector", "*", "")]),
         ("py", "import a.b.c, a.b as c", [("a.b.c", "", "a.b.c"), ("a.b", "", "c")]),
-        ("py", "from ..a import (b as c,  # why\n  d)\nfrom . import *", [("..a", "b", "c"), ("..a", "d", "d"), (".", "*", "")]),
-        ("py", "def f():\n    x = 1\n    if x: import a\ndef g():\n    from b import c", [("a", "", "a"), ("b", "c", "c")]),
-        ("js", "import A, { b as c, type D } from './a';", [("./a", "default", "A"), ("./a", "b", "c"), ("./a", "D", "D")]),
+        (
+            "py",
+            "from ..a import (b as c,  # why\n  d)\nfrom . import *",
+            [("..a", "b", "c"), ("..a", "d", "d"), (".", "*", "")],
+        ),
+        (
+            "py",
+            "def f():\n    x = 1\n    if x: import a\ndef g():\n    from b import c",
+            [("a", "", "a"), ("b", "c", "c")],
+        ),
+        (
+            "js",
+            "import A, { b as c, type D } from './a';",
+            [("./a", "default", "A"), ("./a", "b", "c"), ("./a", "D", "D")],
+        ),
         ("js", "import * as a from 'a'; import './b.css';", [("a", "", "a"), ("./b.css", "", "")]),
         ("ts", "export { default as A } from './a'; export * from './b';", [("./a", "default", "A"), ("./b", "*", "")]),
-        ("js", "const a = require('a'), { b: c } = require('b'), e = require('d').f;", [("a", "", "a"), ("b", "b", "c"), ("d", "f", "e")]),
+        (
+            "js",
+            "const a = require('a'), { b: c } = require('b'), e = require('d').f;",
+            [("a", "", "a"), ("b", "b", "c"), ("d", "f", "e")],
+        ),
         ("js", "module.exports = require('./a');", [("./a", "*", "")]),
-        ("rs", "pub use crate::a::{self, b::C as D, e::*}; mod f;", [("crate", "a", "a"), ("crate::a::b", "C", "D"), ("crate::a::e", "*", ""), ("f", "", "f")]),
+        (
+            "rs",
+            "pub use crate::a::{self, b::C as D, e::*}; mod f;",
+            [("crate", "a", "a"), ("crate::a::b", "C", "D"), ("crate::a::e", "*", ""), ("f", "", "f")],
+        ),
         ("go", 'package p\nimport ("a/b/v2"; c "a/d"; . "e")', [("a/b/v2", "", "b"), ("a/d", "", "c"), ("e", "*", "")]),
         ("java", "import a.B; import static a.B.c; import d.*;", [("a", "B", "B"), ("a.B", "c", "c"), ("d", "*", "")]),
         ("sh", 'source lib.sh\n. "$DIR/env.sh" now', [("lib.sh", "*", ""), ("$DIR/env.sh", "*", "")]),
     ],
-)  # fmt: skip
+)
 def test_imports(suffix, text, expected):
     assert [each[:3] for each in source(suffix, text).imports] == expected
 

@@ -11,10 +11,13 @@ from kwlsp.source.source import Source
 from tests.source.reading import source
 
 ONE_OF_EACH = list({language.grammar: language for language in LANGUAGES}.values())
+TOKENS = """
+    class struct enum namespace template typedef using friend operator def fn func impl type const let var
+    import from use require source as self this API Box x é 名 😀 0 public extern
+    ( ) { } [ ] < > ; : :: , . -> = => * & ~ @ $ # // /* */ ' " \""" ` \\ \0 () {}
+"""
 PIECES = [
-    *"class struct enum namespace template typedef using friend operator def fn func impl type const let var".split(),
-    *"import from use require source as self this API Box x é 名 😀 0 public extern".split(),
-    *'( ) { } [ ] < > ; : :: , . -> = => * & ~ @ $ # // /* */ \' " """ ` \\ \0 () {}'.split(),
+    *TOKENS.split(),
     *["\n", "\n    ", " ", "\n#if A\n", "\n#else\n", "\n#endif\n", "\n#define ", "\n#include "],
     *["class Box {", "def x(self):", "void x() {", "enum E {", "x = ", "int x;", "Box::Box() : x"],
 ]

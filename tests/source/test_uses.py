@@ -43,10 +43,12 @@ def test_cpp_members_go_by_the_written_type():
         """
         namespace n {
         struct Box { Shape shape_; Node* node_; void f(); };
-        template <class T> void Box::f(const geo::Point& p, Node* q, std::vector<T> v, T t, std::shared_ptr<Graph> g, Iter it) {
+        template <class T>
+        void Box::f(const geo::Point& p, Node* q, std::vector<T> v, T t, std::shared_ptr<Graph> g, Iter it) {
           auto a = make();
           p.«x|NAME geo.Point»; q->«next|NAME Node»; v.«size|NAME std.vector»(); this->«g|NAME n.Box»();
-          shape_.«rank|NAME Shape»(); this->node_->«next|NAME Node»; g->«nodes|NAME Graph»(); g.«get|NAME std.shared_ptr»();
+          shape_.«rank|NAME Shape»(); this->node_->«next|NAME Node»;
+          g->«nodes|NAME Graph»(); g.«get|NAME std.shared_ptr»();
           t.«size|MEMBER»(); a.«size|MEMBER»(); p.x.«y|MEMBER»; v[0].«y|MEMBER»; it->«y|MEMBER»; unknown.«y|MEMBER»;
           a.template «cast|MEMBER»<int>(); Options{.«depth|MEMBER» = 1};
         }
@@ -61,7 +63,8 @@ def test_a_macro_body_is_code():
         """
         #define CHECK(«cond|LOCAL», ...) \\
           int «tries|LOCAL» = 0; \\
-          if (!«cond|LOCAL» && «tries|LOCAL») ::lib::detail::«fail|NAME lib.detail»("«cond|STRING»", cond.«text|MEMBER», «Level|NAME»)
+          if (!«cond|LOCAL» && «tries|LOCAL») \\
+            ::lib::detail::«fail|NAME lib.detail»("«cond|STRING»", cond.«text|MEMBER», «Level|NAME»)
         int x = «cond|NAME»;
         """,
     )
@@ -75,7 +78,8 @@ def test_python():
         «class|KEYWORD» Box(«Base|NAME»):
             """A «Tool|COMMENT»."""
             tool: Tool
-            def put(«self|KEYWORD», «item|LOCAL»: geo.Point, maybe: "«Tool|NAME» | None", *«rest|LOCAL», plain=«DEFAULT|NAME»):
+            def put(«self|KEYWORD», «item|LOCAL»: geo.Point, maybe: "«Tool|NAME» | None",
+                    *«rest|LOCAL», plain=«DEFAULT|NAME»):
                 print(«late|LOCAL», "«item|STRING»", f"{«item|LOCAL»}", «end|MEMBER»="")  # the end.
                 «late|LOCAL», other = self.«size|NAME Box», self.tool.«name|NAME Tool»
                 item.«x|NAME geo.Point», maybe.«name|NAME Tool», plain.«x|MEMBER», item.x.«y|MEMBER», f().«y|MEMBER»
@@ -99,7 +103,8 @@ def test_javascript():
         class Box<«T|LOCAL»> {
           draw({ «width|LOCAL», «size|MEMBER»: «big|LOCAL» = «SIZE|NAME» }, pen: Pen, ...«rest|LOCAL») {
             for (const «row|LOCAL» of «rows|NAME») pen.«move|NAME Pen»(«row|LOCAL», `«row|STRING» ${«big|LOCAL»}`);
-            this.«paint|NAME Box»(...«rest|LOCAL», { «color|MEMBER»: 1 }, width?.«px|MEMBER», React.«memo|NAME React»);
+            this.«paint|NAME Box»(...«rest|LOCAL», { «color|MEMBER»: 1 },
+              width?.«px|MEMBER», React.«memo|NAME React»);
             «return|KEYWORD» <«Grid|NAME» «cols|MEMBER»={«x|LOCAL» => «x|LOCAL»} />; // «Grid|COMMENT»
           }
         }
@@ -114,7 +119,8 @@ def test_rust():
         impl<«T|LOCAL»> Stack<T> {
             fn top(&self, «pen|LOCAL»: &mut draw::Pen, boxed: Box<Node>) -> «Item|NAME» {
                 let («a|LOCAL», b) = util::«split|NAME util»(self.«items|NAME Stack», Self::«new|NAME Stack»());
-                pen.«line|NAME draw.Pen»(0..«MAX|NAME», a.«len|MEMBER»(), boxed.«next|NAME Node», |«x|LOCAL»| «x|LOCAL»);
+                pen.«line|NAME draw.Pen»(0..«MAX|NAME», a.«len|MEMBER»(),
+                    boxed.«next|NAME Node», |«x|LOCAL»| «x|LOCAL»);
                 println!("«a|STRING»", «a|LOCAL», Vec::<u8>::«new|NAME Vec»());
                 «match|KEYWORD» b { «Some|NAME»(«inner|LOCAL») => «inner|LOCAL», «None|NAME» => «inner|NAME» }
             }
@@ -145,7 +151,8 @@ def test_java():
           Payer payer;
           «T|LOCAL» total(List<Line> «lines|LOCAL») {
             var «sum|LOCAL» = Money.«zero|NAME Money»();
-            for (Line line : lines) sum.«add|MEMBER»(line.«price|NAME Line», «x|LOCAL» -> «x|LOCAL», Money::«of|NAME Money»);
+            for (Line line : lines) sum.«add|MEMBER»(line.«price|NAME Line», «x|LOCAL» -> «x|LOCAL»);
+            lines.forEach(Money::«of|NAME Money»);
             payer.«pay|NAME Payer»(this.«id|NAME Cart», «Tax|NAME».RATE);
           }
         }
@@ -157,7 +164,8 @@ def test_shell():
     check_uses(
         "sh",
         """
-        run() { local «step|LOCAL»=1; «build|NAME» «fast|MEMBER» "«step|STRING» $«step|LOCAL» ${«ROOT|NAME»}"; } # «run|COMMENT»
+        run() { local «step|LOCAL»=1; «build|NAME» «fast|MEMBER» "«step|STRING» $«step|LOCAL» ${«ROOT|NAME»}"; }
+        # «run|COMMENT»
         «for|KEYWORD» «file|LOCAL» in *; do echo $«file|LOCAL»; done
         """,
     )

@@ -21,7 +21,16 @@
 (method_definition name: (_) @name body: (_) @body) @function
 (method_signature name: (_) @name) @function
 (abstract_method_signature name: (_) @name) @function
-(pair key: (property_identifier) @name value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @function
+; Of the keys of object literals, only the functions of one that is exported or given a name.
+(assignment_expression
+  right: (object (pair key: (property_identifier) @name
+    value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @function))
+(export_statement
+  value: (object (pair key: (property_identifier) @name
+    value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @function))
+(variable_declarator
+  value: (object (pair key: (property_identifier) @name
+    value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @function))
 
 (variable_declarator name: (_) @name type: (type_annotation (_) @type)?) @variable
 (variable_declarator
