@@ -12,7 +12,8 @@ from kwlsp.markdown.slugs import slug
 from kwlsp.markdown.targets import split_target
 from kwlsp.text import Location, Span
 
-_LINES = re.compile(r"L(\d{1,9})(?:C\d+)?(?:-L?(\d{1,9})(?:C\d+)?)?")
+LINES = re.compile(r"L(\d{1,9})(?:C\d+)?(?:-L?(\d{1,9})(?:C\d+)?)?")
+
 _FILE_NAME = re.compile(r"[^\s:*?<>|]*[./][^\s:*?<>|]*[^\s:*?<>|.]")
 _FOLDER_PAGES = ("index.md", "README.md", "doc.md")
 
@@ -36,7 +37,7 @@ def destination(reader: Reader, page: str, target: str) -> Location | None:
 
 def anchor(reader: Reader, file: File, fragment: str) -> Span | None:
     """What a decoded fragment names in a file, as GitHub and browsers find it."""
-    if lines := _LINES.fullmatch(fragment):
+    if lines := LINES.fullmatch(fragment):
         count = file.line_count - file.string.endswith("\n")
         if all(1 <= int(number) <= count for number in lines.groups() if number):
             return file.line_span(int(lines[1]) - 1)

@@ -1,0 +1,122 @@
+"""What `kwlsp check` prints for a person: findings with excerpts, the closing count, and diffs."""
+
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+
+from kwlsp.cli.terminal import complain, paint, shown_path
+from kwlsp.features.findings.fixing import Outcome
+from kwlsp.features.findings.folding import Shown, folded
+from kwlsp.features.findings.model import Finding
+from kwlsp.features.prose import counted
+from kwlsp.index.workspace import Workspace
+from kwlsp.text import decode, printable
+
+_COLOURS = {"error": "red", "warning": "yellow", "information": "blue", "hint": "cyan"}
+_LINES_NAMED = 8
+_LINE = re.compile(r"[^\n]*\n|[^\n]+")
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f]")
+
+
+def print_findings(findings: list[Finding], severity: Mapping[str, str]) -> None:
+    # Painted once, as there may be 100,000 lines.
+    dim, bold = paint("%s", "dim"), paint("%s", "bold")
+    tints = {code: paint("%s", _COLOURS[level]) for code, level in severity.items()}
+    for path, group in groupby(findings, lambda finding: finding.location.path):
+        name = _name(path)
+        for shown in folded(list(group)):
+            finding = shown.finding
+            start, tint = finding.location.start, tints[finding.code]
+            where = bold % f"{name}:{start.line + 1}:{start.column + 1}:"
+            lines = [f"{where} {tint % f'{severity[finding.code]}[{finding.code}]'} {finding.message}"]
+            before, marked, after = (printable(part.replace("\t", " ")) for part in finding.excerpt)
+            if before or marked or after:
+                lines.append(f"{dim % f'{start.line + 1:>6} |'} {before}{marked}{after}")
+                lines.append(f"{dim % '       |'} {' ' * _columns(before)}{tint % ('^' * max(1, _columns(marked)))}")
+            lines += (dim % f"       = {note}" for note in _notes(shown))
+            sys.stdout.write(_inert("\n".join(lines)) + "\n\n")
+
+
+def print_count(findings: list[Finding], outcome: Outcome, accepted: int) -> None:
+    counts = Counter(finding.code for finding in findings)
+    fixable = Counter((finding.code, finding.fix.safe) for finding in findings if finding.fix)
+    if outcome.fixed:
+        print(paint(f"Fixed {_total(outcome)}.", "green"))
+    known = f", besides {accepted:,} in the baseline" if accepted else ""
+    if findings:
+        files = len({finding.location.path for finding in findings})
+        summary = f"{counted(len(findings), 'finding')} in {files:,} of {counted(outcome.left.pages, 'page')}{known}:"
+        print(paint(summary, "bold"))
+    else:
+        print(paint(f"No findings in {counted(outcome.left.pages, 'page')}{known}.", "green"))
+    for code, count in counts.most_common():
+        flags = ((fixable[code, True], "--fix"), (fixable[code, False], "--unsafe-fixes"))
+        ways = ", ".join(f"{number:,} fixable with {flag}" for number, flag in flags if number)
+        print(f"{count:>8,}  {code:<18} {paint(ways, 'dim')}".rstrip())
+    for book in outcome.left.sourceless:
+        print(_inert(paint(sourceless(book), "yellow")))
+
+
+def sourceless(book: str) -> str:
+    return (
+        f"None of the subjects of the book in {shown_path(book)}/ exists. "
+        "If its sources are checked out, give --root the folder that holds both them and the book."
+    )
+
+
+def print_diff(workspace: Workspace, outcome: Outcome) -> None:
+    """A patch for `git apply` or `patch -p1` in the root, in each file's own bytes where a terminal can take them."""
+    from difflib import unified_diff
+
+    for path, draft in sorted(outcome.drafts.items()):
+        original = decode(workspace.files.data(path)) or draft
+        encoding, mark = (draft.encoding, "") if draft.encoding == "cp1252" else ("utf-8", "\ufeff" * bool(draft.bom))
+        name = printable(workspace.relative(path)).encode().decode(encoding, "surrogateescape") + "\t" * (" " in path)
+        old, new = (_LINE.findall(mark + each.string) for each in (original, draft))
+        for line in unified_diff(old, new, f"a/{name}", f"b/{name}"):
+            text = _CONTROL.sub(lambda control: printable(control[0]), line.removesuffix("\n"))
+            text = paint("%s", {"-": "red", "+": "green", "@": "cyan"}.get(line[0], "")) % text
+            text += "\n" if line.endswith("\n") else "\n\\ No newline at end of file\n"
+            sys.stdout.buffer.write(text.encode(encoding, "surrogateescape"))
+    sys.stdout.flush()
+    complain(f"would fix {_total(outcome)}" if outcome.fixed else "nothing to fix")
+
+
+def _total(outcome: Outcome) -> str:
+    return f"{counted(sum(outcome.fixed.values()), 'finding')} in {counted(len(outcome.fixed), 'file')}"
+
+
+def _notes(shown: Shown) -> Iterator[str]:
+    finding, members = shown
+    if len(members) > 1:
+        lines = ", ".join(str(each.location.start.line + 1) for each in members[1 : _LINES_NAMED + 1])
+        yield f"also at lines {lines}, …"
+        fixable = Counter(each.fix.safe for each in members if each.fix)
+        yield from (f"{'--fix' if safe else '--unsafe-fixes'} repairs {n:,} of them" for safe, n in fixable.items())
+        return
+    for location, message in finding.related:
+        if location.path == finding.location.path:
+            yield f"line {location.start.line + 1}: {message}"
+    if finding.fix:
+        yield f"{'--fix' if finding.fix.safe else '--unsafe-fixes'}: {finding.fix.title}"
+
+
+def _name(path: str) -> str:
+    """GitHub's runner takes a line that starts with `::` for a command."""
+    name = printable(shown_path(path))
+    return f"./{name}" if name.lstrip().startswith("::") else name
+
+
+def _inert(text: str) -> str:
+    """It also takes `##[` for one, anywhere in a line."""
+    return text.replace("##[", "##\\[")
+
+
+def _columns(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)

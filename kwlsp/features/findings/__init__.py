@@ -1,0 +1,1 @@
+"""What is wrong with a page, and how to repair it."""

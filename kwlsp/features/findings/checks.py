@@ -1,0 +1,83 @@
+"""All the findings of one page."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+
+from kwlsp.book.pages import PageKind, page_kind
+from kwlsp.features.findings.entries import check_duplicates, check_sections, check_stale
+from kwlsp.features.findings.fences import check_fence
+from kwlsp.features.findings.links import check_links
+from kwlsp.features.findings.model import NOTICE, Finding, Page
+from kwlsp.features.findings.mojibake import check_mojibake
+from kwlsp.features.findings.silencing import unsilenced
+from kwlsp.features.findings.subjects import check_subject
+from kwlsp.index.files import UnreadableError
+from kwlsp.index.reader import Reader
+from kwlsp.text import Location, Span
+
+_LINK_CODES = ("broken-link", "broken-anchor", "case-mismatch")
+
+
+def findings(reader: Reader, path: str, codes: Collection[str]) -> list[Finding]:
+    """In the order of the text. Any Markdown file may be given."""
+    try:
+        page = Page(reader, reader.files.require(path))
+    except UnreadableError as error:
+        return [unreadable(path, str(error))] if "unreadable-file" in codes else []
+    kind = page_kind(path)
+    found = [
+        finding
+        for check, own, kinds in _CHECKS
+        if (not kinds or kind in kinds) and any(code in codes for code in own)
+        for finding in check(page)
+        if finding.code in codes
+    ]
+    return sorted(_one_per_cause(page, unsilenced(page, found)), key=lambda it: (it.location.start, it.code))
+
+
+def unreadable(path: str, reason: str) -> Finding:
+    message = f"This file cannot be read: {reason}; repair it, or name it in the `exclude` setting."
+    return Finding("unreadable-file", Location(path), message)
+
+
+def enabled(severity: Mapping[str, str]) -> tuple[str, ...]:
+    return tuple(code for code, level in severity.items() if level != "off")
+
+
+def level(finding: Finding, severity: Mapping[str, str]) -> str:
+    return "information" if finding.code == NOTICE else severity[finding.code]
+
+
+def _check_layout(page: Page) -> Iterator[Finding]:
+    keywords = page.reader.keywords(page.file)
+    if keywords and not keywords.known:
+        message = "This keyword file is in no layout that kwlsp knows; list its entries as bullets, headings or rows."
+        yield page.finding("unreadable-file", Span(0, page.file.line_span(0).end), message)
+
+
+def _one_per_cause(page: Page, found: list[Finding]) -> list[Finding]:
+    """A link that breaks because of mojibake, or of a header that names the wrong file, is left to that finding."""
+    causes = [it.fix for it in found if it.fix and it.code in ("mojibake", "subject-mismatch")]
+    if not causes:
+        return found
+    mended = bytearray(len(page.string) + 1)
+    for fix in causes:
+        for change in fix.changes:
+            mended[change.start] = 1
+
+    def follows(finding: Finding) -> bool:
+        start, end = (page.file.offset(point.line, point.column) for point in finding.location[1:])
+        return finding.code in _LINK_CODES and mended.find(1, start, end) >= 0
+
+    return [finding for finding in found if not follows(finding)]
+
+
+_CHECKS: list[tuple[Callable[[Page], Iterator[Finding]], tuple[str, ...], tuple[PageKind, ...]]] = [
+    (check_links, _LINK_CODES, ()),
+    (check_mojibake, ("mojibake",), ()),
+    (check_fence, ("broken-fence",), (PageKind.DOCS,)),
+    (check_subject, ("subject-mismatch",), (PageKind.KEYWORDS, PageKind.DOCS)),
+    (check_sections, ("missing-section",), (PageKind.KEYWORDS,)),
+    (check_stale, ("stale-keyword",), (PageKind.KEYWORDS,)),
+    (check_duplicates, ("duplicate-keyword",), (PageKind.KEYWORDS,)),
+    (_check_layout, ("unreadable-file",), (PageKind.KEYWORDS,)),
+]

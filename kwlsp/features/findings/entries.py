@@ -1,0 +1,98 @@
+"""`stale-keyword`, `duplicate-keyword` and `missing-section`: what a keyword file lists."""
+
+import re
+from collections.abc import Iterator
+
+from kwlsp import paths
+from kwlsp.book.keywords import Entry, Keywords
+from kwlsp.features.destinations import section
+from kwlsp.features.findings.model import Change, Finding, Fix, Page, Related, quoted
+from kwlsp.features.findings.mojibake import repaired
+from kwlsp.index.files import File
+from kwlsp.text import Location
+
+_BULLET = re.compile(r"\n- \*\*`([^`\n]+)`")
+_SECTION_MAP = re.compile(r"[sS](?i:ection map)")
+_BOLD = re.compile(r"\*\*([^\n]+?):?\*\*")
+_SEARCHES = 500  # for more names than this, the subject's words are listed first
+
+
+def check_stale(page: Page) -> Iterator[Finding]:
+    """Only against the subject itself: an embedded copy may be cut short, or be older than the list."""
+    keywords, chain = page.reader.keywords(page.file), page.reader.chain(page.path)
+    subject = page.reader.files.read(chain.subject) if chain and chain.subject else None
+    if not keywords or not subject:
+        return
+    stale = _absent(set(keywords.names), subject.string, page.reader.relative(subject.path))
+    related = [Related(Location(subject.path), "the subject")]
+    for entry in keywords.entries if stale else ():
+        if entry.name in stale:
+            message = f"{quoted(entry.name)} is not in {page.named(subject.path)}; remove it, or regenerate the page."
+            fix = Fix("Remove the entry", False, (Change(*entry.extent),))
+            yield page.finding("stale-keyword", entry.span, message, entry.name, subject.path, fix, related)
+
+
+def check_duplicates(page: Page) -> Iterator[Finding]:
+    keywords = page.reader.keywords(page.file)
+    if not keywords or _surely_distinct(page, keywords):
+        return
+    seen: dict[tuple[int | None, str], Entry] = {}
+    for entry in keywords.entries:
+        first = seen.setdefault((entry.group, entry.name), entry)
+        if first is not entry:
+            related = page.related(first.span, "first listed here")
+            message = f"{quoted(entry.name)} is already listed, at line {related.location.start.line + 1}; remove one."
+            fix = Fix("Remove the repeated entry", False, (Change(*entry.extent),))
+            yield page.finding("duplicate-keyword", entry.span, message, entry.name, None, fix, [related])
+
+
+def check_sections(page: Page) -> Iterator[Finding]:
+    reader, start = page.reader, _SECTION_MAP.search(page.string)
+    keywords, chain = reader.keywords(page.file), reader.chain(page.path)
+    docs = reader.files.read(chain.docs_page) if start and chain and chain.docs_page else None
+    if not start or not keywords or not docs:
+        return
+    own = _own_text(page, docs)
+    if _surely_present(_BOLD.findall(page.string, start.end()), own):
+        return
+    names = set(keywords.names)  # some maps have a row for each keyword instead
+    related = [Related(Location(docs.path), "the docs page")]
+    for row in keywords.section_rows:
+        if not (row.name in names or _surely_present([row.name], own) or section(reader, docs, repaired(row.name))):
+            message = f"{page.named(docs.path)} has no section {quoted(row.name)}; add it there, or remove this row."
+            fix = Fix("Remove the row", False, (Change(*row.extent),))
+            yield page.finding("missing-section", row.span, message, row.name, docs.path, fix, related)
+
+
+def _absent(names: set[str], text: str, path: str) -> set[str]:
+    if len(names) > _SEARCHES:
+        names = names.difference(re.findall(r"\w+", text))
+    names = {name for name in names if name not in text}
+    if not names:
+        return names
+    folded = _folded(f"{path}\n{text}")
+    if len(names) > _SEARCHES:  # a name without spaces lies within one word, and most words repeat
+        folded = "\n".join([*set(folded.split()), folded if any(" " in name for name in names) else ""])
+    return {name for name in names if _folded(name) not in folded and _folded(repaired(name)) not in folded}
+
+
+def _folded(text: str) -> str:
+    return paths.composed(text).casefold()
+
+
+def _surely_distinct(page: Page, keywords: Keywords) -> bool:
+    """Many pages list a name in two groups, and finding the groups properly takes twenty times as long as this."""
+    names = keywords.names
+    if len(set(names)) == len(names):
+        return True
+    groups = [_BULLET.findall(part) for part in page.string.split("\n### ")]
+    return [name for group in groups for name in group] == names and all(len(set(it)) == len(it) for it in groups)
+
+
+def _surely_present(sections: list[str], text: str) -> bool:
+    return all(f"\n## {name}\n" in text for name in sections)
+
+
+def _own_text(page: Page, docs: File) -> str:
+    copy = page.reader.copy(docs)
+    return docs.string[: copy.content.start] + docs.string[copy.content.end :] if copy else docs.string

@@ -1,0 +1,39 @@
+"""Guesses by similarity. They are only ever offered in the editor: `#start_backtest` is like `#stop_backtest`."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from kwlsp import paths
+from kwlsp.features.findings.links import fragment_span, path_span, respelt
+from kwlsp.features.findings.model import Change, Finding, Fix, Page, quoted
+from kwlsp.index.reader import is_markdown
+from kwlsp.markdown.escape import plain
+from kwlsp.markdown.targets import quote_target, split_target
+from kwlsp.text import Span
+
+_OFFERED = 3
+_ALIKE = 0.7
+
+
+def suggestions(page: Page, finding: Finding) -> list[Fix]:
+    reader, path, target = page.reader, finding.target_path, finding.target
+    if not path or not target or (finding.fix and finding.fix.safe):
+        return []
+    span = Span(*(page.file.offset(point.line, point.column) for point in finding.location[1:]))
+    written, fragment = split_target(target) or ("", "")
+    file = reader.files.read(path) if is_markdown(path) else None
+    texts = []
+    if finding.code == "broken-link":
+        folder, span = paths.parent(path), path_span(page, span)
+        names = _similar(paths.name(path), reader.files.listing(folder))
+        texts = [respelt(page, written, paths.join(folder, name)) for name in names]
+    elif finding.code == "broken-anchor" and file:
+        span = fragment_span(page, span)
+        texts = [quote_target("", name) for name in _similar(fragment, reader.document(file).anchors)]
+    elif finding.code == "missing-section" and file:
+        texts = [plain(name) for name in _similar(target, (each.text for each in reader.document(file).headings))]
+    return [Fix(f"Change to {quoted(text)} (a guess)", False, (Change(*span, text),)) for text in texts]
+
+
+def _similar(word: str, words: Iterable[str]) -> list[str]:
+    return get_close_matches(word[:200], set(words) - {word}, _OFFERED, _ALIKE)

@@ -1,0 +1,92 @@
+"""The findings of many pages: in worker processes and, for a whole book, from the cache."""
+
+import json
+from collections.abc import Iterable
+from functools import partial
+from typing import Any, NamedTuple
+
+from kwlsp import paths
+from kwlsp.book.pages import KEYWORDS_SUFFIX, page_kind
+from kwlsp.features.findings.checks import findings, unreadable
+from kwlsp.features.findings.model import Change, Excerpt, Finding, Fix, Related
+from kwlsp.index.cache import code_checksum
+from kwlsp.index.indexer import Progress
+from kwlsp.index.pool import Pool
+from kwlsp.index.reader import Reader
+from kwlsp.index.stages import Stage, read_batch
+from kwlsp.index.store import Output
+from kwlsp.index.workspace import Workspace
+from kwlsp.text import Location, Point
+
+_STAGE = "findings"
+_BATCH = 128
+_WORTH_WORKERS = 1500  # pages
+
+
+class Survey(NamedTuple):
+    findings: list[Finding]  # by file, then in the order of the text
+    pages: int
+    sourceless: list[str]  # the books none of whose origins exists
+
+
+def all_pages(workspace: Workspace) -> list[str]:
+    """Going by their names. Whether an `index.md` is in a book is found out when it is checked."""
+    return [path for path in workspace.index.tree.files(".md") if page_kind(path)]
+
+
+def survey_book(workspace: Workspace, codes: tuple[str, ...]) -> Survey:
+    """As the files are on disk. Any thread may call it."""
+    pages = all_pages(workspace)
+    stage = Stage(_STAGE, partial(_job, codes, frozenset()), _BATCH, f"{codes} {code_checksum('features')}")
+    data = workspace.index.results(stage, pages)
+    return _survey(data, workspace.index.skipped.intersection(pages), codes)
+
+
+def survey_pages(workspace: Workspace, codes: tuple[str, ...], pages: list[str], named: frozenset[str]) -> Survey:
+    """With the workspace's buffers. Those of `pages` that are `named` are checked even if they are in no book."""
+    parallel = len(pages) > _WORTH_WORKERS and not workspace.files.buffers
+    job = partial(read_batch, workspace.bounds, partial(_job, codes, named), reader=None if parallel else workspace)
+    batches = [pages[at : at + _BATCH] for at in range(0, len(pages), _BATCH)]
+    listener, data, failed = workspace.index.listener, [], []
+    with Pool() as pool:
+        for done in pool.run(job, batches, parallel):
+            data.append(done.result.data)
+            failed += done.failed
+            listener.progress(Progress(_STAGE, min(len(pages), len(data) * _BATCH), len(pages)))
+    listener.idle()
+    return _survey(data, failed, codes)
+
+
+def _job(codes: tuple[str, ...], named: frozenset[str], reader: Reader, batch: list[str]) -> Output:
+    pages = [path for path in batch if path in named or reader.kind(path)]
+    found = [finding for path in pages for finding in findings(reader, path, codes)]
+    sourced: dict[str, bool] = {}
+    for path in pages:
+        if path.endswith(KEYWORDS_SUFFIX) and not any(
+            has and paths.within(path, book) for book, has in sourced.items()
+        ):
+            chain = reader.chain(path)
+            if chain and chain.origin:
+                sourced[chain.book] = reader.files.is_file(chain.origin)
+    return Output(data=json.dumps([len(pages), sourced, found], separators=(",", ":")).encode())
+
+
+def _survey(data: list[bytes], failed: Iterable[str], codes: tuple[str, ...]) -> Survey:
+    found = [unreadable(path, "checking it failed or hung") for path in failed if "unreadable-file" in codes]
+    pages, books = 0, dict[str, bool]()
+    for count, sourced, rows in map(json.loads, data):
+        pages += count
+        books |= {book: has or books.get(book, False) for book, has in sourced.items()}
+        found += (_finding(*row) for row in rows)
+    found.sort(key=lambda finding: finding.location.path)
+    return Survey(found, pages, sorted(book for book, has in books.items() if not has))
+
+
+def _finding(code: str, at: Any, message: str, target: str, path: str, fix: Any, related: Any, *rest: Any) -> Finding:
+    fix = fix and Fix(fix[0], fix[1], tuple(map(Change._make, fix[2])))
+    related = tuple(Related(_location(*where), text) for where, text in related)
+    return Finding(code, _location(*at), message, target, path, fix, related, Excerpt._make(rest[0]), rest[1])
+
+
+def _location(path: str, start: list[int], end: list[int]) -> Location:
+    return Location(path, Point._make(start), Point._make(end))

@@ -1,0 +1,73 @@
+"""`textDocument/codeAction`: quick fixes, `source.fixAll`, and what other features offer."""
+
+from collections.abc import Iterator
+
+from lsprotocol import types
+from lsprotocol.types import CodeActionKind
+
+from kwlsp.features.findings.folding import Shown, fixes, folded
+from kwlsp.features.findings.model import Finding, Fix, Page, combined
+from kwlsp.features.findings.silencing import silencers
+from kwlsp.features.findings.suggestions import suggestions
+from kwlsp.features.prose import counted
+from kwlsp.server.diagnostics import diagnostic, page_findings
+from kwlsp.server.server import Server
+from kwlsp.server.session import Document
+from kwlsp.text import Edit, Span
+
+_FIX_ALL = "source.fixAll.kwlsp"
+_KINDS = [CodeActionKind.QuickFix.value, CodeActionKind.SourceFixAll.value, _FIX_ALL, CodeActionKind.Source.value]
+_MOST = 20  # findings of a selection that get actions of their own
+
+
+def register(server: Server) -> None:
+    @server.request(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(code_action_kinds=_KINDS))
+    def _(params: types.CodeActionParams) -> list[types.CodeAction]:
+        document = server.session.document(params.text_document.uri)
+        if document is None:
+            return []
+
+        def wanted(kind: str | None) -> bool:
+            only = [getattr(each, "value", each) for each in params.context.only or ()]
+            return not only or any(f"{getattr(kind, 'value', kind)}.".startswith(f"{each}.") for each in only)
+
+        found = page_findings(document.workspace, document.path)
+        actions = list(_quick_fixes(server, document, found, params.range)) if wanted("quickfix") else []
+        safe = [finding.fix for finding in found if finding.fix and finding.fix.safe]
+        if fix := combined(f"Make all safe fixes ({counted(len(safe), 'finding')})", safe):
+            actions.append(
+                _action(server, document, fix, CodeActionKind.SourceFixAll if wanted("source.fixAll") else _FIX_ALL)
+            )
+        actions += (action for provider in server.actions for action in provider(document))
+        return [action for action in actions if wanted(action.kind)]
+
+
+def _quick_fixes(
+    server: Server, document: Document, found: list[Finding], selection: types.Range
+) -> Iterator[types.CodeAction]:
+    """For the findings on the selected lines, those under the cursor first."""
+    page, cursor = Page(document.workspace, document.file), document.file.point(document.offset(selection.start))
+    near: list[tuple[Shown, Finding]] = [
+        (shown, member)
+        for shown in folded(found)
+        for member in shown.members
+        if member.code and member.location.start.line <= selection.end.line and cursor.line <= member.location.end.line
+    ]
+    near.sort(key=lambda pair: not pair[1].location.start <= cursor <= pair[1].location.end)
+    offered: set[Fix] = set()
+    for shown, member in near[:_MOST]:
+        single = len(shown.members) == 1
+        own = [] if single or not member.fix else [member.fix]
+        for fix in [*fixes(shown), *own, *suggestions(page, member), *silencers(page, member, single)]:
+            if fix not in offered:
+                offered.add(fix)
+                action = _action(server, document, fix, CodeActionKind.QuickFix)
+                action.diagnostics = [diagnostic(server, shown.finding, document.workspace.settings.severity)]
+                action.is_preferred = fix.safe
+                yield action
+
+
+def _action(server: Server, document: Document, fix: Fix, kind: str) -> types.CodeAction:
+    edits = (Edit(document.file.locate(Span(start, end)), text) for start, end, text in fix.changes)
+    # VS Code shows `$(name)` in a title as an icon.
+    return types.CodeAction(fix.title.replace("$(", "$ ("), kind, edit=server.workspace_edit(edits))
