@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from kwlsp import paths
 from kwlsp.book.pages import page_kind
+from kwlsp.features.findings.mojibake import repaired
 from kwlsp.generate.mark import marked, read_mark
 from kwlsp.index.files import Files, UnreadableError
 from kwlsp.markdown.targets import quote_target
@@ -30,6 +31,9 @@ class Book(NamedTuple):
         return paths.relative(subject, self.root)
 
     def marked(self, page: str, text: str) -> bytes:
+        # A page quotes its subject, whose faults are not the page's to fix. All mojibake has this byte.
+        if not text.isascii() and b"\xc3" in text.encode() and repaired(text) != text:
+            text += "\n\n<!-- kwlsp: ignore-file mojibake -->"
         return marked(text, paths.relative(page, self.folder), paths.relative(self.root, self.folder), self.source)
 
     def _placed(self, page: str) -> str:

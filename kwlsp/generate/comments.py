@@ -7,7 +7,9 @@ from itertools import groupby
 from kwlsp.markdown import escape
 
 _CODE = re.compile(r"(?::[a-z:]{1,20}:)?(`{1,2}+)~?([^`]{1,200}+)\1(?!`)")  # Markdown's, or a role of Sphinx's
-_LAID_OUT = re.compile(r"^(?:[ \t]|>>>|[-*+|@\\]|\.\. |:\w|\d+[.)] |[=~^#]{3}|```)|[;{}]$|\S   +\S", re.MULTILINE)
+_LAID_OUT = re.compile(
+    r"^(?:[ \t|@\\]|[-*+] |>>>|\.\. |:[\w ]++:(?![`\w])|\d++[.)] |[-=~^#]{3})|[;{}]$|\S   ++\S", re.MULTILINE
+)
 _FENCE = re.compile(r"^[ \t]*```.*\n((?s:.*?))(?:^[ \t]*```[ \t]*$|\Z)", re.MULTILINE)
 _BLANK_LINES = re.compile(r"\n(?:[ \t]*+\n)++")
 

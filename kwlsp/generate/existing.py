@@ -5,7 +5,10 @@ import os
 import time
 import zlib
 from array import array
+from bisect import bisect_left
 from collections.abc import Collection, Iterable
+from functools import cache
+from itertools import islice, takewhile
 
 from kwlsp import paths
 from kwlsp.book.pages import KEYWORDS_SUFFIX, page_kind, page_stem
@@ -24,33 +27,30 @@ class Existing:
     def __init__(self, workspace: Workspace, book: Book) -> None:
         bounds = workspace.bounds
         outside = not workspace.files.inside(book.folder)
-        self.reader = Reader(bounds._replace(boundary=(*bounds.boundary, book.folder)) if outside else bounds)
-        self.files = self.reader.files
+        self._reader = Reader(bounds._replace(boundary=(*bounds.boundary, book.folder)) if outside else bounds)
+        self.files = self._reader.files
         self._book = book
         found = walk(self.files, book.folder).files("")
-        self.unfinished = [path for path in found if path.endswith(UNFINISHED)]
+        self._unfinished = [path for path in found if path.endswith(UNFINISHED)]
         self.stamps = {path: self.files.stamp(path) for path in found if page_kind(path.lower())}
-
-    def is_own(self, page: str) -> bool:
-        """Edited or not."""
-        book = book_of(self.files, page)
-        return book is not None and book.folder == self._book.folder
+        self._keyword_files = sorted(page for page in self.stamps if page.endswith(KEYWORDS_SUFFIX))
 
     def is_another_generators(self) -> bool:
-        keyword_files = [page for page in self.stamps if page.endswith(KEYWORDS_SUFFIX)]
-        return not any(map(self.is_own, keyword_files)) and any(map(self._is_foreign, keyword_files))
+        return not any(map(self._is_own, self._keyword_files)) and any(map(self._is_foreign, self._keyword_files))
 
     def obsolete(self, wanted: Collection[str]) -> list[str]:
         """The unwanted pages of this book, whoever wrote them. A guide's `index.md` is none, nor is an inner book."""
-        unwanted = [page for page in self.stamps if page not in wanted]
-        stems = {page_stem(page) for page in unwanted if page.endswith(KEYWORDS_SUFFIX) and self._is_foreign(page)}
-        folders = {folder for stem in stems for folder in paths.ancestors(f"{stem}_", self._book.folder)}
+        is_foreign = cache(self._is_foreign)
 
-        def accompanies(page: str) -> bool:
-            stem = page_stem(page)
-            return stem in stems if stem else bool(page_kind(page)) and paths.parent(page) in folders
+        def goes_with_foreign(page: str) -> bool:
+            if stem := page_stem(page):
+                return stem + KEYWORDS_SUFFIX in self.stamps and is_foreign(stem + KEYWORDS_SUFFIX)
+            folder = paths.parent(page) + "/"
+            after = islice(self._keyword_files, bisect_left(self._keyword_files, folder), None)
+            return any(map(is_foreign, takewhile(lambda path: path.startswith(folder), after)))
 
-        return [page for page in unwanted if self.is_own(page) or accompanies(page)]
+        unwanted = (page for page in self.stamps if page not in wanted and page_kind(page))
+        return [page for page in unwanted if self._is_own(page) or goes_with_foreign(page)]
 
     def twins(self, wanted: Iterable[str], going: Collection[str]) -> dict[str, str]:
         """For a page, the file that is in its way on a disk that ignores letter case."""
@@ -71,8 +71,19 @@ class Existing:
                     if zlib.crc32(self.files.data(page)) == checksum:
                         self.stamps[page] = self.files.stamp(page)
 
+    def clean_up(self) -> None:
+        """Remove what a killed run left."""
+        for path in self._unfinished:
+            with contextlib.suppress(OSError):
+                os.unlink(path)
+
+    def _is_own(self, page: str) -> bool:
+        """Edited or not."""
+        book = book_of(self.files, page)
+        return book is not None and book.folder == self._book.folder
+
     def _is_foreign(self, keyword_file: str) -> bool:
-        chain = None if book_of(self.files, keyword_file) else self.reader.chain(keyword_file)
+        chain = None if book_of(self.files, keyword_file) else self._reader.chain(keyword_file)
         return chain is not None and not chain.book.startswith(f"{self._book.folder}/")
 
 
@@ -93,13 +104,6 @@ class Memo:
         if self._path:
             with contextlib.suppress(OSError):
                 self._path.write_bytes(array("q", keys).tobytes())
-
-
-def clean_up(existing: Existing) -> None:
-    """Remove what a killed run left."""
-    for path in existing.unfinished:
-        with contextlib.suppress(OSError):
-            os.unlink(path)
 
 
 def _folded(path: str) -> str:

@@ -13,7 +13,6 @@ from kwlsp.generate.outline import IMPORT, INCLUDE, SECTION, Item
 from kwlsp.index.reader import is_markdown
 from kwlsp.markdown.escape import code, fenced, plain
 from kwlsp.markdown.slugs import slug
-from kwlsp.markdown.targets import quote_target
 from kwlsp.source.languages import language_of
 from kwlsp.source.model import Kind
 
@@ -97,7 +96,7 @@ def keyword_file(book: Book, subject: Subject, sections: list[Section], exists: 
     }
     groups: dict[str, dict[str, list[str]]] = {kind: {} for kind in _GROUPS}
     for item in subject.items:
-        link = f"[{plain(item.title)}]({to_docs}{quote_target('', item.anchor if exists(item.anchor) else '')})"
+        link = f"[{code(item.title)}]({to_docs}{f'#{item.anchor}' if exists(item.anchor) else ''})"
         for entry in item.entries:
             groups[item.kind].setdefault(entry, []).append(link)
     blocks = [f"# Keyword Index: {code(name)}", "## File Information", _fields(fields), "## Keywords Extracted"]
@@ -122,12 +121,11 @@ def alphabetical(name: str) -> tuple[str, str]:
 
 
 def _declaration(item: Item, source: str, fence: str) -> Iterator[str]:
-    level = "####" if item.nested else "###"
     if item.kind == SECTION:
-        yield f"{level} Section: {plain(item.title)}".replace("}", r"\}")  # else a final `{...}` is its attributes
+        yield _heading(item, plain(item.title).replace("}", r"\}"))  # else a final `{...}` is its attributes
         yield f"Line {item.line}. {sentence(item.parts[0][1])}".rstrip()
         return
-    yield f"{level} {item.kind} [{code(item.title)}]({source}#L{item.line})"
+    yield _heading(item, f"[{code(item.title)}]({source}#L{item.line})")
     runs: list[tuple[list[str], str]] = []  # overloads share a code block until one has a comment of its own
     for signature, doc in item.parts:
         if not runs or (doc and doc != runs[-1][1]):
@@ -136,7 +134,8 @@ def _declaration(item: Item, source: str, fence: str) -> Iterator[str]:
     for signatures, doc in runs:
         if item.kind != Kind.NAMESPACE and any(signatures):
             yield fenced("\n".join(dict.fromkeys(signatures)), fence)
-        yield from comment_blocks(doc)
+        if doc:
+            yield from comment_blocks(doc)
 
 
 def _import(book: Book, page: str, item: Item, neighbours: Neighbours) -> Iterator[str]:
@@ -144,7 +143,7 @@ def _import(book: Book, page: str, item: Item, neighbours: Neighbours) -> Iterat
         files = neighbours.imports.get((item.title, member), [])
         return f"[{code(name)}]({target(page, book.page(files[0], DOCS_SUFFIX))})" if len(files) == 1 else code(name)
 
-    yield f"### {item.kind} {linked(item.title, '')}"
+    yield _heading(item, linked(item.title, ""))
     taken = []
     for member, name in item.parts:
         alias = f"as {code(name)}" if name not in ("", member, item.title) else ""
@@ -153,6 +152,14 @@ def _import(book: Book, page: str, item: Item, neighbours: Neighbours) -> Iterat
         yield ", ".join(filter(None, taken))
     if len(package := neighbours.imports.get((item.title, ""), [])) > 1:
         yield "\n".join(f"- {_file_link(book, page, path)}" for path in package)
+
+
+def _heading(item: Item, title: str) -> str:
+    """Its kind comes first, so that no anchor depends on the page's other sections."""
+    heading = f"{'####' if item.nested else '###'} {'Section:' if item.kind == SECTION else item.kind} {title}"
+    # Renderers differ in how they number a repeated heading, and in which letters beyond ASCII they keep.
+    repeated = item.anchor[-1].isdigit() and item.anchor != slug(f"{item.kind} {item.title}")
+    return f'<a id="{item.anchor}"></a>\n\n{heading}' if repeated or not item.anchor.isascii() else heading
 
 
 def _file_link(book: Book, page: str, path: str) -> str:

@@ -14,7 +14,6 @@ from kwlsp.generate.comments import sentence
 from kwlsp.generate.file_pages import alphabetical, entry_line
 from kwlsp.generate.outline import SECTION, Outline
 from kwlsp.markdown.escape import code, plain
-from kwlsp.markdown.targets import quote_target
 
 _LARGE = 3_000  # links; with many more, a page outgrows what GitHub renders
 _NAMES_SHOWN = 3
@@ -125,8 +124,7 @@ def _by_letter(book: Book, page: str, names: list[_Name], folder: str, missing: 
     }
 
     def link(name: _Name) -> str:
-        anchor = "" if name.anchor in missing.get(name.subject, ()) else name.anchor
-        return f"{starts[name.subject]}{quote_target('', anchor)})"
+        return starts[name.subject] + (")" if name.anchor in missing.get(name.subject, ()) else f"#{name.anchor})")
 
     for letter, listed in groupby(names, key=lambda name: _letter(name.entry)):
         yield f"## {letter}"

@@ -22,7 +22,7 @@ _PATIENCE = 60  # seconds
 def ignoring(reader: Reader) -> Callable[[str], bool]:
     """The test for a path whose folder is not ignored. A folder's own path is given with a final `/`."""
     listed = _listed_by_git(reader)
-    if not listed:  # no git, no repository, or a root that the repository around it ignores
+    if not listed:
         return _by_ignore_files(reader)
     folders = {paths.parent(path) for path in listed}
     listed.update(f"{above}/" for folder in folders for above in (folder, *paths.ancestors(folder, reader.top)))

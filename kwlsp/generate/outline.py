@@ -26,8 +26,9 @@ from kwlsp.source.syntax import MAX_CHARACTERS
 
 SECTION, IMPORT, INCLUDE = "section", "import", "include"  # the kinds of item that are no declaration
 
+_MOST_ITEMS = 50_000  # with many more, a page outgrows what kwlsp itself reads
 _LONGEST_ENTRY = 200
-_INLINE_MARKUP = re.compile(r"[`*~\[\]<>\\\n]|\b_+|_+\b|&#?\w+;")
+_NEAR = 20_000  # characters between an imported name and its module
 _LINK = re.compile(r"!?\[([^\[\]]*+)\](?:\([^()]*+\)|\[[^\[\]]*+\])")
 _PARAGRAPH = re.compile(r"\s*\n(?![-*+>|#<!\s]|\d+[.)]|\[!|```|~~~|\[[^\[\]]*+\]:)((?:.++\n?)++)")
 _SENTENCE_END = re.compile(r"(?<=\w\w[.!?]) (?=[A-Z])")
@@ -96,6 +97,8 @@ def _outline(reader: Reader, path: str) -> Outline:
         source = Source(file.string, language)
         overview, imports = source.summary, source.imports
         items = [*_declarations(file, source, slugger), *_imports(file, source, slugger)]
+    if len(items) > _MOST_ITEMS:
+        return Outline(path, f"it has {len(items):,} names, and the limit is {_MOST_ITEMS:,}")
     lead = overview or next((item.parts[0][1] for item in items[:1] if item.kind == SECTION), "")
     indexed = (item for item in items if item.kind not in (*MEMBERS, Kind.NAMESPACE, IMPORT, INCLUDE))
     return Outline(
@@ -124,7 +127,9 @@ def _declarations(file: File, source: Source, slugger: Slugger) -> Iterator[Item
             outer = () if kind is Kind.NAMESPACE else qualified
         parts = list(dict.fromkeys((source.signature(each), source.doc(each)) for each in same))
         line = file.line_at(same[0].span.start) + 1
-        yield Item(kind.value, title, slugger.slug(f"{kind} {title}"), line, nested, [qualified[-1]], parts)
+        written = same[0].span.of(file.string)  # an entry must occur in its subject, as `operator ==` does
+        entry = written if "\n" not in written and " " in written else qualified[-1]
+        yield Item(kind.value, title, slugger.slug(f"{kind} {title}"), line, nested, [entry], parts)
 
 
 def _imports(file: File, source: Source, slugger: Slugger) -> Iterator[Item]:
@@ -133,16 +138,17 @@ def _imports(file: File, source: Source, slugger: Slugger) -> Iterator[Item]:
         by_module.setdefault(" ".join(each.module.split()), []).append(each)
     kind = INCLUDE if source.language.family == "c" else IMPORT
     for module, same in by_module.items():
-        names = dict.fromkeys([module, *(each.name for each in same)])
-        # Not the `.` of `from . import a`, nor the `a::b` that Rust's `a::{b::c}` only implies.
-        entries = [name for name in names if any(map(str.isalnum, name)) and _is_written(name, file, same[0])]
+        names = {module: same[0]} | {each.name: each for each in same}
+        entries = [name for name, each in names.items() if _is_written(name, file, each)]
         parts = list(dict.fromkeys((each.member, each.name) for each in same))
         line = file.line_at(same[0].span.start) + 1
         yield Item(kind, module, slugger.slug(f"{kind} {module}"), line, False, entries, parts)
 
 
 def _is_written(name: str, file: File, near: Import) -> bool:
-    return "`" not in name and file.string.find(name, max(0, near.span.start - 10_000)) >= 0
+    """Not the `.` of `from . import a`, nor the `a::b` that Rust's `a::{b::c}` only implies."""
+    is_name = bool(name.strip("./")) and "`" not in name
+    return is_name and file.string.find(name, max(0, near.span.start - _NEAR), near.span.end + _NEAR) >= 0
 
 
 def _sections(file: File, slugger: Slugger) -> Iterator[Item]:
@@ -157,11 +163,7 @@ def _sections(file: File, slugger: Slugger) -> Iterator[Item]:
 
 
 def _heading_entries(shown: str, written: str) -> list[str]:
-    """An entry must occur in its subject. So a heading with markup gives its code spans, else its longest run."""
-    shown, written = shown[:_LONGEST_ENTRY], written[: 5 * _LONGEST_ENTRY]
-    runs = [run.strip(" :,()") for run in _INLINE_MARKUP.split(written)]
-    choices = [shown], written.split("`")[1:-1:2], sorted((run for run in runs if run in shown), key=len)[-1:]
-    for choice in choices:
-        if found := [name for each in choice if (name := each.strip()) and name in written and name in shown]:
-            return [name for name in found if "`" not in name]
-    return []
+    """An entry must occur in its subject, and holds no backtick: a heading with code spans is listed by those."""
+    shown, written = shown[:_LONGEST_ENTRY], written.partition("\n")[0][:_LONGEST_ENTRY]
+    pieces = [piece.strip() for piece in (shown if shown in written else written).split("`")]
+    return [*filter(None, pieces[1:-1:2])] or [*filter(None, pieces)]

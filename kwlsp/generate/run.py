@@ -9,7 +9,7 @@ from kwlsp import paths
 from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX, page_kind, page_stem
 from kwlsp.features.prose import counted
 from kwlsp.generate.book import LETTERS, Book
-from kwlsp.generate.existing import Existing, Memo, clean_up
+from kwlsp.generate.existing import Existing, Memo
 from kwlsp.generate.folder_pages import folder_pages
 from kwlsp.generate.graph import neighbours
 from kwlsp.generate.outline import Outline, read_outlines
@@ -62,7 +62,7 @@ def generate(workspace: Workspace, book: Book, rules: Rules, only: Collection[st
     outlines, skipped = _subjects(workspace, book, existing, chosen)
     report = Report(sum(chosen(book.page(path, DOCS_SUFFIX)) for path in outlines), skipped)
     if not rules.check:
-        clean_up(existing)
+        existing.clean_up()
 
     memo = Memo(workspace, book)
     setting = digest(repr((book, code_checksum("generate", "features"))))

@@ -44,7 +44,7 @@ def find_subjects(workspace: Workspace, book: Book) -> Subjects:
 
 def _is_bookkeeping(workspace: Workspace, book: Book, path: str) -> bool:
     """A page of any book, or a file of git's or kwlsp's own."""
-    if not page_kind(path):
+    if not page_kind(path.lower()):
         return path.endswith(("/.git", UNFINISHED))
     return paths.within(path, book.folder) or bool(workspace.kind(path) or book_of(workspace.files, path))
 

@@ -49,6 +49,7 @@ class Task(NamedTuple):
     chosen: bool
 
     def __repr__(self) -> str:
+        """For the pool's log."""
         return self.outline.path
 
 

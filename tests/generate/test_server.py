@@ -12,6 +12,12 @@ async def execute(editor, command, *arguments):
     return await editor.message()
 
 
+async def actions(editor, name):
+    top = types.Position(0, 0)
+    params = types.CodeActionParams(editor.document(name), types.Range(top, top), types.CodeActionContext([]))
+    return list(await editor.client.text_document_code_action_async(params))
+
+
 @pytest.fixture
 def shop(make, kwlsp):
     """With a book that is neither in the default place nor of the default kind, and is out of date."""
@@ -40,6 +46,11 @@ async def test_refreshes_a_book_as_it_was_made(start, shop):
 
 async def test_regenerates_one_page(start, shop):
     editor = await start(shop)
+    assert await actions(editor, "README.md") == []
+    [action] = await actions(editor, PAGE)
+    assert action.title == "Regenerate this page"
+    # lsprotocol's client side takes a code action with a command for a bare command, and makes a string of it.
+    assert all(part in str(action.command) for part in ("kwlsp.regeneratePage", shop.uri(PAGE)))
     await execute(editor, "kwlsp.regeneratePage", shop.uri(PAGE))
     assert "checkout" in read(shop, PAGE)
     assert "Original Source" not in read(shop, "book/shop/cart.py_docs.md")

@@ -74,9 +74,9 @@ def _for_folders(session: Session, uris: list[str]) -> list[_Order]:
     orders: list[_Order] = []
     for root, workspace in session.workspaces.items():
         if not uris or session.path(uris[0]) == root:
-            pages = (page for name in (FOLDER_INDEX, BOOK_INDEX) for page in workspace.index.tree.ending(name))
             default = Book(root, paths.join(root, DEFAULT_FOLDER))
-            found = (_book_of(workspace, page) for page in [*pages, default.folder_page(root, BOOK_INDEX)])
+            pages = [*workspace.index.tree.ending(BOOK_INDEX), default.folder_page(root, FOLDER_INDEX)]
+            found = (_book_of(workspace, page) for page in pages)
             books = {book.folder: book for book in found if book and book.root == root}
             orders += (_order(workspace, book, []) for book in books.values() or [default])
     return orders
