@@ -46,7 +46,7 @@ def signature(string: str, head: Span, declaration: Declaration, language: Langu
     lines = [line.rstrip(" \t\\") for line in textwrap.dedent(text).rstrip(" \t\n\\;:,{").split("\n")]
     lines = [line for line in lines if line]
     flat = re.sub(r"(?<=[(\[]) |,? (?=[)\]])", "", " ".join(" ".join(lines).split())).removesuffix(" =>")
-    if len(flat) <= _WIDTH:
+    if len(flat) <= _WIDTH and not any(line.endswith(("{", "{|")) for line in lines):  # line ends may part members
         return flat
     if len(lines) > _MAX_LINES:
         lines[_MAX_LINES - 1 :] = [re.sub(r"\S.*", "…", lines[_MAX_LINES - 1])]
@@ -74,10 +74,16 @@ def summary(string: str, language: Language, first_declaration: int) -> str:
     while (preamble := _PREAMBLE.match(string, at)) and (found := comment.match(string, preamble.end())):
         at = found.end()
         text = _cleaned(found[0])
-        is_attached = at + 1 == _line_start(string, first_declaration) and not found[0].startswith("//!")
+        is_attached = _leads_to(string[at : max(at, first_declaration)]) and not found[0].startswith("//!")
         if text and not is_attached and not _LICENCE.search(text):
             return text
     return ""
+
+
+def _leads_to(gap: str) -> bool:
+    """Whether only attributes stand between a comment and a declaration."""
+    _, *lines = gap.split("\n", 20)
+    return bool(lines) and "\n" not in lines[-1] and all(_ATTRIBUTE_LINE.fullmatch(line.strip()) for line in lines[:-1])
 
 
 def _docstring(string: str, at: int) -> str:

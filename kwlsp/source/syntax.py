@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
+from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -26,6 +27,9 @@ Section = Literal["declarations", "uses"]
 
 _CHUNK = 4096
 _QUICK = 0.02
+_MAX_ANGLES = 500
+_NOT_ANGLES = bytes(set(range(256)) - set(b"<>;{}"))
+_LONG_STATEMENT = re.compile(rb"[<>]{%d,}" % _MAX_ANGLES)
 _FOREIGN = re.compile(r"[^\x01-\x7f]")
 _LEAVES = re.compile(r"(?<!scoped_)identifier(_pattern)?$|^(destructor|operator|variable)_name$|^word$|^primitive_type")
 _GROUPS = re.compile(r"pattern|declarator|parameter|_list$|^tuple$|^list$")
@@ -47,7 +51,9 @@ class Tree:
     def __init__(self, code: str, language: Language) -> None:
         self._language = language
         self._spare = MAX_SECONDS  # for slow queries, which come of text that is far from valid
-        self.root = _parse(code.encode(), language.grammar) if len(code) <= MAX_CHARACTERS else None
+        data = code.encode()
+        is_feasible = len(code) <= MAX_CHARACTERS and not (language.comment == "//" and _is_runaway(data))
+        self.root = _parse(data, language.grammar) if is_feasible else None
 
     def matches(self, section: Section, touching: Span | None = None) -> list[Match]:
         """What one section of the language's query file finds."""
@@ -115,6 +121,12 @@ def _shape(kind: str) -> str:
     if kind != "qualified_identifier" and _LEAVES.search(kind):
         return "leaf"
     return "group" if _GROUPS.search(kind) else ""
+
+
+def _is_runaway(data: bytes) -> bool:
+    """Each `<` may compare or open type arguments. With many open at once, recovery needs gigabytes, all at the end."""
+    statements = _LONG_STATEMENT.findall(data.translate(None, _NOT_ANGLES))
+    return any(max(accumulate(1 if mark == ord("<") else -1 for mark in marks)) > _MAX_ANGLES for marks in statements)
 
 
 def _parse(data: bytes, grammar: str) -> Node | None:

@@ -14,6 +14,7 @@ from kwlsp.source.syntax import Match, Tree, bound, span_of
 from kwlsp.text import Span, whole_words
 
 _MARKED = {"comment": Role.COMMENT, "string": Role.STRING, "import": Role.IMPORT, "code": None}
+_DIRECTIVE_TEXT = {"error": Role.STRING, "warning": Role.STRING, "pragma": Role.KEYWORD}
 _MAX_BINDINGS = 2000  # occurrences of one name in one function that are looked at
 _INFERRED = frozenset({"auto", "var", "decltype", "Any", "any", "object", "Union", "unknown"})
 _HOLDER = re.compile(
@@ -231,7 +232,12 @@ class Reading:
     def _c_prose(self) -> list[tuple[Span, Role]]:
         includes = [(one.span, Role.IMPORT) for one in c_text.includes(self._code)]
         quoted = {span.start - 1 for span, _ in includes}
-        return sorted(includes + [row for row in c_text.prose(self._code) if row[0].start not in quoted])
+        remarks = [
+            (Span(span.end - len(rest), span.end), _DIRECTIVE_TEXT[keyword])
+            for span, keyword, rest in c_text.directives(self._bare)
+            if keyword in _DIRECTIVE_TEXT
+        ]
+        return sorted(includes + remarks + [row for row in c_text.prose(self._code) if row[0].start not in quoted])
 
     @cached_property
     def _bare(self) -> str:

@@ -67,6 +67,7 @@ def test_a_long_value_is_cut():
         ("h", "#pragma once\n// Of the class.\nclass A {};", ""),
         ("js", "// @flow\nimport a from 'a';", ""),
         ("rs", "//! Parsing.\nfn a() {}", "Parsing."),
+        ("rs", "/// Of the type.\n#[derive(Debug)]\nstruct A;", ""),
         ("go", "// Licensed under MIT.\n\n// Package p sells.\npackage p", "Package p sells."),
         ("sh", "#!/bin/sh\n# Deploys.\n\nset -e", "Deploys."),
     ],

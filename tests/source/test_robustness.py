@@ -46,11 +46,15 @@ def test_any_text_is_read_and_every_span_covers_its_name(language, pieces, gap):
 
 
 @pytest.mark.parametrize("language", ONE_OF_EACH, ids=lambda language: language.name)
-@pytest.mark.parametrize("opening", ["(", "{", "class A {", "x."])
+@pytest.mark.parametrize("opening", ["(", "{", "class A {", "x.", "List<"])
 def test_deep_nesting(language, opening):
     read = Source(f"{opening * 3000} word", language)
     assert len(read.declarations) < 100
     assert [use.span.of(read.string) for use in read.uses("word")] == ["word"]
+
+
+def test_thousands_of_open_type_arguments_are_not_parsed():
+    assert source("java", "class A {}" + "List<" * 20_000).declarations == []
 
 
 @pytest.mark.parametrize(("limit", "value"), [("MAX_CHARACTERS", 5), ("MAX_SECONDS", -1)])

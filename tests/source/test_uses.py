@@ -13,6 +13,8 @@ def test_cpp_names_and_prose():
           int count() { return «shape|NAME» + decltype(s)::«rank|MEMBER»; }
         };
         #«define|KEYWORD» ONE 1
+        #pragma «once|KEYWORD»
+        #error No «Shape|STRING» here
         """,
     )
 

@@ -15,7 +15,6 @@ from kwlsp.book.keywords import Entry
 from kwlsp.book.pages import KEYWORDS_SUFFIX
 from kwlsp.features import meaning
 from kwlsp.features.definition import definition
-from kwlsp.index.stages import DECLARATIONS
 from kwlsp.index.workspace import Workspace
 from kwlsp.source.languages import language_of
 from kwlsp.source.model import Role
@@ -48,15 +47,12 @@ def main():
     parser = argparse.ArgumentParser(prog="python -m tests.tools.accuracy", description=__doc__)
     parser.add_argument("book", nargs="?", help="a repository that has a book; by default PyTorch's is built")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--indexed", action="store_true", help="fill the index first, instead of asking without it")
     parser.add_argument("--jumps", action="store_true", help=f"print {JUMPS} C++ jumps to another file, to be read")
     arguments = parser.parse_args()
     root, chance = setup.book(arguments.book), random.Random(arguments.seed)
     with tempfile.TemporaryDirectory() as cache:
         os.environ["KWLSP_CACHE_DIR"] = cache
         with Workspace(paths.absolute(root)) as workspace:
-            if arguments.indexed:
-                workspace.index.need(DECLARATIONS)
             entries = listed_entries(workspace, chance)
             if arguments.jumps:
                 return print_jumps(workspace, entries)
