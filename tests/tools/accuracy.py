@@ -81,7 +81,7 @@ def declared_rows(workspace, entries):
         return [tag for tag in found if tag.name == each.entry.name]
 
     rows = defaultdict(list)
-    for each in _sample((each for each in entries if any(tag.kind != "namespace" for tag in named(each))), DECLARED):
+    for each in _sample(entries, DECLARED, lambda each: any(tag.kind != "namespace" for tag in named(each))):
         expected = {(each.origin, tag.line) for tag in named(each)}
         language = "C, C++, CUDA" if _family(each) == "c" else language_of(each.origin.name).name
         rows[f"declared: {language}", DECLARED_TARGET].append(Result(each, expected, _landing(workspace, each)))
@@ -129,8 +129,7 @@ def print_jumps(workspace, entries):
         return meaning.of_entry(workspace, workspace.files.read(each.page), each.entry)
 
     root = Path(workspace.root)
-    jumps = (each for each in entries if _family(each) == "c" and meant(each).rule is meaning.Rule.USED)
-    for each in _sample(jumps, JUMPS):
+    for each in _sample(entries, JUMPS, lambda each: _family(each) == "c" and meant(each).rule is meaning.Rule.USED):
         origin, found = workspace.origin(each.page), meant(each)
         use = next((use for use in origin.source.uses(found.name) if use.role is Role.NAME), None)
         scope = "::".join(found.declarations[0].scope) if found.declarations else ""
@@ -144,16 +143,14 @@ def _family(listed):
     return language_of(listed.origin.name).family
 
 
-def _sample(entries, size):
-    chosen, generated = [], 0
+def _sample(entries, size, fits):
+    """The first entries that fit. `fits` is slow, so it is not asked of one that could not be taken."""
+    chosen = generated = 0
     for each in entries:
         is_generated = GENERATED in each.origin.as_posix()
-        generated += is_generated
-        if not is_generated or generated <= size // 10:
-            chosen.append(each)
-        if len(chosen) == size:
-            break
-    return chosen
+        if chosen < size and (not is_generated or generated < size // 10) and fits(each):
+            chosen, generated = chosen + 1, generated + is_generated
+            yield each
 
 
 def _landing(workspace, listed):
