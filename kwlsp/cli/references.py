@@ -9,6 +9,7 @@ from kwlsp.features.references import MOST, of_name
 from kwlsp.text import normalize
 
 _NO_LIMIT = 10**9
+_EFFORT = 500_000  # nobody is typing meanwhile
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -27,7 +28,7 @@ def run(options: Namespace) -> int:
         require_book(workspace)
         meant = on_page(workspace, page, name) if page else anywhere(workspace, name)
         most = min(options.limit or _NO_LIMIT, _NO_LIMIT)
-        found = of_name(workspace, name, meant, page.path if page else None, most)
+        found = of_name(workspace, name, meant, page.path if page else None, most, _EFFORT)
     if options.format == "json":
         print_json([json_place(each, workspace.root) for each in found.locations])
     elif found.locations:

@@ -2,14 +2,18 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Collection, Iterator
-from itertools import chain
+from collections.abc import Callable, Collection, Iterator
+from functools import cache
+from itertools import chain, islice
 from typing import NamedTuple
+from urllib.parse import quote
 
 from kwlsp import paths
 from kwlsp.book.keywords import SectionRow
 from kwlsp.book.pages import KEYWORDS_SUFFIX, PageKind, page_kind, page_stem
 from kwlsp.features.destinations import anchor, section
+from kwlsp.features.limits import MOST_ITEMS, beginning
+from kwlsp.features.prose import counted
 from kwlsp.index.files import File
 from kwlsp.index.links import link_path
 from kwlsp.index.reader import Reader, is_markdown
@@ -18,14 +22,14 @@ from kwlsp.index.store import file_id
 from kwlsp.index.tree import walk
 from kwlsp.index.workspace import Workspace
 from kwlsp.markdown.document import Document, Heading, Link, LinkKind
-from kwlsp.markdown.targets import split_target
+from kwlsp.markdown.targets import possible_targets, quote_target, split_target
 from kwlsp.text import Span
 
+_LONGEST_LINE = 100_000
 _LINE = re.compile(r"L\d")
 
 
 class Backlink(NamedTuple):
-    page: File
     link: Link
     fragment: str  # decoded
 
@@ -41,29 +45,41 @@ def possible_pages(workspace: Workspace, targets: Collection[str]) -> list[str]:
     """Every page that may link to or into one of `targets`, or is in one, however far the index lags behind."""
     disk = Reader(workspace.bounds)
     pages = [*filter(is_markdown, walk(disk.files, workspace.root, workspace.settings.exclude).files(""))]
-    indexed, found = workspace.queries.linking_for_sure(targets, disk)
+    read, found = workspace.queries.linking_for_sure(targets, disk)
     keys = {paths.composed(workspace.relative(target)) for target in targets}
-    unread = [page for page in pages if page not in indexed]
+    unread = [page for page in pages if page not in read]
     for at in range(0, len(unread), LINKS.batch):
-        disk.look_again()
         output = LINKS.job(disk, unread[at : at + LINKS.batch])
         ids = {each for key, posted in output.postings.items() if enclosing(key, keys) for each in posted}
+        read.update(member.path for member in output.members)
         found.update(member.path for member in output.members if file_id(member.path) in ids)
+    if lost := [page for page in unread if page not in read and page not in workspace.files.buffers]:
+        others = f" and {counted(len(lost) - 1, 'other page')}" if len(lost) > 1 else ""
+        workspace.index.listener.problem(f"Links were not checked in {disk.relative(lost[0])}{others}: unreadable.")
     folders = tuple(f"{target}/" for target in targets)
     return _with_buffers(workspace, [*targets, *sorted(found), *(page for page in pages if page.startswith(folders))])
 
 
-def links_to(workspace: Workspace, page: File, path: str) -> Iterator[Backlink]:
-    """A page's links to a path, outside its embedded copy."""
-    wanted = paths.composed(path)
-    fragments: dict[str, str | None] = {}
-    for link in workspace.document(page).links:
-        if link.target not in fragments:
-            parts, named = split_target(link.target), link_path(workspace.root, page.path, link.target)
-            fragments[link.target] = parts[1] if parts and named and paths.composed(named) == wanted else None
-        fragment = fragments[link.target]
-        if fragment is not None and link.kind is not LinkKind.UNDEFINED:
-            yield Backlink(page, link, fragment)
+def links_to(workspace: Workspace, page: File, path: str, anchored: bool = False) -> Iterator[Backlink]:
+    """A page's links to a path, outside its embedded copy; if `anchored`, only those that have a fragment."""
+    fragment = _fragments(workspace, page, path, anchored)
+    targets = possible_targets(page.string)
+    if targets is None or any(fragment(target) is not None for target in targets):
+        yield from _backlinks(workspace.document(page), fragment)
+
+
+def likely_links_to(workspace: Workspace, page: File, path: str, anchored: bool) -> Iterator[Backlink]:
+    """The same, but of a huge page only the lines that name the file are parsed."""
+    if beginning(page) is page:
+        yield from links_to(workspace, page, path, anchored)
+        return
+    name, fragment = paths.name(path), _fragments(workspace, page, path, anchored)
+    needles = {each + "#" * anchored for each in (name, quote_target(name), quote(name, errors="surrogateescape"))}
+    mentions = re.finditer("|".join(map(re.escape, [*needles, "(#"] if path == page.path else needles)), page.string)
+    for line in dict.fromkeys(page.line_at(each.start()) for each in islice(mentions, MOST_ITEMS)):
+        span = page.line_span(line)
+        if span.end - span.start <= _LONGEST_LINE:
+            yield from _backlinks(workspace.document_near(page, span), fragment)
 
 
 def rows_to(
@@ -100,6 +116,25 @@ def enclosing(path: str, candidates: Collection[str]) -> str | None:
     while path and path not in candidates:
         path = path.rpartition("/")[0]
     return path or None
+
+
+def _fragments(workspace: Workspace, page: File, path: str, anchored: bool) -> Callable[[str], str | None]:
+    """A function from a target on the page to its fragment, or to None if it is not one of those wanted."""
+    wanted = paths.composed(path)
+
+    @cache
+    def fragment(target: str) -> str | None:
+        parts = None if anchored and "#" not in target else split_target(target)
+        named = link_path(workspace.root, page.path, target) if parts else None
+        return parts[1] if parts and named and paths.composed(named) == wanted else None
+
+    return fragment
+
+
+def _backlinks(document: Document, fragment: Callable[[str], str | None]) -> Iterator[Backlink]:
+    for link in document.links:
+        if link.kind is not LinkKind.UNDEFINED and (found := fragment(link.target)) is not None:
+            yield Backlink(link, found)
 
 
 def _with_buffers(workspace: Workspace, pages: list[str]) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import filterfalse
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -62,35 +63,38 @@ def completion(workspace: Workspace, page: File, offset: int) -> Completion | No
         if path is None or ":" in typed:
             return None
         path = workspace.files.spelling(path) or path
-        choices = _anchors(workspace, path) if mark == "#" else _names(workspace, path)
+        choices = _anchors(workspace, path) if mark == "#" else _names(workspace, path, unquote(typed))
     elif label := _LABEL.search(line):
         typed, choices = label[1], _labels(workspace, page)
     else:
         return None
     if any(fence.span.start < offset <= fence.content.end for fence in workspace.document(beginning(page)).fences):
         return None
-    found = _matching(choices, unquote(typed))
-    kept = found[:_MOST]
+    by_label: dict[str, Choice] = {}
+    for choice in choices:
+        by_label.setdefault(choice.label, choice)
+    found = _matching(by_label, unquote(typed))
+    kept = [by_label[each] for each in found[:_MOST]]
     if not name and target:
         kept = [it._replace(text=spelt(it.label, typed, angled=target["angled"] is not None)) for it in kept]
     return Completion(page.locate(Span(offset - len(typed), offset)), kept, len(found) <= _MOST) if kept else None
 
 
-def _matching(choices: Iterable[Choice], typed: str) -> list[Choice]:
+def _matching(labels: Iterable[str], typed: str) -> list[str]:
     """Those that have the typed letters in order, and first those that start with them."""
-    typed = typed.lower()
-    letters = re.compile("".join(f"[^{each}]*+{each}" for each in map(re.escape, typed)))
-    found = [each for each in choices if letters.match(each.label.lower())]
-    return sorted(found, key=lambda each: not each.label.lower().startswith(typed))
+    letters = re.compile("".join(f"[^{each}]*+{each}" for each in map(re.escape, typed)), re.IGNORECASE)
+    start = re.compile(re.escape(typed), re.IGNORECASE)
+    found = [*filter(letters.match, labels)] if typed else [*labels]
+    return [*filter(start.match, found), *filterfalse(start.match, found)] if typed else found
 
 
-def _names(workspace: Workspace, folder: str) -> Iterator[Choice]:
-    for name, node in sorted(workspace.files.listing(folder).items()):
-        real = workspace.files.node(paths.join(folder, name)) if node is Node.SYMLINK else node
-        if real is Node.FILE and normalize(name) == name:
-            yield Choice(name, "file")
-        elif real is Node.FOLDER and normalize(name) == name and not in_skipped(paths.join(folder, name), folder):
-            yield Choice(name, "folder")
+def _names(workspace: Workspace, folder: str, typed: str) -> Iterator[Choice]:
+    """A folder may hold tens of thousands, so only those that can be offered are looked at."""
+    for name in _matching(workspace.files.names(folder), typed)[: 2 * _MOST]:
+        path = paths.join(folder, name)
+        node = workspace.files.node(path)
+        if node in (Node.FILE, Node.FOLDER) and normalize(name) == name and not in_skipped(path, folder):
+            yield Choice(name, node.name.lower())
 
 
 def _anchors(workspace: Workspace, path: str) -> Iterator[Choice]:
@@ -112,7 +116,7 @@ def _labels(workspace: Workspace, page: File) -> Iterator[Choice]:
 
 
 def _declarations(workspace: Workspace, page: File, qualifier: str | None, new_entry: bool) -> Iterator[Choice]:
-    """One for each name, types and outer ones first. For a new entry, those that the page lists already are last."""
+    """Types and outer ones first. For a new entry, those that the page lists already are last."""
     origin = workspace.origin(page.path)
     if not origin or not origin.source:
         return
@@ -121,9 +125,6 @@ def _declarations(workspace: Workspace, page: File, qualifier: str | None, new_e
     found = [it for it in origin.source.declarations if it.form is not Form.FORWARD and it.reach is not Reach.FUNCTION]
     found = [it for it in found if it.scope[-1:] == (qualifier,)] if qualifier else found
     found.sort(key=lambda it: (it.name in listed, it.kind is Kind.NAMESPACE, it.kind not in TYPES, len(it.scope)))
-    seen = set()
     for each in found:
-        if each.name not in seen:
-            seen.add(each.name)
-            inside = f" in {origin.source.language.separator.join(each.scope)}" if each.scope else ""
-            yield Choice(each.name, each.kind.value, each.kind.value + inside)
+        inside = f" in {origin.source.language.separator.join(each.scope)}" if each.scope else ""
+        yield Choice(each.name, each.kind.value, each.kind.value + inside)

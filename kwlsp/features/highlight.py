@@ -36,7 +36,7 @@ def highlights(workspace: Workspace, page: File, offset: int) -> list[Highlight]
         else:
             same = [link.destination for link in document.links if link.target == found.target]
     if heading:
-        inward = links_to(workspace, page, page.path)
+        inward = links_to(workspace, page, page.path, anchored=True)
         same = [each.link.destination for each in inward if heading_named(workspace, page, each.fragment) == heading]
     first = [Highlight(page.locate(heading.title), is_heading=True)] if heading else []
     return first + [Highlight(page.locate(span)) for span in same[: MOST_ITEMS - 1]]

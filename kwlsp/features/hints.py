@@ -52,11 +52,7 @@ def hints(workspace: Workspace, page: File, span: Span, labels: dict[str, str], 
 
 
 def _label(workspace: Workspace, origin: Origin, name: str) -> str:
-    meant = (
-        meaning.in_code(workspace, origin, name)
-        if meaning.bare(name) in origin.string or not name.isidentifier()
-        else None
-    )
+    meant = meaning.in_code(workspace, origin, name)
     if not meant or not meant.declarations:
         return ""
     first = meant.declarations[0]

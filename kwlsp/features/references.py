@@ -1,17 +1,18 @@
 """References: the keyword files that list a name, and the links to a heading or a page."""
 
 from collections.abc import Iterator, Sequence
-from enum import IntEnum
+from functools import cache
 from itertools import chain, islice
 from typing import NamedTuple
 
 from kwlsp import paths
 from kwlsp.book.pages import DOCS_SUFFIX, PageKind, page_kind
 from kwlsp.features import meaning
-from kwlsp.features.backlinks import heading_at, heading_named, likely_pages, links_to, rows_to
-from kwlsp.features.cursor import Name, Pointer, cursor
+from kwlsp.features.backlinks import heading_at, heading_named, likely_links_to, likely_pages, rows_to
+from kwlsp.features.cursor import Name, Pointer, cursor, word_at
 from kwlsp.features.definition import resolve
 from kwlsp.features.destinations import destination
+from kwlsp.features.limits import beginning
 from kwlsp.features.meaning import Meaning
 from kwlsp.features.prose import counted
 from kwlsp.index.files import File
@@ -23,13 +24,13 @@ from kwlsp.markdown.document import Heading, Link
 from kwlsp.source.languages import language_of
 from kwlsp.text import TOP, Location
 
-MOST = 300  # keyword files for one name
+MOST = 200  # keyword files for one name
 
 _MOST_LINKS = 2_000
 _MOST_PARSED = 2_000_000  # characters of pages, after which no further page is read for its links
-_MOST_RANKED = 20_000
-_EFFORT = 40_000  # characters of origins that are parsed to see what they mean by a name
-_PER_ORIGIN = 2_000
+_RANKED = 4  # times as many keyword files as are returned
+_EFFORT = 30_000
+_PER_ORIGIN = 2_000  # what even an empty one counts for
 
 
 class References(NamedTuple):
@@ -38,21 +39,17 @@ class References(NamedTuple):
     note: str = ""  # what is left out, if anything
 
 
-class _Fit(IntEnum):
-    """How well a keyword file's entry agrees with the declaration asked about."""
-
-    DECLARES = 0  # its origin does
-    SAME = 1
-    LIKELY = 2  # its origin has the name, is in the same language, and has not been parsed
-    OTHER = 3
-
-
 def references(workspace: Workspace, page: File, offset: int) -> References:
     """Anywhere but on a name, a heading or a link, it is the page that is asked about."""
     workspace.index.settle()
-    found = cursor(workspace, page, offset)
+    if offset <= len(beginning(page).string):
+        page = beginning(page)
+        found = cursor(workspace, page, offset)
+    else:  # to know more than the word there, all of a huge page would have to be parsed
+        word = word_at(page.string, offset)
+        found = Name(word, word.of(page.string)) if word else None
     is_entry = isinstance(found, Name) and found.entry
-    heading = None if is_entry or isinstance(found, Link) else heading_at(workspace.document(page), offset)
+    heading = None if is_entry or isinstance(found, Link) else heading_at(workspace.document(beginning(page)), offset)
     if heading:
         return _of_place(workspace, page.locate(heading.span))
     if isinstance(found, Name):
@@ -70,15 +67,28 @@ def references(workspace: Workspace, page: File, offset: int) -> References:
 
 
 def of_name(
-    workspace: Workspace, name: str, meant: Meaning | None, page: str | None = None, most: int = MOST
+    workspace: Workspace,
+    name: str,
+    meant: Meaning | None,
+    page: str | None = None,
+    most: int = MOST,
+    effort: int = _EFFORT,
 ) -> References:
-    """One entry of each keyword file that lists a name, those that mean the same declaration first."""
+    """One entry of each keyword file that lists a name, those that mean the same declaration first.
+
+    `effort` is how many characters of origins may be parsed, to see what they mean by the name.
+    """
     names = list(dict.fromkeys([name, *([meant.name] if meant else [])]))  # `nn.Linear` is also listed as `Linear`
     opened = [*filter(None, [page]), *workspace.files.buffers]
-    unindexed = [(path, workspace.holder(path)) for path in opened if page_kind(path) is PageKind.KEYWORDS]
-    ranked = _ranked(workspace, names, meant, unindexed) if meant and meant.declarations else dict(unindexed)
-    pages = chain(ranked, *map(workspace.queries.listing, names))
-    found = list(islice(_entries(workspace, pages, names), most + 1))
+    holders = {path: workspace.holder(path) for path in opened if page_kind(path) is PageKind.KEYWORDS}
+    pages = list(holders)
+    if meant and meant.declarations:
+        own = dict.fromkeys(each.location.path for each in meant.declarations)
+        holders.update((path, holder) for holder in own for path in workspace.queries.keyword_files(holder))
+        for each in names:
+            holders.update(workspace.queries.listed_for(each, _RANKED * max(most, MOST), paths.parent(next(iter(own)))))
+        pages = _ranked(workspace, meant, holders, effort)
+    found = list(islice(_entries(workspace, chain(pages, *map(workspace.queries.listing, names)), names), most + 1))
     note = _unfinished(workspace, KEYWORDS)
     if len(found) > most:
         count = max(len(found), *map(workspace.queries.listed, names))
@@ -86,36 +96,30 @@ def of_name(
     return References(meant.locations if meant and meant.word is None else [], found[:most], note)
 
 
-def _ranked(
-    workspace: Workspace, names: list[str], meant: Meaning, unindexed: list[tuple[str, str | None]]
-) -> list[str]:
-    """The keyword files whose origin has the name."""
-    holders = dict(chain(unindexed, *(workspace.queries.listed_for(name, _MOST_RANKED) for name in names)))
-    fits = _fits(workspace, meant, [holder for holder in dict.fromkeys(holders.values()) if holder])
-    return sorted(holders, key=lambda page: fits.get(holders[page] or "", _Fit.OTHER))
-
-
-def _fits(workspace: Workspace, meant: Meaning, holders: list[str]) -> dict[str, _Fit]:
+def _ranked(workspace: Workspace, meant: Meaning, holders: dict[str, str | None], effort: int) -> list[str]:
+    """Keyword files, given with their holders. Of those that may mean the declaration, the nearest to it are first."""
     first = meant.declarations[0]
     own = {each.location.path for each in meant.declarations}
-    rivals = workspace.queries.declaring(first.name, first.scope)
-    language = language_of(first.origin)
-    fits, effort = dict.fromkeys(own, _Fit.DECLARES), _EFFORT
-    for holder in holders:
-        if holder in own:
-            continue
-        theirs = language_of(holder.removesuffix(DOCS_SUFFIX))
-        if holder in rivals or (language and theirs and theirs.family != language.family):
-            continue
-        fits[holder] = _Fit.LIKELY
-        if effort > _PER_ORIGIN and (cost := workspace.files.size(holder) + _PER_ORIGIN) <= effort:
+    rivals, family = workspace.queries.declaring(first.name, first.scope) | own, _family(first.origin)
+    likely = [it for it in dict.fromkeys(holders.values()) if it and it not in rivals and _family(it) == family]
+    distance = cache(lambda folder: paths.distance(folder, first.location.path)[0])
+    likely.sort(key=lambda holder: distance(paths.parent(holder)))
+    same: dict[str, bool] = {}
+    # Among a great many, to be sure of a few says little.
+    for holder in likely if len(likely) * _PER_ORIGIN <= 2 * effort else ():
+        if (cost := workspace.files.size(holder) + _PER_ORIGIN) <= effort:
             effort -= cost
             origin = workspace.held(holder)
             there = meaning.in_code(workspace, origin, first.name) if origin else None
-            fits[holder] = _Fit.SAME if there and set(there.locations) & set(meant.locations) else _Fit.OTHER
-        elif effort > _PER_ORIGIN:
-            effort -= _PER_ORIGIN // 10
-    return fits
+            same[holder] = there is not None and not set(there.locations).isdisjoint(meant.locations)
+    order = [*sorted(own), *filter(same.get, likely), *(holder for holder in likely if holder not in same)]
+    ranks: dict[str | None, int] = {holder: rank for rank, holder in enumerate(order)}
+    return sorted(holders, key=lambda page: ranks.get(holders[page], len(ranks)))
+
+
+def _family(holder: str) -> str | None:
+    language = language_of(holder.removesuffix(DOCS_SUFFIX))
+    return language.family if language else None
 
 
 def _entries(workspace: Workspace, pages: Iterator[str], names: list[str]) -> Iterator[Location]:
@@ -131,6 +135,7 @@ def _entries(workspace: Workspace, pages: Iterator[str], names: list[str]) -> It
 def _of_place(workspace: Workspace, place: Location) -> References:
     """The links to a heading; for a page's title or any other place, those to the file."""
     file = workspace.files.read(place.path) if is_markdown(place.path) else None
+    file = file and beginning(file)
     document = workspace.document(file) if file else None
     heading = heading_at(document, file.offset(*place.start[:2])) if file and document else None
     if document and heading and (place.end == TOP or (heading.level == 1 and heading is document.headings[0])):
@@ -145,7 +150,7 @@ def _of_place(workspace: Workspace, place: Location) -> References:
             note = f"Only the first {counted(len(found), 'link')}: {counted(len(pages) - done, 'page')} may have more."
             break
         if page := workspace.files.read(path):
-            parsed += len(page.string)
+            parsed += min(len(page.string), _MOST_PARSED // 10)
             found += islice(_links(workspace, page, place.path, file, heading), _MOST_LINKS + 1)
     if len(found) > _MOST_LINKS:
         note = f"These are the first {_MOST_LINKS:,} links to {paths.name(place.path)}; there are more."
@@ -156,7 +161,7 @@ def _of_place(workspace: Workspace, place: Location) -> References:
 def _links(
     workspace: Workspace, page: File, path: str, file: File | None, heading: Heading | None
 ) -> Iterator[Location]:
-    for each in links_to(workspace, page, path):
+    for each in likely_links_to(workspace, page, path, anchored=bool(heading)):
         if file and heading:
             if heading_named(workspace, file, each.fragment) == heading:
                 yield page.locate(each.link.destination)

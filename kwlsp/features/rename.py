@@ -74,7 +74,7 @@ def _mended(workspace: Workspace, old: Renamable, after: File, successors: dict[
     pages = possible_pages(workspace, [old.file.path])
     fragments: dict[str, str] = {}
     for page in filter(None, map(workspace.files.read, pages)):
-        for _, link, fragment in links_to(workspace, page, old.file.path):
+        for link, fragment in links_to(workspace, page, old.file.path, anchored=True):
             replaced = page.path == old.file.path and old.span.holds(link.destination.start)
             if fragment and link.kind in WRITTEN_OUT and not replaced:
                 if fragment not in fragments:

@@ -71,11 +71,17 @@ class Queries:
         """The other Markdown files that may link to exactly this path. Read them to be sure."""
         return self._posted(LINKS, paths.composed(paths.relative(path, self._root)))
 
-    def listed_for(self, name: str, most: int) -> list[tuple[str, str | None]]:
-        """The start of `listing`, as far as the origin has the name: each keyword file with its `holder`."""
+    def listed_for(self, name: str, most: int, folder: str) -> list[tuple[str, str | None]]:
+        """Keyword files with their holders: the first `most` of `listing`, and more for sources in `folder`."""
         self._index.need(KEYWORDS)
         rows = self._all("SELECT ids FROM postings WHERE stage = 'keywords' AND key = ?", encoded(name))
-        ids = sorted(filter(FAINT.__gt__, array("q", rows[0][0])))[:most] if rows else []
+        ids = sorted(filter(FAINT.__gt__, array("q", rows[0][0]))) if rows else []
+        if len(ids) > most:
+            query = """
+                SELECT id FROM members INDEXED BY members_by_origin
+                WHERE origin > ? AND origin < ? AND stage = 'keywords' LIMIT ?"""
+            near = {each for (each,) in self._all(query, encoded(folder + "/"), encoded(folder + "0"), most)}
+            ids[most:] = sorted(near.intersection(ids[most:]))
         query = """
             SELECT m.path, m.origin FROM json_each(?) j
             CROSS JOIN members m ON m.stage = 'keywords' AND m.id = j.value"""

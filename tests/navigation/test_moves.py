@@ -78,6 +78,13 @@ def test_a_source_file(make):
     assert moved(fixture, {"a.py": "lib/b.py"}) == {"docs/a.py_kw.md": page.replace("(../a.py)", "(../lib/b.py)")}
 
 
+def test_the_user_is_told_of_a_page_that_cannot_be_read(make, caplog):
+    fixture = make("--- a.md\n")
+    fixture.write("b.md", b"[a](a.md)\0\0\1\2")
+    assert moved(fixture, {"a.md": "c.md"}) == {}
+    assert "Links were not checked in b.md" in caplog.text
+
+
 @given(
     st.lists(st.text("a é#?%&;:()<>[]'\"`*_\t", min_size=1, max_size=4), min_size=1, max_size=3),
     st.sampled_from(["[a]({})", "[a](<{}>)", "[r]: {}", '<img src="{}">', "[a]({} 't')"]),

@@ -1,7 +1,9 @@
 import pytest
 
+from kwlsp.features import limits
 from kwlsp.features import references as feature
 from kwlsp.features.references import references
+from kwlsp.index import reader
 from tests.navigation.asking import at_cursor, names
 
 NODES = """
@@ -108,6 +110,15 @@ def test_links_are_capped_and_it_says_so(make, monkeypatch, pages):
     found = at_cursor(make(f"--- a.md\n# A$0\n{linking}"), references)
     assert len(found.locations) == 3
     assert "first 3 links" in found.note
+
+
+def test_a_huge_page_is_read_only_where_it_matters(make, monkeypatch):
+    monkeypatch.setattr(limits, "_MOST_CHARACTERS", 20)
+    monkeypatch.setattr(reader, "_PARSED_WHOLE", 20)
+    fixture = make(f"--- a.md\n# A\n## B$0\n--- big.md\n{'word ' * 9}\n[a](a.md#b) [b](a.md)\n    ^^^^^^\n")
+    assert fixture.marked(at_cursor(fixture, references).locations) == fixture.marks
+    fixture = make(NODES)
+    assert names(fixture, at_cursor(fixture, references).locations)[0] == "docs/graph/deep/core.py_kw.md"
 
 
 def test_the_command(make, kwlsp):
