@@ -11,6 +11,7 @@ _LAID_OUT = re.compile(
     r"^(?:[ \t|@\\]|[-*+] |>>>|\.\. |:[\w ]++:(?![`\w])|\d++[.)] |[-=~^#]{3})|[;{}]$|\S   ++\S", re.MULTILINE
 )
 _FENCE = re.compile(r"^[ \t]*```.*\n((?s:.*?))(?:^[ \t]*```[ \t]*$|\Z)", re.MULTILINE)
+_SPHINX = re.compile(r"(:ref:`[^`<]{1,200}?) ?<[^`<>]*+>(?=`)|(:):$")  # a target; the `::` before an example
 _BLANK_LINES = re.compile(r"\n(?:[ \t]*+\n)++")
 
 
@@ -29,7 +30,7 @@ def comment_blocks(comment: str) -> list[str]:
 
 def sentence(text: str) -> str:
     """On one line, with its code spans kept."""
-    parts = _CODE.split(" ".join(text.split()))
+    parts = _CODE.split(_SPHINX.sub(r"\1\2", " ".join(text.split())))
     written = escape.plain(parts[0])
     for code, after in zip(parts[2::3], parts[3::3], strict=True):
         written += " " * written.endswith("`") + escape.code(code) + escape.plain(after)

@@ -135,10 +135,11 @@ def _file_row(book: Book, page: str, outline: Outline) -> str:
     docs, keywords = (target(page, book.page(outline.path, suffix)) for suffix in (DOCS_SUFFIX, KEYWORDS_SUFFIX))
     ranked = sorted(outline.names, key=lambda name: (name[0][0] == "_", name[1] in ("constant", "variable", "macro")))
     names = list(dict.fromkeys(entry for entry, kind, _ in ranked if kind != SECTION))
+    shown = [name for name in names[:_NAMES_SHOWN] if name[0] != "_"] or names[:_NAMES_SHOWN]
     said = sentence(outline.summary)
     if names and not said:
-        more = f" and {len(names) - _NAMES_SHOWN:,} more" if len(names) > _NAMES_SHOWN else ""
-        said = f"Declares {', '.join(map(code, names[:_NAMES_SHOWN]))}{more}."
+        more = f" and {len(names) - len(shown):,} more" if len(names) > len(shown) else ""
+        said = f"Declares {', '.join(map(code, shown))}{more}."
     return f"- [**{plain(paths.name(outline.path))}**]({docs}) ([keywords]({keywords})) {said}".rstrip()
 
 

@@ -27,6 +27,7 @@ from kwlsp.source.syntax import MAX_CHARACTERS
 SECTION, IMPORT, INCLUDE = "section", "import", "include"  # the kinds of item that are no declaration
 
 _MOST_ITEMS = 50_000  # with many more, a page outgrows what kwlsp itself reads
+_TOO_MANY = f"it has more than {_MOST_ITEMS:,} names"
 _LONGEST_ENTRY = 200
 _NEAR = 20_000  # characters between an imported name and its module
 _LINK = re.compile(r"!?\[([^\[\]]*+)\](?:\([^()]*+\)|\[[^\[\]]*+\])")
@@ -95,10 +96,12 @@ def _outline(reader: Reader, path: str) -> Outline:
         items = list(_sections(file, slugger))
     elif language := language_of(path, file.string):
         source = Source(file.string, language)
+        if len(source.declarations) + len(source.imports) > _MOST_ITEMS:
+            return Outline(path, _TOO_MANY)
         overview, imports = source.summary, source.imports
         items = [*_declarations(file, source, slugger), *_imports(file, source, slugger)]
     if len(items) > _MOST_ITEMS:
-        return Outline(path, f"it has {len(items):,} names, and the limit is {_MOST_ITEMS:,}")
+        return Outline(path, _TOO_MANY)
     lead = overview or next((item.parts[0][1] for item in items[:1] if item.kind == SECTION), "")
     indexed = (item for item in items if item.kind not in (*MEMBERS, Kind.NAMESPACE, IMPORT, INCLUDE))
     return Outline(

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from kwlsp import paths
-from kwlsp.book.pages import DOCS_SUFFIX, page_kind
+from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX, page_kind
 from kwlsp.generate.book import Book, book_of
 from kwlsp.generate.ignoring import ignoring
 from kwlsp.generate.secrets import has_secret_name
@@ -23,10 +23,12 @@ class Subjects(NamedTuple):
 
 def find_subjects(workspace: Workspace, book: Book) -> Subjects:
     ignored, walked = ignoring(workspace), workspace.index.tree.folders
-    found, waiting = Subjects([], {}), [book.root]
+    found, waiting, others = Subjects([], {}), [book.root], list[str]()
     while waiting:
         folder = waiting.pop()
         names = set(walked[folder])
+        if not any(paths.within(folder, other) for other in others):
+            others += _other_book(workspace, book, folder, names)
         for name, node in workspace.files.listing(folder).items():
             path = paths.join(folder, name)
             if node is Node.FOLDER:
@@ -38,8 +40,20 @@ def find_subjects(workspace: Workspace, book: Book) -> Subjects:
                 found.skipped[path] = why
             elif wanted:
                 (waiting if node is Node.FOLDER else found.files).append(path)
-    found.files.sort()
-    return found
+    inside = tuple(f"{other}/" for other in others)
+    found.skipped.update((other, "it holds another generator's book") for other in others)
+    return found._replace(files=sorted(path for path in found.files if not path.startswith(inside)))
+
+
+def _other_book(workspace: Workspace, book: Book, folder: str, names: set[str]) -> list[str]:
+    """The root of another generator's book that a folder is in. Its summaries and reports may have any name."""
+    name = min((name for name in names if name.endswith(KEYWORDS_SUFFIX)), default=None)
+    page = paths.join(folder, name) if name and not paths.within(folder, book.folder) else None
+    chain = workspace.chain(page) if page and not book_of(workspace.files, page) else None
+    if not chain or not chain.origin or not workspace.files.is_file(chain.origin):
+        return []
+    beside_sources = paths.within(chain.origin, chain.book) or paths.within(book.root, chain.book)
+    return [] if beside_sources else [chain.book]
 
 
 def _is_bookkeeping(workspace: Workspace, book: Book, path: str) -> bool:

@@ -229,11 +229,12 @@ def test_documents_its_own_sources(make, kwlsp):
 
 
 def test_comments_flow_or_keep_their_layout():
-    comment = "Adds\n:class:`~Sum` and ``x``.\n\nArgs:\n    x: a\n\n    y: b\n\nLike so:\n```py\nadd()\n```\nDone."
+    comment = "Adds\n:class:`~Sum` and ``x``.\n\nArgs:\n    x: a\n\n    y: b\n\n"
+    comment += "Like :ref:`so <how>`::\n```py\nadd()\n```\nDone."
     assert comment_blocks(comment) == [
         "Adds `Sum` and `x`.",
         "```text\nArgs:\n    x: a\n\n    y: b\n```",
-        "Like so:",
+        "Like `so`\\:",
         "```text\nadd()\n```",
         "Done.",
     ]

@@ -115,9 +115,12 @@ def test_follows_no_link_and_opens_no_pipe(make, kwlsp, tmp_path):
 
 def test_never_documents_the_pages_of_a_book(make, kwlsp):
     fixture = make("--- a.py\nx = 1\n--- book a.py: x\n--- docs/index.md\n--- docs/sub.md\n--- site/index.md\n# Home")
+    fixture.write("docs/report.md", "# Generated too")
+    fixture.write("notes/x_kw.md", "- stray")
+    fixture.write("notes/b.txt", "")
     for folder in ("one", "two/deep", "one"):
         assert kwlsp(fixture, "generate", "--out", folder).status == 0
-        assert documented(fixture, folder) == ["a.py", "site/index.md"]
+        assert documented(fixture, folder) == ["a.py", "notes/b.txt", "site/index.md"]
 
 
 def test_nothing_to_document(make, kwlsp):
