@@ -131,7 +131,7 @@ def _declarations(file: File, source: Source, slugger: Slugger) -> Iterator[Item
         parts = list(dict.fromkeys((source.signature(each), source.doc(each)) for each in same))
         line = file.line_at(same[0].span.start) + 1
         written = same[0].span.of(file.string)  # an entry must occur in its subject, as `operator ==` does
-        entry = written if "\n" not in written and " " in written else qualified[-1]
+        entry = written.partition("\n")[0].rstrip() if " " in written or "\n" in written else qualified[-1]
         yield Item(kind.value, title, slugger.slug(f"{kind} {title}"), line, nested, [entry], parts)
 
 

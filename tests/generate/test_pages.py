@@ -77,6 +77,8 @@ AWKWARD = """
     void f(char);
     }
     #define TWICE(x) x x
+    struct Long { operator std::pair<int,
+        int>(); };
     --- with space/x.h
     using Id = int;
     --- src/lib.rs
