@@ -40,6 +40,7 @@ end
 --- Opens the file as it is on disk, with the cursor on `word`.
 local function open(path, word)
   vim.cmd('silent edit! ' .. vim.fn.fnameescape(path))
+  vim.cmd('silent edit!') -- the first only switches to a buffer that is already loaded
   eventually('kwlsp to attach', client)
   vim.fn.cursor(1, 1)
   assert(not word or vim.fn.search('\\V' .. word, 'c') > 0)

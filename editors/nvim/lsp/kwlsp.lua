@@ -70,6 +70,11 @@ local function root_dir(buffer, on_dir)
   end
 end
 
+--- Has findings pushed: Neovim pulls a buffer's only when that buffer changes, and so misses a deleted link target.
+local function before_init(params)
+  params.capabilities.textDocument.diagnostic = nil
+end
+
 local function on_attach(client, buffer)
   local function define(name, title, command, arguments)
     vim.api.nvim_buf_create_user_command(buffer, name, function()
@@ -89,5 +94,6 @@ return {
     'javascript', 'javascriptreact', 'typescript', 'typescriptreact',
   },
   root_dir = root_dir,
+  before_init = before_init,
   on_attach = on_attach,
 }
