@@ -34,7 +34,8 @@ def _edits(workspace: Workspace, page: File, moves: Mapping[str, str]) -> Iterat
 
 def _new_path(workspace: Workspace, page: str, moved: str, target: str, moves: Mapping[str, str]) -> str | None:
     """Where a target must lead after the move, unless it does so as it is written."""
-    before, after = link_path(workspace.root, page, target), link_path(workspace.root, moved, target)
+    before = link_path(workspace.root, page, target)
+    after = before if moved == page else link_path(workspace.root, moved, target)
     if before is None or after is None:
         return None
     wanted = _moved(before, moves)

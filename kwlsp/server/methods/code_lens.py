@@ -8,6 +8,7 @@ from pygls.exceptions import JsonRpcInvalidParams
 from kwlsp import paths
 from kwlsp.features.from_source import own_pages
 from kwlsp.index.reader import is_markdown
+from kwlsp.server.refresh import Refresh
 from kwlsp.server.server import Server
 from kwlsp.text import Location
 
@@ -16,25 +17,15 @@ _OPEN_PAGE = "kwlsp.openPage"
 
 def register(server: Server) -> None:
     session = server.session
-    shown = False
-
-    def refresh() -> None:
-        nonlocal shown
-        if shown and server.supports("workspace.code_lens.refresh_support"):
-            shown = False
-            server.workspace_code_lens_refresh(None)
-
-    server.on_indexed.append(refresh)
-    session.on_change.append(lambda: server.soon(refresh))
+    refresh = Refresh(server, "code_lens", server.workspace_code_lens_refresh)
 
     @server.request(types.TEXT_DOCUMENT_CODE_LENS)
     def _(params: types.CodeLensParams) -> list[types.CodeLens] | None:
-        nonlocal shown
         path = session.path(params.text_document.uri)
         workspace = session.workspace(path)
         if workspace is None or is_markdown(path) or not server.supports("window.show_document.support"):
             return None
-        shown, top = True, session.range(Location(path))
+        refresh.shown, top = True, session.range(Location(path))
         pages = own_pages(workspace, path)
         return [
             types.CodeLens(top, types.Command(title, _OPEN_PAGE, arguments=[session.uri(it)])) for title, it in pages

@@ -6,6 +6,7 @@ from lsprotocol import types
 
 from kwlsp.features.hints import Hints, hints
 from kwlsp.index.stages import DECLARATIONS
+from kwlsp.server.refresh import Refresh
 from kwlsp.server.server import Server
 from kwlsp.text import Span
 
@@ -16,16 +17,7 @@ _PATIENCE_WHILE_INDEXING = 1.0  # for a client that will ask again
 
 def register(server: Server) -> None:
     session = server.session
-    shown = False
-
-    def refresh() -> None:
-        nonlocal shown
-        if shown and server.supports("workspace.inlay_hint.refresh_support"):
-            shown = False
-            server.workspace_inlay_hint_refresh(None)
-
-    server.on_indexed.append(refresh)
-    session.on_change.append(lambda: server.soon(refresh))
+    refresh = Refresh(server, "inlay_hint", server.workspace_inlay_hint_refresh)
 
     @server.feature(types.TEXT_DOCUMENT_INLAY_HINT)
     async def _(params: types.InlayHintParams) -> list[types.InlayHint] | None:
@@ -33,15 +25,13 @@ def register(server: Server) -> None:
         began = time.monotonic()
 
         def turn() -> Hints | None:
-            nonlocal shown
             page = session.page(params.text_document.uri)
             if page is None:
                 return None
-            shown = True
+            refresh.shown = True
             span = Span(page.offset(params.range.start), page.offset(params.range.end))
             found = hints(page.workspace, page.file, span, labels, _TURN)
-            again = server.supports("workspace.inlay_hint.refresh_support")
-            indexing = again and not page.workspace.index.is_full(DECLARATIONS)
+            indexing = refresh.is_supported and not page.workspace.index.is_full(DECLARATIONS)
             late = time.monotonic() > began + (_PATIENCE_WHILE_INDEXING if indexing else _PATIENCE)
             return found._replace(complete=found.complete or late)
 
