@@ -3,11 +3,12 @@
 import re
 
 from kwlsp import paths
-from kwlsp.book.pages import DOCS_SUFFIX
+from kwlsp.book.pages import DOCS_SUFFIX, page_kind
 from kwlsp.index.files import File, Node
 from kwlsp.index.links import link_path
 from kwlsp.index.reader import Reader, is_markdown
 from kwlsp.index.workspace import Workspace
+from kwlsp.markdown.document import Document
 from kwlsp.markdown.slugs import slug
 from kwlsp.markdown.targets import split_target
 from kwlsp.text import Location, Span
@@ -15,6 +16,7 @@ from kwlsp.text import Location, Span
 LINES = re.compile(r"L(\d{1,9})(?:C\d+)?(?:-L?(\d{1,9})(?:C\d+)?)?")
 
 _FILE_NAME = re.compile(r"[^\s:*?<>|]*[./][^\s:*?<>|]*[^\s:*?<>|.]")
+_DECORATION = re.compile(r"\A[\W\d]+ ")
 _FOLDER_PAGES = ("index.md", "README.md", "doc.md")
 
 
@@ -50,9 +52,8 @@ def anchor(reader: Reader, file: File, fragment: str) -> Span | None:
 
 
 def section(reader: Reader, page: File, name: str) -> Span | None:
-    """The heading that a row of a Section Map names."""
-    wanted = slug(name)
-    return next((each.title for each in reader.document(page).headings if slug(each.text) == wanted), None)
+    """The heading that a row of a Section Map names. Either may be numbered or have an emoji."""
+    return page.parsed(_sections, reader.document(page)).get(_section_key(name))
 
 
 def meant_path(reader: Reader, page: str, written: str) -> str | None:
@@ -62,14 +63,19 @@ def meant_path(reader: Reader, page: str, written: str) -> str | None:
         return None
     chain = reader.chain(page)
     named = paths.join(paths.parent(page), written)
-    for own in filter(None, (chain.subject, chain.docs_page) if chain else ()):
+    owns = [own for own in ((chain.subject, chain.docs_page) if chain else ()) if own]
+    for own in owns:
         # A missing file of the same name in another folder that exists is no slip of the path.
         slipped = own.endswith(f"/{tail}") or not reader.files.node(paths.parent(named))
         if slipped and paths.name(own) == paths.name(tail) and reader.files.is_file(own):
             return own
+    if named in owns:
+        return None
     candidates = (paths.join(folder, tail) for folder in paths.ancestors(page, reader.top))
-    found = [path for path in candidates if path != page and reader.files.node(path) in (Node.FILE, Node.FOLDER)]
-    return found[0] if len(found) == 1 else None
+    found = [path for path in candidates if reader.files.node(path) in (Node.FILE, Node.FOLDER)]
+    found = [path for path in found if path != page or "/" in tail]
+    sure = len(found) == 1 and found[0] != page and not _is_namesake(reader, page, named, tail, found[0])
+    return found[0] if sure else None
 
 
 def named_file(workspace: Workspace, page: str, text: str) -> str | None:
@@ -91,3 +97,23 @@ def named_file(workspace: Workspace, page: str, text: str) -> str | None:
         pages = (paths.join(folder, text + DOCS_SUFFIX) for folder in (paths.parent(page), book))
         path = next(filter(workspace.files.is_file, pages), None)
     return path
+
+
+def _is_namesake(reader: Reader, page: str, named: str, tail: str, found: str) -> bool:
+    """Whether the link looks right and its file is gone, so that `found` is only another of that name."""
+    folder = paths.parent(page)
+    if page_kind(found):  # a page that was to lie beside this one; any folder may have one like it
+        return paths.parent(named) == folder and "/" not in tail and paths.name(found) != "keywords.md"
+    book = reader.book_of(folder)
+    if not book or named != paths.join(paths.parent(book), tail):
+        return False
+    # It leads to a source, which is missing or out of sight, and the book mirrors the sources.
+    return reader.files.node(found) is Node.FOLDER or not reader.files.inside(named)
+
+
+def _sections(_: File, document: Document) -> dict[str, Span]:
+    return {_section_key(heading.text): heading.title for heading in reversed(document.headings)}
+
+
+def _section_key(name: str) -> str:
+    return slug(_DECORATION.sub("", name))

@@ -10,7 +10,6 @@ from kwlsp.features.findings.checks import enabled, findings, level
 from kwlsp.features.findings.folding import folded
 from kwlsp.features.findings.model import Finding
 from kwlsp.index.files import digest
-from kwlsp.index.stages import stamp
 from kwlsp.index.workspace import Workspace
 from kwlsp.server.server import Server
 from kwlsp.server.session import Buffer
@@ -21,8 +20,7 @@ _UNNECESSARY = ("stale-keyword", "duplicate-keyword")  # editors fade these out
 class _Known(NamedTuple):
     diagnostics: list[types.Diagnostic]
     setting: object  # what they depend on besides files
-    touched: list[str]
-    stamp: int
+    stamps: dict[str, int]
 
 
 class OpenFiles:
@@ -95,14 +93,14 @@ class OpenFiles:
         if workspace is None:
             return []
         known, setting = self._known.get(path), (workspace, workspace.settings, set(self._session.buffers))
-        if known and known.setting == setting and known.stamp == stamp(workspace, known.touched):
+        stamp = workspace.files.stamp
+        if known and known.setting == setting and all(stamp(each) == was for each, was in known.stamps.items()):
             return known.diagnostics
         workspace.look_again()
         found, severity = page_findings(workspace, path), workspace.settings.severity
         diagnostics = [diagnostic(self._server, shown.finding, severity) for shown in folded(found)]
         if path in self._session.buffers:
-            touched = list(workspace.files.touched)
-            self._known[path] = _Known(diagnostics, setting, touched, stamp(workspace, touched))
+            self._known[path] = _Known(diagnostics, setting, {each: stamp(each) for each in workspace.files.touched})
         return diagnostics
 
 

@@ -12,7 +12,7 @@ from kwlsp.index.files import File
 from kwlsp.text import Location
 
 _BULLET = re.compile(r"\n- \*\*`([^`\n]+)`")
-_SECTION_MAP = re.compile(r"[sS](?i:ection map)")
+_SECTION_MAP = re.compile("section map", re.IGNORECASE)
 _BOLD = re.compile(r"\*\*([^\n]+?):?\*\*")
 _SEARCHES = 500  # for more names than this, the subject's words are listed first
 
@@ -47,18 +47,18 @@ def check_duplicates(page: Page) -> Iterator[Finding]:
 
 
 def check_sections(page: Page) -> Iterator[Finding]:
-    reader, start = page.reader, _SECTION_MAP.search(page.string)
+    reader, start = page.reader, _SECTION_MAP.search(page.string, max(0, page.string.find("Section Map")))
     keywords, chain = reader.keywords(page.file), reader.chain(page.path)
     docs = reader.files.read(chain.docs_page) if start and chain and chain.docs_page else None
     if not start or not keywords or not docs:
         return
     own = _own_text(page, docs)
-    if _surely_present(_BOLD.findall(page.string, start.end()), own):
+    if _surely_all_present(page.string[start.end() :], own):
         return
     names = set(keywords.names)  # some maps have a row for each keyword instead
     related = [Related(Location(docs.path), "the docs page")]
     for row in keywords.section_rows:
-        if not (row.name in names or _surely_present([row.name], own) or section(reader, docs, repaired(row.name))):
+        if not (row.name in names or _has_heading(own, row.name) or section(reader, docs, repaired(row.name))):
             message = f"{page.named(docs.path)} has no section {quoted(row.name)}; add it there, or remove this row."
             fix = Fix("Remove the row", False, (Change(*row.extent),))
             yield page.finding("missing-section", row.span, message, row.name, docs.path, fix, related)
@@ -89,8 +89,12 @@ def _surely_distinct(page: Page, keywords: Keywords) -> bool:
     return [name for group in groups for name in group] == names and all(len(set(it)) == len(it) for it in groups)
 
 
-def _surely_present(sections: list[str], text: str) -> bool:
-    return all(f"\n## {name}\n" in text for name in sections)
+def _surely_all_present(rows: str, docs: str) -> bool:
+    return all(_has_heading(docs, name) for name in _BOLD.findall(rows))
+
+
+def _has_heading(docs: str, name: str) -> bool:
+    return f"\n## {name}\n" in docs
 
 
 def _own_text(page: Page, docs: File) -> str:

@@ -1,5 +1,6 @@
 """`broken-link`, `case-mismatch` and `broken-anchor`."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -15,6 +16,8 @@ from kwlsp.index.reader import is_markdown
 from kwlsp.markdown.document import Link, LinkKind
 from kwlsp.markdown.targets import possible_targets, quote_target, split_target
 from kwlsp.text import Location, Span
+
+_NOT_LITERAL = re.compile(r"[%#?:\\]|\A/")
 
 
 class _Fault(NamedTuple):
@@ -70,7 +73,19 @@ def _surely_sound(page: Page) -> bool:
     """True for most pages, and much quicker than parsing."""
     copy, string = page.reader.copy(page.file), page.string
     targets = possible_targets(string[: copy.content.start] + string[copy.content.end :] if copy else string)
-    return targets is not None and not any(_fault(page, target) for target in sorted(targets))
+    if targets is None:
+        return False
+    files, folder = page.reader.files, paths.parent(page.path)
+    beside = files.listing(folder)
+    for target in sorted(targets):
+        literal = not _NOT_LITERAL.search(target)
+        if literal and (
+            beside.get(target.removeprefix("./")) is Node.FILE or files.is_file(paths.join(folder, target))
+        ):
+            continue
+        if _fault(page, target):
+            return False
+    return True
 
 
 def _fault(page: Page, target: str) -> _Fault | None:
@@ -95,8 +110,8 @@ def _broken_path(page: Page, link: Link, fault: _Fault, uses: list[Link]) -> Fin
     if fault.real:
         right = respelt(page, fault.written, fault.real)
         fix = Fix(f"Change the path to {quoted(right)}", True, (Change(*span, right),))
-        cause = "differs in letter case, which fails on GitHub and Linux" if fault.code == "case-mismatch" else None
-        message = f"{written} {cause or 'does not exist'}; the file is at {quoted(right)}."
+        cause = "does not exist" if fault.code == "broken-link" else "is in the wrong letter case for GitHub and Linux"
+        message = f"{written} {cause}; write {quoted(right)}."
         if files.is_file(fault.real):
             related = [Related(Location(fault.real), "the file that was meant")]
     elif not files.inside(fault.path):
