@@ -4,6 +4,7 @@ import { commands, type ExtensionContext, window, workspace } from "vscode";
 import { whenBookFound } from "./book";
 import { Server } from "./server";
 import { Status } from "./status";
+import { bindIfLarge, searchSymbols } from "./symbols";
 
 let running: Server | undefined;
 
@@ -19,6 +20,10 @@ export function activate(context: ExtensionContext): void {
     commands.registerCommand("kwlsp.generateBook", () => generateBook(server)),
     commands.registerCommand("kwlsp.reindex", () => server.execute("kwlsp.rebuildIndex")),
     commands.registerCommand("kwlsp.restart", () => server.restart()),
+    commands.registerCommand("kwlsp.searchSymbols", () => {
+      void server.start();
+      searchSymbols((query) => server.symbols(query));
+    }),
     commands.registerCommand("kwlsp.showLog", () => {
       log.show();
     }),
@@ -27,7 +32,7 @@ export function activate(context: ExtensionContext): void {
       else if (event.affectsConfiguration("kwlsp")) await server.reconfigure();
     }),
     workspace.onDidGrantWorkspaceTrust(() => server.relocate()),
-    whenBookFound(log, () => void server.start()),
+    whenBookFound(log, () => void Promise.all([server.start(), bindIfLarge(context)])),
   );
 }
 

@@ -1,7 +1,12 @@
 // The server's life: starting, stopping, and telling the user when it cannot start.
 
-import { commands, type ExtensionContext, type LogOutputChannel, window } from "vscode";
-import { DidChangeConfigurationNotification, type LanguageClient, State } from "vscode-languageclient/node";
+import { commands, type ExtensionContext, type LogOutputChannel, type SymbolInformation, window } from "vscode";
+import {
+  DidChangeConfigurationNotification,
+  type LanguageClient,
+  State,
+  WorkspaceSymbolRequest,
+} from "vscode-languageclient/node";
 import { createClient } from "./client";
 import { install, installed } from "./install";
 import { locate } from "./locate";
@@ -55,6 +60,19 @@ export class Server {
     await this.start();
     if (this.client?.isRunning()) await commands.executeCommand(command, ...args);
     else this.deferred = () => this.execute(command, ...args);
+  }
+
+  async symbols(query: string): Promise<SymbolInformation[]> {
+    await this.queue;
+    const client = this.client;
+    if (!client?.isRunning()) return [];
+    try {
+      const found = await client.sendRequest(WorkspaceSymbolRequest.type, { query });
+      return (await client.protocol2CodeConverter.asSymbolInformations(found)) ?? [];
+    } catch (error) {
+      client.error("The symbol search failed", error, "force");
+      return [];
+    }
   }
 
   private async launch(): Promise<void> {

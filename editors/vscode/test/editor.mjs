@@ -120,18 +120,17 @@ class Editor {
     for (const key of keys) await this.page.keyboard.press(key);
   }
 
-  /** Types into Quick Open until a row shows `text`: a list is not refreshed when a provider turns up late. */
-  search(query, text) {
+  /** Types into Quick Open until a row shows `text`. The list closes if it loses focus, and misses late providers. */
+  search(query, text, action = "waitFor") {
     return eventually(async () => {
       await this.press("Escape", "F1");
       await this.page.locator(".quick-input-box input").fill(query, { timeout: 5000 });
-      await this.see(".quick-input-list .monaco-list-row", text, 10_000);
+      await this.find(".quick-input-list .monaco-list-row", text)[action]({ timeout: 10_000 });
     });
   }
 
-  async pick(query, text) {
-    await this.search(query, text);
-    await this.find(".quick-input-list .monaco-list-row", text).click();
+  pick(query, text) {
+    return this.search(query, text, "click");
   }
 
   command(title) {

@@ -131,14 +131,19 @@ session(
       await editor.find(".explorer-folders-view input").fill("basket_docs.md");
       await editor.press("Enter");
       await editor.find(".monaco-dialog-box .monaco-button", "OK").click();
+      await editor.see(".tab.active", "basket_docs.md");
+      await editor.see(".explorer-folders-view .monaco-list-row", "basket_docs.md");
       await editor.open(keywords);
       await editor.see(LINE, "basket_docs.md#what-it-costs)");
     });
 
     test("keeps VS Code's own Markdown support", async (editor) => {
+      await editor.open(keywords);
       await editor.see(".statusbar-item", "Markdown");
       await editor.command("Markdown: Open Preview to the Side");
-      await editor.see(".tab", "Preview cart.py_kw.md");
+      const preview = editor.page.frameLocator("iframe.webview").frameLocator("#active-frame");
+      await preview.getByRole("heading", { name: "Keyword Index" }).waitFor();
+      await editor.command("View: Close All Editor Groups");
     });
 
     test("rebuilds the index, restarts and shows the log", async (editor) => {
@@ -190,13 +195,14 @@ session(
 const [first, second] = [project("first"), project("second")];
 const both = `${WORK}/both.code-workspace`;
 const folders = [{ path: first }, { path: second }];
+for (let page = 0; page < 5000; page++) write(`${first}/notes/${page}.md`, "");
 write(both, { folders, settings: { "kwlsp.path": `${first}/tools/kwlsp` } });
 write(`${second}/.vscode/settings.json`, { "kwlsp.severity": { "broken-link": "error" } });
 linkServer(`${first}/tools/kwlsp`);
 linkServer(`${second}/.venv/bin/kwlsp`);
 
 session(
-  "with two folders, untrusted at first",
+  "with two folders and many pages, untrusted at first",
   () => launch(both, { trusted: false }),
   (test) => {
     test("runs no server that the workspace names or holds", (editor) => started(editor, process.env.KWLSP));
@@ -208,6 +214,16 @@ session(
       await editor.see(".squiggly-warning");
       await editor.open(`${second}/docs/shop/till.h_kw.md`);
       await editor.see(".squiggly-error");
+    });
+
+    test("answers Ctrl+T from kwlsp alone, which forgives a typo", async (editor) => {
+      await eventually(async () => {
+        await editor.press("Escape", "Control+t");
+        await editor.find(".quick-input-box input[placeholder*=book]").fill("BankDepositPlam", { timeout: 5000 });
+        await editor.see(".quick-input-list .monaco-list-row:has(.codicon-symbol-class)", /shop.*till\.h/, 10_000);
+      });
+      await editor.press("Enter");
+      await editor.at("till.h", "3,");
     });
 
     test("once trusted, prefers the setting, then the virtual environment", async (editor) => {
