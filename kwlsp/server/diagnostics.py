@@ -34,10 +34,6 @@ class OpenFiles:
         self._edited: set[str] = set()
         self._round = 0
 
-    @property
-    def pulls(self) -> bool:
-        return self._server.supports("text_document.diagnostic") is not None
-
     def pulled(self, path: str) -> list[types.Diagnostic]:
         diagnostics = self._diagnostics(path)
         if path in self._session.buffers:
@@ -45,7 +41,7 @@ class OpenFiles:
         return diagnostics
 
     def edited(self, path: str) -> None:
-        if self.pulls:
+        if pulls(self._server):
             self._told.pop(path, None)  # the client will ask
         else:
             self._edited.add(path)
@@ -54,14 +50,14 @@ class OpenFiles:
     def closed(self, path: str, buffer: Buffer) -> None:
         self._known.pop(path, None)
         self._edited.discard(path)
-        if self._told.pop(path, None) and not self.pulls:
+        if self._told.pop(path, None) and not pulls(self._server):
             publish(self._server, buffer.uri, [])
         self.review()
 
     def review(self) -> None:
         """Each step waits behind the messages that have come, and a new round ends the old: so bursts coalesce."""
         self._round += 1
-        waiting = sorted(self._told if self.pulls else self._session.buffers, key=self._edited.__contains__)
+        waiting = sorted(self._told if pulls(self._server) else self._session.buffers, key=self._edited.__contains__)
         self._server.post(partial(self._step, self._round, waiting))
 
     def _step(self, own_round: int, waiting: list[str]) -> None:
@@ -82,7 +78,7 @@ class OpenFiles:
         # After an edit even the same diagnostics are sent again, as the client has moved or dropped the old ones.
         if diagnostics != told or (path in self._edited and workspace and _is_page(workspace, path)):
             self._told[path] = diagnostics
-            if self.pulls:
+            if pulls(self._server):
                 refresh(self._server)
             else:
                 publish(self._server, buffer.uri, diagnostics, version)
@@ -102,6 +98,10 @@ class OpenFiles:
         if path in self._session.buffers:
             self._known[path] = _Known(diagnostics, setting, {each: stamp(each) for each in workspace.files.touched})
         return diagnostics
+
+
+def pulls(server: Server) -> bool:
+    return server.supports("text_document.diagnostic") is not None
 
 
 def page_findings(workspace: Workspace, path: str) -> list[Finding]:

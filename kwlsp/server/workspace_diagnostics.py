@@ -15,7 +15,7 @@ from kwlsp.features.findings.model import Finding
 from kwlsp.features.findings.survey import survey_book
 from kwlsp.index.pool import PoolClosedError
 from kwlsp.index.workspace import Workspace
-from kwlsp.server.diagnostics import diagnostic, publish, refresh, result_id
+from kwlsp.server.diagnostics import diagnostic, publish, pulls, refresh, result_id
 from kwlsp.server.server import Server
 from kwlsp.server.session import Buffer
 from kwlsp.settings import Settings
@@ -103,7 +103,7 @@ class ClosedFiles:
             while self._outdated:
                 self._outdated = False
                 before, self._results = self._results, await asyncio.to_thread(_results, self._wanted)
-                if before != self._results and self._pulls:
+                if before != self._results and pulls(self._server):
                     self._news.set()
                     refresh(self._server)
                 for number, path in enumerate({*self._pushed, *self._results}):
@@ -115,13 +115,13 @@ class ClosedFiles:
         finally:
             self._task = None
 
-    @property
-    def _pulls(self) -> bool:
-        return self._server.supports("text_document.diagnostic") is not None
-
     def _push(self, path: str) -> None:
         result = self._results.get(path)
-        if self._pulls or path in self._server.session.buffers or self._pushed.get(path) == (result and result.id):
+        if (
+            pulls(self._server)
+            or path in self._server.session.buffers
+            or self._pushed.get(path) == (result and result.id)
+        ):
             return
         self._pushed.pop(path, None)
         if result:

@@ -81,6 +81,12 @@ def test_stale_and_repeated_entries(book):
     assert broken.fixed(unsafe=True) == keyword_page("lib/op.py", ["LIMIT", "backtest", "lib"])
 
 
+def test_a_long_list_is_judged_like_a_short_one(book):
+    names = [f"Name{number}" for number in range(1000, 1700)]
+    files = {PAGE: keyword_page("lib/op.py", names), "lib/op.py": "_".join(names[1:]).lower()}
+    assert book(**files).found() == [("stale-keyword", "Name1000")]
+
+
 def test_two_groups_may_list_one_name(book):
     assert book().replace("### Identifiers", "### Classes\n\n- **`Limit`**: x\n\n### Identifiers").found() == []
 

@@ -63,12 +63,7 @@ def _one_per_cause(page: Page, found: list[Finding]) -> list[Finding]:
     for fix in causes:
         for change in fix.changes:
             mended[change.start] = 1
-
-    def follows(finding: Finding) -> bool:
-        start, end = (page.file.offset(point.line, point.column) for point in finding.location[1:])
-        return finding.code in _LINK_CODES and mended.find(1, start, end) >= 0
-
-    return [finding for finding in found if not follows(finding)]
+    return [it for it in found if it.code not in _LINK_CODES or mended.find(1, *page.span(it)) < 0]
 
 
 _CHECKS: list[tuple[Callable[[Page], Iterator[Finding]], tuple[str, ...], tuple[PageKind, ...]]] = [

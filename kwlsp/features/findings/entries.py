@@ -2,19 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 
 from kwlsp import paths
 from kwlsp.book.keywords import Entry, Keywords
 from kwlsp.features.destinations import section
 from kwlsp.features.findings.model import Change, Finding, Fix, Page, Related, quoted
 from kwlsp.features.findings.mojibake import repaired
-from kwlsp.index.files import File
 from kwlsp.text import Location
 
 _BULLET = re.compile(r"\n- \*\*`([^`\n]+)`")
 _SECTION_MAP = re.compile("section map", re.IGNORECASE)
 _BOLD = re.compile(r"\*\*([^\n]+?):?\*\*")
-_SEARCHES = 500  # for more names than this, the subject's words are listed first
+_SEARCHES = 500  # for more names of one length, one pass over the subject is quicker than a search for each
 
 
 def check_stale(page: Page) -> Iterator[Finding]:
@@ -52,7 +52,7 @@ def check_sections(page: Page) -> Iterator[Finding]:
     docs = reader.files.read(chain.docs_page) if start and chain and chain.docs_page else None
     if not start or not keywords or not docs:
         return
-    own = _own_text(page, docs)
+    own = Page(reader, docs).own_text
     if _surely_all_present(page.string[start.end() :], own):
         return
     names = set(keywords.names)  # some maps have a row for each keyword instead
@@ -65,15 +65,18 @@ def check_sections(page: Page) -> Iterator[Finding]:
 
 
 def _absent(names: set[str], text: str, path: str) -> set[str]:
-    if len(names) > _SEARCHES:
-        names = names.difference(re.findall(r"\w+", text))
-    names = {name for name in names if name not in text}
+    if len(names) <= _SEARCHES:
+        names = {name for name in names if name not in text}
     if not names:
         return names
-    folded = _folded(f"{path}\n{text}")
-    if len(names) > _SEARCHES:  # a name without spaces lies within one word, and most words repeat
-        folded = "\n".join([*set(folded.split()), folded if any(" " in name for name in names) else ""])
-    return {name for name in names if _folded(name) not in folded and _folded(repaired(name)) not in folded}
+    folded, spellings = _folded(f"{path}\n{text}"), {name: {_folded(name), _folded(repaired(name))} for name in names}
+    present: set[str] = set()
+    for length, alike in groupby(sorted(set().union(*spellings.values()), key=len), len):
+        words = set(alike)
+        many = len(words) > _SEARCHES
+        pieces = (folded[at : at + length] for at in range(len(folded)))
+        present.update(words.intersection(pieces) if many else (word for word in words if word in folded))
+    return {name for name in names if present.isdisjoint(spellings[name])}
 
 
 def _folded(text: str) -> str:
@@ -95,8 +98,3 @@ def _surely_all_present(rows: str, docs: str) -> bool:
 
 def _has_heading(docs: str, name: str) -> bool:
     return f"\n## {name}\n" in docs
-
-
-def _own_text(page: Page, docs: File) -> str:
-    copy = page.reader.copy(docs)
-    return docs.string[: copy.content.start] + docs.string[copy.content.end :] if copy else docs.string

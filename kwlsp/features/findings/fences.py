@@ -7,7 +7,7 @@ from kwlsp.features.findings.model import Change, Finding, Fix, Page
 
 
 def check_fence(page: Page) -> Iterator[Finding]:
-    copy = page.reader.copy(page.file)
+    copy = page.copy
     if not (copy and copy.broken_at and copy.closing):
         return
     mark = page.string[copy.opening.start]

@@ -71,8 +71,7 @@ def respelt(page: Page, written: str, path: str) -> str:
 
 def _surely_sound(page: Page) -> bool:
     """True for most pages, and much quicker than parsing."""
-    copy, string = page.reader.copy(page.file), page.string
-    targets = possible_targets(string[: copy.content.start] + string[copy.content.end :] if copy else string)
+    targets = possible_targets(page.own_text)
     if targets is None:
         return False
     files, folder = page.reader.files, paths.parent(page.path)

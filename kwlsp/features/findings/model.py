@@ -6,6 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from kwlsp import paths
+from kwlsp.book.copies import Copy, find_copy
+from kwlsp.book.pages import DOCS_SUFFIX
 from kwlsp.features.prose import shortened
 from kwlsp.index.files import File
 from kwlsp.index.reader import Reader
@@ -89,6 +91,9 @@ class Page:
         excerpt = self._excerpt(span, self.file.line_span(location.start.line))
         return Finding(code, location, message, target, target_path, fix, tuple(related), excerpt, self._basis)
 
+    def span(self, finding: Finding) -> Span:
+        return Span(*(self.file.line_span(point.line).start + point.column for point in finding.location[1:]))
+
     def related(self, span: Span, message: str) -> Related:
         return Related(self.file.locate(span), message)
 
@@ -96,6 +101,17 @@ class Page:
         """Another file, for a message."""
         beside = paths.parent(path) == paths.parent(self.path)
         return quoted(paths.name(path) if beside else self.reader.relative(path))
+
+    @cached_property
+    def copy(self) -> Copy | None:
+        return (_only_copy(self.string) or self.reader.copy(self.file)) if self.path.endswith(DOCS_SUFFIX) else None
+
+    @property
+    def own_text(self) -> str:
+        """Without the embedded copy, so its offsets are not the page's."""
+        return (
+            self.string[: self.copy.content.start] + self.string[self.copy.content.end :] if self.copy else self.string
+        )
 
     @cached_property
     def _basis(self) -> int:
@@ -138,3 +154,8 @@ def combined(title: str, fixes: Iterable[Fix]) -> Fix | None:
     taken = compatible(fixes)
     changes = tuple(sorted(change for fix in taken for change in fix.changes))
     return Fix(title, all(fix.safe for fix in taken), changes) if taken else None
+
+
+def _only_copy(string: str) -> Copy | None:
+    """On a page with one fence, the subject has no say in where the copy ends, and need not be found and read."""
+    return find_copy(string, None) if string.count("```") == 2 and "~~~" not in string else None

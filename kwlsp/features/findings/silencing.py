@@ -11,6 +11,7 @@ _COMMENT = re.compile(r"<!--\s*+kwlsp:\s*+([\w-]*+)")
 _WORD = re.compile(r"(?:(?!--)[^\s,])++|--")
 _COMMANDS = ("ignore", "ignore-file")
 _INDENT = re.compile(r"[ \t>]*")
+_BLANK = re.compile(r"\n[\s>]*+")  # a formatter puts a blank line after a comment
 _WHOLE_FILE = -1
 
 
@@ -20,14 +21,14 @@ def unsilenced(page: Page, findings: list[Finding]) -> list[Finding]:
         return findings
     silent: set[tuple[int, str]] = set()
     notices: list[Finding] = []
-    line, following = _WHOLE_FILE, -1
+    stacked: dict[int, int] = {}  # from a comment's start to the line that it is for, as is one above it
     for span in reversed(page.reader.document(page.file).comments):
         comment = _COMMENT.match(page.string, *span)
         if not comment:
             continue
-        start = _next_text(page, span.end)
-        line = line if start == following else page.file.line_at(start)  # comments may be stacked
-        following = span.start
+        text = _BLANK.match(page.string, page.file.line_span(page.file.line_at(span.end)).end)
+        start = text.end() if text else len(page.string)
+        line = stacked[span.start] = stacked.get(start, page.file.line_at(start))
         codes = _codes(page, Span(comment.end(), span.end))
         silent.update(
             (_WHOLE_FILE if comment[1] == "ignore-file" else line, code[0]) for code in codes if comment[1] in _COMMANDS
@@ -63,9 +64,3 @@ def _codes(page: Page, span: Span) -> list[re.Match[str]]:
     """Up to the end of the comment, or to a `--` that a reason follows."""
     words = list(_WORD.finditer(page.string, *span))
     return words[: next((number for number, word in enumerate(words) if word[0] == "--"), None)]
-
-
-def _next_text(page: Page, at: int) -> int:
-    """Where the next line that is not blank has its text: a formatter puts a blank line after a comment."""
-    text = re.compile(r"\n[\s>]*+").search(page.string, at)
-    return text.end() if text else len(page.string)

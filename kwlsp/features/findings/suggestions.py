@@ -1,7 +1,6 @@
 """Guesses by similarity. They are only ever offered in the editor: `#start_backtest` is like `#stop_backtest`."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 
 from kwlsp import paths
 from kwlsp.features.findings.links import fragment_span, path_span, respelt
@@ -9,17 +8,16 @@ from kwlsp.features.findings.model import Change, Finding, Fix, Page, quoted
 from kwlsp.index.reader import is_markdown
 from kwlsp.markdown.escape import plain
 from kwlsp.markdown.targets import quote_target, split_target
-from kwlsp.text import Span
 
 _OFFERED = 3
-_ALIKE = 0.7
+_ALIKE = 70  # percent
 
 
 def suggestions(page: Page, finding: Finding) -> list[Fix]:
     reader, path, target = page.reader, finding.target_path, finding.target
     if not path or not target or (finding.fix and finding.fix.safe):
         return []
-    span = Span(*(page.file.offset(point.line, point.column) for point in finding.location[1:]))
+    span = page.span(finding)
     written, fragment = split_target(target) or ("", "")
     file = reader.files.read(path) if is_markdown(path) else None
     texts = []
@@ -36,4 +34,9 @@ def suggestions(page: Page, finding: Finding) -> list[Fix]:
 
 
 def _similar(word: str, words: Iterable[str]) -> list[str]:
-    return get_close_matches(word[:200], set(words) - {word}, _OFFERED, _ALIKE)
+    from rapidfuzz import fuzz, process
+
+    others = sorted(set(words) - {word})
+    return [
+        hit[0] for hit in process.extract(word[:200], others, scorer=fuzz.ratio, limit=_OFFERED, score_cutoff=_ALIKE)
+    ]

@@ -2,7 +2,7 @@
 
 from lsprotocol import types
 
-from kwlsp.server.diagnostics import OpenFiles, result_id
+from kwlsp.server.diagnostics import OpenFiles, pulls, result_id
 from kwlsp.server.server import Server
 from kwlsp.server.workspace_diagnostics import ClosedFiles
 
@@ -21,7 +21,7 @@ def register(server: Server) -> None:
         return types.RelatedFullDocumentDiagnosticReport(items=diagnostics, result_id=result)
 
     def initialize() -> None:
-        if opened.pulls:
+        if pulls(server):
             options = types.DiagnosticOptions(
                 identifier="kwlsp", inter_file_dependencies=True, workspace_diagnostics=True
             )
