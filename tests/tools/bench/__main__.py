@@ -1,0 +1,51 @@
+import argparse
+import json
+import sys
+from pathlib import Path
+
+from tests.tools import setup
+from tests.tools.bench import ours, peers, probes, report
+
+SEED = 1
+
+
+def measure(book, with_peers, with_marksman):
+    pages = probes.pages(book, 290, SEED)
+    known = [entry for entries in pages for entry in entries if entry.lands][::3]
+    names = sorted({entry.name for entries in pages for entry in entries if entry.name.isidentifier()})
+    queries = probes.queries(names, SEED)
+    for file in book.rglob("*"):  # so that nobody pays for a cold disk
+        if file.is_file():
+            file.read_bytes()
+    steps = [
+        (ours.first_definition, known),
+        (ours.server, pages, known, queries),
+        (ours.check, pages[0][0].page),
+        (ours.generate,),
+    ]
+    if with_peers:
+        steps += [(peers.bare,), (peers.rumdl, queries), (peers.lychee,)] + [(peers.marksman, queries)] * with_marksman
+    figures = {}
+    for step, *arguments in steps:
+        print(f"{book.name}: {step.__name__}", file=sys.stderr)
+        figures |= step(book, *arguments)
+    return figures
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m tests.tools.bench")
+    parser.add_argument("book", nargs="?", help="a repository with its book in docs/ (default: the PyTorch book)")
+    parser.add_argument("tenth", nargs="?", help="a tenth of it, to show beside it")
+    parser.add_argument("--no-marksman", action="store_true", help="it takes four minutes and 6 GB")
+    parser.add_argument("--chart", type=Path, default=setup.WORK / "performance.svg", help="where to draw the chart")
+    options = parser.parse_args()
+    tenth = setup.book(options.tenth, every=10) if options.tenth or not options.book else None
+    small = measure(tenth, False, False) if tenth else {}
+    full = measure(setup.book(options.book), True, not options.no_marksman)
+    setup.WORK.mkdir(exist_ok=True)
+    (setup.WORK / "performance.json").write_text(json.dumps({"full": full, "tenth": small}, indent=2))
+    options.chart.write_text(report.chart(full), encoding="utf-8")
+    print(report.table(full, small))
+
+
+main()
