@@ -111,7 +111,7 @@ class Text:
 
     @cached_property
     def _starts(self) -> list[int]:
-        return [0, *accumulate(len(line) + 1 for line in self.string.split("\n"))]
+        return [0, *accumulate(map((1).__add__, map(len, self.string.split("\n"))))]
 
     @cached_property
     def _marks(self) -> dict[Units, list[int]]:

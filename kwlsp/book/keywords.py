@@ -9,20 +9,13 @@ from kwlsp.book.blocks import Form, Section, read_sections
 from kwlsp.book.header import read_header
 from kwlsp.book.layout import find_units
 from kwlsp.book.units import Unit
+from kwlsp.book.usual import BULLET, Usual, read_usual
 from kwlsp.book.vocabulary import Role
 from kwlsp.text import Span
 
-_USUAL_TOP = re.compile(
-    r"# Keyword Index: `[^`\n]+`\n\n## File Information\n\n(?:- \*\*[A-Z][a-zA-Z ]+\*\*: [\[`][^\n]+[`)]\n)++\n"
-    r"## Keywords Extracted\n\nThis file contains the following key identifiers, symbols, and concepts:\n"
-)
-_USUAL_TAIL = re.compile(r"`\*\*: \[[^\n\]`]+\]\([^\n)`]+\)\n")
-_USUAL_GROUP = re.compile(r"\n++### ([A-Za-z/]++)\n\n- \*\*`((?:[\w./+-]{1,400}+\x00)*+[\w./+-]{1,400}+)\x01", re.ASCII)
-_USUAL_END = re.compile(
-    r"\n++## Keyword [^\s]{1,3} Section Map\n\n[A-Za-z ]+:\n\n(?:- \*\*[A-Za-z &-]++\*\*: [A-Za-z -]++\n)*+"
-    r"\n---\n\n\*[A-Za-z ]++\*\n*+\Z"
-)
-_KIND_FIELD = re.compile(r"(?:type|kind|category)[*_]*:[*_ `]*+([^\n*`]{1,40})", re.IGNORECASE)
+_USUAL_GROUP = re.compile(r"(?<=\n)### (.+)")
+_USUAL_ROW = re.compile(r"- \*\*([^*]+).*\n")
+_KIND_FIELD = re.compile(r"(?<![a-z])(?:type|kind|category)[*_]*:(?!:)[*_ `]*+([^\n*`]{1,40})", re.IGNORECASE)
 _KIND_IN_PROSE = re.compile(
     r"(?:<a [^<>]*></a>|\{#[^{}]*\}|\W|description\W|keyword\W.*)*+([a-z/]+)(?: (?!or )|\W*$|[:),\n])", re.I
 )
@@ -55,22 +48,16 @@ class SectionRow(NamedTuple):
 class Keywords:
     """Each part is worked out when first asked for."""
 
-    def __init__(self, string: str, usual_names: list[str] | None = None) -> None:
+    def __init__(self, string: str) -> None:
         self._string = string.replace("\xa0", " ")  # pasted text brings no-break spaces
-        self._usual_names = usual_names
 
     @cached_property
     def names(self) -> list[str]:
-        if self._usual_names is not None:
-            return self._usual_names
         return [unit.name.text for unit in self._units]
 
     def find(self, name: str) -> Span | None:
         """Where the first entry of that name is."""
-        if self._usual_names is None:
-            return self._first_spans.get(name)
-        start = self._string.find(f"\n- **`{name}`**") + len("\n- **`")
-        return Span(start, start + len(name)) if name in self._usual_names else None
+        return self._first_spans.get(name)
 
     @cached_property
     def entries(self) -> list[Entry]:
@@ -99,7 +86,7 @@ class Keywords:
     @cached_property
     def known(self) -> bool:
         """False for a page in no layout at all. An empty index is known."""
-        if self._usual_names is not None or self.names or not self._string.strip():
+        if self.names or not self._string.strip():
             return True
         top = self._string[:2000]
         return bool(_EMPTY_INDEX.search(top) or read_header(top).claims) and not _SOME_COUNTED.search(top)
@@ -121,26 +108,44 @@ class Keywords:
         return list({group.heading.start: group for unit in self._units if (group := _group(unit))}.values())
 
 
+class _UsualKeywords(Keywords):
+    """Each entry is one line, so its place follows from the names."""
+
+    def __init__(self, string: str, usual: Usual) -> None:
+        self._string = string
+        self._usual = usual
+        self.names = [name for _, names in usual.groups for name in names]
+
+    def find(self, name: str) -> Span | None:
+        start = self._string.find(f"\n{BULLET}{name}`**", *self._usual.body) + 1 + len(BULLET)
+        return Span(start, start + len(name)) if name in self.names else None
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        entries = []
+        for number, (group, (title, names)) in enumerate(zip(self.groups, self._usual.groups, strict=True)):
+            kind, end = vocabulary.kind(title), group.span.end + len("\n\n")
+            for name in names:
+                line, end = end, self._string.index("\n", end) + 1
+                start = line + len(BULLET)
+                entries.append(Entry(name, Span(start, start + len(name)), Span(line, end), kind, number))
+        return entries
+
+    @cached_property
+    def groups(self) -> list[Group]:
+        found = list(_USUAL_GROUP.finditer(self._string, *self._usual.body))
+        ends = [*(each.start() for each in found[1:]), self._usual.body.end]
+        return [Group(it[1], Span(*it.span(1)), Span(it.start(), end)) for it, end in zip(found, ends, strict=False)]
+
+    @cached_property
+    def section_rows(self) -> list[SectionRow]:
+        rows = _USUAL_ROW.finditer(self._string, *self._usual.rows)
+        return [SectionRow(row[1], Span(*row.span(1)), Span(*row.span())) for row in rows]
+
+
 def read_keywords(string: str) -> Keywords:
-    return Keywords(string, _usual_names(string))
-
-
-def _usual_names(string: str) -> list[str] | None:
-    """The names of a page that is in the most common layout to the letter; else None."""
-    top = _USUAL_TOP.match(string)
-    end = string.rfind("\n\n## Keyword ")
-    if not top or end < top.end() or not _USUAL_END.match(string, end) or "\0" in string or "\1" in string:
-        return None
-    body = string[top.end() : end]
-    # Every entry ends in the same link. With that gone, little is left to look at.
-    if tail := _USUAL_TAIL.search(body):
-        body = body.replace(f"{tail[0]}- **`", "\0").replace(tail[0], "\1")
-    names: list[str] = []
-    at = 0
-    while (group := _USUAL_GROUP.match(body, at)) and vocabulary.role(group[1]) is Role.KIND:
-        names += group[2].split("\0")
-        at = group.end()
-    return None if body[at:].strip("\n") else names
+    usual = read_usual(string)
+    return _UsualKeywords(string, usual) if usual else Keywords(string)
 
 
 def _group(unit: Unit) -> Section | None:

@@ -88,7 +88,7 @@ def _run(words: list[str]) -> int:
 
 
 def _help() -> str:
-    commands = "\n".join(f"  {name:<10}{summary}" for name, summary in _COMMANDS.items())
+    commands = "\n".join(f"  {name:<12}{summary}" for name, summary in _COMMANDS.items())
     return (
         "usage: kwlsp [COMMAND] [OPTIONS]\n\n"
         "A language server for the keyword files (*_kw.md) that documentation generators write.\n\n"

@@ -14,7 +14,7 @@ from kwlsp.book.pages import KEYWORDS_SUFFIX, PageKind, page_kind, page_stem
 from kwlsp.features.destinations import anchor, section
 from kwlsp.features.limits import MOST_ITEMS, beginning
 from kwlsp.features.prose import counted
-from kwlsp.index.files import File
+from kwlsp.index.files import File, Node
 from kwlsp.index.links import link_path
 from kwlsp.index.reader import Reader, is_markdown
 from kwlsp.index.stages import LINKS
@@ -25,6 +25,7 @@ from kwlsp.markdown.document import Document, Heading, Link, LinkKind
 from kwlsp.markdown.targets import possible_targets, quote_target, split_target
 from kwlsp.text import Span
 
+_LOOKED_OVER = 5_000  # files that are compared with the index in no time
 _LONGEST_LINE = 100_000
 _LINE = re.compile(r"L\d")
 
@@ -43,21 +44,13 @@ def likely_pages(workspace: Workspace, path: str) -> list[str]:
 
 def possible_pages(workspace: Workspace, targets: Collection[str]) -> list[str]:
     """Every page that may link to or into one of `targets`, or is in one, however far the index lags behind."""
-    disk = Reader(workspace.bounds)
-    pages = [*filter(is_markdown, walk(disk.files, workspace.root, workspace.settings.exclude).files(""))]
-    read, found = workspace.queries.linking_for_sure(targets, disk)
-    keys = {paths.composed(workspace.relative(target)) for target in targets}
-    unread = [page for page in pages if page not in read]
-    for at in range(0, len(unread), LINKS.batch):
-        output = LINKS.job(disk, unread[at : at + LINKS.batch])
-        ids = {each for key, posted in output.postings.items() if enclosing(key, keys) for each in posted}
-        read.update(member.path for member in output.members)
-        found.update(member.path for member in output.members if file_id(member.path) in ids)
-    if lost := [page for page in unread if page not in read and page not in workspace.files.buffers]:
-        others = f" and {counted(len(lost) - 1, 'other page')}" if len(lost) > 1 else ""
-        workspace.index.listener.problem(f"Links were not checked in {disk.relative(lost[0])}{others}: unreadable.")
-    folders = tuple(f"{target}/" for target in targets)
-    return _with_buffers(workspace, [*targets, *sorted(found), *(page for page in pages if page.startswith(folders))])
+    index, queries = workspace.index, workspace.queries
+    if index.is_current(LINKS) and index.tree.size > _LOOKED_OVER and queries.has_links():
+        folders = [each for each in targets if workspace.files.node(each) is Node.FOLDER]
+        inside = [page for each in folders for page in walk(workspace.files, each).files("")]
+        found = sorted(queries.linking_into(targets))
+        return _with_buffers(workspace, [*targets, *found, *(page for page in inside if not workspace.excluded(page))])
+    return _looked_over(workspace, targets)
 
 
 def links_to(workspace: Workspace, page: File, path: str, anchored: bool = False) -> Iterator[Backlink]:
@@ -116,6 +109,25 @@ def enclosing(path: str, candidates: Collection[str]) -> str | None:
     while path and path not in candidates:
         path = path.rpartition("/")[0]
     return path or None
+
+
+def _looked_over(workspace: Workspace, targets: Collection[str]) -> list[str]:
+    """Compares every page with the index, and reads those that differ."""
+    disk = Reader(workspace.bounds)
+    pages = [*filter(is_markdown, walk(disk.files, workspace.root, workspace.settings.exclude).files(""))]
+    read, found = workspace.queries.linking_for_sure(targets, disk)
+    keys = {paths.composed(workspace.relative(target)) for target in targets}
+    unread = [page for page in pages if page not in read]
+    for at in range(0, len(unread), LINKS.batch):
+        output = LINKS.job(disk, unread[at : at + LINKS.batch])
+        ids = {each for key, posted in output.postings.items() if enclosing(key, keys) for each in posted}
+        read.update(member.path for member in output.members)
+        found.update(member.path for member in output.members if file_id(member.path) in ids)
+    if lost := [page for page in unread if page not in read and page not in workspace.files.buffers]:
+        others = f" and {counted(len(lost) - 1, 'other page')}" if len(lost) > 1 else ""
+        workspace.index.listener.problem(f"Links were not checked in {disk.relative(lost[0])}{others}: unreadable.")
+    folders = tuple(f"{target}/" for target in targets)
+    return _with_buffers(workspace, [*targets, *sorted(found), *(page for page in pages if page.startswith(folders))])
 
 
 def _fragments(workspace: Workspace, page: File, path: str, anchored: bool) -> Callable[[str], str | None]:

@@ -38,10 +38,10 @@ def hints(workspace: Workspace, page: File, span: Span, labels: dict[str, str], 
     first = bisect_left(keywords.entries, span.start, key=lambda entry: entry.span.end + len(_CLOSERS))
     last = bisect_right(keywords.entries, span.end, key=lambda entry: entry.span.end)
     entries = keywords.entries[first : min(last, first + _MOST)]
-    source, until = origin.source, time.monotonic() + seconds
+    until = time.monotonic() + seconds
     unsaved = tuple(each.stamp for each in workspace.files.buffers.values() if not is_markdown(each.path))
     # The origin's own come first: they need no other file.
-    for name in sorted({entry.name for entry in entries} - labels.keys(), key=lambda it: (not source.named(it), it)):
+    for name in sorted({entry.name for entry in entries} - labels.keys(), key=partial(_order, workspace, origin)):
         key = "hint", origin.file.path, origin.file.stamp, unsaved, name
         labels[name] = workspace.remember(key, partial(_label, workspace, origin, name))
         if time.monotonic() >= until:
@@ -49,6 +49,10 @@ def hints(workspace: Workspace, page: File, span: Span, labels: dict[str, str], 
     ends = [(_after_markup(page.string, entry.span), labels.get(entry.name)) for entry in entries]
     found = [Hint(page.point(end), label) for end, label in ends if label and span.holds(end)]
     return Hints(found, all(label is not None for _, label in ends))
+
+
+def _order(workspace: Workspace, origin: Origin, name: str) -> tuple[bool, str]:
+    return not workspace.outlines.named(origin.file.path, name), name
 
 
 def _label(workspace: Workspace, origin: Origin, name: str) -> str:

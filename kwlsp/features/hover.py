@@ -112,12 +112,10 @@ def _declaration(workspace: Workspace, meant: Meaning, style: Style) -> Iterator
     same = [
         each for each in meant.declarations if (each.scope, each.location.path) == (first.scope, first.location.path)
     ]
-    parsed = [pair for each in same[:_OVERLOADS] if (pair := workspace.outlines.parsed(each))]
-    signatures = dict.fromkeys(origin.source.signature(each) for origin, each in parsed if origin.source)
-    language = parsed[0][0].language if parsed else None
-    yield style.block("\n".join(signatures) or first.name, language.fence if language else "")
+    signatures, docs = zip(*map(workspace.outlines.signature_and_doc, same[:_OVERLOADS]), strict=True)
+    language = language_of(first.origin)
+    yield style.block("\n".join(dict.fromkeys(signatures)), language.fence if language else "")
     yield " · ".join([f"{first.kind.value} {style.code(first.qualified(workspace.root))}", *_notes(meant, first)])
-    docs = (origin.source.doc(each) for origin, each in parsed if origin.source)
     yield style.text(first_paragraph(next(filter(None, docs), "")))
     if first.location.path != first.origin:
         yield f"Read from its embedded copy: {style.code(workspace.relative(first.origin))} is missing."

@@ -8,12 +8,14 @@ from kwlsp.book.pages import DOCS_SUFFIX
 from kwlsp.index.outlines import Declared
 from kwlsp.index.reader import Origin
 from kwlsp.index.workspace import Workspace
+from kwlsp.source.chains import type_names
 from kwlsp.source.languages import Language, language_of
 from kwlsp.source.model import TYPES, Form, Import, Kind, Reach, Target, Use
 from kwlsp.source.modules import submodule, targets
 
 _MOST_STEPS = 2_000  # files looked into for one name
 _DEEPEST = 40
+_ORDER = {**dict.fromkeys(TYPES, 0), Kind.FIELD: 2, Kind.NAMESPACE: 3}  # every other kind is 1
 
 
 class Reached(NamedTuple):
@@ -29,7 +31,7 @@ class Reached(NamedTuple):
 def imported(workspace: Workspace, origin: Origin, name: str) -> Reached:
     """Where `name` leads if the origin imports it, or imports from it."""
     search, holder = _Search(workspace), origin.file.path
-    imports = origin.source.imports if origin.source else []
+    imports = workspace.outlines.imports(holder)
     attempts = (
         (search.follow(holder, each) for each in imports if each.name == name),
         (Reached(module=module_files(workspace, holder, name)) for each in imports if each.module == name),
@@ -40,7 +42,7 @@ def imported(workspace: Workspace, origin: Origin, name: str) -> Reached:
 
 def named_module(workspace: Workspace, origin: Origin, name: str) -> Reached:
     """The module that `name` is a part of the path of: `nn` for `import torch.nn.init`, `shape` for `"shape.h"`."""
-    for each in origin.source.imports if origin.source else []:
+    for each in workspace.outlines.imports(origin.file.path):
         file = paths.name(each.module)
         if name in (file, file.rpartition(".")[0]) and ("/" in each.module or each.member == "*"):
             module = each.module
@@ -92,7 +94,7 @@ def best(declarations: Sequence[Declared]) -> list[Declared]:
         complete = [each for each in complete if each.kind is not Kind.CONSTRUCTOR]
     first = {each.scope: each for each in reversed(complete) if each.kind is Kind.NAMESPACE}
     once = [each for each in complete if each.kind is not Kind.NAMESPACE or first[each.scope] is each]
-    return sorted(once, key=lambda each: (each.reach is Reach.FUNCTION, each.kind not in TYPES, len(each.scope)))
+    return sorted(once, key=lambda it: (it.reach is Reach.FUNCTION, _ORDER.get(it.kind, 1), len(it.scope)))
 
 
 class _Search:
@@ -175,9 +177,7 @@ class _Search:
         for file in siblings(self.workspace, language, paths.parent(holder)) if language and spread else [holder]:
             named = self.workspace.outlines.named(file, name)
             yield Reached(best([each for each in named if each.scope == (*owner.scope, owner.name)]))
-        parsed = self.workspace.outlines.parsed(owner) if owner.kind in TYPES else None
-        if parsed and parsed[0].source:
-            yield from (self.resolve(holder, owner.scope, (*base, name)) for base in parsed[0].source.bases(parsed[1]))
+        yield from (self.resolve(holder, owner.scope, (*base, name)) for base in type_names(owner.bases))
 
     def _first(self, holder: str, key: tuple[str, ...], attempts: Iterator[Reached]) -> Reached:
         self._steps += 1

@@ -11,6 +11,7 @@ from kwlsp.index.queries import Placed
 from kwlsp.index.reader import Origin
 from kwlsp.index.stages import DECLARATIONS
 from kwlsp.index.workspace import Workspace
+from kwlsp.source.chains import type_names
 from kwlsp.source.languages import language_of
 from kwlsp.source.model import MEMBERS, TYPES, Form, Kind, Reach
 
@@ -22,6 +23,7 @@ _UNSEEN = 2_000
 _MOST_PARSED = 2_000_000  # characters, for one answer, of files that the index does not have
 _MOST_SIBLINGS = 200
 _MOST_BASES = 12
+_CLASSES = TYPES - {Kind.ALIAS}
 
 
 class Question(NamedTuple):
@@ -143,10 +145,9 @@ class _Lookup:
                 if _STANDARD in qualifier[:1] or self._is_namespace(name):
                     continue
                 for each in (self.visible(name, question, False) or self.reexported(name, question))[:1]:
-                    parsed = self.workspace.outlines.parsed(each) if each.kind in TYPES else None
-                    if parsed and parsed[0].source and (*each.scope, name) not in family:
+                    if each.kind in TYPES and (*each.scope, name) not in family:
                         family.append((*each.scope, name))
-                        waiting += (Question(each.scope, base) for base in parsed[0].source.bases(parsed[1]) if base)
+                        waiting += (Question(each.scope, base) for base in type_names(each.bases) if base)
             self._families[asked] = family
         return self._families[asked]
 
@@ -179,7 +180,7 @@ class _Lookup:
             yield [each for each in found if each.reach is not Reach.FUNCTION]
 
     def _not_included(self, name: str, holders: list[str]) -> list[Declared]:
-        """Without an include, the qualified name is the only evidence; a global function's is too little."""
+        """Without an include, the qualified name is the only evidence; of global names, only a class's is enough."""
         here = self.origin.file.path
         if not self.workspace.index.is_full(DECLARATIONS) and self.origin.language:
             beside = siblings(self.workspace, self.origin.language, paths.parent(here))
@@ -189,7 +190,7 @@ class _Lookup:
         return [
             each
             for each in found
-            if each.reach is Reach.ANYWHERE and each.kind is not Kind.MACRO and (each.scope or each.kind in TYPES)
+            if each.reach is Reach.ANYWHERE and each.kind is not Kind.MACRO and (each.scope or each.kind in _CLASSES)
         ]
 
     def _holds(self, holder: str, name: str) -> bool:

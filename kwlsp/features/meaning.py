@@ -12,7 +12,7 @@ from kwlsp.features.destinations import destination, named_file
 from kwlsp.features.imports import Reached
 from kwlsp.features.includes import Question
 from kwlsp.index.files import File
-from kwlsp.index.outlines import Declared, declared
+from kwlsp.index.outlines import Declared
 from kwlsp.index.reader import Origin, is_markdown
 from kwlsp.index.workspace import Workspace
 from kwlsp.source.model import Form, Role, Use
@@ -84,7 +84,7 @@ def in_code(workspace: Workspace, origin: Origin, name: str, use: Use | None = N
     name = bare(name)
     if not origin.source or (use and use.role is Role.LOCAL):
         return None
-    own = imports.best([declared(origin, each) for each in origin.source.named(name)])
+    own = imports.best(workspace.outlines.named(origin.file.path, name))
     if use:
         own = _meant_by(use, origin, own)
     if own and own[0].form is not Form.FORWARD:
@@ -116,7 +116,7 @@ def in_origin(workspace: Workspace, origin: Origin, name: str) -> Meaning | None
     first = None
     for use in origin.source.uses(name):
         if use.role < Role.STRING:
-            outside = any(name in (each.name, each.member, each.module) for each in origin.source.imports)
+            outside = any(name in each[:3] for each in workspace.outlines.imports(origin.file.path))
             word = Word.OUTSIDE if outside and use.role is not Role.LOCAL else _WORDS[use.role]
             return _word(name, word, origin.locate(use.span))
         first = first or use
@@ -161,8 +161,8 @@ def _used(workspace: Workspace, origin: Origin, name: str, uses: list[Use]) -> R
 def _qualified(workspace: Workspace, origin: Origin, written: str) -> Meaning | None:
     """An entry such as `Engine::execute` or `nn.Linear`."""
     *qualifier, name = re.split(r"::|\.|#", written)
-    named = origin.source.named(name) if origin.source else []
-    if own := [declared(origin, each) for each in named if each.scope[-len(qualifier) :] == tuple(qualifier)]:
+    named = workspace.outlines.named(origin.file.path, name)
+    if own := [each for each in named if each.scope[-len(qualifier) :] == tuple(qualifier)]:
         return _declarations(workspace, name, Rule.DECLARED, imports.best(own))
     spans = islice(whole_words(origin.string, written), _MOST_USES)
     uses = [origin.source.use_at(Span(span.end - len(name), span.end)) for span in spans if origin.source]

@@ -85,6 +85,10 @@ class Index:
         """Whether the background has changes that it has not stored yet."""
         return self._background is not None and self._background.is_behind
 
+    def is_current(self, stage: Stage) -> bool:
+        """Whether a stage holds every change that is more than a moment old."""
+        return self.is_full(stage) and self._watcher.is_listening and not self.is_behind and not self.skipped
+
     def settle(self) -> None:
         """A small workspace is indexed in a moment, and a whole answer then beats a partial one now."""
         if self._background and self.tree.size <= _SMALL:

@@ -6,10 +6,14 @@ from typing import NamedTuple
 from kwlsp import paths
 from kwlsp.index.queries import Placed, Queries
 from kwlsp.index.reader import Origin, Reader
+from kwlsp.source import docs
 from kwlsp.source.languages import language_of
 from kwlsp.source.model import Declaration, Form, Import, Kind, Reach
 from kwlsp.source.modules import module_scope
+from kwlsp.source.source import Source
 from kwlsp.text import Location, Point, Span
+
+_OPERATORS = "+-*/%^&|~!=<>,()[]"  # `operator==` may be written with spaces
 
 
 class Declared(NamedTuple):
@@ -22,6 +26,8 @@ class Declared(NamedTuple):
     reach: Reach
     location: Location  # of its name
     origin: str  # the source file; `location` is in its embedded copy if it is missing
+    head: Span  # in the origin's text, up to its body
+    bases: str  # as written
 
     def container(self, root: str) -> str:
         """Its module and scope, as its language writes them."""
@@ -47,9 +53,9 @@ class Outlines:
         if self._fresh(holder):
             return [from_index(placed) for placed in self._queries.declared(name, holder)]
         origin = self._reader.held(holder)
-        if not origin or not origin.source or name not in origin.string:
+        if not origin or not origin.source or name.partition(" ")[0].rstrip(_OPERATORS) not in origin.string:
             return []
-        return [declared(origin, found) for found in origin.source.named(name)]
+        return [_declared(origin, origin.source, found) for found in origin.source.named(name)]
 
     def imports(self, holder: str) -> list[Import]:
         """Their spans are empty if they come from the index."""
@@ -63,29 +69,39 @@ class Outlines:
         chain = self._reader.chain(holder)
         return chain.subject if chain and chain.subject else holder
 
-    def parsed(self, found: Declared) -> tuple[Origin, Declaration] | None:
-        """The same declaration in its parsed file, which can tell its signature, doc comment and bases."""
-        origin = self._reader.held(found.location.path)
-        if not origin or not origin.source:
-            return None
-        same = (each for each in origin.source.named(found.name) if origin.locate(each.span) == found.location)
-        return next(((origin, each) for each in same), None) or next(
-            ((origin, each) for each in origin.source.named(found.name) if each.scope == found.scope), None
-        )
+    def signature_and_doc(self, found: Declared) -> tuple[str, str]:
+        """Read from the file as it is now."""
+        origin, current = self._reader.held(found.location.path), self.named(found.location.path, found.name)
+        now = found if found in current else next((each for each in current if each.scope == found.scope), None)
+        if not origin or not origin.language or not now:
+            return found.name, ""
+        declaration = Declaration(now.name, now.kind, now.scope, now.head, now.head)
+        signature = docs.signature(origin.string, now.head, declaration, origin.language)
+        return signature, docs.doc(origin.string, now.head, origin.language)
 
     def _fresh(self, holder: str) -> tuple[int, str, str] | None:
         indexed = self._queries.indexed(holder)
         return indexed if indexed and indexed[0] == self._reader.files.stamp(holder) else None
 
 
-def declared(origin: Origin, found: Declaration) -> Declared:
-    return Declared(
-        found.name, found.kind, found.scope, found.form, found.reach, origin.locate(found.span), origin.path
-    )
-
-
 def from_index(placed: Placed) -> Declared:
     row = placed.row
     start = Point(row.line, row.column, row.utf8, row.utf16)
-    location = Location(placed.holder, start, start.after(row.name))
-    return Declared(row.name, Kind(row.kind), placed.scope, Form(row.form), Reach(row.reach), location, placed.origin)
+    location, head = Location(placed.holder, start, start.after(row.name)), Span(row.head_start, row.head_end)
+    return Declared(
+        row.name,
+        Kind(row.kind),
+        placed.scope,
+        Form(row.form),
+        Reach(row.reach),
+        location,
+        placed.origin,
+        head,
+        row.bases,
+    )
+
+
+def _declared(origin: Origin, source: Source, found: Declaration) -> Declared:
+    head, _, bases = source.parts(found)
+    where = origin.locate(found.span), origin.path, head, bases.of(origin.string) if bases else ""
+    return Declared(found.name, found.kind, found.scope, found.form, found.reach, *where)

@@ -92,17 +92,20 @@ class Queries:
         self._index.need(LINKS)
         return not self._index.is_full(LINKS) or bool(self._all("SELECT 1 FROM members WHERE stage = 'links' LIMIT 1"))
 
+    def linking_into(self, targets: Collection[str]) -> set[str]:
+        """The pages that may link to or into `targets`."""
+        query = "SELECT path FROM members WHERE stage = 'links' AND id IN (SELECT value FROM json_each(?))"
+        ids = self._index.ask(lambda db: self._into(db, targets))
+        return {decoded(path) for (path,) in self._all(query, json.dumps([*ids]))}
+
     def linking_for_sure(self, targets: Collection[str], disk: Reader) -> tuple[set[str], set[str]]:
         """The pages that are on the disk as they were indexed, and the pages that may link to or into `targets`."""
-        keys = [encoded(paths.composed(paths.relative(target, self._root))) for target in targets]
-        posted = "SELECT ids FROM postings WHERE stage = 'links' AND key >= ?1 AND key < ?2 AND (key = ?1 OR key >= ?3)"
 
         def ask(db: sqlite3.Connection) -> tuple[list[Any], list[Any], set[int]]:
             db.execute("BEGIN")  # one state of the store, while another thread writes
             with db:
-                rows = [row for key in keys for row in db.execute(posted, (key, key + b"0", key + b"/"))]
                 members = db.execute("SELECT id, batch, path FROM members WHERE stage = 'links'").fetchall()
-                return batches(db, LINKS.name), members, {each for (ids,) in rows for each in array("q", ids)}
+                return batches(db, LINKS.name), members, self._into(db, targets)
 
         stored, members, linking = self._index.ask(ask)
         fresh = {batch for batch, stamped, touched in stored if stamp(disk, unpack(touched)) == stamped}
@@ -131,8 +134,8 @@ class Queries:
     def declared(self, name: str, holder: str | None = None) -> list[Placed]:
         """Every declaration of a name, or those in one file."""
         if holder is not None:
-            query = f"{_PLACED} WHERE d.file = ? AND +d.name = ? ORDER BY d.line, d.column"
-            return _placed(self._all(query, file_id(holder), name))
+            query = f"{_PLACED} WHERE d.file = ? AND +d.name IN (?, ?) ORDER BY d.line, d.column"
+            return _placed(self._all(query, file_id(holder), name, name.replace(" ", "")))
         self._index.need(DECLARATIONS)
         return _placed(self._all(f"{_PLACED} WHERE d.name = ? ORDER BY grade, depth, file, line, d.column", name))
 
@@ -193,6 +196,12 @@ class Queries:
         postings = self._all("SELECT key, ids FROM postings WHERE stage = 'keywords'")
         real = sum(len(declaring[key].intersection(array("q", ids))) for key, ids in postings if key in declaring)
         return self._all("SELECT count(*) FROM members WHERE stage = 'declarations'")[0][0], len(declarations), real
+
+    def _into(self, db: sqlite3.Connection, targets: Collection[str]) -> set[int]:
+        keys = [encoded(paths.composed(paths.relative(target, self._root))) for target in targets]
+        query = "SELECT ids FROM postings WHERE stage = 'links' AND key >= ?1 AND key < ?2 AND (key = ?1 OR key >= ?3)"
+        rows = (row for key in keys for row in db.execute(query, (key, key + b"0", key + b"/")))
+        return {each for (ids,) in rows for each in array("q", ids)}
 
     def _posted(self, stage: Stage, key: str) -> Iterator[str]:
         self._index.need(stage)

@@ -56,7 +56,7 @@ def rows(origin: Origin, root: str) -> Iterator[Row]:
     shared = file if language.file_is_module else package
     prefix = sum(len(part) + 1 for part in module)
     for found in origin.source.declarations:
-        scope = "\t".join(found.scope)
+        scope, parts = "\t".join(found.scope), origin.source.parts(found)
         yield Row(
             found.name,
             _grade(found),
@@ -69,12 +69,14 @@ def rows(origin: Origin, root: str) -> Iterator[Row]:
             found.kind.value,
             found.form.value,
             found.reach.value,
+            *parts.head,
+            parts.bases.of(origin.string) if parts.bases else "",
         )
 
 
 def _keywords(reader: Reader, batch: list[str]) -> Output:
     output = Output()
-    books, entries = Counter[str](), Counter[str]()
+    postings, books, entries = output.postings, Counter[str](), Counter[str]()
     for path in batch:
         file = reader.files.read(path)
         keywords = reader.keywords(file) if file else None
@@ -85,8 +87,9 @@ def _keywords(reader: Reader, batch: list[str]) -> Output:
         # Only a page about a page has template words, and only its origin tells which they are.
         origin = reader.origin(path) if chain.pages else None
         faint = _absent(names, origin) if origin else set()
-        for name in names:
-            output.postings[name].append(page | FAINT if name in faint else page)
+        for listed, posting in ((names - faint, page), (faint, page | FAINT)):
+            for name in listed:
+                postings[name].append(posting)
         output.members.append(Member(path, holder))
         books[chain.book] += 1
         entries[chain.book] += len(keywords.names)
@@ -117,9 +120,10 @@ def _links(reader: Reader, batch: list[str]) -> Output:
             if targets is None:
                 targets = {link.target for link in parse(string).links}
             page = file_id(path)
-            for linked in {link_path(reader.root, path, target) for target in targets}:
-                if linked and linked != path:
-                    output.postings[paths.composed(reader.relative(linked))].append(page)
+            folder, own = paths.parent(path), paths.composed(reader.relative(path))
+            for key in {_link_key(reader.root, folder, each) for each in targets if not each.startswith("#")}:
+                if key and key != own:
+                    output.postings[key].append(page)
             output.members.append(Member(path))
     return output
 
@@ -134,6 +138,14 @@ def _reader(bounds: Bounds) -> Reader:
     return Reader(bounds)
 
 
+@lru_cache(maxsize=512)
+def _link_key(root: str, folder: str, target: str) -> str | None:
+    """The pages of one folder link to much the same files."""
+    anonymous = f"{folder}/"
+    linked = link_path(root, anonymous, target)
+    return paths.composed(paths.relative(linked, root)) if linked and linked != anonymous else None
+
+
 def _grade(found: Declaration) -> int:
     if found.reach is Reach.FUNCTION:
         return NESTED
@@ -141,8 +153,12 @@ def _grade(found: Declaration) -> int:
 
 
 def _absent(names: set[str], origin: Origin) -> set[str]:
-    words = origin.file.parsed(_words, origin.string)
-    return {name for name in names - words if (name.isascii() and name.isidentifier()) or name not in origin.string}
+    absent = names - origin.file.parsed(_words, origin.string)
+    return absent if _is_word("".join(absent)) else {it for it in absent if _is_word(it) or it not in origin.string}
+
+
+def _is_word(name: str) -> bool:
+    return name.isascii() and name.isidentifier()
 
 
 def _words(_: File, string: str) -> set[str]:

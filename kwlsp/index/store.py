@@ -30,7 +30,8 @@ CREATE TABLE postings (stage TEXT, key BLOB, clear INTEGER, ids BLOB);
 CREATE UNIQUE INDEX postings_by_key ON postings (stage, key);
 CREATE TABLE declarations (
     name TEXT, grade INTEGER, depth INTEGER, scope TEXT, owner INTEGER, preference INTEGER, file INTEGER,
-    line INTEGER, column INTEGER, utf8 INTEGER, utf16 INTEGER, kind TEXT, form INTEGER, reach INTEGER);
+    line INTEGER, column INTEGER, utf8 INTEGER, utf16 INTEGER, kind TEXT, form INTEGER, reach INTEGER,
+    head_start INTEGER, head_end INTEGER, bases TEXT);
 CREATE INDEX declarations_by_name ON declarations (name, grade, depth);
 CREATE INDEX declarations_by_file ON declarations (file);
 CREATE TABLE catalog (edition INTEGER, grades BLOB, names TEXT, words TEXT);
@@ -58,6 +59,9 @@ class Row(NamedTuple):
     kind: str
     form: int
     reach: int
+    head_start: int
+    head_end: int
+    bases: str
 
 
 class Member(NamedTuple):
@@ -74,7 +78,7 @@ class Output:
     """What a stage makes of one batch."""
 
     members: list[Member] = field(default_factory=list)
-    postings: defaultdict[str, "array[int]"] = field(default_factory=lambda: defaultdict(_ids))
+    postings: defaultdict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
     declarations: list[tuple[object, ...]] = field(default_factory=list)  # plain tuples pickle five times faster
     data: bytes = b""
 
@@ -96,7 +100,7 @@ def reading(output: Output, touched: list[str], stamp: int) -> Reading:
         (file_id(path), encoded(path), encoded(origin) if origin else None, stamp, data)
         for path, origin, stamp, data in output.members
     ]
-    postings = {encoded(key): ids.tobytes() for key, ids in output.postings.items()}
+    postings = {encoded(key): array("q", ids).tobytes() for key, ids in output.postings.items()}
     return Reading(stamp, _pack(touched), _pack(output.postings), output.data, members, postings, output.declarations)
 
 
@@ -211,7 +215,7 @@ def _version(db: sqlite3.Connection) -> int:
     return int(db.execute("PRAGMA user_version").fetchone()[0])
 
 
-def _ids(packed: bytes = b"") -> "array[int]":
+def _ids(packed: bytes) -> "array[int]":
     return array("q", packed)
 
 

@@ -33,6 +33,12 @@ class Watcher:
         self._stop = threading.Event()
         self._lost = False
         self._closed = False
+        self._polls = True
+
+    @property
+    def is_listening(self) -> bool:
+        """Whether the system reports each change at once."""
+        return not (self._polls or self._lost)
 
     def cover(self, folders: Collection[str], files: int) -> bool:
         """Watch these folders. True if it had to start anew, and so may have missed something in them."""
@@ -48,11 +54,13 @@ class Watcher:
             names = [folder for folder in wanted if folder.isprintable()]
             events = RustNotify(names, False, False, 0, not each, False)
         except (OSError, RuntimeError, ImportError) as error:
+            self._polls = True
             log.info("polling %s, as it cannot be watched: %s", self._root, error)
             self._lost = isinstance(error, FileNotFoundError)  # the next walk will do better
             interval = POLL if self._lost else min(_POLL_ALL, files / _FILES_A_SECOND)
             threading.Thread(target=self._poll, args=(self._stop, interval), name="poll", daemon=True).start()
         else:
+            self._polls = False
             threading.Thread(target=self._listen, args=(self._stop, events), name="watch", daemon=True).start()
         self._folders = wanted
         before.set()

@@ -30,7 +30,8 @@ class Source:
         return sorted(self._outline[0], key=lambda declaration: declaration.span)
 
     def named(self, name: str) -> list[Declaration]:
-        return self._by_name.get(name, [])
+        """An operator is the same with or without spaces."""
+        return self._by_name.get(name) or self._by_name.get(name.replace(" ", ""), [])
 
     @cached_property
     def imports(self) -> list[Import]:
@@ -58,11 +59,11 @@ class Source:
 
     def signature(self, declaration: Declaration) -> str:
         """The head, without body or comments."""
-        return docs.signature(self.string, self._parts(declaration).head, declaration, self.language)
+        return docs.signature(self.string, self.parts(declaration).head, declaration, self.language)
 
     def doc(self, declaration: Declaration) -> str:
         """The whole doc comment or docstring, without its markers."""
-        return docs.doc(self.string, self._parts(declaration).head, self.language)
+        return docs.doc(self.string, self.parts(declaration).head, self.language)
 
     @cached_property
     def summary(self) -> str:
@@ -72,16 +73,16 @@ class Source:
 
     def bases(self, declaration: Declaration) -> list[tuple[str, ...]]:
         """The base types as written, without template arguments."""
-        written = self._parts(declaration).bases
+        written = self.parts(declaration).bases
         return type_names(written.of(self.string)) if written else []
 
-    def _parts(self, declaration: Declaration) -> Parts:
+    def parts(self, declaration: Declaration) -> Parts:
         return self._outline[0].get(declaration) or Parts(declaration.extent)
 
     def _written_type(self, owner: tuple[str, ...], name: str) -> str:
         for declaration in self.named(name):
             in_reach = declaration.scope == owner if declaration.kind is Kind.FIELD else not declaration.scope
-            if in_reach and (written := self._parts(declaration).type):
+            if in_reach and (written := self.parts(declaration).type):
                 return written.of(self.string) + "*" * ("*" in self.string[written.end : declaration.span.start])
         return ""
 

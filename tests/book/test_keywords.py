@@ -185,7 +185,8 @@ groups = strategies.dictionaries(
 @given(damaged(groups.map(usual)))
 def test_the_shortcuts_equal_the_structural_reader(page):
     fast, structural = read_keywords(page), Keywords(page)
-    assert fast.names == structural.names
+    for part in ("names", "entries", "groups", "section_rows", "known"):
+        assert getattr(fast, part) == getattr(structural, part)
     assert [fast.find(name) for name in fast.names] == [structural.find(name) for name in fast.names]
     assert read_header(page)[:2] == read_any_header(page)[:2]
 
