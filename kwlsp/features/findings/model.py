@@ -104,7 +104,9 @@ class Page:
 
     @cached_property
     def copy(self) -> Copy | None:
-        return (_only_copy(self.string) or self.reader.copy(self.file)) if self.path.endswith(DOCS_SUFFIX) else None
+        return (
+            (self.file.parsed(_only_copy) or self.reader.copy(self.file)) if self.path.endswith(DOCS_SUFFIX) else None
+        )
 
     @property
     def own_text(self) -> str:
@@ -156,6 +158,7 @@ def combined(title: str, fixes: Iterable[Fix]) -> Fix | None:
     return Fix(title, all(fix.safe for fix in taken), changes) if taken else None
 
 
-def _only_copy(string: str) -> Copy | None:
+def _only_copy(file: File) -> Copy | None:
     """On a page with one fence, the subject has no say in where the copy ends, and need not be found and read."""
+    string = file.string
     return find_copy(string, None) if string.count("```") == 2 and "~~~" not in string else None
