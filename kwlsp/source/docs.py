@@ -13,6 +13,7 @@ from kwlsp.text import Span
 _WIDTH = 100
 _MAX_LINES = 8
 _MAX_HEAD = 4000
+_MAX_ATTRIBUTES = 100
 _LITERAL = r'"(?:[^"\\\n]|\\.)*+"|\'(?:[^\'\\\n]|\\.)*+\''
 _COMMENTS = {
     "//": re.compile(rf"({_LITERAL})|[ \t]*+(?://.*|/\*(?s:.*?)(?:\*/|\Z))"),
@@ -29,14 +30,15 @@ _NOT_PROSE = re.compile(
     r"\s*(?:[-=*/#~_+ ]{4,}$|!/|-\*-|(?:NOLINT|clang-format|IWYU|eslint|prettier-ignore|noqa|shellcheck|@flow|@ts-|@jsx"
     r"|(?:mypy|pylint|flake8|ruff|pyright|type|fmt|isort|go|vim|(?:en)?coding|pyrefly):|pyre-|\+build|<reference ))"
 )
+# A title between two rules. A sentence in such a box is prose.
+_BANNER = re.compile(r"\s*+[-=*/#~_+]{4,}+ *+\n[ \t]*+(?:\S++ ++){0,4}\S*[^\s.] *+\n[ \t]*+[-=*/#~_+]{4,}+ *+\n")
 _LICENCE = re.compile(r"copyright|\(c\) \d|©|\blicen[sc]ed?\b|SPDX-|all rights reserved", re.IGNORECASE)
 _PREAMBLE = re.compile(r"(?:\s++|#\s*+pragma .*|#ifndef (\w+)\n#define \1\b.*|['\"]use strict['\"];?)*+")
 
 
 def signature(string: str, head: Span, declaration: Declaration, language: Language) -> str:
     """A declaration's head on one line if that fits, else on its own lines, and a few at most."""
-    line = _line_start(string, head.start)
-    lead = string[line : head.start] if head.start - line < _WIDTH else ""
+    lead = _lead(string, head.start) or ""
     if language.family != "c" or not re.fullmatch(r"[\w\s]*", lead):  # else macros that the parser did not see
         lead = " " * len(lead)
     text = lead + string[head.start : min(head.end, head.start + _MAX_HEAD)]
@@ -60,7 +62,7 @@ def doc(string: str, head: Span, language: Language) -> str:
     text = _cleaned("\n".join(reversed(list(_comment_above(string, head.start, language)))))
     if text and not (_LICENCE.search(text) and _line_start(string, head.start) < len(text) * 2 + 100):
         return text
-    after = re.compile(rf"[ \t,;]*+({language.comment}.*|/\*.*\*/)").match(string, head.end)
+    after = re.compile(rf"[ \t,;]*+({language.comment}.*|/\*.*?\*/)").match(string, head.end, head.end + _MAX_HEAD)
     return _cleaned(after[1]) if after else ""
 
 
@@ -96,10 +98,11 @@ def _docstring(string: str, at: int) -> str:
 
 def _comment_above(string: str, start: int, language: Language) -> Iterator[str]:
     """Its lines, from the last."""
-    end = _line_start(string, start) - 1
-    if re.search(r"[;{,(]", string[end + 1 : start]):  # not the first thing on its line
+    lead = _lead(string, start)
+    if lead is None or re.search(r"[;{,(]", lead):  # not the first thing on its line
         return
-    marker, seen = language.comment, False
+    end = start - len(lead) - 1
+    marker, seen, attributes = language.comment, False, 0
     while end > 0:
         begin = _line_start(string, end)
         line = string[begin:end].strip()
@@ -111,14 +114,26 @@ def _comment_above(string: str, start: int, language: Language) -> Iterator[str]
         if line.startswith(marker) and not (language.family == "rust" and line.startswith("//!")):  # the module's
             seen = True
             yield line
-        elif seen or not _ATTRIBUTE_LINE.fullmatch(line):
+        elif seen or not _ATTRIBUTE_LINE.fullmatch(line) or (attributes := attributes + 1) > _MAX_ATTRIBUTES:
             return
         end = begin - 1
 
 
 def _cleaned(comment: str) -> str:
-    lines = [line.rstrip() for line in _MARKER.sub("", comment).split("\n")]
+    text = _MARKER.sub("", comment)
+    banner = _BANNER.match(text)
+    return (banner and _prose(text[banner.end() :])) or _prose(text)
+
+
+def _prose(text: str) -> str:
+    lines = [line.rstrip() for line in text.split("\n")]
     return inspect.cleandoc("\n" + "\n".join(line for line in lines if not _NOT_PROSE.match(line))).strip()
+
+
+def _lead(string: str, offset: int) -> str | None:
+    """What stands before `offset` on its line. None if that is long, as in a minified script."""
+    lead = string[max(0, offset - _WIDTH) : offset].rpartition("\n")[2]
+    return lead if len(lead) < _WIDTH else None
 
 
 def _line_start(string: str, offset: int) -> int:

@@ -23,6 +23,12 @@ from tests.source.reading import source
         ("h", "struct S {\n  int other; // not it\n  int it = 1; ///< Count.\n};", "int it = 1", "Count."),
         ("h", "enum E {\n  it = 2, // Two.\n};", "it = 2", "Two."),
         ("h", "// Twice.\n#define it(x) \\\n  (x + x)", "#define it(x) (x + x)", "Twice."),
+        ("h", "//~~~~~~\n//    The it\n//~~~~~~\n// Counts.\nint it;", "int it", "Counts."),
+        ("h", "/* ======\n * it\n * ======\n * Counts.\n */\nint it;", "int it", "Counts."),
+        ("h", "// ------\n// Counts them.\n// ------\n// Twice.\nint it;", "int it", "Counts them.\nTwice."),
+        ("h", "// ------\n// The count\n// ------\nint it;", "int it", "The count"),
+        ("h", "int it; /* One. */ int other; /* Two. */", "int it", "One."),
+        ("js", f"// Of a.\nvar a = 1;{' ' * 200}function it() {{}}", "function it()", ""),
         ("h", "// Copyright 2020 Someone\nint it;", "int it", ""),
         (
             "py",
