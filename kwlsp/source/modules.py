@@ -43,6 +43,13 @@ def _beside(importer: str, module: str, top: str) -> list[Target]:
     return [Target(paths.join(paths.parent(importer), module)), Target(tail, anywhere=True)]
 
 
+def _c(importer: str, module: str, top: str) -> list[Target]:
+    found = _beside(importer, module, top)
+    # The system's `math.h` or `memory` is no namesake elsewhere in the workspace.
+    is_standard = module.removesuffix(".h") in _C_STANDARD or re.fullmatch(r"[a-z_]+", module)
+    return found[:1] if is_standard else found
+
+
 def _shell(importer: str, module: str, top: str) -> list[Target]:
     # In `$(dirname "$0")/lib.sh` only what follows the last expansion is known.
     return _beside(importer, re.sub(r"^.*[$)}][^/]*/", "", module[:500]).strip("\"'"), top)
@@ -130,12 +137,22 @@ def _after(parts: list[str], marker: str) -> list[str]:
     return parts[parts.index(marker) + 1 :] if marker in parts else parts
 
 
+_C_STANDARD = frozenset({
+    "aio", "alloca", "assert", "complex", "cpio", "ctype", "dirent", "dlfcn", "endian", "errno", "fcntl", "fenv",
+    "float", "fmtmsg", "fnmatch", "ftw", "getopt", "glob", "grp", "iconv", "inttypes", "iso646", "langinfo", "libgen",
+    "libintl", "limits", "locale", "malloc", "math", "memory", "monetary", "mqueue", "ndbm", "netdb", "nl_types",
+    "poll", "pthread", "pwd", "regex", "sched", "search", "semaphore", "setjmp", "signal", "spawn", "stdalign",
+    "stdarg", "stdatomic", "stdbit", "stdbool", "stdckdint", "stddef", "stdint", "stdio", "stdlib", "stdnoreturn",
+    "string", "strings", "syslog", "tar", "termios", "tgmath", "threads", "time", "uchar", "unistd", "utime", "utmpx",
+    "wchar", "wctype", "wordexp",
+})  # fmt: skip
 _GO_STANDARD = frozenset({
     "archive", "compress", "container", "crypto", "database", "debug", "encoding", "go", "hash", "html", "image",
     "index", "io", "log", "math", "mime", "net", "os", "path", "regexp", "runtime", "sync", "testing", "text",
     "time", "unicode",
 })  # fmt: skip
 _FINDERS: dict[str, Callable[[str, str, str], list[Target]]] = {
+    "c": _c,
     "python": _python,
     "javascript": _javascript,
     "rust": _rust,

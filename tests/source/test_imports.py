@@ -107,6 +107,16 @@ def test_a_standard_or_installed_module_has_no_target(importer, module):
     assert targets(language_of(importer), importer, module, "/w") == []
 
 
+@pytest.mark.parametrize("header", ["math.h", "string.h", "complex.h", "time.h", "unistd.h", "memory", "string_view"])
+def test_a_standard_header_is_only_looked_for_beside_the_file(header):
+    assert targets(language_of("x.cc"), "/w/a/x.cc", header, "/w") == [Target(f"/w/a/{header}")]
+
+
+@pytest.mark.parametrize("header", ["util/math.h", "maths.h", "Eigen/Core"])
+def test_another_header_is_looked_for_anywhere(header):
+    assert Target(header, anywhere=True) in targets(language_of("x.cc"), "/w/a/x.cc", header, "/w")
+
+
 def test_the_top_package_comes_before_a_namesake_inside_it():
     found = [target.path for target in targets(language_of("x.py"), "/w/lib/sub/x.py", "lib", "/w")]
     assert found.index("/w/lib/__init__.py") < found.index("/w/lib/sub/lib.py")
