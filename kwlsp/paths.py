@@ -7,6 +7,7 @@ import os
 import posixpath
 import re
 import unicodedata
+from functools import lru_cache
 from urllib.parse import quote, unquote
 
 _DRIVE = re.compile(r"/?([A-Za-z]):(?=/|$)")
@@ -85,6 +86,7 @@ def from_uri(uri: str, windows: bool = os.name == "nt") -> str | None:
     return posixpath.normpath(path or "/")
 
 
+@lru_cache(maxsize=4096)
 def to_uri(path: str) -> str:
     quoted = quote(path, safe="/:" if _DRIVE.match(path) else "/", errors="surrogateescape")
     if path.startswith("//"):

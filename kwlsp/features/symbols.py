@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
+from operator import itemgetter
 from typing import NamedTuple
 
 from kwlsp import paths
@@ -20,7 +21,7 @@ from kwlsp.index.workspace import Workspace
 from kwlsp.text import Location, normalize
 
 _SEPARATOR = re.compile(r"(::|[./#])")
-_MISSES = 1_000  # names that a qualifier may turn away before all that it lets through are fetched at once
+_MOST_QUALIFIERS = 20
 _MOST_CHOICES = 20
 _MOST_LISTS = 20  # tried for a name's best entry; only the files that changed since indexing fail
 
@@ -83,19 +84,22 @@ class _Search:
                 self._overlay(buffer)
 
     def results(self, query: _Query, typo: bool) -> Iterator[Symbol]:
-        catalogs = self.workspace.queries.catalog(), Catalog.of(sorted(self._unsaved, key=lambda pair: pair[::-1]))
+        catalogs = [self.workspace.queries.catalog()]
+        if self._unsaved:
+            catalogs.append(Catalog.of(sorted(self._unsaved, key=lambda pair: pair[::-1])))
         matches = [catalog.typos(query.name) if typo else catalog.matches(query.name) for catalog in catalogs]
         seen: set[tuple[str, int]] = set()
-        allowed, misses = None, 0
-        for tier, grade, name in heapq.merge(*matches, key=lambda match: match[:2]):
-            if (allowed is not None and name not in allowed) or (name, grade) in seen:
-                continue
-            seen.add((name, grade))
-            found = self._symbols(query, name, tier, grade)
-            yield from found
-            misses += not found
-            if misses == _MISSES and query.qualifiers and allowed is None:
-                allowed = self.workspace.queries.names_in(self._like(query)) | {name for name, _ in self._unsaved}
+        qualifiers = [part for part in query.qualifiers if part.isascii()][:_MOST_QUALIFIERS]
+        allowed = self.workspace.queries.names_in(qualifiers) if qualifiers else None
+        for tier, grade, name in heapq.merge(*matches, key=itemgetter(0, 1)):
+            if grade >= WORD:
+                # A word has no scope. Its page's path is worth a look only if the word is the one asked for.
+                wanted = tier is Tier.EXACT or not query.qualifiers
+            else:
+                wanted = allowed is None or name in allowed or (name, grade) in self._unsaved
+            if wanted and (name, grade) not in seen:
+                seen.add((name, grade))
+                yield from self._symbols(query, name, tier, grade)
 
     def things(self, query: _Query, name: str, grade: int, most: int) -> list[tuple[Declared, list[str]]]:
         """Each with the segments that the qualifiers matched."""
@@ -130,6 +134,8 @@ class _Search:
         return [Symbol(name, "word", "", entry, _label(query, matched, name), rank)] if entry else []
 
     def _like(self, query: _Query) -> str:
+        if not query.qualifiers:
+            return ""
         top = "_" * len(self.workspace.top.rstrip("/"))
         return "".join([top, *(f"%/{part}" for part in query.qualifiers if part.isascii()), "%"])
 
@@ -183,6 +189,8 @@ def _matched(query: _Query, segments: Sequence[str], whole: bool) -> list[str]:
 
 
 def _label(query: _Query, matched: list[str], name: str) -> str:
+    if not matched:
+        return name
     return "".join(segment + separator for segment, separator in zip(matched, query.separators, strict=False)) + name
 
 

@@ -72,7 +72,7 @@ class Files:
         self.met_symlink = False  # if so, a change may be reported under another path than the one touched
         self._cache: OrderedDict[str, File] = OrderedDict()
         self._cached_characters = 0
-        self._listings: dict[str, tuple[int, dict[str, Node]]] = {}
+        self._listings: dict[str, tuple[int, dict[str, Node], dict[str, Any]]] = {}
         self._listed: dict[str, dict[str, Node]] = {}
         self._stamps: dict[str, int] = {}
         self._edits = 0
@@ -85,7 +85,7 @@ class Files:
     def open(self, path: str, string: str) -> None:
         self._edits += 1
         self.close(path)
-        self.buffers[path] = File(path, normalize(string), -self._edits)
+        self.buffers[path] = File(path, normalize(string), -1 - self._edits)  # hash(-1) == hash(-2)
 
     def close(self, path: str) -> None:
         if buffer := self.buffers.pop(path, None):
@@ -114,6 +114,11 @@ class Files:
     def listing(self, folder: str) -> Mapping[str, Node]:
         self.touched.add(folder + "/")
         return self._listing(folder)
+
+    def first(self, folder: str, suffix: str) -> str | None:
+        """The first name in a folder that has this suffix."""
+        listing = self.listing(folder)
+        return self._derived(folder, suffix, lambda: min((it for it in listing if it.endswith(suffix)), default=None))
 
     def spelling(self, path: str, any_case: bool = False) -> str | None:
         """`path` as the disk spells it, if it exists with its accents stored another way or, if allowed, its case."""
@@ -193,12 +198,21 @@ class Files:
             if path[0] == "?":
                 return int(self._node(path[1:]) or 0)
             if path[-1] == "/":
-                stamp = digest("/".join(sorted(self._listing(path[:-1]))))
+                listing = self._listing(path[:-1])
+                stamp = self._derived(path[:-1], "/", lambda: digest("/".join(sorted(listing))))
             else:
                 node = self._node(path)
                 stamp = _stamp(path) if node is Node.FILE else int(node or 0)
             self._stamps[path] = stamp
         return stamp
+
+    def _derived(self, folder: str, key: str, work: Callable[[], T]) -> T:
+        """`work()`, kept with the folder's listing, which may have 30,000 names."""
+        kept = self._listings[folder][2] if self._listing(folder) else {}
+        if key not in kept:
+            kept[key] = work()
+        result: T = kept[key]
+        return result
 
     def _top(self, path: str) -> str:
         return min((folder for folder in self.boundary if paths.within(path, folder)), key=len)
@@ -225,8 +239,9 @@ class Files:
             if folder.count("/") < 200 and self.inside(folder) and self._node(folder) is Node.FOLDER:
                 stamp = _stamp(folder)
                 known = self._listings.get(folder)
-                listing = known[1] if known and known[0] == stamp else _list_folder(folder)
-                self._listings[folder] = stamp, listing
+                if not known or known[0] != stamp:
+                    known = self._listings[folder] = stamp, _list_folder(folder), {}
+                listing = known[1]
             self._listed[folder] = listing
         return listing
 

@@ -1,6 +1,7 @@
 """What a source file declares and imports: from the index while that is fresh, else from parsing the file."""
 
 import json
+from functools import lru_cache
 from typing import NamedTuple
 
 from kwlsp import paths
@@ -13,6 +14,7 @@ from kwlsp.source.modules import module_scope
 from kwlsp.source.source import Source
 from kwlsp.text import Location, Point, Span
 
+_KINDS, _FORMS, _REACHES = {kind.value: kind for kind in Kind}, list(Form), list(Reach)  # quicker than a call
 _OPERATORS = "+-*/%^&|~!=<>,()[]"  # `operator==` may be written with spaces
 
 
@@ -31,9 +33,8 @@ class Declared(NamedTuple):
 
     def container(self, root: str) -> str:
         """Its module and scope, as its language writes them."""
-        language = language_of(self.origin)
-        module = module_scope(language, paths.relative(self.origin, root)) if language else ()
-        return self.separator.join((*module, *self.scope))
+        separator, module = _module(self.origin, root)
+        return separator.join((*module, *self.scope))
 
     def qualified(self, root: str) -> str:
         return self.separator.join(filter(None, (self.container(root), self.name)))
@@ -84,16 +85,22 @@ class Outlines:
         return indexed if indexed and indexed[0] == self._reader.files.stamp(holder) else None
 
 
+@lru_cache(maxsize=4096)
+def _module(origin: str, root: str) -> tuple[str, tuple[str, ...]]:
+    language = language_of(origin)
+    return (language.separator, module_scope(language, paths.relative(origin, root))) if language else (".", ())
+
+
 def from_index(placed: Placed) -> Declared:
     row = placed.row
     start = Point(row.line, row.column, row.utf8, row.utf16)
     location, head = Location(placed.holder, start, start.after(row.name)), Span(row.head_start, row.head_end)
     return Declared(
         row.name,
-        Kind(row.kind),
+        _KINDS[row.kind],
         placed.scope,
-        Form(row.form),
-        Reach(row.reach),
+        _FORMS[row.form],
+        _REACHES[row.reach],
         location,
         placed.origin,
         head,

@@ -4,7 +4,7 @@ import json
 import sqlite3
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from kwlsp import paths
@@ -17,7 +17,16 @@ from kwlsp.source.model import Form
 
 _PLACED = """
 SELECT d.*, m.path, m.origin FROM declarations d CROSS JOIN members m ON m.stage = 'declarations' AND m.id = d.file"""
-_SEGMENTS = "CAST(m.origin AS TEXT) || '/' || replace(scope, char(9), '/')"
+# The rows are stored in this order, so nothing is sorted, and `min` picks the first row of each thing.
+_THINGS = """
+SELECT t.*, m.path, m.origin FROM (
+    SELECT d.*, min(preference) FROM declarations d
+    WHERE name = ?1 AND grade = ?2 AND (?3 IS NULL OR file NOT IN (SELECT value FROM json_each(?3)))
+    AND (?4 = '' OR (SELECT CAST(origin AS TEXT) FROM members WHERE stage = 'declarations' AND id = d.file)
+        || '/' || replace(scope, char(9), '/') LIKE ?4)
+    GROUP BY depth, scope, owner LIMIT ?5
+) t CROSS JOIN members m ON m.stage = 'declarations' AND m.id = t.file"""
+_MANY_FILES = 2_000
 
 
 class Placed(NamedTuple):
@@ -44,10 +53,10 @@ class Queries:
 
     def catalog(self) -> Catalog:
         self._index.need(DECLARATIONS)
-        edition = self._all("SELECT edition FROM catalog")[0][0]
+        edition = self._all("SELECT edition FROM state")[0][0]
         if edition != self._catalog[0]:
-            edition, *columns = self._all("SELECT * FROM catalog")[0]
-            self._catalog = edition, Catalog(*columns)
+            parts = [part for (part,) in self._all("SELECT part FROM catalog ORDER BY rowid")]
+            self._catalog = edition, Catalog.unpacked(parts) if parts else Catalog.of([])
         return self._catalog[1]
 
     def listed(self, name: str) -> int:
@@ -134,7 +143,7 @@ class Queries:
     def declared(self, name: str, holder: str | None = None) -> list[Placed]:
         """Every declaration of a name, or those in one file."""
         if holder is not None:
-            query = f"{_PLACED} WHERE d.file = ? AND +d.name IN (?, ?) ORDER BY d.line, d.column"
+            query = f"{_PLACED} WHERE d.file = ? AND d.name IN (?, ?) ORDER BY d.line, d.column"
             return _placed(self._all(query, file_id(holder), name, name.replace(" ", "")))
         self._index.need(DECLARATIONS)
         return _placed(self._all(f"{_PLACED} WHERE d.name = ? ORDER BY grade, depth, file, line, d.column", name))
@@ -147,23 +156,20 @@ class Queries:
     def things(self, name: str, grade: int, like: str, without: list[str], most: int) -> list[Placed]:
         """One declaration for each thing of this name and grade, outermost first, that is not in a file `without`.
 
-        `like` is a pattern of SQL's LIKE for the origin's path and the scope, with `/` between all their parts.
+        `like` is a pattern of SQL's LIKE for the origin's path and the scope, with `/` between their parts; or empty.
         """
         self._index.need(DECLARATIONS)
-        ids = ", ".join(str(file_id(path)) for path in without)
-        query = f"""
-            SELECT d.*, m.path, m.origin, min(printf('%d %020d %010d', preference, file, line)) FROM declarations d
-            CROSS JOIN members m ON m.stage = 'declarations' AND m.id = d.file
-            WHERE name = ? AND grade = ? AND file NOT IN ({ids}) AND {_SEGMENTS} LIKE ?
-            GROUP BY depth, scope, owner ORDER BY depth, scope, owner LIMIT ?"""
-        return _placed(self._all(query, name, grade, like, most))
+        return _placed(
+            self._all(_THINGS, name, grade, json.dumps([*map(file_id, without)]) if without else None, like, most)
+        )
 
-    def names_in(self, like: str) -> set[str]:
-        """The names that `things` has something for. It reads every declaration."""
-        query = f"""
-            SELECT DISTINCT name FROM members m CROSS JOIN declarations d ON m.stage = 'declarations' AND m.id = d.file
-            WHERE {_SEGMENTS} LIKE ?"""
-        return {name for (name,) in self._all(query, like)}
+    def names_in(self, qualifiers: Sequence[str]) -> set[str] | None:
+        """The names in the files that have each qualifier at the start of a path or scope segment; None if many do."""
+        wanted = " AND ".join(["segments LIKE ?"] * len(qualifiers)) or "1"
+        rows = self._all(
+            f"SELECT names FROM sources WHERE {wanted} LIMIT {_MANY_FILES}", *(f"%/{it}%" for it in qualifiers)
+        )
+        return set("\n".join(names for (names,) in rows).split("\n")) if len(rows) < _MANY_FILES else None
 
     def indexed(self, holder: str) -> tuple[int, str, str] | None:
         """A source's stamp when it was indexed, the origin that it holds, and its imports as JSON."""
@@ -222,4 +228,4 @@ def _ascending(ids: "array[int]") -> Iterator[int]:
 
 def _placed(rows: list[Any]) -> list[Placed]:
     size = len(Row._fields)
-    return [Placed(Row(*row[:size]), decoded(row[size]), decoded(row[size + 1])) for row in rows]
+    return [Placed(Row._make(row[:size]), decoded(row[-2]), decoded(row[-1])) for row in rows]

@@ -2,7 +2,6 @@
 
 from collections import deque
 from functools import cached_property
-from itertools import chain as chained
 from typing import NamedTuple
 
 from kwlsp import paths
@@ -20,6 +19,7 @@ from kwlsp.text import Location, Span
 MARKDOWN = (".md", ".markdown")
 
 _PARSED_WHOLE = 1_000_000
+_DEEPEST = 200
 _FOLDERS_SEARCHED = 200  # for a keyword file below a folder page
 
 
@@ -86,9 +86,11 @@ class Reader:
     def book_of(self, folder: str) -> str | None:
         """The root of the book that a folder is in, going by the nearest keyword file."""
         if folder not in self._books:
-            above = (self._keyword_file_in(higher) for higher in paths.ancestors(folder, self.top))
-            chains = (self.chain(page) for page in chained([self._keyword_file_below(folder)], above) if page)
-            self._books[folder] = next((c.book for c in chains if c and paths.within(folder, c.book)), None)
+            page = self._keyword_file_below(folder)
+            found = self.chain(page) if page else None
+            has_parent = folder != self.top and paths.within(folder, self.top) and folder.count("/") < _DEEPEST
+            book = found.book if found else self.book_of(paths.parent(folder)) if has_parent else None
+            self._books[folder] = book if book and paths.within(folder, book) else None
         return self._books[folder]
 
     def keywords(self, file: File) -> Keywords | None:
@@ -153,7 +155,7 @@ class Reader:
         return file.parsed(_whole)
 
     def _keyword_file_in(self, folder: str) -> str | None:
-        name = min((name for name in self.files.listing(folder) if name.endswith("_kw.md")), default=None)
+        name = self.files.first(folder, "_kw.md")
         return paths.join(folder, name) if name else None
 
     def _keyword_file_below(self, top: str) -> str | None:

@@ -18,6 +18,7 @@ from kwlsp.markdown.document import parse
 from kwlsp.markdown.targets import possible_targets
 from kwlsp.source.model import MEMBERS, TYPES, Declaration, Form, Reach
 from kwlsp.source.modules import module_scope
+from kwlsp.text import normalize
 
 Job = Callable[[Reader, list[str]], Output]
 
@@ -102,8 +103,12 @@ def _declarations(reader: Reader, batch: list[str]) -> Output:
     for holder in batch:
         origin = reader.held(holder)
         if origin and origin.source:
-            output.declarations += map(tuple, rows(origin, reader.root))
-            imports = json.dumps([found[:3] for found in origin.source.imports], separators=(",", ":"))
+            found = list(rows(origin, reader.root))
+            output.declarations += map(tuple, found)
+            scopes = sorted({part for row in found for part in row.scope.split("\t")})
+            segments = normalize("/".join(["", reader.relative(origin.path), *scopes]))
+            output.sources.append((file_id(holder), segments, "\n".join(sorted({row.name for row in found}))))
+            imports = json.dumps([each[:3] for each in origin.source.imports], separators=(",", ":"))
             output.members.append(Member(holder, origin.path, origin.file.stamp, imports))
             origin.file.forget()
     return output

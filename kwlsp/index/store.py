@@ -4,6 +4,7 @@ A stage reads files in batches. A batch is stored whole with the stamps of all t
 when one of them changes. So the incremental index always equals a rebuilt one.
 """
 
+import json
 import sqlite3
 import zlib
 from array import array
@@ -11,6 +12,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import NamedTuple
 
 from kwlsp.index.files import digest
@@ -31,13 +33,12 @@ CREATE UNIQUE INDEX postings_by_key ON postings (stage, key);
 CREATE TABLE declarations (
     name TEXT, grade INTEGER, depth INTEGER, scope TEXT, owner INTEGER, preference INTEGER, file INTEGER,
     line INTEGER, column INTEGER, utf8 INTEGER, utf16 INTEGER, kind TEXT, form INTEGER, reach INTEGER,
-    head_start INTEGER, head_end INTEGER, bases TEXT);
-CREATE INDEX declarations_by_name ON declarations (name, grade, depth);
-CREATE INDEX declarations_by_file ON declarations (file);
-CREATE TABLE catalog (edition INTEGER, grades BLOB, names TEXT, words TEXT);
-INSERT INTO catalog VALUES (0, x'', '', '');
-CREATE TABLE state (catalog_outdated INTEGER);
-INSERT INTO state VALUES (0);
+    head_start INTEGER, head_end INTEGER, bases TEXT,
+    PRIMARY KEY (name, grade, depth, scope, owner, preference, file, line, column)) WITHOUT ROWID;
+CREATE TABLE sources (file INTEGER PRIMARY KEY, segments TEXT, names TEXT);
+CREATE TABLE catalog (part BLOB);
+CREATE TABLE state (catalog_outdated INTEGER, edition INTEGER);
+INSERT INTO state VALUES (0, 0);
 PRAGMA user_version = {VERSION};
 """
 
@@ -80,6 +81,7 @@ class Output:
     members: list[Member] = field(default_factory=list)
     postings: defaultdict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
     declarations: list[tuple[object, ...]] = field(default_factory=list)  # plain tuples pickle five times faster
+    sources: list[tuple[int, str, str]] = field(default_factory=list)  # id, path and scope segments, names
     data: bytes = b""
 
 
@@ -93,6 +95,7 @@ class Reading(NamedTuple):
     members: list[tuple[int, bytes, bytes | None, int, str]]
     postings: dict[bytes, bytes]
     declarations: list[tuple[object, ...]]
+    sources: list[tuple[int, str, str]]
 
 
 def reading(output: Output, touched: list[str], stamp: int) -> Reading:
@@ -101,7 +104,8 @@ def reading(output: Output, touched: list[str], stamp: int) -> Reading:
         for path, origin, stamp, data in output.members
     ]
     postings = {encoded(key): array("q", ids).tobytes() for key, ids in output.postings.items()}
-    return Reading(stamp, _pack(touched), _pack(output.postings), output.data, members, postings, output.declarations)
+    packed = _pack(touched), _pack(output.postings)
+    return Reading(stamp, *packed, output.data, members, postings, output.declarations, output.sources)
 
 
 def file_id(path: str) -> int:
@@ -151,7 +155,7 @@ def transaction(db: sqlite3.Connection) -> Iterator[None]:
 
 def clear(db: sqlite3.Connection) -> None:
     with transaction(db):
-        for table in ("batches", "members", "postings", "declarations"):
+        for table in ("batches", "members", "postings", "declarations", "sources"):
             db.execute(f"DELETE FROM {table}")
         db.execute("UPDATE state SET catalog_outdated = 1")
 
@@ -167,12 +171,16 @@ def replace(db: sqlite3.Connection, stage: str, dropped: Iterable[int], added: d
     changed: defaultdict[bytes, list[bytes]] = defaultdict(list)
     for batch in dropped:
         changed.update({encoded(key): [] for key in _drop(db, stage, batch, gone)})
+    if stage == "declarations":
+        _undeclare(db, gone)
+    rows = sorted((row for new in added.values() for row in new.declarations), key=itemgetter(0))
+    db.executemany(f"INSERT OR IGNORE INTO declarations VALUES ({', '.join('?' * len(Row._fields))})", rows)
     for batch, new in added.items():
         db.execute("INSERT INTO batches VALUES (?, ?, ?, ?, ?, ?)", (stage, batch, *new[:4]))
         db.executemany(
             "INSERT INTO members VALUES (?, ?, ?, ?, ?, ?, ?)", [(stage, m[0], batch, *m[1:]) for m in new.members]
         )
-        db.executemany(f"INSERT INTO declarations VALUES ({', '.join('?' * len(Row._fields))})", new.declarations)
+        db.executemany("INSERT INTO sources VALUES (?, ?, ?)", new.sources)
         for key, ids in new.postings.items():
             changed[key].append(ids)
     gone |= {member | FAINT for member in gone}
@@ -183,12 +191,19 @@ def replace(db: sqlite3.Connection, stage: str, dropped: Iterable[int], added: d
 def _drop(db: sqlite3.Connection, stage: str, batch: int, gone: set[int]) -> list[str]:
     where = "WHERE stage = ? AND batch = ?", (stage, batch)
     gone.update(member for (member,) in db.execute(f"SELECT id FROM members {where[0]}", where[1]))
-    if stage == "declarations":
-        db.execute(f"DELETE FROM declarations WHERE file IN (SELECT id FROM members {where[0]})", where[1])
     db.execute(f"DELETE FROM members {where[0]}", where[1])
     row = db.execute("SELECT keys FROM batches WHERE stage = ? AND id = ?", (stage, batch)).fetchone()
     db.execute("DELETE FROM batches WHERE stage = ? AND id = ?", (stage, batch))
     return unpack(row[0]) if row else []
+
+
+def _undeclare(db: sqlite3.Connection, files: set[int]) -> None:
+    """Declarations are stored by name, and found again through each file's list of names."""
+    ids, among = (json.dumps(list(files)),), "IN (SELECT value FROM json_each(?))"
+    lists = db.execute(f"SELECT names FROM sources WHERE file {among}", ids)
+    names = json.dumps(list({name for (listed,) in lists for name in listed.split("\n")}))
+    db.execute(f"DELETE FROM declarations WHERE name {among} AND +file {among}", (names, *ids))
+    db.execute(f"DELETE FROM sources WHERE file {among}", ids)
 
 
 def _repost(db: sqlite3.Connection, stage: str, key: bytes, gone: set[int], added: bytes) -> None:

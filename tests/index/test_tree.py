@@ -22,3 +22,12 @@ def test_each_file_is_found_once_whatever_the_symlinks(make):
     for name, target in (("docs/loop", ".."), ("alias", "docs/a"), ("docs/y_kw.md", "a/x_kw.md"), ("up", "..")):
         (fixture.folder / name).symlink_to(target)
     assert found(fixture) == ["docs/a/x_kw.md"]
+
+
+def test_a_folder_page_is_one_anywhere_in_a_book_and_nowhere_else(make):
+    fixture = make(
+        "--- lib/g.py\n--- book lib/g.py: x\n--- docs/other/deep/index.md\n--- site/index.md\n--- index.md\n"
+    )
+    with fixture.workspace() as workspace:
+        pages = [name for name in fixture.texts if name.endswith("index.md") and workspace.kind(fixture.path(name))]
+    assert pages == ["docs/other/deep/index.md"]

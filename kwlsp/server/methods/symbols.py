@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from lsprotocol import types
 from lsprotocol.types import SymbolKind
 
-from kwlsp.features.symbols import symbols
+from kwlsp.features.symbols import Symbol, symbols
 from kwlsp.server.server import Server
+from kwlsp.server.session import Session
 
 # Each with the kind to send to a client that knows only the first 18.
 _KINDS = {
@@ -34,25 +35,34 @@ def register(server: Server) -> None:
     session = server.session
 
     @server.request(types.WORKSPACE_SYMBOL)
-    def _(params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
+    def _(params: types.WorkspaceSymbolParams) -> list[dict[str, object]]:
         workspaces = session.workspaces.values()
         for workspace in workspaces:
             workspace.index.settle()
         merged = heapq.merge(*(symbols(each, params.query) for each in workspaces), key=lambda symbol: symbol.rank)
         once = list({symbol.location: symbol for symbol in merged}.values())  # folders may be nested
         known = server.supports("workspace.symbol.symbol_kind.value_set")
-        return [
-            types.SymbolInformation(
-                name=symbol.label,
-                kind=symbol_kind(symbol.kind, known),
-                location=session.location(symbol.location),
-                container_name=symbol.container or None,
-            )
-            for symbol in once[: max((each.settings.max_symbols for each in workspaces), default=0)]
-        ]
+        most = max((each.settings.max_symbols for each in workspaces), default=0)
+        return [_information(session, symbol, symbol_kind(symbol.kind, known)) for symbol in once[:most]]
 
 
 def symbol_kind(kind: str, known: Sequence[SymbolKind] | None) -> SymbolKind:
     """For a declaration's kind, or anything else for a mere word. `known` is what the client advertises."""
     choices = _KINDS.get(kind, _WORD)
     return choices[0] if known and choices[0] in known else choices[-1]
+
+
+def _information(session: Session, symbol: Symbol, kind: SymbolKind) -> dict[str, object]:
+    """A SymbolInformation as plain JSON: 200 of lsprotocol's objects would take a third of the answer's time."""
+    path, start, end = symbol.location
+    span = {
+        "start": {"line": start.line, "character": start.character(session.units)},
+        "end": {"line": end.line, "character": end.character(session.units)},
+    }
+    container = {"containerName": symbol.container} if symbol.container else {}
+    return {
+        "name": symbol.label,
+        "kind": kind.value,
+        "location": {"uri": session.uri(path), "range": span},
+        **container,
+    }

@@ -1,0 +1,142 @@
+"""Fuzzy search in all names at once.
+
+The names are one text, a line each, and a set of places in it is one integer with a bit for each byte. A letter of the
+query then costs a few operations on such integers, however many names there are, and nothing ever backtracks.
+"""
+
+import re
+from array import array
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from itertools import accumulate
+
+_FEW = 1_500  # lines that are searched sooner in a text of their own
+_MASKS_KEPT = 40
+_NONZERO = bytes([0, *[1] * 255])
+_WORDS = re.compile(r"[^\W_]+")
+
+
+class Haystack:
+    """`text` has a line end before and after each line. `planes` has each bit of its bytes, then where words start."""
+
+    def __init__(self, text: bytes, starts: "array[int]", planes: Sequence[int]) -> None:
+        self.text = text
+        self.starts = starts
+        self.planes = planes
+        self._everywhere = (1 << len(text)) - 1
+        self._masks: dict[int, int] = {}
+
+    @classmethod
+    def of(cls, lines: Sequence[str]) -> "Haystack":
+        cased = "\n".join(["", *(line if line.isascii() else _lower_beyond_ascii(line) for line in lines), ""]).encode()
+        text = cased.lower()
+        upper, lower, digit = (_places(cased, test) for test in (_is_upper, _is_lower, lambda byte: 48 <= byte <= 57))
+        inside = upper | lower | digit
+        # After a separator, at the capital of `aB`, and at the second capital of `ABc`.
+        words = inside & ~(inside << 1) | upper & ((lower | digit) << 1 | upper << 1 & lower >> 1)
+        planes = [_places(text, (1 << bit).__and__) for bit in range(8)]
+        return cls(text, line_starts(text), [*planes, words])
+
+    def __getitem__(self, line: int) -> str:
+        return self.text[self.starts[line] : self.starts[line + 1] - 1].decode()
+
+    def starting(self, prefix: str) -> Iterator[int]:
+        return self._find(f"\n{prefix}".encode(), 1)
+
+    def holding(self, part: str) -> Iterator[int]:
+        return self._find(part.encode(), 0)
+
+    def word_starts(self, query: str) -> Iterator[int]:
+        """Each letter goes on in a word or starts a later one; after a separator it starts one."""
+        found = None
+        for word in _WORDS.findall(query):
+            for index, letter in enumerate(word):
+                onward = self._everywhere if found is None else self._after(found)
+                found = self._letter(onward & self.planes[8] | (found << 1 if found and index else 0), letter)
+                if not found:
+                    return
+        yield from self._lines(found or 0)
+
+    def subsequence(self, query: str) -> Iterator[int]:
+        yield from self._lines(self._spelling(query, lambda _: False))
+
+    def candidates(self, query: str) -> list[int] | None:
+        """Some lines among which are all that have the query's letters and digits in order. None if they are many."""
+        letters = "".join(_WORDS.findall(query))
+        if len(self.starts) <= _FEW or len(letters) < 4:
+            return None
+        found = self._spelling(letters, lambda places: places.bit_count() <= _FEW)
+        return list(self._lines(found)) if found.bit_count() <= _FEW else None
+
+    def _spelling(self, query: str, enough: Callable[[int], bool]) -> int:
+        found = self._letter(self._everywhere, query[0])
+        for index, letter in enumerate(query[1:]):
+            if not found or (index > 1 and enough(found)):
+                break
+            found = self._letter(self._after(found), letter)
+        return found
+
+    def _letter(self, places: int, letter: str) -> int:
+        """Where `letter` ends, if it starts at one of `places`."""
+        for index, byte in enumerate(letter.encode()):
+            places = (places << 1 if index else places) & self._mask(byte)
+        return places
+
+    def _after(self, places: int) -> int:
+        """All that follows one of `places` on its line: an addition's carry runs on to the line end."""
+        return (((self._letters + places) ^ self._letters | places) & self._letters) << 1
+
+    @cached_property
+    def _letters(self) -> int:
+        return self._mask(ord("\n")) ^ self._everywhere
+
+    def _mask(self, byte: int) -> int:
+        """Where a byte is."""
+        if byte not in self._masks:
+            if len(self._masks) > _MASKS_KEPT:
+                self._masks.clear()
+            mask = self._everywhere
+            for bit, plane in enumerate(self.planes[:8]):
+                mask = mask & plane if byte >> bit & 1 else mask ^ mask & plane
+            self._masks[byte] = mask
+        return self._masks[byte]
+
+    def _lines(self, places: int) -> Iterator[int]:
+        data = places.to_bytes(len(self.text) // 8 + 1, "little")
+        marks, at, line = data.translate(_NONZERO), -1, -1
+        while (at := marks.find(1, at + 1)) >= 0:
+            byte = data[at]
+            while byte:
+                place = at * 8 + (byte & -byte).bit_length() - 1
+                byte &= byte - 1
+                if place >= self.starts[line + 1]:
+                    line = bisect_right(self.starts, place) - 1
+                    yield line
+
+    def _find(self, needle: bytes, skip: int) -> Iterator[int]:
+        at = self.text.find(needle)
+        while 0 <= at < len(self.text) - skip:
+            line = bisect_right(self.starts, at + skip) - 1
+            yield line
+            at = self.text.find(needle, self.starts[line + 1] - skip)
+
+
+def line_starts(text: bytes) -> "array[int]":
+    return array("i", accumulate(map((1).__add__, map(len, text.split(b"\n")[:-1]))))
+
+
+def _places(text: bytes, test: Callable[[int], object]) -> int:
+    return int(text.translate(bytes(ord("1" if test(byte) else "0") for byte in range(256)))[::-1], 2)
+
+
+def _is_upper(byte: int) -> bool:
+    return 65 <= byte <= 90
+
+
+def _is_lower(byte: int) -> bool:
+    return 97 <= byte <= 122 or byte > 127
+
+
+def _lower_beyond_ascii(line: str) -> str:
+    return "".join(letter if letter.isascii() else letter.lower() for letter in line)
