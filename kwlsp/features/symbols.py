@@ -22,6 +22,7 @@ from kwlsp.text import Location, normalize
 
 _SEPARATOR = re.compile(r"(::|[./#])")
 _MOST_QUALIFIERS = 20
+_FEW = 1_500
 _MOST_CHOICES = 20
 _MOST_LISTS = 20  # tried for a name's best entry; only the files that changed since indexing fail
 
@@ -84,13 +85,13 @@ class _Search:
                 self._overlay(buffer)
 
     def results(self, query: _Query, typo: bool) -> Iterator[Symbol]:
-        catalogs = [self.workspace.queries.catalog()]
+        qualifiers = [part for part in query.qualifiers if part.isascii()][:_MOST_QUALIFIERS]
+        allowed = self.workspace.queries.names_in(qualifiers) if qualifiers else None
+        catalogs = [self._catalog(query.name, None if typo else allowed)]
         if self._unsaved:
             catalogs.append(Catalog.of(sorted(self._unsaved, key=lambda pair: pair[::-1])))
         matches = [catalog.typos(query.name) if typo else catalog.matches(query.name) for catalog in catalogs]
         seen: set[tuple[str, int]] = set()
-        qualifiers = [part for part in query.qualifiers if part.isascii()][:_MOST_QUALIFIERS]
-        allowed = self.workspace.queries.names_in(qualifiers) if qualifiers else None
         for tier, grade, name in heapq.merge(*matches, key=itemgetter(0, 1)):
             if grade >= WORD:
                 # A word has no scope. Its page's path is worth a look only if the word is the one asked for.
@@ -118,6 +119,14 @@ class _Search:
             tries = (_matched(query, parts, whole) for whole in (True, False) for parts in (own, segments))
             found += islice(((fit, each, matched) for fit, matched in enumerate(tries) if matched), 1)
         return [(each, matched) for _, each, matched in sorted(found, key=lambda triple: triple[0])]
+
+    def _catalog(self, name: str, allowed: set[str] | None) -> Catalog:
+        """Where a qualifier leaves few names that can match, ranking those beats sifting all."""
+        few = allowed
+        for letter in {letter for letter in name.lower() if letter.isalnum()}:
+            few = few and {each for each in few if letter in each.lower()}
+        queries = self.workspace.queries
+        return queries.catalog() if few is None or len(few) > _FEW else queries.catalog_of(list(few), name)
 
     def _symbols(self, query: _Query, name: str, tier: Tier, grade: int) -> list[Symbol]:
         workspace = self.workspace

@@ -1,5 +1,6 @@
 """Every name, best first, ready to be searched in milliseconds."""
 
+import json
 import sqlite3
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,14 +12,14 @@ from kwlsp.index.stages import TEMPLATE_WORD, WORD
 _LONGEST = 300  # letters of a query that are looked at
 
 _RANKED = f"""
-WITH declared AS MATERIALIZED (SELECT DISTINCT name, grade FROM declarations)
+WITH declared AS MATERIALIZED (SELECT DISTINCT name, grade FROM declarations WHERE {{declared}})
 SELECT name, grade FROM (
     SELECT name, grade,
         coalesce((SELECT clear FROM postings WHERE stage = 'keywords' AND key = CAST(name AS BLOB)), 0) AS listed
     FROM declared
     UNION ALL
     SELECT CAST(key AS TEXT), CASE WHEN clear THEN {WORD} ELSE {TEMPLATE_WORD} END, clear FROM postings
-    WHERE stage = 'keywords' AND NOT EXISTS (SELECT 1 FROM declarations WHERE name = CAST(key AS TEXT))
+    WHERE stage = 'keywords' AND {{listed}} AND NOT EXISTS (SELECT 1 FROM declarations WHERE name = CAST(key AS TEXT))
 ) WHERE NOT instr(name, char(10)) ORDER BY grade, listed DESC, length(name), name
 """
 
@@ -86,13 +87,11 @@ class Catalog:
         if not lower:
             yield Tier.PREFIX, range(len(self._grades))
             return
-        yield Tier.EXACT, haystack.starting(f"{lower}\n")
-        yield Tier.PREFIX, haystack.starting(lower)
         few = haystack.candidates(lower)
         if few is not None:
             haystack = Haystack.of([self._name(line) for line in few])
-        tiers = Tier.WORD_STARTS, Tier.SUBSTRING, Tier.SUBSEQUENCE
-        for tier, search in zip(tiers, (haystack.word_starts, haystack.holding, haystack.subsequence), strict=True):
+        searches = haystack.equal, haystack.starting, haystack.word_starts, haystack.holding, haystack.subsequence
+        for tier, search in zip(Tier, searches, strict=False):
             yield tier, search(lower) if few is None else map(few.__getitem__, search(lower))
 
     def _exactness(self, line: int, query: str) -> tuple[int, ...]:
@@ -104,9 +103,15 @@ class Catalog:
         return self._names[self._starts[line] : self._starts[line + 1] - 1].decode()
 
 
+def excerpt(db: sqlite3.Connection, declared: list[str], word: str) -> Catalog:
+    """A catalog of only these declared names, and of one word."""
+    query = _RANKED.format(declared="name IN (SELECT value FROM json_each(?))", listed="key = CAST(? AS BLOB)")
+    return Catalog.of(db.execute(query, (json.dumps(declared), word)).fetchall())
+
+
 def rebuild(db: sqlite3.Connection) -> None:
     """Store the catalog, so that a start with a warm cache only has to load it."""
-    parts = Catalog.of(db.execute(_RANKED).fetchall()).packed()
+    parts = Catalog.of(db.execute(_RANKED.format(declared="1", listed="1")).fetchall()).packed()
     db.execute("DELETE FROM catalog")
     db.executemany("INSERT INTO catalog VALUES (?)", [(part,) for part in parts])
     db.execute("UPDATE state SET catalog_outdated = 0, edition = random()")

@@ -14,6 +14,11 @@ from itertools import accumulate
 _FEW = 1_500  # lines that are searched sooner in a text of their own
 _MASKS_KEPT = 40
 _NONZERO = bytes([0, *[1] * 255])
+_BITS = [bytes(b"01"[byte >> bit & 1] for byte in range(256)) for bit in range(8)]
+_CLASSES = [  # upper case; lower case and all beyond ASCII; digits
+    bytes(b"01"[byte in members] for byte in range(256))
+    for members in (range(65, 91), {*range(97, 123), *range(128, 256)}, range(48, 58))
+]
 _WORDS = re.compile(r"[^\W_]+")
 
 
@@ -31,15 +36,18 @@ class Haystack:
     def of(cls, lines: Sequence[str]) -> "Haystack":
         cased = "\n".join(["", *(line if line.isascii() else _lower_beyond_ascii(line) for line in lines), ""]).encode()
         text = cased.lower()
-        upper, lower, digit = (_places(cased, test) for test in (_is_upper, _is_lower, lambda byte: 48 <= byte <= 57))
+        upper, lower, digit = (_places(cased, table) for table in _CLASSES)
         inside = upper | lower | digit
         # After a separator, at the capital of `aB`, and at the second capital of `ABc`.
         words = inside & ~(inside << 1) | upper & ((lower | digit) << 1 | upper << 1 & lower >> 1)
-        planes = [_places(text, (1 << bit).__and__) for bit in range(8)]
+        planes = [_places(text, table) for table in _BITS]
         return cls(text, line_starts(text), [*planes, words])
 
     def __getitem__(self, line: int) -> str:
         return self.text[self.starts[line] : self.starts[line + 1] - 1].decode()
+
+    def equal(self, line: str) -> Iterator[int]:
+        return self.starting(f"{line}\n")
 
     def starting(self, prefix: str) -> Iterator[int]:
         return self._find(f"\n{prefix}".encode(), 1)
@@ -64,7 +72,7 @@ class Haystack:
     def candidates(self, query: str) -> list[int] | None:
         """Some lines among which are all that have the query's letters and digits in order. None if they are many."""
         letters = "".join(_WORDS.findall(query))
-        if len(self.starts) <= _FEW or len(letters) < 4:
+        if len(self.starts) <= _FEW or len(letters) < 6:
             return None
         found = self._spelling(letters, lambda places: places.bit_count() <= _FEW)
         return list(self._lines(found)) if found.bit_count() <= _FEW else None
@@ -126,16 +134,8 @@ def line_starts(text: bytes) -> "array[int]":
     return array("i", accumulate(map((1).__add__, map(len, text.split(b"\n")[:-1]))))
 
 
-def _places(text: bytes, test: Callable[[int], object]) -> int:
-    return int(text.translate(bytes(ord("1" if test(byte) else "0") for byte in range(256)))[::-1], 2)
-
-
-def _is_upper(byte: int) -> bool:
-    return 65 <= byte <= 90
-
-
-def _is_lower(byte: int) -> bool:
-    return 97 <= byte <= 122 or byte > 127
+def _places(text: bytes, table: bytes) -> int:
+    return int(text.translate(table)[::-1], 2)
 
 
 def _lower_beyond_ascii(line: str) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from kwlsp import paths
-from kwlsp.index.catalog import Catalog
+from kwlsp.index.catalog import Catalog, excerpt
 from kwlsp.index.index import Index
 from kwlsp.index.reader import Reader
 from kwlsp.index.stages import DECLARATIONS, KEYWORDS, LINKS, Stage, stamp
@@ -58,6 +58,9 @@ class Queries:
             parts = [part for (part,) in self._all("SELECT part FROM catalog ORDER BY rowid")]
             self._catalog = edition, Catalog.unpacked(parts) if parts else Catalog.of([])
         return self._catalog[1]
+
+    def catalog_of(self, declared: list[str], word: str) -> Catalog:
+        return self._index.ask(lambda db: excerpt(db, declared, word))
 
     def listed(self, name: str) -> int:
         """How many keyword files list a name."""
@@ -165,6 +168,7 @@ class Queries:
 
     def names_in(self, qualifiers: Sequence[str]) -> set[str] | None:
         """The names in the files that have each qualifier at the start of a path or scope segment; None if many do."""
+        self._index.need(DECLARATIONS)
         wanted = " AND ".join(["segments LIKE ?"] * len(qualifiers)) or "1"
         rows = self._all(
             f"SELECT names FROM sources WHERE {wanted} LIMIT {_MANY_FILES}", *(f"%/{it}%" for it in qualifiers)

@@ -37,6 +37,7 @@ def _start_and_end(server: Server) -> None:
     @server.feature(types.INITIALIZE)
     def initialize(params: types.InitializeParams) -> None:
         server.loop = asyncio.get_running_loop()
+        server.client_name = params.client_info.name if params.client_info else ""
         units = server.workspace.position_encoding or "utf-16"
         session.units = cast(Units, getattr(units, "value", units))
         session.options = params.initialization_options

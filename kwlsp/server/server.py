@@ -26,6 +26,7 @@ log = logging.getLogger(__name__)
 
 class Server(LanguageServer):
     protocol: Protocol
+    client_name = ""
     loop: asyncio.AbstractEventLoop  # from `initialize` on
 
     def __init__(self) -> None:

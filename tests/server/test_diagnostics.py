@@ -168,7 +168,7 @@ async def test_many_of_one_cause_are_one_with_one_fix(start, book):
     editor = await start(book(" ".join(f"[a](b.py_docs.md#n{n})" for n in range(11))), adjust=pulling)
     editor.open(PAGE)
     (found,) = (await pull(editor)).items
-    assert "first of 11" in found.message
+    assert found.message.startswith("First of 11: ")
     assert len(found.related_information) == 10
     for_all, for_one = (await actions(editor, "#n5"))[:2]
     assert after(editor, for_all).count("[a](b.py_docs.md)") == 11

@@ -22,7 +22,7 @@ export function createClient(command: string, log: LogOutputChannel, status: Sta
     });
   return new LanguageClient(
     "kwlsp",
-    { command, args: ["serve", "--stdio"], options: { cwd: homedir() } },
+    { command, args: ["serve", "--stdio", "--log-level", "info"], options: { cwd: homedir() } },
     {
       documentSelector: LANGUAGES.map((language) => ({ scheme: "file", language })),
       outputChannel: log,

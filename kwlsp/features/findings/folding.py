@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from kwlsp.features.findings.model import Finding, Fix, Related, combined
+from kwlsp.features.findings.model import Finding, Fix, Related, combined, quoted
 
 _UNFOLDED = 10
 _MOST = 1000  # findings of a file, and related places of a finding
@@ -25,8 +25,8 @@ def folded(findings: list[Finding]) -> list[Shown]:
         if len(group) <= _UNFOLDED:
             shown.append(Shown(finding, [finding]))
         elif finding is group[0]:
-            related = tuple(Related(each.location, each.message) for each in group[1:_MOST])
-            message = f"{finding.message} This is the first of {len(group):,} like it in this file."
+            related = tuple(Related(each.location, _also(each, finding)) for each in group[1:_MOST])
+            message = f"First of {len(group):,}: {finding.message}"
             shown.append(Shown(finding._replace(message=message, related=related), group))
     if len(shown) > _MOST:
         last, more = shown[_MOST - 1], sum(len(each.members) for each in shown[_MOST:])
@@ -48,3 +48,7 @@ def fixes(shown: Shown) -> list[Fix]:
         title = f"{titles.pop()} (all {len(each):,})" if len(titles) == 1 else f"Fix the {len(each):,} {which}"
         found.append(combined(title, each))
     return [fix for fix in found if fix]
+
+
+def _also(finding: Finding, first: Finding) -> str:
+    return f"also {quoted(finding.target)}" if finding.target and finding.target != first.target else "also here"

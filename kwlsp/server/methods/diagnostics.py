@@ -22,8 +22,10 @@ def register(server: Server) -> None:
 
     def initialize() -> None:
         if pulls(server):
+            # Neovim, once offered the workspace's findings, answers a refresh by pulling only those.
+            whole = server.client_name != "Neovim"
             options = types.DiagnosticOptions(
-                identifier="kwlsp", inter_file_dependencies=True, workspace_diagnostics=True
+                identifier="kwlsp", inter_file_dependencies=True, workspace_diagnostics=whole
             )
             server.request(types.TEXT_DOCUMENT_DIAGNOSTIC, options)(pull)
 
