@@ -21,6 +21,13 @@ _USUAL = re.compile(
     r"- \*\*Folder\*\*: `(?P<folder>[\w./+-]+)`\n\n## Keywords Extracted\n",
     re.ASCII,
 )
+_USUAL_SOURCES: tuple[Source, ...] = ("title", "file", "link", "folder")
+_USUAL_DOCS = re.compile(
+    r"# Documentation: `(?P<title>[\w./+-]+)`\n\n## File Metadata\n\n- \*\*Path\*\*: `(?P<file>(?P=title))`\n"
+    r"(?:- \*\*(?:Size|Type|Extension)\*\*: [\w`][\w ,.()/+`]*\n)*+\n"
+    r"(?:## File Purpose\n\n[A-Z][\w ,./+*]*\.\n\n)?## Original Source\n\n```",
+    re.ASCII,
+)
 _LINE = re.compile(r"^[ \t]*+(?:(#{1,6})[ \t]++|(?:[-*+>|]|\d+[.)])[ \t]++)?(.*\S)(\s*?\n=+[ \t]*$)?", re.MULTILINE)
 _PAGE_WORDS = (
     r"(?:(?:file|key ?words?|index|map|list|documentation|docs|reference|glossary|extracted|关键词|索引)\b ?)+"
@@ -61,23 +68,24 @@ class Claim(NamedTuple):
 class Header(NamedTuple):
     claims: list[Claim]
     docs_link: str | None  # the decoded path of the first link to a docs page
-    fields: dict[str, str]  # as written, by label in lower case; not read from a keyword file in the usual layout
 
 
 def read_header(string: str) -> Header:
     if usual := _USUAL.match(string):
-        sources: tuple[Source, ...] = ("title", "file", "link", "folder")
-        claims = [Claim(source, usual[source], Span(*usual.span(source))) for source in sources]
-        return Header(claims, usual["docs"], {})
+        claims = [Claim(source, usual[source], Span(*usual.span(source))) for source in _USUAL_SOURCES]
+        return Header(claims, usual["docs"])
+    if usual := _USUAL_DOCS.match(string):
+        claims = [Claim(source, usual[source], Span(*usual.span(source))) for source in _USUAL_SOURCES[:2]]
+        return Header(claims, None)
     return read_any_header(string)
 
 
 def read_any_header(string: str) -> Header:
-    """`read_header` without its shortcut for the usual layout."""
+    """`read_header` without its shortcuts for the usual layout."""
     start = content_start(string)
     string = string[: start + _TOP].replace("\xa0", " ")
     claims: list[Claim] = []
-    fields: dict[str, str] = {}
+    fields: set[str] = set()
     titled = False
     section = ""
     for line in _LINE.finditer(string, start):
@@ -94,8 +102,9 @@ def read_any_header(string: str) -> Header:
             break
         else:
             section = text.lower()
-    link = _DOCS_LINK.search(string, start)
-    return Header(claims, _link_path(link[1]) if link else None, fields)
+    fence = string.find("\n```", start)  # a link in an embedded copy is not the page's own
+    link = _DOCS_LINK.search(string, start, fence if fence >= 0 else len(string))
+    return Header(claims, _link_path(link[1]) if link else None)
 
 
 def _title(string: str, span: Span) -> Claim | None:
@@ -106,13 +115,13 @@ def _title(string: str, span: Span) -> Claim | None:
     return None
 
 
-def _field_claims(string: str, span: Span, section: str, fields: dict[str, str]) -> Iterator[Claim]:
+def _field_claims(string: str, span: Span, section: str, fields: set[str]) -> Iterator[Claim]:
     if field := _FIELD.match(string, *span):
         label, value = field[1].lower(), Span(*field.span(2))
         if not field[2] and (wrapped := _WRAPPED.match(string, span.end)):
             value = Span(*wrapped.span(1))
         if label not in fields:
-            fields[label] = value.of(string)
+            fields.add(label)
             if label in _FOLDER_LABELS or _FILE_LABEL.fullmatch(label):
                 yield from _claims("folder" if label in _FOLDER_LABELS else "file", string, value)
     elif _FILE_LABEL.fullmatch(section) and string[span.start] in "`[":

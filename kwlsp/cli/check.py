@@ -1,6 +1,5 @@
 """`kwlsp check`."""
 
-import gc
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from pathlib import Path
@@ -48,7 +47,6 @@ def run(options: Namespace) -> int:
     if options.diff and options.format != "text":
         raise UsageError(f"--diff prints a patch; leave out --format {options.format}")
     accepted = _read_baseline(options.baseline, options.update_baseline)
-    gc.set_threshold(50_000)  # a book's findings are many small objects, and none is garbage
     with open_workspace(options) as workspace:
         severity, scope = _severity(workspace, options), _scope(workspace, options.paths)
         survey = _surveyor(workspace, tuple(severity), scope)

@@ -10,7 +10,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from kwlsp import __version__
+from kwlsp import YOUNG_OBJECTS, __version__
 from kwlsp.cli.terminal import UsageError, complain
 from kwlsp.settings import unknown
 
@@ -71,13 +71,10 @@ def _run(words: list[str]) -> int:
     name = next((word for word in words if word in _COMMANDS), "serve")
     if name in words:
         words.remove(name)
-    gc.disable()  # importing makes many objects and no garbage
-    try:
-        command = importlib.import_module(f"kwlsp.cli.{name}")
-        parser = _Parser(prog=f"kwlsp {name}", description=_COMMANDS[name], allow_abbrev=False)
-        command.arguments(parser)
-    finally:
-        gc.enable()
+    gc.set_threshold(YOUNG_OBJECTS)
+    command = importlib.import_module(f"kwlsp.cli.{name}")
+    parser = _Parser(prog=f"kwlsp {name}", description=_COMMANDS[name], allow_abbrev=False)
+    command.arguments(parser)
     levels = ("debug", "info", "warning", "error")
     parser.add_argument("--log-level", choices=levels, default="warning", help="how much to log (default: warning)")
     parser.add_argument("--log-file", metavar="FILE", help="append the log to FILE, not to standard error")

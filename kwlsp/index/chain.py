@@ -11,7 +11,7 @@ from kwlsp.book.subjects import ROOT_FOLDERS, candidates, mirrored_root, names_p
 from kwlsp.index.files import File, Files, Node
 
 _BOOK_NAME = re.compile(r"(?:.*[\W_])?(?:docs?|documentation|book|wiki)(?:[\W_].*)?", re.IGNORECASE)
-_NO_HEADER = Header([], None, {})
+_NO_HEADER = Header([], None)
 
 
 class Chain(NamedTuple):

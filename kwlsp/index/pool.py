@@ -2,6 +2,7 @@
 
 import contextlib
 import faulthandler
+import gc
 import logging
 import os
 import pickle
@@ -14,6 +15,8 @@ import time
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
+
+from kwlsp import YOUNG_OBJECTS
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -162,9 +165,10 @@ def _cores() -> int:
 
 
 def _work(patience: float) -> None:
+    gc.set_threshold(YOUNG_OBJECTS)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
-        os.nice(10)
+        os.nice(5)  # any lower, and one busy program would all but stop it
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a stray print must not reach the answers
     threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()

@@ -108,8 +108,9 @@ def repository(folder: str) -> str | None:
 def _is_new(files: Files, symlink: str, reached: list[str]) -> bool:
     """Whether a symlink leads to something that the walk does not reach under another name."""
     real = paths.real(symlink)
-    if files.node(symlink) is not Node.FOLDER:
-        return not (paths.within(real, reached[0]) and real.endswith(symlink[-6:]))
+    node = files.node(symlink)
+    if node is not Node.FOLDER:
+        return node is Node.SPECIAL or not (paths.within(real, reached[0]) and real.endswith(symlink[-6:]))
     if any(paths.within(real, folder) or paths.within(folder, real) for folder in reached):
         return False
     reached.append(real)

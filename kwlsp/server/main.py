@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import logging
 import os
 import pkgutil
 import signal
@@ -9,6 +10,7 @@ import sys
 from typing import NoReturn
 
 from kwlsp.server import lifecycle, methods
+from kwlsp.server.protocol import is_worth_logging
 from kwlsp.server.server import Server
 
 
@@ -16,6 +18,7 @@ def serve() -> NoReturn:
     # A stray print, from any library, would corrupt the protocol.
     messages = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    logging.getLogger("pygls.protocol.json_rpc").addFilter(is_worth_logging)
     server = Server()
     lifecycle.register(server)
     for module in pkgutil.iter_modules(methods.__path__):

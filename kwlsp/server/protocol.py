@@ -40,6 +40,8 @@ class Protocol(LanguageServerProtocol):
                 refusal = types.ErrorCodes.InvalidParams, f"the parameters of {method} are not valid"
         if "id" in data and "method" in data:
             self.refuse(data["id"], *refusal)
+        elif isinstance(data.get("id"), str):  # whoever waits for this answer must not wait for ever
+            self._handle_response(data["id"], None, types.ResponseError(refusal[0], "the client's answer is not valid"))
         else:
             log.info("dropped a message: %s", refusal[1])
         return None
@@ -78,3 +80,8 @@ class Protocol(LanguageServerProtocol):
         future: Future[Any] | None = self._request_futures.get(msg_id)
         if future:
             future.add_done_callback(lambda _: self._request_futures.pop(msg_id, None))
+
+
+def is_worth_logging(record: logging.LogRecord) -> bool:
+    """pygls logs a traceback for every refusal, such as that of a rename, though the client shows the reason."""
+    return not (record.exc_info and isinstance(record.exc_info[1], JsonRpcException))

@@ -1,6 +1,6 @@
 import pytest
 
-from kwlsp.book.header import read_header
+from kwlsp.book.header import read_any_header, read_header
 from kwlsp.book.pages import PageKind, page_kind
 from tests.book.layouts import usual
 
@@ -76,6 +76,13 @@ def test_fields(body, expected):
     assert claims(f"# Keywords\n\n{body}\n") == expected
 
 
-def test_a_docs_page_states_fields():
-    header = read_header("# Documentation: `a.py`\n\n## File Metadata\n\n- **Size**: 12 bytes\n\n## Notes\n\nNote: x\n")
-    assert header.fields == {"size": "12 bytes"}
+@pytest.mark.parametrize(
+    "field", ["", "- **Size**: 1,200 bytes (1.17 KB)\n", "- **Folder**: `x`\n", "- **Type**: [a](a_docs.md)\n"]
+)
+@pytest.mark.parametrize(
+    "purpose", ["", "## File Purpose\n\nIt is **code**.\n\n", "## File Purpose\n\nFile: b.py.\n\n"]
+)
+def test_the_shortcut_for_a_docs_page_equals_the_general_reader(field, purpose):
+    top = f"# Documentation: `a/b.py`\n\n## File Metadata\n\n- **Path**: `a/b.py`\n{field}\n{purpose}"
+    page = f"{top}## Original Source\n\n```\n[x](x_docs.md)\n```\n"
+    assert read_header(page) == read_any_header(page)

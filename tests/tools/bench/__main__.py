@@ -1,8 +1,10 @@
 import argparse
+import compileall
 import json
 import sys
 from pathlib import Path
 
+from tests.reference import PROJECT
 from tests.tools import setup
 from tests.tools.bench import ours, peers, probes, report
 
@@ -39,6 +41,7 @@ def main():
     parser.add_argument("--no-marksman", action="store_true", help="it takes four minutes and 6 GB")
     parser.add_argument("--chart", type=Path, default=setup.WORK / "performance.svg", help="where to draw the chart")
     options = parser.parse_args()
+    compileall.compile_dir(PROJECT / "kwlsp", quiet=1)  # as pip does for every package that it installs
     tenth = setup.book(options.tenth, every=10) if options.tenth or not options.book else None
     small = measure(tenth, False, False) if tenth else {}
     full = measure(setup.book(options.book), True, not options.no_marksman)
