@@ -14,6 +14,7 @@ from typing import Literal, NamedTuple
 Units = Literal["utf-8", "utf-16", "utf-32"]
 
 _STRIDE = 1024  # how much text a conversion re-encodes at most, so that one huge line stays linear
+_FEW_POINTS = 8  # that are found sooner by counting than by making a table of the lines
 _BOMS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
     (codecs.BOM_UTF32_BE, "utf-32-be"),
@@ -76,10 +77,15 @@ class Text:
 
     def __init__(self, string: str) -> None:
         self.string = string
+        self._asked = 0
 
     def point(self, offset: int) -> Point:
-        line = self.line_at(offset)
-        start = self._starts[line]
+        if "_starts" not in vars(self) and self._asked < _FEW_POINTS:
+            self._asked += 1
+            line, start = self.string.count("\n", 0, offset), self.string.rfind("\n", 0, offset) + 1
+        else:
+            line = self.line_at(offset)
+            start = self._starts[line]
         column = offset - start
         if self.string.isascii():
             return Point(line, column, column, column)
@@ -156,6 +162,17 @@ def decode(data: bytes) -> Decoded | None:
     if bom or len(string) - len(string.encode("ascii", "ignore")) > 2 * strays:
         return Decoded(string, "utf-8", bom)
     return Decoded(data.decode("cp1252", "surrogateescape"), "cp1252")
+
+
+def text_of(data: bytes) -> str | None:
+    """`decode`, then `normalize`."""
+    if data[:1] < b"\x80" and b"\0" not in data and b"\r" not in data:
+        try:
+            return data.decode()
+        except UnicodeDecodeError:
+            pass
+    decoded = decode(data)
+    return None if decoded is None else normalize(decoded.string)
 
 
 def normalize(string: str) -> str:

@@ -4,13 +4,13 @@ import os
 import stat
 import time
 from collections import OrderedDict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import IntEnum
 from hashlib import blake2b
 from typing import Any, TypeVar, TypeVarTuple
 
 from kwlsp import paths
-from kwlsp.text import Location, Span, Text, decode, normalize
+from kwlsp.text import Location, Span, Text, normalize, text_of
 
 T = TypeVar("T")
 Ts = TypeVarTuple("Ts")
@@ -63,7 +63,8 @@ class File(Text):
 class Files:
     """Looks at each path once between two calls of `look_again`, so one answer sees one state. Not thread-safe."""
 
-    def __init__(self, boundary: Iterable[str]) -> None:
+    def __init__(self, boundary: Iterable[str], beside: "Files | None" = None) -> None:
+        """It shares the folders' listings with `beside`, which another thread may use."""
         self.boundary = tuple(boundary)
         self._real_boundary = [paths.real(folder) for folder in self.boundary]
         self.buffers: dict[str, File] = {}
@@ -72,7 +73,7 @@ class Files:
         self.met_symlink = False  # if so, a change may be reported under another path than the one touched
         self._cache: OrderedDict[str, File] = OrderedDict()
         self._cached_characters = 0
-        self._listings: dict[str, tuple[int, dict[str, Node], dict[str, Any]]] = {}
+        self._listings: dict[str, tuple[int, dict[str, Node], dict[str, Any]]] = beside._listings if beside else {}
         self._listed: dict[str, dict[str, Node]] = {}
         self._stamps: dict[str, int] = {}
         self._edits = 0
@@ -154,10 +155,10 @@ class Files:
         if file and self._node(path) is Node.FILE and file.stamp == self.stamp(path):
             self._cache.move_to_end(path)
             return file
-        decoded = decode(self.data(path))
-        if decoded is None:
+        string = text_of(self.data(path))
+        if string is None:
             raise UnreadableError("it is binary")
-        return self._keep(File(path, normalize(decoded.string), self._stamps[path]))
+        return self._keep(File(path, string, self._stamps[path]))
 
     def data(self, path: str, most: int = LARGEST) -> bytes:
         """The first `most` bytes on the disk."""
@@ -206,9 +207,24 @@ class Files:
             self._stamps[path] = stamp
         return stamp
 
+    def stamps(self, touched: Iterable[str]) -> Iterator[int]:
+        """`stamp` of each. A warm start asks for 150,000, so the two common cases are spelt out."""
+        known, listed, regular = self._stamps, self._listed, Node.FILE
+        for path in touched:
+            stamp = known.get(path) if not self.buffers else self.stamp(path)
+            if stamp is None:
+                asked = path[0] == "?"
+                folder, _, name = path[asked:].rpartition("/")
+                if folder not in listed or listed[folder].get(name) is not regular:
+                    stamp = self.stamp(path)
+                else:
+                    stamp = regular if asked else known.setdefault(path, _stamp(path))
+            yield stamp
+
     def _derived(self, folder: str, key: str, work: Callable[[], T]) -> T:
         """`work()`, kept with the folder's listing, which may have 30,000 names."""
-        kept = self._listings[folder][2] if self._listing(folder) else {}
+        listing, known = self._listing(folder), self._listings.get(folder)
+        kept = known[2] if known and known[1] is listing else {}
         if key not in kept:
             kept[key] = work()
         result: T = kept[key]
@@ -221,7 +237,7 @@ class Files:
         if path in self.boundary:
             return Node.FOLDER
         folder, _, name = path.rpartition("/")
-        node = self._listing(folder or "/").get(name) if name else None
+        node = (self._listed.get(folder) or self._listing(folder or "/")).get(name) if name else None
         return self._follow(path) if node is Node.SYMLINK else node
 
     def _follow(self, symlink: str) -> Node:
@@ -277,9 +293,10 @@ def _list_folder(folder: str) -> dict[str, Node]:
 
 
 def _stamp_of(status: os.stat_result) -> int:
-    if 0 <= time.time_ns() - max(status.st_ctime_ns, status.st_mtime_ns) < _TICK_NS:
+    changed, modified = status.st_ctime_ns, status.st_mtime_ns
+    if 0 <= time.time_ns() - (changed if changed > modified else modified) < _TICK_NS:
         return _unique()
-    return abs(hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)))
+    return abs(hash((status.st_size, modified, changed, status.st_ino)))
 
 
 def _stamp(path: str) -> int:

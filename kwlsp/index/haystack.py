@@ -47,13 +47,13 @@ class Haystack:
         return self.text[self.starts[line] : self.starts[line + 1] - 1].decode()
 
     def equal(self, line: str) -> Iterator[int]:
-        return self.starting(f"{line}\n")
+        return self._lines(self._run(self._firsts, f"{line}\n"))
 
     def starting(self, prefix: str) -> Iterator[int]:
-        return self._find(f"\n{prefix}".encode(), 1)
+        return self._lines(self._run(self._firsts, prefix))
 
     def holding(self, part: str) -> Iterator[int]:
-        return self._find(part.encode(), 0)
+        return self._lines(self._run(self._everywhere, part))
 
     def word_starts(self, query: str) -> Iterator[int]:
         """Each letter goes on in a word or starts a later one; after a separator it starts one."""
@@ -61,7 +61,7 @@ class Haystack:
         for word in _WORDS.findall(query):
             for index, letter in enumerate(word):
                 onward = self._everywhere if found is None else self._after(found)
-                found = self._letter(onward & self.planes[8] | (found << 1 if found and index else 0), letter)
+                found = self._run(onward & self.planes[8] | (found << 1 if found and index else 0), letter)
                 if not found:
                     return
         yield from self._lines(found or 0)
@@ -78,26 +78,31 @@ class Haystack:
         return list(self._lines(found)) if found.bit_count() <= _FEW else None
 
     def _spelling(self, query: str, enough: Callable[[int], bool]) -> int:
-        found = self._letter(self._everywhere, query[0])
+        found = self._run(self._everywhere, query[0])
         for index, letter in enumerate(query[1:]):
             if not found or (index > 1 and enough(found)):
                 break
-            found = self._letter(self._after(found), letter)
+            found = self._run(self._after(found), letter)
         return found
 
-    def _letter(self, places: int, letter: str) -> int:
-        """Where `letter` ends, if it starts at one of `places`."""
-        for index, byte in enumerate(letter.encode()):
-            places = (places << 1 if index else places) & self._mask(byte)
+    def _run(self, places: int, letters: str) -> int:
+        """Where `letters` end, if they start at one of `places`."""
+        for index, byte in enumerate(letters.encode()):
+            if not (places := (places << 1 if index else places) & self._mask(byte)):
+                break
         return places
 
     def _after(self, places: int) -> int:
-        """All that follows one of `places` on its line: an addition's carry runs on to the line end."""
-        return (((self._letters + places) ^ self._letters | places) & self._letters) << 1
+        """All that follows one of `places` on its line: these are the carries of an addition, which run to the line end."""
+        return (self._letters + places) ^ self._letters ^ places
 
     @cached_property
     def _letters(self) -> int:
         return self._mask(ord("\n")) ^ self._everywhere
+
+    @cached_property
+    def _firsts(self) -> int:
+        return self._mask(ord("\n")) << 1
 
     def _mask(self, byte: int) -> int:
         """Where a byte is."""
@@ -111,7 +116,7 @@ class Haystack:
         return self._masks[byte]
 
     def _lines(self, places: int) -> Iterator[int]:
-        data = places.to_bytes(len(self.text) // 8 + 1, "little")
+        data = places.to_bytes(places.bit_length() // 8 + 1, "little")
         marks, at, line = data.translate(_NONZERO), -1, -1
         while (at := marks.find(1, at + 1)) >= 0:
             byte = data[at]
@@ -121,13 +126,6 @@ class Haystack:
                 if place >= self.starts[line + 1]:
                     line = bisect_right(self.starts, place) - 1
                     yield line
-
-    def _find(self, needle: bytes, skip: int) -> Iterator[int]:
-        at = self.text.find(needle)
-        while 0 <= at < len(self.text) - skip:
-            line = bisect_right(self.starts, at + skip) - 1
-            yield line
-            at = self.text.find(needle, self.starts[line + 1] - skip)
 
 
 def line_starts(text: bytes) -> "array[int]":

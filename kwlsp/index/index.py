@@ -1,5 +1,6 @@
 """The index's life: filled on demand for the command line, or kept fresh in the background for the server."""
 
+import contextlib
 import logging
 import sqlite3
 import threading
@@ -14,7 +15,7 @@ from kwlsp.index.background import Background
 from kwlsp.index.cache import DAMAGE, Cache
 from kwlsp.index.indexer import Indexer, Progress, refresh, update_catalog
 from kwlsp.index.pool import Pool, PoolClosedError
-from kwlsp.index.reader import MARKDOWN, Bounds, Reader
+from kwlsp.index.reader import MARKDOWN, Reader
 from kwlsp.index.stages import DECLARATIONS, KEYWORDS, LINKS, Stage
 from kwlsp.index.tree import Tree, walk
 from kwlsp.index.watcher import Changes, Watcher
@@ -40,13 +41,14 @@ class Listener:
 
 
 class Index:
-    def __init__(self, bounds: Bounds, exclude: tuple[str, ...], listener: Listener) -> None:
+    def __init__(self, beside: Reader, exclude: tuple[str, ...], listener: Listener) -> None:
+        bounds = beside.bounds
         self.generation = 0  # moves whenever an answer that was worked out before may no longer hold
         self.listener = listener
         self.skipped: set[str] = set()  # the files that a job failed on
         self._bounds = bounds
         self._exclude = exclude
-        self._reader = Reader(bounds)  # its own, so that buffers never reach the database
+        self._reader = Reader(bounds, beside.files)  # its own, so that buffers never reach the database
         self._full: set[str] = set()
         self._tree: Tree | None = None
         self._walking = threading.Lock()
@@ -162,6 +164,7 @@ class Index:
                 self.changed(None)
         finally:
             self._reader.look_again()  # frees the stamps
+            _release_memory()
             self.listener.idle()
         if not self._verified:
             self._verified = True
@@ -252,3 +255,11 @@ def _verify(indexer: Indexer) -> None:
     """Damage in the middle of the file may otherwise pass for data."""
     if indexer.db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
         raise sqlite3.DatabaseError("it is corrupt")
+
+
+def _release_memory() -> None:
+    """glibc keeps what indexing has freed, some 40 MB on a large book, unless it is asked."""
+    with contextlib.suppress(ImportError, OSError, AttributeError, TypeError):
+        import ctypes
+
+        ctypes.CDLL(None).malloc_trim(0)

@@ -18,8 +18,8 @@ from kwlsp.index.store import Reading
 
 _SMALL = 2_000_000  # bytes that are read sooner than a worker starts
 _OVERHEAD = 2_000  # what opening a file costs, in the same unit
-_STORE_EVERY = 2.5  # seconds
-_CATALOG_EVERY = 8.0
+_STORE_EVERY = 5.0  # seconds
+_CATALOG_EVERY = 9.0
 _FEW_CHANGES = 50
 
 log = logging.getLogger(__name__)

@@ -53,11 +53,11 @@ class Origin:
 
 
 class Reader:
-    def __init__(self, bounds: Bounds) -> None:
+    def __init__(self, bounds: Bounds, beside: Files | None = None) -> None:
         self.bounds = bounds
         self.root = bounds.root
         self.top = min((folder for folder in bounds.boundary if paths.within(bounds.root, folder)), key=len)
-        self.files = Files(bounds.boundary)
+        self.files = Files(bounds.boundary, beside)
         self._chains: dict[str, Chain] = {}
         self._books: dict[str, str | None] = {}
 

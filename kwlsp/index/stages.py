@@ -44,7 +44,7 @@ def read_batch(bounds: Bounds, job: Job, batch: list[str], reader: Reader | None
 
 
 def stamp(reader: Reader, touched: list[str]) -> int:
-    return hash(tuple(map(reader.files.stamp, touched)))
+    return hash(tuple(reader.files.stamps(touched)))
 
 
 def rows(origin: Origin, root: str) -> Iterator[Row]:

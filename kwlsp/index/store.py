@@ -6,6 +6,7 @@ when one of them changes. So the incremental index always equals a rebuilt one.
 
 import json
 import sqlite3
+import sys
 import zlib
 from array import array
 from collections import defaultdict
@@ -19,6 +20,9 @@ from kwlsp.index.files import digest
 
 VERSION = 1
 FAINT = 1 << 62  # set in a posting whose entry is not in the origin: a template word, or a stale one
+
+_TOP_BYTE = 7 if sys.byteorder == "little" else 0
+_FAINT_BYTES = bytes(range(FAINT >> 56, 256))
 
 _SCHEMA = f"""
 CREATE TABLE batches (
@@ -208,7 +212,7 @@ def _undeclare(db: sqlite3.Connection, files: set[int]) -> None:
 
 def _repost(db: sqlite3.Connection, stage: str, key: bytes, gone: set[int], added: bytes) -> None:
     ids = _ids(added)
-    clear = sum(map(FAINT.__gt__, ids))
+    clear = len(added[_TOP_BYTE::8].translate(None, _FAINT_BYTES))
     row = db.execute("SELECT rowid, clear, ids FROM postings WHERE stage = ? AND key = ?", (stage, key)).fetchone()
     if row is None:
         if ids:

@@ -28,7 +28,7 @@ class Workspace(Reader):
     ) -> None:
         super().__init__(bounds(root, others))
         self.settings = settings or Settings()
-        self.index = Index(self.bounds, self.settings.exclude, listener or Listener())
+        self.index = Index(self, self.settings.exclude, listener or Listener())
         self.queries = Queries(self.index, root)
         self.outlines = Outlines(self, self.queries)
         self._excluded = exclusion(root, self.settings.exclude)

@@ -70,6 +70,12 @@ class Protocol(LanguageServerProtocol):
         served = method in self.fm.features or method in self.fm.builtin_features or method == types.CANCEL_REQUEST
         return None if served else (types.ErrorCodes.MethodNotFound, f"kwlsp does not serve {method}")
 
+    def _send_response(self, msg_id: MsgId, result: Any = None, error: types.ResponseError | None = None) -> None:
+        if isinstance(result, list) and result and isinstance(result[0], dict):
+            self._send_data({"jsonrpc": "2.0", "id": msg_id, "result": result})  # already JSON: converting it is slow
+        else:
+            super()._send_response(msg_id, result, error)
+
     def _get_handler(self, feature_name: str) -> Callable[[Any], Any]:
         # pygls's own buffers split lines at form feeds, and tell `C%3A` from `c:`.
         return self.fm.features[feature_name] if feature_name in _OURS else super()._get_handler(feature_name)

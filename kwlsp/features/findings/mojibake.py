@@ -11,12 +11,12 @@ from kwlsp.text import Span
 _BYTES = {ord(bytes([byte]).decode("cp1252", "ignore") or chr(byte)): byte for byte in range(0x80, 0xA0)}
 _NEXT = f"[\x80-\xbf{''.join(map(chr, _BYTES))}]"
 _RUN = re.compile(f"(?=[Â-ô])(?:[Â-ß]{_NEXT}|[à-ï]{_NEXT}{{2}}|[ð-ô]{_NEXT}{{3}})++")
-_LEAD = re.compile("[Â-ô]")
 _NATURAL = frozenset("‘’“”«»‹›…–—\xa0\xad®™©°¹²³·•†´šžŠŽœŒ")  # what follows an accented letter in honest text
 
 
 def check_mojibake(page: Page) -> Iterator[Finding]:
-    if page.string.isascii() or not _LEAD.search(page.string):
+    # Each starts with a letter that is C3 in UTF-8, and bytes are searched far sooner than characters.
+    if page.string.isascii() or b"\xc3" not in page.string.encode():
         return
     runs = list(_runs(page.reader.meant(page.file)))
     faithful = _faithful(page) if runs else b""

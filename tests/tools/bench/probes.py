@@ -30,7 +30,7 @@ def entries(book, page):
         origin = origin.removeprefix("docs/").rpartition("_")[0]
     lines = (book / origin).read_text(encoding="utf-8").split("\n") if (book / origin).is_file() else []
     classes = [(match[1], number) for number, line in enumerate(lines) if (match := _CLASS.match(line))]
-    names = [name for name, _ in classes]
+    names = re.findall(r"\b(?:class|struct) (?:[A-Z0-9_]+_API )?(\w+)", "\n".join(lines))
     lands = {name: (book / origin, number) for name, number in classes if names.count(name) == 1}
     listed = enumerate(page.read_text(encoding="utf-8").split("\n"))
     return [Entry(page, it[1], number, lands.get(it[1])) for number, line in listed if (it := _ENTRY.match(line))]
