@@ -17,7 +17,7 @@ from kwlsp.source.model import MEMBERS, TYPES, Form, Kind, Reach
 
 Scope = tuple[str, ...]
 
-_STANDARD = "std"  # programs reopen it to specialise templates, which does not make it theirs
+STANDARD = "std"  # programs reopen it to specialise templates, which does not make it theirs
 _OPENED = 1_000  # the distance of a name seen through `using namespace`: beyond any enclosing scope
 _UNSEEN = 2_000
 _MOST_PARSED = 2_000_000  # characters, for one answer, of files that the index does not have
@@ -41,7 +41,7 @@ class _Level(NamedTuple):
 def elsewhere(workspace: Workspace, origin: Origin, name: str, questions: Sequence[Question]) -> list[Declared]:
     """The declarations that the first answerable question means. Nothing, if there is any doubt."""
     lookup = _Lookup(workspace, origin)
-    ours = [question for question in questions if _STANDARD not in question.qualifier[:1]]
+    ours = [question for question in questions if STANDARD not in question.qualifier[:1]]
     found = next(filter(None, (lookup.visible(name, question) for question in ours)), [])
     if not found and len(ours) == len(questions):
         found = next(filter(None, (lookup.reexported(name, question) for question in ours)), [])
@@ -114,7 +114,7 @@ class _Lookup:
             if each.form is not Form.FORWARD and each.kind not in MEMBERS and each.kind is not Kind.NAMESPACE
             # An unqualified function is as likely the C library's.
             if question.qualifier or each.kind in TYPES or each.kind is Kind.CONSTANT
-            if each.scope and each.scope[0] != _STANDARD and self._in_namespace(each)
+            if each.scope and each.scope[0] != STANDARD and self._in_namespace(each)
         ]
         found = [each for each in found if each.kind is not Kind.ALIAS] or found
         return _with_overloads(found[0], found) if len({each.scope for each in found}) == 1 else []
@@ -142,7 +142,7 @@ class _Lookup:
             while waiting and len(family) < _MOST_BASES:
                 scope, (*qualifier, name) = waiting.pop(0)
                 question = Question(scope, tuple(qualifier))
-                if _STANDARD in qualifier[:1] or self._is_namespace(name):
+                if STANDARD in qualifier[:1] or self._is_namespace(name):
                     continue
                 for each in (self.visible(name, question, False) or self.reexported(name, question))[:1]:
                     if each.kind in TYPES and (*each.scope, name) not in family:

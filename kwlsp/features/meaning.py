@@ -117,6 +117,7 @@ def in_origin(workspace: Workspace, origin: Origin, name: str) -> Meaning | None
     for use in origin.source.uses(name):
         if use.role < Role.STRING:
             outside = any(name in each[:3] for each in workspace.outlines.imports(origin.file.path))
+            outside |= use.qualifier[:1] == (includes.STANDARD,)
             word = Word.OUTSIDE if outside and use.role is not Role.LOCAL else _WORDS[use.role]
             return _word(name, word, origin.locate(use.span))
         first = first or use

@@ -1,11 +1,15 @@
 """Two ways to write the same text for a person: Markdown, in which a file's words stay words, and plain."""
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
 from kwlsp import paths
 from kwlsp.markdown import escape
 from kwlsp.text import Location
+
+# An empty line, or a doc comment's first tag or section.
+_PARAGRAPH_END = re.compile(r"\n[ \t]*+(?:\n|[@\\][a-z]+\b|:(?:param|returns?|raises)\b|(?:Args|Returns|Raises):)")
 
 
 class Style(NamedTuple):
@@ -39,4 +43,4 @@ def shortened(text: str, most: int) -> str:
 
 
 def first_paragraph(text: str, most: int = 500) -> str:
-    return shortened(" ".join(text.strip().split("\n\n")[0].split()), most)
+    return shortened(" ".join(_PARAGRAPH_END.split(text.strip(), 1)[0].split()), most)

@@ -4,7 +4,7 @@ import os
 import stat
 import time
 from collections import OrderedDict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from enum import IntEnum
 from hashlib import blake2b
 from typing import Any, TypeVar, TypeVarTuple
@@ -70,7 +70,7 @@ class Files:
         self.buffers: dict[str, File] = {}
         # What was asked since `look_again`: a file's content as PATH, what is there as ?PATH, a listing as PATH/.
         self.touched: set[str] = set()
-        self.met_symlink = False  # if so, a change may be reported under another path than the one touched
+        self._symlinks: dict[str, str] = {}  # those that were followed, and where to
         self._cache: OrderedDict[str, File] = OrderedDict()
         self._cached_characters = 0
         self._listings: dict[str, tuple[int, dict[str, Node], dict[str, Any]]] = beside._listings if beside else {}
@@ -221,6 +221,14 @@ class Files:
                     stamp = regular if asked else known.setdefault(path, _stamp(path))
             yield stamp
 
+    def with_aliases(self, changed: Collection[str]) -> set[str]:
+        """The paths, and the symlinks through which they may have been touched under another name."""
+        if not self._symlinks.keys().isdisjoint(changed):
+            return {*changed, *self._symlinks}
+        reals = [paths.real(path) for path in changed] if self._symlinks else []
+        links = self._symlinks.items()
+        return {*changed, *(it for it, to in links if any(paths.within(to, r) or paths.within(r, to) for r in reals))}
+
     def _derived(self, folder: str, key: str, work: Callable[[], T]) -> T:
         """`work()`, kept with the folder's listing, which may have 30,000 names."""
         listing, known = self._listing(folder), self._listings.get(folder)
@@ -242,7 +250,7 @@ class Files:
 
     def _follow(self, symlink: str) -> Node:
         real = paths.real(symlink)
-        self.met_symlink = True
+        self._symlinks[symlink] = real
         if self.really_inside(real):
             return Node.FILE if os.path.isfile(real) else Node.FOLDER if os.path.isdir(real) else Node.SPECIAL
         return Node.SPECIAL

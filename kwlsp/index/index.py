@@ -156,12 +156,13 @@ class Index:
             if self._rebuild or not self._full:
                 self.listener.busy()
             self._walk()
-            if self._watch():
+            # What came into a folder between its walk and its watch was reported by nobody.
+            if (new := self._watch()) is not None:
                 self._walk()
-                changes = None
+                changes = None if changes is None else changes | new
             self._refresh(_STAGES, changes)
-            if self._watch():
-                self.changed(None)
+            if (new := self._watch()) is not None:
+                self.changed(new or None)
         finally:
             self._reader.look_again()  # frees the stamps
             _release_memory()
@@ -182,7 +183,7 @@ class Index:
             self._tree = walk(self._reader.files, self._bounds.root, self._exclude)
         self.generation += 1
 
-    def _watch(self) -> bool:
+    def _watch(self) -> set[str] | None:
         """The root's folders, and those of the origins outside it."""
         root, folders = self._bounds.root, self.tree.folders
         origins = self._write(lambda indexer: _origins(indexer.db)) if self._reader.top != root else []

@@ -43,7 +43,7 @@ def refresh(indexer: Indexer, stage: Stage, items: list[str], changes: Collectio
     """Make the stage hold exactly `items`. If `changes` is given, nothing else has changed since the last time."""
     db, reader = indexer.db, indexer.reader
     wanted = {_batch_id(stage, batch): batch for batch in _batches(items, stage.batch)}
-    suspect = _suspicion(None if reader.files.met_symlink else changes)
+    suspect = _suspicion(reader, changes)
     dropped = []
     for batch, stored, packed in store.batches(db, stage.name):
         if batch in wanted and not (suspect(packed) and stamp(reader, store.unpack(packed)) != stored):
@@ -111,11 +111,12 @@ def _batch_id(stage: Stage, batch: list[str]) -> int:
     return digest("\0".join([stage.name, stage.variant, *batch]))
 
 
-def _suspicion(changes: Collection[str] | None) -> Callable[[bytes], bool]:
+def _suspicion(reader: Reader, changes: Collection[str] | None) -> Callable[[bytes], bool]:
     """Whether a batch may have touched a changed path, something below one, or the listing above one."""
     if changes is None or len(changes) > _FEW_CHANGES:
         return lambda _: True
-    needles = {store.encoded(needle) for path in changes for needle in (path, paths.parent(path) + "/\0")}
+    named = reader.files.with_aliases(changes)
+    needles = {store.encoded(needle) for path in named for needle in (path, paths.parent(path) + "/\0")}
     return lambda packed: any(map(zlib.decompress(packed).__contains__, needles))
 
 

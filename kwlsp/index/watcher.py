@@ -40,13 +40,13 @@ class Watcher:
         """Whether the system reports each change at once."""
         return not (self._polls or self._lost)
 
-    def cover(self, folders: Collection[str], files: int) -> bool:
-        """Watch these folders. True if it had to start anew, and so may have missed something in them."""
+    def cover(self, folders: Collection[str], files: int) -> set[str] | None:
+        """Watch these folders. If that takes a new watch, returns those that were not watched until now."""
         # Only inotify needs a watch for each folder; that way it spends none on dependencies and version control.
         each = sys.platform == "linux"
         wanted = frozenset(folder for folder in folders if each or not paths.within(paths.parent(folder), self._root))
         if self._closed or (wanted <= self._folders and not self._lost):
-            return False
+            return None
         self._lost, before, self._stop = False, self._stop, threading.Event()
         try:
             from watchfiles._rust_notify import RustNotify
@@ -62,9 +62,9 @@ class Watcher:
         else:
             self._polls = False
             threading.Thread(target=self._listen, args=(self._stop, events), name="watch", daemon=True).start()
-        self._folders = wanted
+        new, self._folders = set(wanted - self._folders), wanted
         before.set()
-        return True
+        return new
 
     def close(self) -> None:
         self._closed = True

@@ -68,6 +68,16 @@ def test_a_link_tells_of_the_origin_and_not_what_the_page_says(text):
     assert shown.endswith("About lab/g.py (Python).\n\nGauges for the lab.\n\nDeclares Gauge, helper.")
 
 
+def test_a_doc_comments_tags_end_its_first_paragraph(text):
+    source = "--- g.js\n/**\n * Reads it.\n * @param {number} a The first.\n */\nfunction read(a) {}\n"
+    assert text(source + "--- book g.js: re$0ad", PLAIN).split("\n\n")[2] == "Reads it."
+
+
+def test_a_name_of_the_standard_library(text):
+    shown = text("--- g.h\nstd::vector<int> all();\n--- book g.h: vec$0tor", PLAIN)
+    assert shown.startswith("vector is imported from outside the workspace")
+
+
 def test_a_title(text):
     shown = text(SOURCE + "--- docs/lab/g.py_kw.md\n# Key$0words: `lab/g.py`", PLAIN)
     assert shown.startswith("lab/g.py · Python · 241 bytes · 13 lines\n\nGauges for the lab.")

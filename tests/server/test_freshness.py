@@ -101,6 +101,16 @@ async def test_a_source_outside_a_root_that_is_the_book(start, make):
     await eventually(lambda: editor.names("Gau"), ["Gauge", "Gaunt"])
 
 
+@pytest.mark.skipif(os.name == "nt", reason="symlinks need a privilege")
+async def test_a_source_that_is_reached_through_a_symlink(start, make):
+    fixture = make("--- real/g.py\nclass Gauge: ...\n--- book lab/g.py: x")
+    (fixture.folder / "lab").symlink_to("real")
+    editor = await start(fixture)
+    await eventually(lambda: editor.names("Gau"), ["Gauge"])
+    fixture.write("real/g.py", "class Gaunt: ...\n")
+    await eventually(lambda: editor.names("Gau"), ["Gaunt"])
+
+
 async def test_the_next_start_reads_only_what_changed_meanwhile(start, make):
     fixture = make(BOOK)
     first = await start(fixture)
