@@ -31,8 +31,8 @@ class Cache:
         self._lock = threading.RLock()
         self._replaced_at = -float("inf")
         self._inode = 0
-        self.reader: sqlite3.Connection
-        self.writer: sqlite3.Connection
+        self.reader: store.Database
+        self.writer: store.Database
         try:
             self._open()
         except (OSError, *DAMAGE) as error:

@@ -12,7 +12,7 @@ from kwlsp.index.stages import TEMPLATE_WORD, WORD
 _LONGEST = 300  # letters of a query that are looked at
 
 _RANKED = f"""
-WITH declared AS MATERIALIZED (SELECT DISTINCT name, grade FROM declarations WHERE {{declared}})
+WITH declared AS (SELECT DISTINCT name, grade FROM declarations WHERE {{declared}})
 SELECT name, grade FROM (
     SELECT name, grade,
         coalesce((SELECT clear FROM postings WHERE stage = 'keywords' AND key = CAST(name AS BLOB)), 0) AS listed

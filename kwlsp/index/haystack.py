@@ -93,7 +93,7 @@ class Haystack:
         return places
 
     def _after(self, places: int) -> int:
-        """All that follows one of `places` on its line: these are the carries of an addition, which run to the line end."""
+        """All that follows one of `places` on its line: the carries of an addition, which run to the line end."""
         return (self._letters + places) ^ self._letters ^ places
 
     @cached_property

@@ -101,13 +101,13 @@ class Index:
         """Run a query, if need be again after replacing a damaged store."""
         edition = self.cache.edition
         try:
-            return query(self.cache.reader)
+            return self._read(query)
         except DAMAGE as error:
             full = [stage for stage in _STAGES if self.is_full(stage)]
             self._recover(error, edition)
             self.changed(None)
             self.need(*full)
-            return query(self.cache.reader)
+            return self._read(query)
 
     def results(self, stage: Stage, items: list[str]) -> list[bytes]:
         """The `data` of each batch of a caller's own stage, worked out again only where a file has changed."""
@@ -150,6 +150,11 @@ class Index:
             self._background.close()
         elif "cache" in vars(self):
             self.cache.close()
+
+    def _read(self, query: Callable[[sqlite3.Connection], T]) -> T:
+        db = self.cache.reader
+        with db.lock:
+            return query(db)
 
     def _catch_up(self, changes: set[str] | None) -> None:
         try:

@@ -1,7 +1,6 @@
 """Brings the store up to date with the disk: the one place that writes it."""
 
 import logging
-import sqlite3
 import time
 import zlib
 from collections.abc import Callable, Collection, Iterator
@@ -32,7 +31,7 @@ class Progress(NamedTuple):
 
 
 class Indexer(NamedTuple):
-    db: sqlite3.Connection
+    db: store.Database
     reader: Reader
     pool: Pool
     progress: Callable[[Progress], None]
@@ -66,7 +65,7 @@ def refresh(indexer: Indexer, stage: Stage, items: list[str], changes: Collectio
             cataloged = time.monotonic()
 
 
-def update_catalog(db: sqlite3.Connection) -> None:
+def update_catalog(db: store.Database) -> None:
     if db.execute("SELECT catalog_outdated FROM state").fetchone()[0]:
         with store.transaction(db):
             catalog.rebuild(db)

@@ -7,6 +7,7 @@ when one of them changes. So the incremental index always equals a rebuilt one.
 import json
 import sqlite3
 import sys
+import threading
 import zlib
 from array import array
 from collections import defaultdict
@@ -45,6 +46,13 @@ CREATE TABLE state (catalog_outdated INTEGER, edition INTEGER);
 INSERT INTO state VALUES (0, 0);
 PRAGMA user_version = {VERSION};
 """
+
+
+class Database(sqlite3.Connection):
+    def __init__(self, path: str) -> None:
+        super().__init__(path, timeout=30, isolation_level=None, check_same_thread=False)
+        # An index in memory has one connection, on which a reader would see half a transaction.
+        self.lock = threading.RLock()
 
 
 class Row(NamedTuple):
@@ -130,8 +138,8 @@ def unpack(packed: bytes) -> list[str]:
     return decoded(zlib.decompress(packed)).split("\0")[:-1]
 
 
-def connect(path: str) -> sqlite3.Connection:
-    db = sqlite3.connect(path, timeout=30, isolation_level=None, check_same_thread=False)
+def connect(path: str) -> Database:
+    db = Database(path)
     try:
         db.execute("PRAGMA journal_mode = WAL")
         db.execute("PRAGMA synchronous = NORMAL")
@@ -151,13 +159,13 @@ def connect(path: str) -> sqlite3.Connection:
 
 
 @contextmanager
-def transaction(db: sqlite3.Connection) -> Iterator[None]:
-    db.execute("BEGIN IMMEDIATE")
-    with db:
+def transaction(db: Database) -> Iterator[None]:
+    with db.lock, db:
+        db.execute("BEGIN IMMEDIATE")
         yield
 
 
-def clear(db: sqlite3.Connection) -> None:
+def clear(db: Database) -> None:
     with transaction(db):
         for table in ("batches", "members", "postings", "declarations", "sources"):
             db.execute(f"DELETE FROM {table}")

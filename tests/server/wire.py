@@ -47,9 +47,9 @@ class Wire:
     def answer(self, patience=PATIENCE):
         return self._answers.get(timeout=patience)
 
-    def initialize(self, root_uri, capabilities=None, **more):
+    def initialize(self, root_uri, capabilities=None, patience=PATIENCE, **more):
         params = {"processId": None, "rootUri": root_uri, "capabilities": capabilities or {}, **more}
-        result = self.request("initialize", params)["result"]
+        result = self.request("initialize", params, patience)["result"]
         self.notify("initialized", {})
         return result
 

@@ -29,8 +29,9 @@ def measure(book, with_peers, with_marksman):
         steps += [(peers.bare,), (peers.rumdl, queries), (peers.lychee,)] + [(peers.marksman, queries)] * with_marksman
     figures = {}
     for step, *arguments in steps:
-        print(f"{book.name}: {step.__name__}", file=sys.stderr)
-        figures |= step(book, *arguments)
+        measured = step(book, *arguments)
+        print(f"{book.name}: {json.dumps(measured)}", file=sys.stderr)  # so that a later failure loses nothing
+        figures |= measured
     return figures
 
 

@@ -53,7 +53,7 @@ class Server(Wire):
         self.indexed = threading.Event()
         self.published = queue.Queue()
         super().__init__(command, cwd=book, env=os.environ | environment, stderr=subprocess.DEVNULL)
-        self.initialize(book.as_uri(), CAPABILITIES, workspaceFolders=[{"uri": book.as_uri(), "name": "book"}])
+        self.initialize(book.as_uri(), CAPABILITIES, LONG, workspaceFolders=[{"uri": book.as_uri(), "name": "book"}])
         self.initialized = self.elapsed()
         self.memory = Memory(self.process.pid)
 
