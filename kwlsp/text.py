@@ -37,6 +37,9 @@ class Span(NamedTuple):
     def of(self, string: str) -> str:
         return string[self.start : self.end]
 
+    def moved(self, by: int) -> "Span":
+        return Span(self.start + by, self.end + by)
+
 
 class Point(NamedTuple):
     """A zero-based position, with its column in every unit that a client may ask for."""

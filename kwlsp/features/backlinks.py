@@ -22,10 +22,12 @@ from kwlsp.index.store import file_id
 from kwlsp.index.tree import walk
 from kwlsp.index.workspace import Workspace
 from kwlsp.markdown.document import Document, Heading, Link, LinkKind
+from kwlsp.markdown.pieces import links_naming
 from kwlsp.markdown.targets import possible_targets, quote_target, split_target
 from kwlsp.text import Span
 
 _LOOKED_OVER = 5_000  # files that are compared with the index in no time
+_PARSED_WHOLE = 20_000  # characters
 _LONGEST_LINE = 100_000
 _LINE = re.compile(r"L\d")
 
@@ -56,9 +58,18 @@ def possible_pages(workspace: Workspace, targets: Collection[str]) -> list[str]:
 def links_to(workspace: Workspace, page: File, path: str, anchored: bool = False) -> Iterator[Backlink]:
     """A page's links to a path, outside its embedded copy; if `anchored`, only those that have a fragment."""
     fragment = _fragments(workspace, page, path, anchored)
-    targets = possible_targets(page.string)
-    if targets is None or any(fragment(target) is not None for target in targets):
-        yield from _backlinks(workspace.document(page), fragment)
+    return _backlinks(some_links(workspace, page, [path], lambda target: fragment(target) is not None), fragment)
+
+
+def some_links(workspace: Workspace, page: File, into: Collection[str], wanted: Callable[[str], object]) -> list[Link]:
+    """At least the links with a `wanted` target, which leads to or into one of `into` unless the page is in one."""
+    if len(page.string) > _PARSED_WHOLE and len(into) == 1 and not enclosing(paths.composed(page.path), into):
+        found = links_naming(workspace.meant(page), paths.name(*into))
+        if found is not None:
+            return found
+    # Most pages link elsewhere, and need no parsing.
+    targets = possible_targets(workspace.meant(page))
+    return workspace.document(page).links if targets is None or any(map(wanted, targets)) else []
 
 
 def likely_links_to(workspace: Workspace, page: File, path: str, anchored: bool) -> Iterator[Backlink]:
@@ -72,7 +83,7 @@ def likely_links_to(workspace: Workspace, page: File, path: str, anchored: bool)
     for line in dict.fromkeys(page.line_at(each.start()) for each in islice(mentions, MOST_ITEMS)):
         span = page.line_span(line)
         if span.end - span.start <= _LONGEST_LINE:
-            yield from _backlinks(workspace.document_near(page, span), fragment)
+            yield from _backlinks(workspace.document_near(page, span).links, fragment)
 
 
 def rows_to(
@@ -143,8 +154,8 @@ def _fragments(workspace: Workspace, page: File, path: str, anchored: bool) -> C
     return fragment
 
 
-def _backlinks(document: Document, fragment: Callable[[str], str | None]) -> Iterator[Backlink]:
-    for link in document.links:
+def _backlinks(links: list[Link], fragment: Callable[[str], str | None]) -> Iterator[Backlink]:
+    for link in links:
         if link.kind is not LinkKind.UNDEFINED and (found := fragment(link.target)) is not None:
             yield Backlink(link, found)
 

@@ -1,14 +1,14 @@
 """The edits that keep links working when files or folders move. They are for the files as they are before the move."""
 
 from collections.abc import Iterator, Mapping
+from functools import cache
 
 from kwlsp import paths
-from kwlsp.features.backlinks import enclosing, possible_pages
+from kwlsp.features.backlinks import enclosing, possible_pages, some_links
 from kwlsp.features.relink import WRITTEN_OUT, with_path
 from kwlsp.index.files import File
 from kwlsp.index.links import link_path
 from kwlsp.index.workspace import Workspace
-from kwlsp.markdown.targets import possible_targets
 from kwlsp.text import Edit
 
 
@@ -22,14 +22,10 @@ def relinked(workspace: Workspace, moves: Mapping[str, str]) -> list[Edit]:
 
 def _edits(workspace: Workspace, page: File, moves: Mapping[str, str]) -> Iterator[Edit]:
     moved = _moved(page.path, moves)
-    # Most pages of a folder that moves link only to each other, and need no parsing.
-    targets = possible_targets(workspace.meant(page))
-    if targets is None:
-        targets = {link.target for link in workspace.document(page).links}
-    changed = {target: path for target in targets if (path := _new_path(workspace, page.path, moved, target, moves))}
-    for link in workspace.document(page).links if changed else ():
-        if link.kind in WRITTEN_OUT and link.target in changed:
-            yield with_path(page, link, changed[link.target], paths.parent(moved), workspace.root)
+    new_path = cache(lambda target: _new_path(workspace, page.path, moved, target, moves))
+    for link in some_links(workspace, page, moves, new_path):
+        if link.kind in WRITTEN_OUT and (path := new_path(link.target)):
+            yield with_path(page, link, path, paths.parent(moved), workspace.root)
 
 
 def _new_path(workspace: Workspace, page: str, moved: str, target: str, moves: Mapping[str, str]) -> str | None:

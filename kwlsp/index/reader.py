@@ -11,7 +11,7 @@ from kwlsp.book.pages import PageKind, page_kind
 from kwlsp.index.chain import Chain, chain
 from kwlsp.index.files import File, Files, Node
 from kwlsp.index.tree import is_skipped
-from kwlsp.markdown.document import Document, Link, parse
+from kwlsp.markdown.document import Document, parse
 from kwlsp.source.languages import Language, language_of
 from kwlsp.source.source import Source
 from kwlsp.text import Location, Span
@@ -120,12 +120,7 @@ class Reader:
             return self.document(file)
         start, end = file.line_span(file.line_at(span.start)).start, file.line_span(file.line_at(span.end)).end
         part = parse(file.string[start:end])
-
-        def moved(inner: Span) -> Span:
-            return Span(inner.start + start, inner.end + start)
-
-        links = [Link(it.target, moved(it.span), moved(it.text), moved(it.destination), it.kind) for it in part.links]
-        return Document(links, code_spans=[*map(moved, part.code_spans)])
+        return Document([it.moved(start) for it in part.links], code_spans=[it.moved(start) for it in part.code_spans])
 
     def holder(self, page: str) -> str | None:
         """The file that holds the text of a page's origin: the origin, else a docs page that embeds it."""

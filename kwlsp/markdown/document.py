@@ -48,6 +48,9 @@ class Link(NamedTuple):
     destination: Span  # where the target, or the label that stands for it, is written
     kind: LinkKind
 
+    def moved(self, by: int) -> "Link":
+        return self._replace(span=self.span.moved(by), text=self.text.moved(by), destination=self.destination.moved(by))
+
 
 class Heading(NamedTuple):
     level: int
@@ -75,6 +78,10 @@ class Document:
 
 def parse(string: str) -> Document:
     return _Reader(string).read()
+
+
+def is_table(string: str) -> bool:
+    return pyromark.html(string, options=_OPTIONS).startswith("<table>")
 
 
 def content_start(string: str) -> int:

@@ -1,0 +1,37 @@
+from hypothesis import given, settings, strategies
+
+from kwlsp.markdown.document import parse
+from kwlsp.markdown.pieces import links_naming
+from kwlsp.markdown.targets import split_target
+
+PIECES = [
+    *"[]()`*|\\ \n",
+    *("[a](b.md)", "[a](b.md)", "[c](%62.md#x)", "[d](b\\.md)", "[e](e.md)", "](b.md)", "x <a href='b.md'>", "<b"),
+    *("\n\n", "\n| ", "\n| ", " | ", "\n\n|h|h|\n|-|-|\n|", "\n|-|-|", "\n- ", "\n- [", "\n- `", "\n- *", "\n\n# "),
+    *("\n> ", "\n    ", "\n  ", "\n1. ", "\n===", "\n---", "\n```", "\n[r]: b.md\n", "[r]", "\n<!--", "-->", "\n<pre>"),
+]
+
+
+def naming(links):
+    return [link for link in links if "b.md" in (split_target(link.target) or [""])[0]]
+
+
+@settings(max_examples=1500)
+@given(strategies.lists(strategies.sampled_from(PIECES), max_size=25).map("".join))
+def test_pieces_have_the_links_of_the_whole_page(page):
+    found, whole = links_naming(page, "b.md"), parse(page).links
+    if found is not None:
+        assert naming(found) == naming(whole)
+        assert set(found) <= set(whole)
+
+
+def test_only_the_row_or_item_that_names_the_file_is_parsed():
+    table = "# T\n\n| a | b |\n| - | - |\n" + "".join(f"| `{n}` | [x](p{n}.md) |\n" for n in range(100))
+    items = "# T\n\n" + "".join(f"- [x](p{n}.md)\n" for n in range(100))
+    for page in (table, items):
+        (link,) = links_naming(page, "p50.md")
+        assert (link.target, link.destination.of(page)) == ("p50.md", "p50.md")
+
+
+def test_a_fence_needs_the_whole_page():
+    assert links_naming("```\n\n- [x](b.md)\n```\n", "b.md") is None
