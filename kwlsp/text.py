@@ -83,8 +83,7 @@ class Text:
         self._asked = 0
 
     def point(self, offset: int) -> Point:
-        if "_starts" not in vars(self) and self._asked < _FEW_POINTS:
-            self._asked += 1
+        if self._is_counting():
             line, start = self.string.count("\n", 0, offset), self.string.rfind("\n", 0, offset) + 1
         else:
             line = self.line_at(offset)
@@ -115,8 +114,18 @@ class Text:
         """A line without its line end."""
         return Span(self._starts[line], self._starts[line + 1] - 1)
 
+    def line_around(self, offset: int) -> Span:
+        if not self._is_counting():
+            return self.line_span(self.line_at(offset))
+        end = self.string.find("\n", offset)
+        return Span(self.string.rfind("\n", 0, offset) + 1, end if end >= 0 else len(self.string))
+
     def line(self, line: int) -> str:
         return self.line_span(line).of(self.string)
+
+    def _is_counting(self) -> bool:
+        self._asked += 1
+        return self._asked <= _FEW_POINTS and "_starts" not in vars(self)
 
     @cached_property
     def _starts(self) -> list[int]:

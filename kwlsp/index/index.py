@@ -16,14 +16,17 @@ from kwlsp.index.cache import DAMAGE, Cache
 from kwlsp.index.indexer import Indexer, Progress, refresh, update_catalog
 from kwlsp.index.pool import Pool, PoolClosedError
 from kwlsp.index.reader import MARKDOWN, Reader
-from kwlsp.index.stages import DECLARATIONS, KEYWORDS, LINKS, Stage
+from kwlsp.index.stages import DECLARATIONS, KEYWORDS, LINKS, ROUGH_KEYWORDS, TEMPLATE_WORDS, Stage
 from kwlsp.index.tree import Tree, walk
 from kwlsp.index.watcher import Changes, Watcher
 
 T = TypeVar("T")
 
 _STAGES = [KEYWORDS, DECLARATIONS, LINKS]
+# Names can be searched long before every origin has been read to tell which are template words.
+_FIRST_FILL = [ROUGH_KEYWORDS, DECLARATIONS, TEMPLATE_WORDS, LINKS]
 _SMALL = 1_000  # files
+_LARGE = 5_000
 _MOMENT = 2.0  # seconds
 
 log = logging.getLogger(__name__)
@@ -201,8 +204,10 @@ class Index:
                 self._full.clear()
                 store.clear(indexer.db)
                 self._rebuild = False
-            for stage in stages:
-                first = not self.is_full(stage)
+            unfilled = {stage.name for stage in stages} - self._full
+            hurried = self._background and self.tree.size > _LARGE and store.is_empty(indexer.db, KEYWORDS.name)
+            for stage in _FIRST_FILL if hurried and KEYWORDS.name in unfilled else stages:
+                first = stage.name in unfilled
                 if not first and changes is not None and not changes:
                     continue
                 with self.cache.turn(stage.name, lambda: self._closed):
@@ -245,7 +250,7 @@ class Index:
     def _items(self, db: sqlite3.Connection, stage: Stage) -> list[str]:
         if stage is DECLARATIONS:
             return _origins(db)
-        if stage is KEYWORDS:
+        if stage.name == KEYWORDS.name:
             return self.tree.files("_kw.md")
         return self.tree.files(*MARKDOWN) if db.execute("SELECT 1 FROM members").fetchone() else []
 

@@ -13,7 +13,7 @@ from kwlsp.index.files import digest
 from kwlsp.index.pool import Pool
 from kwlsp.index.reader import Reader
 from kwlsp.index.stages import DECLARATIONS, KEYWORDS, Stage, read_batch, stamp
-from kwlsp.index.store import Reading
+from kwlsp.index.store import AGAIN, Reading
 
 _SMALL = 2_000_000  # bytes that are read sooner than a worker starts
 _OVERHEAD = 2_000  # what opening a file costs, in the same unit
@@ -43,24 +43,26 @@ def refresh(indexer: Indexer, stage: Stage, items: list[str], changes: Collectio
     db, reader = indexer.db, indexer.reader
     wanted = {_batch_id(stage, batch): batch for batch in _batches(items, stage.batch)}
     suspect = _suspicion(reader, changes)
-    dropped = []
+    dropped, outdated = [], set()
     for batch, stored, packed in store.batches(db, stage.name):
-        if batch in wanted and not (suspect(packed) and stamp(reader, store.unpack(packed)) != stored):
-            del wanted[batch]
-        else:
+        if batch not in wanted:
             dropped.append(batch)
+        elif suspect(packed) and (stored == AGAIN or stamp(reader, store.unpack(packed)) != stored):
+            outdated.add(batch)  # it serves until its new reading is there
+        else:
+            del wanted[batch]
     if wanted:
         log.info("%s: read %d of %d files", stage.name, sum(map(len, wanted.values())), len(items))
-    searchable = stage in (KEYWORDS, DECLARATIONS)
+    searchable = stage.name in (KEYWORDS.name, DECLARATIONS.name)
     cataloged = time.monotonic()
-    for readings in _read(indexer, stage, list(wanted.values())):
+    for readings, is_last in _read(indexer, stage, list(wanted.values())):
         if dropped or readings:
             with store.transaction(db):
-                store.replace(db, stage.name, dropped, readings)
+                store.replace(db, stage.name, [*dropped, *outdated.intersection(readings)], readings)
                 if searchable:
                     db.execute("UPDATE state SET catalog_outdated = 1")
             dropped = []
-        if searchable and time.monotonic() > cataloged + _CATALOG_EVERY:
+        if searchable and not is_last and time.monotonic() > cataloged + _CATALOG_EVERY:
             update_catalog(db)
             cataloged = time.monotonic()
 
@@ -71,27 +73,27 @@ def update_catalog(db: store.Database) -> None:
             catalog.rebuild(db)
 
 
-def _read(indexer: Indexer, stage: Stage, batches: list[list[str]]) -> Iterator[dict[int, Reading]]:
-    """The readings, in groups that are each worth a transaction. There is at least one group."""
+def _read(indexer: Indexer, stage: Stage, batches: list[list[str]]) -> Iterator[tuple[dict[int, Reading], bool]]:
+    """The readings, in groups that are each worth a transaction. The last is marked, and may be empty."""
     reader, total, done = indexer.reader, sum(map(len, batches)), 0
     parallel = not _is_small(reader, batches)
     job = partial(read_batch, reader.bounds, stage.job, reader=None if parallel else reader)
     readings: dict[int, Reading] = {}
     stored = time.monotonic()
     if batches:
-        indexer.progress(Progress(stage.name, 0, total))
+        indexer.progress(Progress(stage.step or stage.name, 0, total))
     for batch, reading, failed in indexer.pool.run(job, batches, parallel):
         for path in failed:
             indexer.failed(path)
-            reading = reading._replace(stamp=0)  # to be tried again at the next full look
+            reading = reading._replace(stamp=AGAIN)
         readings[_batch_id(stage, batch)] = reading
         done += len(batch)
         if done < total:
-            indexer.progress(Progress(stage.name, done, total))
+            indexer.progress(Progress(stage.step or stage.name, done, total))
             if time.monotonic() > stored + _STORE_EVERY:
-                yield readings
+                yield readings, False
                 readings, stored = {}, time.monotonic()
-    yield readings
+    yield readings, True
 
 
 def _batches(items: list[str], average: int) -> Iterator[list[str]]:

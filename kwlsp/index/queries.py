@@ -22,10 +22,12 @@ _THINGS = """
 SELECT t.*, m.path, m.origin FROM (
     SELECT d.*, min(preference) FROM declarations d
     WHERE name = ?1 AND grade = ?2 AND (?3 IS NULL OR file NOT IN (SELECT value FROM json_each(?3)))
-    AND (?4 = '' OR (SELECT CAST(origin AS TEXT) FROM members WHERE stage = 'declarations' AND id = d.file)
-        || '/' || replace(scope, char(9), '/') LIKE ?4)
+    AND (?4 = '' OR (
+        SELECT CAST(origin AS TEXT) FROM members INDEXED BY members_declaring
+        WHERE stage = 'declarations' AND id = d.file
+    ) || '/' || replace(scope, char(9), '/') LIKE ?4)
     GROUP BY depth, scope, owner LIMIT ?5
-) t CROSS JOIN members m ON m.stage = 'declarations' AND m.id = t.file"""
+) t CROSS JOIN members m INDEXED BY members_declaring ON m.stage = 'declarations' AND m.id = t.file"""
 _MANY_FILES = 2_000
 
 

@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from kwlsp import paths
@@ -13,7 +13,7 @@ from kwlsp.index import store
 from kwlsp.index.files import File
 from kwlsp.index.links import link_path
 from kwlsp.index.reader import Bounds, Origin, Reader
-from kwlsp.index.store import FAINT, Member, Output, Reading, Row, file_id
+from kwlsp.index.store import AGAIN, FAINT, Member, Output, Reading, Row, file_id
 from kwlsp.markdown.document import parse
 from kwlsp.markdown.targets import possible_targets
 from kwlsp.source.model import MEMBERS, TYPES, Declaration, Form, Reach
@@ -33,6 +33,7 @@ class Stage(NamedTuple):
     job: Job  # must pickle
     batch: int  # how many files a batch has on average; a change to one reads them all again
     variant: str = ""  # whatever else the results depend on
+    step: str = ""  # what progress is reported as, if not its name
 
 
 def read_batch(bounds: Bounds, job: Job, batch: list[str], reader: Reader | None = None) -> Reading:
@@ -40,7 +41,7 @@ def read_batch(bounds: Bounds, job: Job, batch: list[str], reader: Reader | None
     reader.look_again()
     output = job(reader, batch)
     touched = sorted(reader.files.touched)
-    return store.reading(output, touched, stamp(reader, touched))
+    return store.reading(output, touched, AGAIN if output.rough else stamp(reader, touched))
 
 
 def stamp(reader: Reader, touched: list[str]) -> int:
@@ -75,7 +76,7 @@ def rows(origin: Origin, root: str) -> Iterator[Row]:
         )
 
 
-def _keywords(reader: Reader, batch: list[str]) -> Output:
+def _keywords(reader: Reader, batch: list[str], rough: bool = False) -> Output:
     output = Output()
     postings, books, entries = output.postings, Counter[str](), Counter[str]()
     for path in batch:
@@ -86,7 +87,8 @@ def _keywords(reader: Reader, batch: list[str]) -> Output:
             continue
         holder, page, names = reader.holder(path), file_id(path), set(keywords.names)
         # Only a page about a page has template words, and only its origin tells which they are.
-        origin = reader.origin(path) if chain.pages else None
+        origin = reader.origin(path) if chain.pages and not rough else None
+        output.rough |= rough and bool(chain.pages)
         faint = _absent(names, origin) if origin else set()
         for listed, posting in ((names - faint, page), (faint, page | FAINT)):
             for name in listed:
@@ -134,6 +136,8 @@ def _links(reader: Reader, batch: list[str]) -> Output:
 
 
 KEYWORDS = Stage("keywords", _keywords, 128)
+ROUGH_KEYWORDS = KEYWORDS._replace(job=partial(_keywords, rough=True))
+TEMPLATE_WORDS = KEYWORDS._replace(step="template words")
 DECLARATIONS = Stage("declarations", _declarations, 8)
 LINKS = Stage("links", _links, 256)
 

@@ -21,6 +21,7 @@ from kwlsp.index.files import digest
 
 VERSION = 1
 FAINT = 1 << 62  # set in a posting whose entry is not in the origin: a template word, or a stale one
+AGAIN = 0  # the stamp of a batch that is to be read again at the next full look
 
 _TOP_BYTE = 7 if sys.byteorder == "little" else 0
 _FAINT_BYTES = bytes(range(FAINT >> 56, 256))
@@ -33,6 +34,7 @@ CREATE TABLE members (
 CREATE UNIQUE INDEX members_by_id ON members (stage, id);
 CREATE INDEX members_by_batch ON members (batch);
 CREATE INDEX members_by_origin ON members (origin) WHERE origin IS NOT NULL;
+CREATE INDEX members_declaring ON members (id, path, origin, stage) WHERE stage = 'declarations';
 CREATE TABLE postings (stage TEXT, key BLOB, clear INTEGER, ids BLOB);
 CREATE UNIQUE INDEX postings_by_key ON postings (stage, key);
 CREATE TABLE declarations (
@@ -95,6 +97,7 @@ class Output:
     declarations: list[tuple[object, ...]] = field(default_factory=list)  # plain tuples pickle five times faster
     sources: list[tuple[int, str, str]] = field(default_factory=list)  # id, path and scope segments, names
     data: bytes = b""
+    rough: bool = False  # good enough for now
 
 
 class Reading(NamedTuple):
@@ -177,6 +180,10 @@ def batches(db: sqlite3.Connection, stage: str) -> list[tuple[int, int, bytes]]:
     return db.execute("SELECT id, stamp, touched FROM batches WHERE stage = ?", (stage,)).fetchall()
 
 
+def is_empty(db: sqlite3.Connection, stage: str) -> bool:
+    return not db.execute("SELECT 1 FROM batches WHERE stage = ?", (stage,)).fetchone()
+
+
 def replace(db: sqlite3.Connection, stage: str, dropped: Iterable[int], added: dict[int, Reading]) -> None:
     """Drop some batches of a stage and add others. The caller holds a transaction."""
     gone: set[int] = set()
@@ -195,6 +202,11 @@ def replace(db: sqlite3.Connection, stage: str, dropped: Iterable[int], added: d
         db.executemany("INSERT INTO sources VALUES (?, ?, ?)", new.sources)
         for key, ids in new.postings.items():
             changed[key].append(ids)
+    if not db.execute("SELECT 1 FROM postings WHERE stage = ?", (stage,)).fetchone():
+        joined = ((key, b"".join(changed[key])) for key in sorted(changed))
+        fresh = ((stage, key, _clear(ids), ids) for key, ids in joined if ids)
+        db.executemany("INSERT INTO postings VALUES (?, ?, ?, ?)", fresh)
+        return
     gone |= {member | FAINT for member in gone}
     for key, parts in changed.items():
         _repost(db, stage, key, gone, b"".join(parts))
@@ -219,8 +231,7 @@ def _undeclare(db: sqlite3.Connection, files: set[int]) -> None:
 
 
 def _repost(db: sqlite3.Connection, stage: str, key: bytes, gone: set[int], added: bytes) -> None:
-    ids = _ids(added)
-    clear = len(added[_TOP_BYTE::8].translate(None, _FAINT_BYTES))
+    ids, clear = _ids(added), _clear(added)
     row = db.execute("SELECT rowid, clear, ids FROM postings WHERE stage = ? AND key = ?", (stage, key)).fetchone()
     if row is None:
         if ids:
@@ -236,6 +247,11 @@ def _repost(db: sqlite3.Connection, stage: str, key: bytes, gone: set[int], adde
         db.execute("UPDATE postings SET clear = ?, ids = ? WHERE rowid = ?", (clear, (kept + ids).tobytes(), row[0]))
     else:
         db.execute("DELETE FROM postings WHERE rowid = ?", (row[0],))
+
+
+def _clear(packed: bytes) -> int:
+    """How many ids are not faint."""
+    return len(packed[_TOP_BYTE::8].translate(None, _FAINT_BYTES))
 
 
 def _version(db: sqlite3.Connection) -> int:

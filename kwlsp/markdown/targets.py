@@ -6,7 +6,9 @@ from urllib.parse import quote, unquote
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 _UNSAFE = re.compile(r"""[\x00-\x20\x7f-\xa0\ud800-\udfff\s"#%&'()<>?\[\\\]`|:]""")
 
-_SIMPLE_TARGET = re.compile(r"\]\(([^\x00-\x20()<\\&]++(?=[) \n])|)")  # empty for any other
+# Empty for any other target. A run of links to the same one, as in a keyword file, is one match.
+_SIMPLE_TARGET = re.compile(r"\](?:\(([^\x00-\x20()<\\&\]]++(?=[) \n]))(?:\)[^\]]*+\]\(\1(?=\)))*+|[(:])")
+_OTHER_TARGET = re.compile(r"\]\((?![^\x00-\x20()<\\&\]]++[) \n])")
 _DEFINITION = re.compile(r"^[ \t>*+\d.)-]*+(?:\[[ xX]\][ \t]*)?\[(?:[^\[\]\\]|\\.)*+\]:", re.MULTILINE | re.DOTALL)
 _HTML_LINK = re.compile(r"<[A-Za-z][^<]*?(?i:href|src)\s*=")
 _AUTOLINK = re.compile(r"<([^ \n<>:@]++([:@])[^ \n<>]*+)>")
@@ -28,8 +30,10 @@ def quote_target(path: str, fragment: str = "") -> str:
 def possible_targets(string: str) -> set[str] | None:
     """Every target that parsing would find, and perhaps more. None if only parsing can tell."""
     targets = set(_SIMPLE_TARGET.findall(string))
-    if "" in targets or ("]:" in string and _DEFINITION.search(string)):
-        return None
+    if "" in targets:  # or a `]:`
+        if _OTHER_TARGET.search(string) or _DEFINITION.search(string):
+            return None
+        targets.remove("")
     if "<" in string:
         if _HTML_LINK.search(string):
             return None

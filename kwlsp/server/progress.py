@@ -12,7 +12,12 @@ from kwlsp.index.indexer import Progress
 
 _WORTH_SHOWING = 600  # files; a save is indexed before anyone could read about it
 _EVERY = 0.2  # seconds
-_STAGES = {"keywords": ("keyword files", 0, 20), "declarations": ("declarations", 20, 80), "links": ("links", 80, 100)}
+_STAGES = {
+    "keywords": ("keyword files", 0, 12),
+    "declarations": ("declarations", 12, 65),
+    "template words": ("template words", 65, 80),
+    "links": ("links", 80, 100),
+}
 
 Value = types.WorkDoneProgressBegin | types.WorkDoneProgressReport | types.WorkDoneProgressEnd
 

@@ -1,12 +1,14 @@
 """C, C++ and CUDA made fit for a parser that knows no macros. Text is only blanked, so offsets stay as they were."""
 
 import re
+from functools import lru_cache
 
 from kwlsp.source.c_heads import Head, Shape, read_head
 from kwlsp.source.c_text import blanked, without_directives, without_prose
 from kwlsp.text import Span
 
 _MAX_HEAD = 20_000  # characters other than spaces, once the brackets are empty
+_REMEMBERED = 300
 
 _ATTRIBUTE = re.compile(
     r"\[\[[^\[\]]*+\]\]|<<<[^;{}]{0,500}?>>>|@(?:interface|implementation|protocol)\b(?:[^@]++|@(?!end))*+(?:@end)?"
@@ -41,9 +43,9 @@ def outline(code: str) -> str:
 
 def without_macros(code: str) -> str:
     """All the code, less the macros that stand in the way of its declarations."""
-    outliner = _Outliner(plain(code))
-    outliner.run()
-    return blanked(outliner.code, outliner.macros)
+    code, macros = plain(code), list[Span]()
+    _Outliner(code, macros).run()
+    return blanked(code, macros)
 
 
 def plain(code: str) -> str:
@@ -54,9 +56,9 @@ def plain(code: str) -> str:
 class _Outliner:
     """Walks the statements of namespaces and types. Each step takes an offset, and returns where to go on."""
 
-    def __init__(self, code: str) -> None:
+    def __init__(self, code: str, macros: list[Span] | None = None) -> None:
         self.code = code
-        self.macros: list[Span] = []
+        self.macros = macros  # gathered only if wanted
         self._out = bytearray(code, "ascii")
         self._blocks: list[tuple[str, bool, int]] = []  # the name, whether it is a type, and `_body_end` around it
         self._start = 0  # of the statement
@@ -117,7 +119,8 @@ class _Outliner:
 
     def _close(self, at: int) -> int:
         self._blank(self._start, at if self._blocks else at + 1)  # what has no semicolon is a macro
-        self.macros.append(Span(self._start, at))
+        if self.macros is not None:
+            self.macros.append(Span(self._start, at))
         self._begin(at + 1)
         if self._blocks:
             _, self._in_tail, self._body_end = self._blocks.pop()
@@ -170,15 +173,16 @@ class _Outliner:
 
     def _clean(self, end: int, braced: bool) -> tuple[Head, str]:
         """Leave only what declares of the statement that ends at `end`. Also returns what followed its name."""
-        text = self._out[self._start : end].decode()
-        if len(text) - text.count(" ") > _MAX_HEAD:
+        text = self._out[self._start : end].lstrip(b" \n").decode()
+        start, owner = end - len(text), self._blocks[-1][0] if self._blocks else ""
+        if len(text) > _MAX_HEAD and len(text) - text.count(" ") > _MAX_HEAD:
             text = " " * len(text)
-        labels = [Span(0, label.end()) for label in _LABEL.finditer(text)][-1:] if ":" in text else []
-        text = blanked(text, labels + _template_arguments(text)) if labels or "<" in text else text
-        head = read_head(text, self._blocks[-1][0] if self._blocks else "", braced)
-        self.macros += [Span(self._start + start, self._start + stop) for start, stop in [*labels, *head.macros]]
-        self._out[self._start : end] = _reduced(text, head, braced).encode()
-        return head, text[head.end :]
+        read = _statement if len(text) > _REMEMBERED else _remembered_statement
+        head, tail, reduced, macros = read(text, owner if owner in text else "", braced)
+        if self.macros is not None:
+            self.macros += (span.moved(start) for span in macros)
+        self._out[start:end] = reduced
+        return head, tail
 
     def _closing(self, brackets: re.Pattern[str], at: int) -> int:
         depth = 0
@@ -191,6 +195,17 @@ class _Outliner:
     def _blank(self, start: int, end: int) -> None:
         if start < end:
             self._out[start:end] = b" " * (end - start)
+
+
+def _statement(text: str, owner: str, braced: bool) -> tuple[Head, str, bytes, list[Span]]:
+    """Its head, what follows its name, what is to be left of it, and its macros."""
+    labels = [Span(0, label.end()) for label in _LABEL.finditer(text)][-1:] if ":" in text else []
+    text = blanked(text, labels + _template_arguments(text)) if labels or "<" in text else text
+    head = read_head(text, owner, braced)
+    return head, text[head.end :], _reduced(text, head, braced).encode(), [*labels, *head.macros]
+
+
+_remembered_statement = lru_cache(maxsize=2048)(_statement)  # generated headers repeat themselves
 
 
 def _reduced(text: str, head: Head, braced: bool) -> str:

@@ -16,6 +16,7 @@ from kwlsp.source.uses import Context, Reading
 from kwlsp.text import Span, whole_words
 
 _CONTAINERS = CALLABLES | TYPES - {Kind.ALIAS} | {Kind.NAMESPACE}
+_DEFINE = re.compile(r"define\b")
 _USING_NAMESPACE = re.compile(r"using\s++namespace\s++(?:::)?(\w++(?:::\w++)*+)\s*+;")
 
 
@@ -130,7 +131,7 @@ class Source:
         code = language.outline(whole) if language.outline else whole
         matches = Tree(code, language).matches("declarations")
         found = dict(declared(matches, string, code, language))
-        if language.family == "c" and "define" in whole:
+        if language.family == "c" and _DEFINE.search(whole):
             found |= {macro: Parts(macro.extent) for macro, _ in c_text.macros(c_text.without_prose(whole), string)}
         return found, imported(matches, string, language)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import heapq
 import math
 import re
 import time
@@ -27,6 +28,8 @@ Section = Literal["declarations", "uses"]
 
 _CHUNK = 4096
 _QUICK = 0.02
+_MOST_GAPS = 200
+_GAP = re.compile(b" " * 48 + rb"[ \n]*+")
 _MAX_ANGLES = 500
 _NOT_ANGLES = bytes(set(range(256)) - set(b"<>;{}"))
 _LONG_STATEMENT = re.compile(rb"[<>]{%d,}" % _MAX_ANGLES)
@@ -53,7 +56,7 @@ class Tree:
         self._spare = MAX_SECONDS  # for slow queries, which come of text that is far from valid
         data = code.encode()
         is_feasible = len(code) <= MAX_CHARACTERS and not (language.comment == "//" and _is_runaway(data))
-        self.root = _parse(data, language.grammar) if is_feasible else None
+        self.root = _parse(data, language) if is_feasible else None
 
     def matches(self, section: Section, touching: Span | None = None) -> list[Match]:
         """What one section of the language's query file finds."""
@@ -129,7 +132,7 @@ def _is_runaway(data: bytes) -> bool:
     return any(max(accumulate(1 if mark == ord("<") else -1 for mark in marks)) > _MAX_ANGLES for marks in statements)
 
 
-def _parse(data: bytes, grammar: str) -> Node | None:
+def _parse(data: bytes, language: Language) -> Node | None:
     from tree_sitter import Parser
 
     deadline = time.thread_time() + MAX_SECONDS
@@ -137,11 +140,21 @@ def _parse(data: bytes, grammar: str) -> Node | None:
     def read(offset: int, _point: object) -> bytes:
         return b"" if time.thread_time() > deadline else data[offset : offset + _CHUNK]
 
-    tree = Parser(_grammar(grammar)).parse(read)
+    ranges = _without_gaps(data) if language.family == "c" else None  # where no indentation counts
+    tree = Parser(_grammar(language.grammar), included_ranges=ranges).parse(read)
     if time.thread_time() > deadline:
         return None
     deadline = math.inf  # the tree goes on reading through the same function, for a query's predicates
     return tree.root_node
+
+
+def _without_gaps(data: bytes) -> list[tree_sitter.Range]:
+    """Most of an outline is blank, and the lexer would step through it. It searches the ranges for each token."""
+    from tree_sitter import Range
+
+    gaps = sorted(heapq.nlargest(_MOST_GAPS, map(re.Match.span, _GAP.finditer(data)), lambda gap: gap[1] - gap[0]))
+    starts, ends = [0, *(end for _, end in gaps)], [*(start + 1 for start, _ in gaps), len(data)]
+    return [Range((0, 0), (0, 0), start, end) for start, end in zip(starts, ends, strict=True)]
 
 
 @cache

@@ -39,7 +39,13 @@ def test_the_screen_is_sure_of_an_ordinary_page():
     assert possible_targets(page) == {"./a.md#b", "i.png", "https://example.org"}
 
 
-@pytest.mark.parametrize("page", [r"[a](b\_c)", "[a](b&amp;c)", "[a](<b>)", "[a](b(1))", "> [a]: b", "<a HREF=b>"])
+def test_a_run_of_one_link_hides_no_other():
+    assert possible_targets("[a](b) [a](b) [a](bc) [a](b) [a](b#c) [a](b 't') [a](b)") == {"b", "bc", "b#c"}
+
+
+@pytest.mark.parametrize(
+    "page", [r"[a](b\_c)", "[a](b&amp;c)", "[a](<b>)", "[a](b(1))", "> [a]: b", r"[a\](b]: c", "<a HREF=b>"]
+)
 def test_the_screen_leaves_the_rest_to_the_parser(page):
     assert possible_targets(page) is None
 

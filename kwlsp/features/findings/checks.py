@@ -1,6 +1,7 @@
 """All the findings of one page."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import cache
 
 from kwlsp.book.pages import PageKind, page_kind
 from kwlsp.features.findings.entries import check_duplicates, check_sections, check_stale
@@ -14,6 +15,8 @@ from kwlsp.index.files import UnreadableError
 from kwlsp.index.reader import Reader
 from kwlsp.text import Location, Span
 
+_Check = Callable[[Page], Iterator[Finding]]
+
 _LINK_CODES = ("broken-link", "broken-anchor", "case-mismatch")
 
 
@@ -23,15 +26,9 @@ def findings(reader: Reader, path: str, codes: Collection[str]) -> list[Finding]
         page = Page(reader, reader.files.require(path))
     except UnreadableError as error:
         return [unreadable(path, str(error))] if "unreadable-file" in codes else []
-    kind = page_kind(path)
-    found = [
-        finding
-        for check, own, kinds in _CHECKS
-        if (not kinds or kind in kinds) and any(code in codes for code in own)
-        for finding in check(page)
-        if finding.code in codes
-    ]
-    return sorted(_one_per_cause(page, unsilenced(page, found)), key=lambda it: (it.location.start, it.code))
+    checks = _checks(page_kind(path), tuple(codes))
+    found = unsilenced(page, [finding for check in checks for finding in check(page) if finding.code in codes])
+    return sorted(_one_per_cause(page, found), key=lambda it: (it.location.start, it.code)) if found else []
 
 
 def unreadable(path: str, reason: str) -> Finding:
@@ -45,6 +42,11 @@ def enabled(severity: Mapping[str, str]) -> tuple[str, ...]:
 
 def level(finding: Finding, severity: Mapping[str, str]) -> str:
     return "information" if finding.code == NOTICE else severity[finding.code]
+
+
+@cache
+def _checks(kind: PageKind | None, codes: tuple[str, ...]) -> list[_Check]:
+    return [check for check, own, kinds in _CHECKS if (not kinds or kind in kinds) and not set(own).isdisjoint(codes)]
 
 
 def _check_layout(page: Page) -> Iterator[Finding]:
@@ -66,7 +68,7 @@ def _one_per_cause(page: Page, found: list[Finding]) -> list[Finding]:
     return [it for it in found if it.code not in _LINK_CODES or mended.find(1, *page.span(it)) < 0]
 
 
-_CHECKS: list[tuple[Callable[[Page], Iterator[Finding]], tuple[str, ...], tuple[PageKind, ...]]] = [
+_CHECKS: list[tuple[_Check, tuple[str, ...], tuple[PageKind, ...]]] = [
     (check_links, _LINK_CODES, ()),
     (check_mojibake, ("mojibake",), ()),
     (check_fence, ("broken-fence",), (PageKind.DOCS,)),

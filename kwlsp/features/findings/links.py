@@ -17,7 +17,7 @@ from kwlsp.markdown.document import Link, LinkKind
 from kwlsp.markdown.targets import possible_targets, quote_target, split_target
 from kwlsp.text import Location, Span
 
-_NOT_LITERAL = re.compile(r"[%#?:\\]|\A/")
+_NOT_LITERAL = re.compile(r"[%#?:\\]")
 
 
 class _Fault(NamedTuple):
@@ -76,8 +76,9 @@ def _surely_sound(page: Page) -> bool:
         return False
     files, folder = page.reader.files, paths.parent(page.path)
     beside = files.listing(folder)
+    all_literal = not _NOT_LITERAL.search("".join(targets))
     for target in sorted(targets):
-        literal = not _NOT_LITERAL.search(target)
+        literal = (all_literal or not _NOT_LITERAL.search(target)) and target[0] != "/"
         if literal and (
             beside.get(target.removeprefix("./")) is Node.FILE or files.is_file(paths.join(folder, target))
         ):

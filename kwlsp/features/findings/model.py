@@ -88,7 +88,7 @@ class Page:
         related: Iterable[Related] = (),
     ) -> Finding:
         location = self.file.locate(span)
-        excerpt = self._excerpt(span, self.file.line_span(location.start.line))
+        excerpt = self._excerpt(span, self.file.line_around(span.start))
         return Finding(code, location, message, target, target_path, fix, tuple(related), excerpt, self._basis)
 
     def span(self, finding: Finding) -> Span:
@@ -161,4 +161,4 @@ def combined(title: str, fixes: Iterable[Fix]) -> Fix | None:
 def _only_copy(file: File) -> Copy | None:
     """On a page with one fence, the subject has no say in where the copy ends, and need not be found and read."""
     string = file.string
-    return find_copy(string, None) if string.count("```") == 2 and "~~~" not in string else None
+    return find_copy(string, None) if string.count("```") == 2 and not ("~" in string and "~~~" in string) else None

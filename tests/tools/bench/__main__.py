@@ -16,9 +16,6 @@ def measure(book, with_peers, with_marksman):
     known = [entry for entries in pages for entry in entries if entry.lands][::3]
     names = sorted({entry.name for entries in pages for entry in entries if entry.name.isidentifier()})
     queries = probes.queries(names, SEED)
-    for file in book.rglob("*"):  # so that nobody pays for a cold disk
-        if file.is_file():
-            file.read_bytes()
     steps = [
         (ours.first_definition, known),
         (ours.server, pages, known, queries),
@@ -29,6 +26,7 @@ def measure(book, with_peers, with_marksman):
         steps += [(peers.bare,), (peers.rumdl, queries), (peers.lychee,)] + [(peers.marksman, queries)] * with_marksman
     figures = {}
     for step, *arguments in steps:
+        probes.warm(book)
         measured = step(book, *arguments)
         print(f"{book.name}: {json.dumps(measured)}", file=sys.stderr)  # so that a later failure loses nothing
         figures |= measured

@@ -50,6 +50,7 @@ def server(book, pages, known, queries):
         with Server(KWLSP, book, **cache) as warm:
             warm.indexed.wait(LONG)
             figures |= _symbols(warm, queries) | _names(warm, pages[:150]) | _navigation(warm, pages[150:250])
+            figures |= _editing(warm, pages[150:250])
             figures |= _keystrokes(warm, probes.longest_page(book)) | _idle(warm)
             figures["rest"] = max(figures["rest"], warm.memory.now())
         return figures | {"warm start": median(starts), "symbols command": median(runs)}
@@ -94,13 +95,17 @@ def _cold(book, cache, known):
     with Server(KWLSP, book, **cache) as cold:
         require(cold.indexed.wait(LONG), "indexing never ended")
 
-        def reached(stage):
+        def reached(*stages):
             """A stage's first report comes when all before it can be searched."""
-            return next(at for at, value in cold.progress if value.get("message", "").startswith(stage))
+            return next(at for at, value in cold.progress if value.get("message", "").startswith(stages))
 
         for entry in known:
             _find(cold, entry)
-        figures = {"listed": reached("declarations"), "declared": reached("links"), "indexed": cold.progress[-1][0]}
+        figures = {
+            "listed": reached("declarations"),
+            "declared": reached("template words", "links"),
+            "indexed": cold.progress[-1][0],
+        }
         return figures | {"rest": cold.memory.now(), "peak": cold.memory.peak}
 
 
@@ -149,6 +154,22 @@ def _navigation(warm, pages):
             require(found or method in ("completion", "inlayHint"), f"no {method} for {entry}")
         warm.hide(entry.page)
     return {"navigation": max(map(p95, times.values()))} | {method: p95(each) for method, each in times.items()}
+
+
+def _editing(warm, pages):
+    """On docs pages: what an editor asks unbidden, and the edits for a renamed heading and a moved page."""
+    times = {method: [] for method in ("foldingRange", "documentLink", "documentHighlight", "rename", "move")}
+    for entries in pages:
+        page = entries[0].page.with_name(entries[0].page.name.removesuffix("_kw.md") + "_docs.md")
+        warm.show(page)
+        for method in ("foldingRange", "documentLink", "documentHighlight", "rename"):
+            found = timed(times[method], warm.ask, method, page.as_uri(), 2, 6, newName="Facts")
+            require(found or method == "documentHighlight", f"no {method} for {page}")
+        files = [{"oldUri": page.as_uri(), "newUri": page.with_name("moved.md").as_uri()}]
+        edits = timed(times["move"], warm.request, "workspace/willRenameFiles", {"files": files}, LONG)["result"]
+        require(entries[0].page.as_uri() in edits["changes"], f"moving {page} leaves its keyword file as it is")
+        warm.hide(page)
+    return {"editing": max(map(p95, times.values()))} | {method: p95(each) for method, each in times.items()}
 
 
 def _keystrokes(warm, page):

@@ -1,5 +1,6 @@
 """Seeded questions about a book, with answers that are found without kwlsp."""
 
+import os
 import random
 import re
 from pathlib import Path
@@ -14,6 +15,13 @@ class Entry(NamedTuple):
     name: str
     line: int
     lands: tuple | None  # the source and line, where the origin plainly declares one class of this name
+
+
+def warm(book):
+    """Read every file, so that nobody pays for a cold disk."""
+    for folder, _, names in os.walk(book):
+        for name in names:
+            Path(folder, name).read_bytes()
 
 
 def pages(book, count, seed):

@@ -33,6 +33,7 @@ ROWS = [
     Row("Definition and hover, p95", "names", "ms", 1 / 40, "rumdl query"),
     Row("Definition and hover while indexing, median", "while indexing", "ms", 0.05),
     Row("References, completion, outline, hints: worst p95", "navigation", "ms", 1 / 4, "rumdl query"),
+    Row("Folds, links, highlights, rename, move: worst p95", "editing", "ms", 0.1),
     Row("Keystroke to diagnostics, 200 entries, p95", "keystroke", "ms", 0.05),
     Row("Memory at rest", "rest", "MB", 1 / 8, "rumdl rest"),
     Row("Memory at the peak", "peak", "MB", 1 / 3, "rumdl peak"),

@@ -1,0 +1,67 @@
+"""A large workspace's names are stored before their origins are read."""
+
+import pytest
+
+from kwlsp.features.symbols import symbols
+from kwlsp.index import index
+from kwlsp.index.index import Listener
+from kwlsp.index.pool import PoolClosedError
+from kwlsp.index.stages import DECLARATIONS, LINKS
+from kwlsp.index.workspace import Workspace
+from tests.editor import PATIENCE
+from tests.index.test_incremental import dump
+
+BOOK = """--- a.py
+class Gauge: ...  # Alloy
+--- book a.py: Gauge
+--- book docs/a.py_docs.md: Gauge Alloy Aim"""
+
+
+@pytest.fixture
+def fixture(make, monkeypatch):
+    monkeypatch.setattr(index, "_LARGE", 0)
+    return make(BOOK)
+
+
+def filled(fixture, heard=lambda workspace, step: None):
+    workspace = Workspace(fixture.root, listener=Listener(lambda at: at.done or heard(workspace, at.stage)))
+    workspace.index.start()
+    assert workspace.index._background.wait(PATIENCE)
+    return workspace
+
+
+def rebuilt(fixture, monkeypatch, tmp_path):
+    monkeypatch.setenv("KWLSP_CACHE_DIR", str(tmp_path / "other"))
+    with fixture.workspace() as fresh:
+        fresh.index.need(DECLARATIONS, LINKS)
+        return dump(fresh)
+
+
+def words(workspace):
+    return [name for _, _, name in workspace.queries.catalog().matches("A") if name != "Gauge"]
+
+
+def test_names_come_first_and_are_graded_later(fixture, monkeypatch, tmp_path):
+    seen = {}
+    with filled(fixture, lambda workspace, step: seen.update({step: words(workspace)})) as workspace:
+        assert seen == {
+            "keywords": [],
+            "declarations": ["Aim", "Alloy"],
+            "template words": ["Aim", "Alloy"],
+            "links": ["Alloy", "Aim"],
+        }
+        assert dump(workspace) == rebuilt(fixture, monkeypatch, tmp_path)
+
+
+def test_a_fill_that_is_cut_short_is_finished_at_the_next_start(fixture, monkeypatch, tmp_path):
+    def stop(at):
+        if at.stage == "declarations":
+            raise PoolClosedError
+
+    with Workspace(fixture.root, listener=Listener(stop)) as first:
+        first.index._background = index.Background(None, None)
+        with pytest.raises(PoolClosedError):
+            first.index._catch_up(None)
+        assert [each.name for each in symbols(first, "A")][:2] == ["Aim", "Alloy"]
+    with filled(fixture) as second:
+        assert dump(second) == rebuilt(fixture, monkeypatch, tmp_path)
