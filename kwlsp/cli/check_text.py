@@ -4,7 +4,7 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from itertools import groupby
+from itertools import groupby, islice
 
 from kwlsp.cli.terminal import complain, paint, shown_path
 from kwlsp.features.findings.fixing import Outcome
@@ -16,11 +16,18 @@ from kwlsp.text import decode, printable
 
 _COLOURS = {"error": "red", "warning": "yellow", "information": "blue", "hint": "cyan"}
 _LINES_NAMED = 8
+_WRITTEN_AT_ONCE = 200  # findings
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f]")
 
 
 def print_findings(findings: list[Finding], severity: Mapping[str, str]) -> None:
+    blocks = _blocks(findings, severity)
+    while text := "".join(islice(blocks, _WRITTEN_AT_ONCE)):
+        sys.stdout.write(_inert(text))
+
+
+def _blocks(findings: list[Finding], severity: Mapping[str, str]) -> Iterator[str]:
     # Painted once, as there may be 100,000 lines.
     dim, bold = paint("%s", "dim"), paint("%s", "bold")
     tints = {code: paint("%s", _COLOURS[level]) for code, level in severity.items()}
@@ -36,7 +43,7 @@ def print_findings(findings: list[Finding], severity: Mapping[str, str]) -> None
                 lines.append(f"{dim % f'{start.line + 1:>6} |'} {before}{marked}{after}")
                 lines.append(f"{dim % '       |'} {' ' * _columns(before)}{tint % ('^' * max(1, _columns(marked)))}")
             lines += (dim % f"       = {note}" for note in _notes(shown))
-            sys.stdout.write(_inert("\n".join(lines)) + "\n\n")
+            yield "\n".join(lines) + "\n\n"
 
 
 def print_count(findings: list[Finding], outcome: Outcome, accepted: int) -> None:

@@ -1,6 +1,7 @@
 """Picks the command, and turns every failure into one line and an exit status."""
 
 import argparse
+import atexit
 import gc
 import importlib
 import io
@@ -72,6 +73,7 @@ def _run(words: list[str]) -> int:
     if name in words:
         words.remove(name)
     gc.set_threshold(YOUNG_OBJECTS)
+    atexit.register(gc.freeze)  # a last collection frees nothing that exiting does not
     command = importlib.import_module(f"kwlsp.cli.{name}")
     parser = _Parser(prog=f"kwlsp {name}", description=_COMMANDS[name], allow_abbrev=False)
     command.arguments(parser)

@@ -4,6 +4,7 @@ import json
 import os
 import sys
 import time
+from functools import lru_cache
 from typing import TYPE_CHECKING, TextIO
 
 from kwlsp import paths
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
 
 _COLOURS = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "blue": 34, "magenta": 35, "cyan": 36}
+_as_path = lru_cache(maxsize=1)(paths.absolute)
 _QUIET_FOR = 0.5  # seconds before a progress bar appears
 
 
@@ -58,7 +60,7 @@ def place(location: Location) -> str:
 
 
 def shown_path(path: str) -> str:
-    here = paths.absolute(os.curdir)
+    here = _as_path(os.getcwd())
     return paths.relative(path, here) if paths.within(path, here) else path
 
 

@@ -34,7 +34,7 @@ def chain(files: Files, root: str, path: str) -> Chain:
     """`root` is the workspace folder that holds the page at `path`."""
     stem = page_stem(path)
     header = _header(files, path) if stem else _NO_HEADER
-    place = _place(files, root, path, header) if stem else None
+    place = (_plain_place(files, stem, header) or _place(files, root, path, header)) if stem else None
     docs_page = _docs_page(files, path, stem, header) if stem else None
     if not place:
         return Chain(None, docs_page, None, (), _books(files, root, path)[0])
@@ -82,6 +82,21 @@ def _follow(files: Files, root: str, place: _Place) -> _Place | None:
     if not header.claims and files.is_file(place.subject):
         return None  # someone's own `api_docs.md`
     return _place(files, root, place.subject, header, place.book)
+
+
+def _plain_place(files: Files, stem: str, header: Header) -> _Place | None:
+    """A shortcut: title, file field and place agree, and the book lies in the folder that it mirrors."""
+    claimed = [claim.path for claim in header.claims if claim.source in ("title", "file")]
+    if not claimed or claimed.count(subject := claimed[0]) < len(claimed) or not stem.endswith(f"/{subject}"):
+        return None
+    book = stem[: -len(subject) - 1]
+    sources = book.rpartition("/")[0]
+    found = f"{sources}/{subject}"
+    return (
+        _Place(book, sources, found)
+        if "/" in subject and sources and files.is_file(found) and files.inside(sources)
+        else None
+    )
 
 
 def _place(files: Files, root: str, page: str, header: Header, book: str | None = None) -> _Place | None:

@@ -66,6 +66,7 @@ class Files:
     def __init__(self, boundary: Iterable[str], beside: "Files | None" = None) -> None:
         """It shares the folders' listings with `beside`, which another thread may use."""
         self.boundary = tuple(boundary)
+        self._prefixes = tuple(folder.rstrip("/") + "/" for folder in self.boundary)
         self._real_boundary = [paths.real(folder) for folder in self.boundary]
         self.buffers: dict[str, File] = {}
         # What was asked since `look_again`: a file's content as PATH, what is there as ?PATH, a listing as PATH/.
@@ -93,7 +94,7 @@ class Files:
             buffer.forget()
 
     def inside(self, path: str) -> bool:
-        return any(paths.within(path, folder) for folder in self.boundary)
+        return path.startswith(self._prefixes) or path in self.boundary
 
     def really_inside(self, real: str) -> bool:
         """For a path whose symlinks have been followed."""

@@ -266,6 +266,7 @@ def _verify(indexer: Indexer) -> None:
     """Damage in the middle of the file may otherwise pass for data."""
     if indexer.db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
         raise sqlite3.DatabaseError("it is corrupt")
+    indexer.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # else the log keeps the size of the last transaction
 
 
 def _release_memory() -> None:

@@ -19,6 +19,7 @@ _SMALL = 2_000_000  # bytes that are read sooner than a worker starts
 _OVERHEAD = 2_000  # what opening a file costs, in the same unit
 _STORE_EVERY = 5.0  # seconds
 _CATALOG_EVERY = 9.0
+_NEARLY_DONE = 0.8  # from here on, the catalog that follows the stage is soon enough
 _FEW_CHANGES = 50
 
 log = logging.getLogger(__name__)
@@ -55,14 +56,14 @@ def refresh(indexer: Indexer, stage: Stage, items: list[str], changes: Collectio
         log.info("%s: read %d of %d files", stage.name, sum(map(len, wanted.values())), len(items))
     searchable = stage.name in (KEYWORDS.name, DECLARATIONS.name)
     cataloged = time.monotonic()
-    for readings, is_last in _read(indexer, stage, list(wanted.values())):
+    for readings, share in _read(indexer, stage, list(wanted.values())):
         if dropped or readings:
             with store.transaction(db):
                 store.replace(db, stage.name, [*dropped, *outdated.intersection(readings)], readings)
                 if searchable:
                     db.execute("UPDATE state SET catalog_outdated = 1")
             dropped = []
-        if searchable and not is_last and time.monotonic() > cataloged + _CATALOG_EVERY:
+        if searchable and share < _NEARLY_DONE and time.monotonic() > cataloged + _CATALOG_EVERY:
             update_catalog(db)
             cataloged = time.monotonic()
 
@@ -73,8 +74,8 @@ def update_catalog(db: store.Database) -> None:
             catalog.rebuild(db)
 
 
-def _read(indexer: Indexer, stage: Stage, batches: list[list[str]]) -> Iterator[tuple[dict[int, Reading], bool]]:
-    """The readings, in groups that are each worth a transaction. The last is marked, and may be empty."""
+def _read(indexer: Indexer, stage: Stage, batches: list[list[str]]) -> Iterator[tuple[dict[int, Reading], float]]:
+    """The readings, in groups that are each worth a transaction. Each with the share done; at least one."""
     reader, total, done = indexer.reader, sum(map(len, batches)), 0
     parallel = not _is_small(reader, batches)
     job = partial(read_batch, reader.bounds, stage.job, reader=None if parallel else reader)
@@ -91,9 +92,9 @@ def _read(indexer: Indexer, stage: Stage, batches: list[list[str]]) -> Iterator[
         if done < total:
             indexer.progress(Progress(stage.step or stage.name, done, total))
             if time.monotonic() > stored + _STORE_EVERY:
-                yield readings, False
+                yield readings, done / total
                 readings, stored = {}, time.monotonic()
-    yield readings, True
+    yield readings, 1.0
 
 
 def _batches(items: list[str], average: int) -> Iterator[list[str]]:

@@ -83,7 +83,7 @@ def _keywords(reader: Reader, batch: list[str], rough: bool = False) -> Output:
         file = reader.files.read(path)
         keywords = reader.keywords(file) if file else None
         chain = reader.chain(path)
-        if not keywords or not chain:
+        if not file or not keywords or not chain:
             continue
         holder, page, names = reader.holder(path), file_id(path), set(keywords.names)
         # Only a page about a page has template words, and only its origin tells which they are.
@@ -96,6 +96,7 @@ def _keywords(reader: Reader, batch: list[str], rough: bool = False) -> Output:
         output.members.append(Member(path, holder))
         books[chain.book] += 1
         entries[chain.book] += len(keywords.names)
+        file.forget()  # freeing costs less while it is in the processor's cache
     output.data = json.dumps({book: (books[book], entries[book]) for book in books}).encode()
     return output
 
@@ -135,7 +136,7 @@ def _links(reader: Reader, batch: list[str]) -> Output:
     return output
 
 
-KEYWORDS = Stage("keywords", _keywords, 128)
+KEYWORDS = Stage("keywords", _keywords, 192)
 ROUGH_KEYWORDS = KEYWORDS._replace(job=partial(_keywords, rough=True))
 TEMPLATE_WORDS = KEYWORDS._replace(step="template words")
 DECLARATIONS = Stage("declarations", _declarations, 8)

@@ -144,6 +144,7 @@ def unpack(packed: bytes) -> list[str]:
 def connect(path: str) -> Database:
     db = Database(path)
     try:
+        db.execute("PRAGMA page_size = 8192")
         db.execute("PRAGMA journal_mode = WAL")
         db.execute("PRAGMA synchronous = NORMAL")
         db.execute("PRAGMA temp_store = MEMORY")

@@ -1,6 +1,8 @@
 import json
 import posixpath
 import unicodedata
+from pathlib import Path
+from unittest import mock
 
 import pytest
 from hypothesis import given, settings, strategies
@@ -177,6 +179,22 @@ def test_docs_page(follow, link, existing, docs_page):
 
 def test_other_pages_have_no_subject(follow):
     assert follow("docs/a/sub.md", about("a")) == (None, None, None, (), "docs")
+
+
+NAMES = strategies.sampled_from(["a/x.py", "x.py", "docs/a/x.py", "a/a/x.py", "root/x.py", "docs/a/x.py_docs.md"])
+
+
+@settings(max_examples=150)
+@given(NAMES, NAMES, NAMES, strategies.sampled_from(["docs", "a/docs", "."]), strategies.sets(NAMES))
+def test_the_shortcut_equals_the_general_search(tmp_path_factory, place, title, field, book, existing):
+    top = paths.absolute(tmp_path_factory.mktemp("w"))
+    page = paths.join(top, f"{book}/{place}_kw.md")
+    for path in (page, *(f"{top}/{name}" for name in existing)):
+        Path(path).parent.mkdir(parents=True, exist_ok=True)
+        Path(path).write_text(f"# Keywords: {title}\n\n- **File**: `{field}`\n" * (path == page))
+    found = chain(Files([top]), top, page)
+    with mock.patch("kwlsp.index.chain._plain_place", lambda *_: None):
+        assert chain(Files([top]), top, page) == found
 
 
 def test_real_dialects():

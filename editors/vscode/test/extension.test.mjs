@@ -125,10 +125,13 @@ session(
     });
 
     test("updates the links to a renamed file", async (editor) => {
-      await editor.command("File: Reveal Active File in Explorer View");
-      await editor.see(".explorer-folders-view .monaco-list-row.focused", "cart.py_docs.md");
-      await editor.press("F2");
-      await editor.find(".explorer-folders-view input").fill("basket_docs.md");
+      // The box closes if the explorer refreshes, as it does after a save.
+      await eventually(async () => {
+        await editor.command("File: Reveal Active File in Explorer View");
+        await editor.see(".explorer-folders-view .monaco-list-row.focused", "cart.py_docs.md", 5000);
+        await editor.press("F2");
+        await editor.find(".explorer-folders-view input").fill("basket_docs.md", { timeout: 5000 });
+      });
       await editor.press("Enter");
       await editor.find(".monaco-dialog-box .monaco-button", "OK").click();
       await editor.see(".tab.active", "basket_docs.md");

@@ -16,6 +16,8 @@ class Shown(NamedTuple):
 
 def folded(findings: list[Finding]) -> list[Shown]:
     """For one file's findings, in order."""
+    if len(findings) <= _UNFOLDED:
+        return [Shown(finding, [finding]) for finding in findings]
     groups = defaultdict[tuple[str, str | None], list[Finding]](list)
     for finding in findings:
         groups[finding.code, finding.target_path].append(finding)

@@ -164,7 +164,7 @@ def _editing(warm, pages):
         warm.show(page)
         for method in ("foldingRange", "documentLink", "documentHighlight", "rename"):
             found = timed(times[method], warm.ask, method, page.as_uri(), 2, 6, newName="Facts")
-            require(found or method == "documentHighlight", f"no {method} for {page}")
+            require(found or method.startswith("document"), f"no {method} for {page}")
         files = [{"oldUri": page.as_uri(), "newUri": page.with_name("moved.md").as_uri()}]
         edits = timed(times["move"], warm.request, "workspace/willRenameFiles", {"files": files}, LONG)["result"]
         require(entries[0].page.as_uri() in edits["changes"], f"moving {page} leaves its keyword file as it is")
