@@ -1,6 +1,7 @@
 """The index's life: filled on demand for the command line, or kept fresh in the background for the server."""
 
 import contextlib
+import gc
 import logging
 import sqlite3
 import threading
@@ -178,6 +179,8 @@ class Index:
         if not self._verified:
             self._verified = True
             self._write(_verify)
+            gc.collect()  # also empties Python's free lists, which pin what the first fill has freed
+            _release_memory()
             if not self._full:
                 self.changed(None)
 

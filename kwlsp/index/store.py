@@ -5,6 +5,7 @@ when one of them changes. So the incremental index always equals a rebuilt one.
 """
 
 import json
+import pickle
 import sqlite3
 import sys
 import threading
@@ -14,7 +15,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from operator import itemgetter
 from typing import NamedTuple
 
 from kwlsp.index.files import digest
@@ -107,10 +107,8 @@ class Reading(NamedTuple):
     touched: bytes
     keys: bytes
     data: bytes
-    members: list[tuple[int, bytes, bytes | None, int, str]]
-    postings: dict[bytes, bytes]
-    declarations: list[tuple[object, ...]]
-    sources: list[tuple[int, str, str]]
+    # Members, postings, declarations and sources. As objects, those of many batches would leave the heap in shreds.
+    pickled: bytes
 
 
 def reading(output: Output, touched: list[str], stamp: int) -> Reading:
@@ -119,8 +117,8 @@ def reading(output: Output, touched: list[str], stamp: int) -> Reading:
         for path, origin, stamp, data in output.members
     ]
     postings = {encoded(key): array("q", ids).tobytes() for key, ids in output.postings.items()}
-    packed = _pack(touched), _pack(output.postings)
-    return Reading(stamp, *packed, output.data, members, postings, output.declarations, output.sources)
+    pickled = pickle.dumps((members, postings, output.declarations, output.sources))
+    return Reading(stamp, _pack(touched), _pack(output.postings), output.data, pickled)
 
 
 def file_id(path: str) -> int:
@@ -167,6 +165,7 @@ def transaction(db: Database) -> Iterator[None]:
     with db.lock, db:
         db.execute("BEGIN IMMEDIATE")
         yield
+    db.execute("PRAGMA shrink_memory")
 
 
 def clear(db: Database) -> None:
@@ -188,38 +187,36 @@ def is_empty(db: sqlite3.Connection, stage: str) -> bool:
 def replace(db: sqlite3.Connection, stage: str, dropped: Iterable[int], added: dict[int, Reading]) -> None:
     """Drop some batches of a stage and add others. The caller holds a transaction."""
     gone: set[int] = set()
-    changed: defaultdict[bytes, list[bytes]] = defaultdict(list)
+    changed = defaultdict[bytes, bytearray](bytearray)
     for batch in dropped:
-        changed.update({encoded(key): [] for key in _drop(db, stage, batch, gone)})
+        changed.update({key: bytearray() for key in _drop(db, stage, batch, gone) if key not in changed})
     if stage == "declarations":
         _undeclare(db, gone)
-    rows = sorted((row for new in added.values() for row in new.declarations), key=itemgetter(0))
-    db.executemany(f"INSERT OR IGNORE INTO declarations VALUES ({', '.join('?' * len(Row._fields))})", rows)
     for batch, new in added.items():
+        members, postings, declarations, sources = pickle.loads(new.pickled)
         db.execute("INSERT INTO batches VALUES (?, ?, ?, ?, ?, ?)", (stage, batch, *new[:4]))
-        db.executemany(
-            "INSERT INTO members VALUES (?, ?, ?, ?, ?, ?, ?)", [(stage, m[0], batch, *m[1:]) for m in new.members]
-        )
-        db.executemany("INSERT INTO sources VALUES (?, ?, ?)", new.sources)
-        for key, ids in new.postings.items():
-            changed[key].append(ids)
-    if not db.execute("SELECT 1 FROM postings WHERE stage = ?", (stage,)).fetchone():
-        joined = ((key, b"".join(changed[key])) for key in sorted(changed))
-        fresh = ((stage, key, _clear(ids), ids) for key, ids in joined if ids)
+        rows = [(stage, member[0], batch, *member[1:]) for member in members]
+        db.executemany("INSERT INTO members VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+        db.executemany(f"INSERT OR IGNORE INTO declarations VALUES ({', '.join('?' * len(Row._fields))})", declarations)
+        db.executemany("INSERT INTO sources VALUES (?, ?, ?)", sources)
+        for key, ids in postings.items():
+            changed[key] += ids
+    if db.execute("SELECT 1 FROM postings WHERE stage = ?", (stage,)).fetchone():
+        gone |= {member | FAINT for member in gone}
+        for key, ids in changed.items():
+            _repost(db, stage, key, gone, ids)
+    else:
+        fresh = ((stage, key, _clear(changed[key]), changed[key]) for key in sorted(changed) if changed[key])
         db.executemany("INSERT INTO postings VALUES (?, ?, ?, ?)", fresh)
-        return
-    gone |= {member | FAINT for member in gone}
-    for key, parts in changed.items():
-        _repost(db, stage, key, gone, b"".join(parts))
 
 
-def _drop(db: sqlite3.Connection, stage: str, batch: int, gone: set[int]) -> list[str]:
+def _drop(db: sqlite3.Connection, stage: str, batch: int, gone: set[int]) -> list[bytes]:
     where = "WHERE stage = ? AND batch = ?", (stage, batch)
     gone.update(member for (member,) in db.execute(f"SELECT id FROM members {where[0]}", where[1]))
     db.execute(f"DELETE FROM members {where[0]}", where[1])
     row = db.execute("SELECT keys FROM batches WHERE stage = ? AND id = ?", (stage, batch)).fetchone()
     db.execute("DELETE FROM batches WHERE stage = ? AND id = ?", (stage, batch))
-    return unpack(row[0]) if row else []
+    return zlib.decompress(row[0]).split(b"\0")[:-1] if row else []
 
 
 def _undeclare(db: sqlite3.Connection, files: set[int]) -> None:
@@ -231,7 +228,7 @@ def _undeclare(db: sqlite3.Connection, files: set[int]) -> None:
     db.execute(f"DELETE FROM sources WHERE file {among}", ids)
 
 
-def _repost(db: sqlite3.Connection, stage: str, key: bytes, gone: set[int], added: bytes) -> None:
+def _repost(db: sqlite3.Connection, stage: str, key: bytes, gone: set[int], added: bytearray) -> None:
     ids, clear = _ids(added), _clear(added)
     row = db.execute("SELECT rowid, clear, ids FROM postings WHERE stage = ? AND key = ?", (stage, key)).fetchone()
     if row is None:
@@ -250,7 +247,7 @@ def _repost(db: sqlite3.Connection, stage: str, key: bytes, gone: set[int], adde
         db.execute("DELETE FROM postings WHERE rowid = ?", (row[0],))
 
 
-def _clear(packed: bytes) -> int:
+def _clear(packed: bytearray) -> int:
     """How many ids are not faint."""
     return len(packed[_TOP_BYTE::8].translate(None, _FAINT_BYTES))
 
@@ -259,7 +256,7 @@ def _version(db: sqlite3.Connection) -> int:
     return int(db.execute("PRAGMA user_version").fetchone()[0])
 
 
-def _ids(packed: bytes) -> "array[int]":
+def _ids(packed: bytes | bytearray) -> "array[int]":
     return array("q", packed)
 
 
