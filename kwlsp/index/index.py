@@ -16,7 +16,7 @@ from kwlsp.index.background import Background
 from kwlsp.index.cache import DAMAGE, Cache
 from kwlsp.index.indexer import Indexer, Progress, refresh, update_catalog
 from kwlsp.index.pool import Pool, PoolClosedError
-from kwlsp.index.reader import MARKDOWN, Reader
+from kwlsp.index.reader import Reader, is_markdown
 from kwlsp.index.stages import DECLARATIONS, KEYWORDS, LINKS, ROUGH_KEYWORDS, TEMPLATE_WORDS, Stage
 from kwlsp.index.tree import Tree, walk
 from kwlsp.index.watcher import Changes, Watcher
@@ -255,7 +255,7 @@ class Index:
             return _origins(db)
         if stage.name == KEYWORDS.name:
             return self.tree.files("_kw.md")
-        return self.tree.files(*MARKDOWN) if db.execute("SELECT 1 FROM members").fetchone() else []
+        return [*filter(is_markdown, self.tree.files(""))] if db.execute("SELECT 1 FROM members").fetchone() else []
 
 
 def _origins(db: sqlite3.Connection) -> list[str]:

@@ -90,6 +90,11 @@ def test_links_to_a_page(make, page):
     assert fixture.marked(at_cursor(fixture, references).locations) == fixture.marks
 
 
+def test_a_page_whose_suffix_is_in_capitals_is_a_reference_too(make):
+    fixture = make("--- guide.md\nSome $0text.\n--- NOTES.MD\n[guide](guide.md)\n--- book x.py: x\n")
+    assert names(fixture, at_cursor(fixture, references).locations) == ["NOTES.MD"]
+
+
 def test_a_link_inside_an_embedded_copy_is_no_reference(make):
     fixture = make("--- docs/guide.md\n# G$0\n--- a.md\n```\nx\n```\n[g](guide.md)\n--- book a.md: x\n")
     assert at_cursor(fixture, references).locations == []

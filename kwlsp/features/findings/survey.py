@@ -1,7 +1,9 @@
 """The findings of many pages: in worker processes and, for a whole book, from the cache."""
 
+import io
 import json
-from collections.abc import Iterable
+import sys
+from collections.abc import Collection
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -20,6 +22,7 @@ from kwlsp.text import Location, Point
 
 _STAGE = "findings"
 _BATCH = 128
+_LINE = 1000  # findings in one line of JSON: as lists, all those of a huge page would take a gigabyte
 _WORTH_WORKERS = 1500  # pages
 
 
@@ -68,16 +71,19 @@ def _job(codes: tuple[str, ...], named: frozenset[str], reader: Reader, batch: l
             chain = reader.chain(path)
             if chain and chain.origin:
                 sourced[chain.book] = reader.files.is_file(chain.origin)
-    return Output(data=json.dumps([len(pages), sourced, found], separators=(",", ":")).encode())
+    lines = [[len(pages), sourced], *(found[at : at + _LINE] for at in range(0, len(found), _LINE))]
+    return Output(data=b"\n".join(json.dumps(line, separators=(",", ":")).encode() for line in lines))
 
 
-def _survey(data: list[bytes], failed: Iterable[str], codes: tuple[str, ...]) -> Survey:
+def _survey(data: list[bytes], failed: Collection[str], codes: tuple[str, ...]) -> Survey:
     found = [unreadable(path, "checking it failed or hung") for path in failed if "unreadable-file" in codes]
-    pages, books = 0, dict[str, bool]()
-    for count, sourced, rows in map(json.loads, data):
+    pages, books = len(failed), dict[str, bool]()
+    for batch in data:
+        lines = map(json.loads, io.BytesIO(batch))
+        count, sourced = next(lines)
         pages += count
         books |= {book: has or books.get(book, False) for book, has in sourced.items()}
-        found += (_finding(*row) for row in rows)
+        found += (_finding(*row) for rows in lines for row in rows)
     found.sort(key=lambda finding: finding.location.path)
     return Survey(found, pages, sorted(book for book, has in books.items() if not has))
 
@@ -89,4 +95,4 @@ def _finding(code: str, at: Any, message: str, target: str, path: str, fix: Any,
 
 
 def _location(path: str, start: list[int], end: list[int]) -> Location:
-    return Location(path, Point._make(start), Point._make(end))
+    return Location(sys.intern(path), Point._make(start), Point._make(end))
