@@ -1,13 +1,12 @@
 """Rule 3 of a definition for C, C++ and CUDA: which of the files that declare a name does a use mean?"""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from kwlsp import paths
 from kwlsp.features.imports import best, module_files, siblings
 from kwlsp.index.outlines import Declared
-from kwlsp.index.queries import Placed
+from kwlsp.index.queries import Declarers
 from kwlsp.index.reader import Origin
 from kwlsp.index.stages import DECLARATIONS
 from kwlsp.index.workspace import Workspace
@@ -36,6 +35,13 @@ class Question(NamedTuple):
 class _Level(NamedTuple):
     files: frozenset[str]
     unindexed: list[str]
+
+
+class _Known(NamedTuple):
+    """What the index has of one name."""
+
+    declarers: list[Declarers]
+    holders: frozenset[str]
 
 
 def elsewhere(workspace: Workspace, origin: Origin, name: str, questions: Sequence[Question]) -> list[Declared]:
@@ -74,7 +80,7 @@ class _Lookup:
         self.origin = origin
         self._parsed: set[str] = set()
         self._budget = _MOST_PARSED
-        self._known: dict[str, dict[str, list[Placed]]] = {}
+        self._known: dict[str, _Known] = {}
         self._families: dict[Question, list[Scope]] = {}
 
     def visible(self, name: str, question: Question, inherited: bool = True) -> list[Declared]:
@@ -87,8 +93,8 @@ class _Lookup:
             outer = scopes.get(scope[:-1], _UNSEEN) if kind is Kind.ENUMERATOR else _UNSEEN
             return _UNSEEN if kind is Kind.CONSTRUCTOR else min(scopes.get(scope, _UNSEEN), outer)
 
-        indexed = [each for placed in self._indexed(name).values() for each in placed if each.row.form != Form.FORWARD]
-        known = [(distance(each.scope, Kind(each.row.kind)), each) for each in indexed]
+        indexed = (each for each in self._indexed(name).declarers if each.form is not Form.FORWARD)
+        known = [(distance(each.scope, each.kind), each.holders) for each in indexed]
         nearest = min((far for far, _ in known if far < _UNSEEN), default=_UNSEEN - 1)
         found: list[tuple[int, Declared]] = []
         for level in self._declaring(name):
@@ -96,7 +102,7 @@ class _Lookup:
             if any(far <= nearest and each.form is not Form.FORWARD for far, each in found):
                 break
         if not any(each.form is not Form.FORWARD for _, each in found):
-            apart = self._not_included(name, [each.holder for far, each in known if far < _OPENED])
+            apart = self._not_included(name, [each for far, holders in known if far < _OPENED for each in holders])
             found += ((far, each) for each in apart if (far := distance(each.scope, each.kind)) < _OPENED)
         chosen = min(found, key=lambda pair: (pair[1].form is Form.FORWARD, pair[0]), default=(0, None))[1]
         return _with_overloads(chosen, [each for _, each in found]) if chosen else []
@@ -162,19 +168,24 @@ class _Lookup:
         owners = self.workspace.outlines.named(found.location.path, found.scope[-1])
         return any(owner.kind is Kind.NAMESPACE for owner in owners) and found.scope[-1] not in ("detail", "impl")
 
-    def _indexed(self, name: str) -> dict[str, list[Placed]]:
+    def _indexed(self, name: str) -> _Known:
+        workspace = self.workspace
+
+        def ask() -> _Known:
+            found = workspace.queries.declarers(name, _is_c)
+            return _Known(found, frozenset(holder for each in found for holder in each.holders))
+
         if name not in self._known:
-            known = self._known[name] = defaultdict(list)
-            for each in self.workspace.queries.declared(name):
-                if _is_c(each.origin):
-                    known[each.holder].append(each)
+            settled = workspace.index.is_full(DECLARATIONS) and not workspace.index.is_behind
+            self._known[name] = workspace.remember(("known", name), ask, _weight) if settled else ask()
         return self._known[name]
 
     def _declaring(self, name: str) -> Iterator[list[Declared]]:
         """The name's declarations in the origin, then in each further step of its includes."""
-        known = self._indexed(name).keys() | self.workspace.files.buffers.keys()
+        known, buffers = self._indexed(name).holders, self.workspace.files.buffers
         for level in _levels(self.workspace, self.origin):
-            holders = {*level.files.intersection(known), *(each for each in level.unindexed if self._holds(each, name))}
+            holders = {*(level.files & known), *level.files.intersection(buffers)}
+            holders.update(each for each in level.unindexed if self._holds(each, name))
             ordered = sorted(holders, key=lambda path: (paths.distance(path, self.origin.file.path), path))
             found = (each for holder in ordered for each in self.workspace.outlines.named(holder, name))
             yield [each for each in found if each.reach is not Reach.FUNCTION]
@@ -202,6 +213,10 @@ class _Lookup:
             self._parsed.add(holder)
             self._budget -= len(file.string)
         return True
+
+
+def _weight(known: _Known) -> int:
+    return 2 + len(known.holders)
 
 
 def _with_overloads(chosen: Declared, found: list[Declared]) -> list[Declared]:

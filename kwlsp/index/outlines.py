@@ -49,6 +49,10 @@ class Outlines:
     def __init__(self, reader: Reader, queries: Queries) -> None:
         self._reader = reader
         self._queries = queries
+        self._indexed = lru_cache(maxsize=256)(queries.indexed)
+
+    def look_again(self) -> None:
+        self._indexed.cache_clear()
 
     def named(self, holder: str, name: str) -> list[Declared]:
         if self._fresh(holder):
@@ -81,7 +85,7 @@ class Outlines:
         return signature, docs.doc(origin.string, now.head, origin.language)
 
     def _fresh(self, holder: str) -> tuple[int, str, str] | None:
-        indexed = self._queries.indexed(holder)
+        indexed = self._indexed(holder)
         return indexed if indexed and indexed[0] == self._reader.files.stamp(holder) else None
 
 

@@ -4,7 +4,7 @@ import json
 import sqlite3
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from kwlsp import paths
@@ -13,10 +13,11 @@ from kwlsp.index.index import Index
 from kwlsp.index.reader import Reader
 from kwlsp.index.stages import DECLARATIONS, KEYWORDS, LINKS, Stage, stamp
 from kwlsp.index.store import FAINT, Row, batches, decoded, encoded, file_id, unpack
-from kwlsp.source.model import Form
+from kwlsp.source.model import Form, Kind
 
 _PLACED = """
-SELECT d.*, m.path, m.origin FROM declarations d CROSS JOIN members m ON m.stage = 'declarations' AND m.id = d.file"""
+SELECT d.*, m.path, m.origin FROM declarations d
+CROSS JOIN members m INDEXED BY members_declaring ON m.stage = 'declarations' AND m.id = d.file"""
 # The rows are stored in this order, so nothing is sorted, and `min` picks the first row of each thing.
 _THINGS = """
 SELECT t.*, m.path, m.origin FROM (
@@ -39,6 +40,13 @@ class Placed(NamedTuple):
     @property
     def scope(self) -> tuple[str, ...]:
         return tuple(self.row.scope.split("\t")) if self.row.scope else ()
+
+
+class Declarers(NamedTuple):
+    scope: tuple[str, ...]
+    kind: Kind
+    form: Form
+    holders: list[str]
 
 
 class Book(NamedTuple):
@@ -145,13 +153,26 @@ class Queries:
         )
         return [decoded(path) for (path,) in self._all(query, encoded(holder))]
 
-    def declared(self, name: str, holder: str | None = None) -> list[Placed]:
-        """Every declaration of a name, or those in one file."""
-        if holder is not None:
-            query = f"{_PLACED} WHERE d.file = ? AND d.name IN (?, ?) ORDER BY d.line, d.column"
-            return _placed(self._all(query, file_id(holder), name, name.replace(" ", "")))
+    def declared(self, name: str, holder: str) -> list[Placed]:
+        """The declarations of a name in one file."""
+        query = f"{_PLACED} WHERE d.file = ? AND d.name IN (?, ?) ORDER BY d.line, d.column"
+        return _placed(self._all(query, file_id(holder), name, name.replace(" ", "")))
+
+    def declarers(self, name: str, wanted: Callable[[str], bool]) -> list[Declarers]:
+        """The `wanted` origins that declare a name, by what they declare it as. A namespace may have thousands."""
         self._index.need(DECLARATIONS)
-        return _placed(self._all(f"{_PLACED} WHERE d.name = ? ORDER BY grade, depth, file, line, d.column", name))
+        query = """
+            SELECT d.scope, d.kind, d.form, m.path, m.origin FROM declarations d
+            CROSS JOIN members m INDEXED BY members_declaring ON m.stage = 'declarations' AND m.id = d.file
+            WHERE d.name = ?"""
+        holders = defaultdict(list)
+        for scope, kind, form, path, origin in self._all(query, name):
+            if wanted(decoded(origin)):
+                holders[scope, kind, form].append(decoded(path))
+        return [
+            Declarers(tuple(scope.split("\t")) if scope else (), Kind(kind), Form(form), found)
+            for (scope, kind, form), found in holders.items()
+        ]
 
     def bodies(self, name: str, scopes: Collection[tuple[str, ...]]) -> list[Placed]:
         self._index.need(DECLARATIONS)

@@ -45,16 +45,17 @@ class Workspace(Reader):
 
     def look_again(self) -> None:
         super().look_again()
+        self.outlines.look_again()
         if self._generation != self.index.generation or self._weight > _REMEMBERED:
             self._generation = self.index.generation
             self._remembered.clear()
             self._weight = 0
 
-    def remember(self, key: Hashable, work: Callable[[], T], weight: int = 1) -> T:
+    def remember(self, key: Hashable, work: Callable[[], T], weight: int | Callable[[T], int] = 1) -> T:
         """`work()`, kept until something changes on disk. For what depends on too many files to check their stamps."""
         if key not in self._remembered:
             self._remembered[key] = work()
-            self._weight += weight
+            self._weight += weight(self._remembered[key]) if callable(weight) else weight
         result: T = self._remembered[key]
         return result
 

@@ -24,11 +24,12 @@ CAPABILITIES = {
 
 
 class Memory:
-    """The resident megabytes of a process and its children, summed, sampled five times a second."""
+    """The resident megabytes of a process and its children, summed, sampled five times a second until `enough`."""
 
     def __init__(self, pid):
         self.process = psutil.Process(pid)
         self.peak = 0
+        self.enough = threading.Event()
         threading.Thread(target=self._sample, daemon=True).start()
 
     def now(self):
@@ -41,9 +42,8 @@ class Memory:
 
     def _sample(self):
         with suppress(psutil.Error):
-            while self.process.is_running():
+            while self.process.is_running() and not self.enough.wait(0.2):
                 self.now()
-                time.sleep(0.2)
 
 
 class Server(Wire):
@@ -53,9 +53,9 @@ class Server(Wire):
         self.indexed = threading.Event()
         self.published = queue.Queue()
         super().__init__(command, cwd=book, env=os.environ | environment, stderr=subprocess.DEVNULL)
+        self.memory = Memory(self.process.pid)
         self.initialize(book.as_uri(), CAPABILITIES, LONG, workspaceFolders=[{"uri": book.as_uri(), "name": "book"}])
         self.initialized = self.elapsed()
-        self.memory = Memory(self.process.pid)
 
     def elapsed(self):
         return time.perf_counter() - self.began
@@ -64,6 +64,7 @@ class Server(Wire):
         if message["method"] == "$/progress":
             self.progress.append((self.elapsed(), message["params"]["value"]))
             if message["params"]["value"]["kind"] == "end":
+                self.memory.enough.set()  # a sample takes milliseconds, which would count against an answer
                 self.indexed.set()
         elif message["method"] == "textDocument/publishDiagnostics":
             self.published.put(message["params"])
