@@ -1,11 +1,13 @@
 """What `kwlsp check` prints for a person: findings with excerpts, the closing count, and diffs."""
 
+import os
 import re
 import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import groupby, islice
 
+from kwlsp import paths
 from kwlsp.cli.terminal import complain, paint, shown_path
 from kwlsp.features.findings.fixing import Outcome
 from kwlsp.features.findings.folding import Shown, folded
@@ -31,8 +33,9 @@ def _blocks(findings: list[Finding], severity: Mapping[str, str]) -> Iterator[st
     # Painted once, as there may be 100,000 lines.
     dim, bold = paint("%s", "dim"), paint("%s", "bold")
     tints = {code: paint("%s", _COLOURS[level]) for code, level in severity.items()}
+    here = paths.absolute(os.curdir)
     for path, group in groupby(findings, lambda finding: finding.location.path):
-        name = _name(path)
+        name = _name(shown_path(path, here))
         for shown in folded(list(group)):
             finding = shown.finding
             start, tint = finding.location.start, tints[finding.code]
@@ -112,7 +115,7 @@ def _notes(shown: Shown) -> Iterator[str]:
 
 def _name(path: str) -> str:
     """GitHub's runner takes a line that starts with `::` for a command."""
-    name = printable(shown_path(path))
+    name = printable(path)
     return f"./{name}" if name.lstrip().startswith("::") else name
 
 

@@ -4,7 +4,6 @@ import json
 import os
 import sys
 import time
-from functools import lru_cache
 from typing import TYPE_CHECKING, TextIO
 
 from kwlsp import paths
@@ -14,7 +13,6 @@ if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
 
 _COLOURS = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "blue": 34, "magenta": 35, "cyan": 36}
-_as_path = lru_cache(maxsize=1)(paths.absolute)
 _QUIET_FOR = 0.5  # seconds before a progress bar appears
 
 
@@ -59,8 +57,9 @@ def place(location: Location) -> str:
     return f"{shown_path(location.path)}:{location.start.line + 1}:{location.start.column + 1}"
 
 
-def shown_path(path: str) -> str:
-    here = _as_path(os.getcwd())
+def shown_path(path: str, here: str = "") -> str:
+    """`here` is the current folder, if the caller has it at hand."""
+    here = here or paths.absolute(os.curdir)
     return paths.relative(path, here) if paths.within(path, here) else path
 
 

@@ -119,7 +119,7 @@ class Index:
 
         def work(indexer: Indexer) -> list[bytes]:
             with self.cache.turn(stage.name, lambda: self._closed):
-                refresh(indexer._replace(reader=reader), stage, items)
+                refresh(indexer._replace(reader=reader, awaited=self._background is None), stage, items)
                 rows = indexer.db.execute("SELECT data FROM batches WHERE stage = ?", (stage.name,))
                 return [data for (data,) in rows]
 

@@ -12,7 +12,7 @@ from kwlsp.index import catalog, store
 from kwlsp.index.files import digest
 from kwlsp.index.pool import Pool
 from kwlsp.index.reader import Reader
-from kwlsp.index.stages import DECLARATIONS, KEYWORDS, Stage, read_batch, stamp
+from kwlsp.index.stages import DECLARATIONS, KEYWORDS, Stage, moved, read_batch
 from kwlsp.index.store import AGAIN, Reading
 
 _SMALL = 2_000_000  # bytes that are read sooner than a worker starts
@@ -21,6 +21,8 @@ _STORE_EVERY = 5.0  # seconds
 _CATALOG_EVERY = 9.0
 _NEARLY_DONE = 0.8  # from here on, the catalog that follows the stage is soon enough
 _FEW_CHANGES = 50
+_MANY_FILES = 50_000  # whose stamps take longer than a worker's start
+_STAMPED_AT_ONCE = 16  # batches
 
 log = logging.getLogger(__name__)
 
@@ -37,6 +39,7 @@ class Indexer(NamedTuple):
     pool: Pool
     progress: Callable[[Progress], None]
     failed: Callable[[str], None]
+    awaited: bool = False  # by a person, unlike the background
 
 
 def refresh(indexer: Indexer, stage: Stage, items: list[str], changes: Collection[str] | None = None) -> None:
@@ -44,14 +47,13 @@ def refresh(indexer: Indexer, stage: Stage, items: list[str], changes: Collectio
     db, reader = indexer.db, indexer.reader
     wanted = {_batch_id(stage, batch): batch for batch in _batches(items, stage.batch)}
     suspect = _suspicion(reader, changes)
-    dropped, outdated = [], set()
-    for batch, stored, packed in store.batches(db, stage.name):
-        if batch not in wanted:
-            dropped.append(batch)
-        elif suspect(packed) and (stored == AGAIN or stamp(reader, store.unpack(packed)) != stored):
-            outdated.add(batch)  # it serves until its new reading is there
-        else:
-            del wanted[batch]
+    stored = store.batches(db, stage.name)
+    dropped = [batch for batch, _, _ in stored if batch not in wanted]
+    suspects = [(batch, stamp, packed) for batch, stamp, packed in stored if batch in wanted and suspect(packed)]
+    outdated = _outdated(indexer, suspects, stage.batch)  # these serve until their new readings are there
+    for batch, _, _ in stored:
+        if batch not in outdated:
+            wanted.pop(batch, None)
     if wanted:
         log.info("%s: read %d of %d files", stage.name, sum(map(len, wanted.values())), len(items))
     searchable = stage.name in (KEYWORDS.name, DECLARATIONS.name)
@@ -72,6 +74,14 @@ def update_catalog(db: store.Database) -> None:
     if db.execute("SELECT catalog_outdated FROM state").fetchone()[0]:
         with store.transaction(db):
             catalog.rebuild(db)
+
+
+def _outdated(indexer: Indexer, suspects: list[tuple[int, int, bytes]], average: int) -> set[int]:
+    here = partial(moved, indexer.reader.bounds, reader=indexer.reader)
+    if len(suspects) * average < _MANY_FILES or not indexer.awaited:
+        return set(here(suspects))
+    parts = [suspects[at : at + _STAMPED_AT_ONCE] for at in range(0, len(suspects), _STAMPED_AT_ONCE)]
+    return set().union(*indexer.pool.share(partial(moved, indexer.reader.bounds), here, parts))
 
 
 def _read(indexer: Indexer, stage: Stage, batches: list[list[str]]) -> Iterator[tuple[dict[int, Reading], float]]:

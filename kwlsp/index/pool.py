@@ -23,6 +23,7 @@ R = TypeVar("R")
 
 PATIENCE = 60.0  # seconds that one batch may take before its worker counts as hung
 _MOST_WORKERS = 16  # beyond this the one process that stores the results is the limit
+_MOST_SHARING = 4
 
 log = logging.getLogger(__name__)
 
@@ -76,6 +77,24 @@ class Pool:
                 log.info("working without a worker: %s", done)
                 done = _isolating(job, batch)
             yield done
+
+    def share(self, job: Callable[[list[T]], R], here: Callable[[list[T]], R], batches: list[list[T]]) -> list[R]:
+        """For a moment's work: this thread is at it with `here` while the workers start, and does what they fail at."""
+        waiting, results = iter(list(enumerate(batches))), dict[int, R]()
+
+        def feed(worker: _Worker) -> None:
+            with contextlib.suppress(WorkerError, PoolClosedError, OSError):
+                for number, batch in waiting:
+                    results[number] = worker.call(job, batch)
+
+        threads = [threading.Thread(target=feed, args=(it,), daemon=True) for it in self._workers[1:_MOST_SHARING]]
+        for thread in threads:
+            thread.start()
+        for number, batch in waiting:
+            results[number] = here(batch)
+        for thread in threads:
+            thread.join()
+        return [results[number] if number in results else here(batch) for number, batch in enumerate(batches)]
 
     def close(self) -> None:
         for worker in self._workers:

@@ -48,6 +48,14 @@ def stamp(reader: Reader, touched: list[str]) -> int:
     return hash(tuple(reader.files.stamps(touched)))
 
 
+def moved(bounds: Bounds, stored: list[tuple[int, int, bytes]], reader: Reader | None = None) -> list[int]:
+    """Those of `store.batches` whose stamps no longer hold."""
+    if reader is None:
+        reader = _reader(bounds)
+        reader.look_again()
+    return [batch for batch, old, touched in stored if old == AGAIN or old != stamp(reader, store.unpack(touched))]
+
+
 def rows(origin: Origin, root: str) -> Iterator[Row]:
     """An origin's declarations, as the index keeps them."""
     if not origin.source:

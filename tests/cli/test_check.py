@@ -89,7 +89,9 @@ def test_paths(codes, book):
     assert codes("docs/lib/other/index.md") == []
 
 
-def test_the_cache_follows_what_a_page_depends_on(codes, book):
+@pytest.mark.parametrize("many_files", [0, 1000])
+def test_the_cache_follows_what_a_page_depends_on(codes, book, monkeypatch, many_files):
+    monkeypatch.setattr("kwlsp.index.indexer._MANY_FILES", many_files)  # from there on, workers compare stamps too
     assert "broken-link" in codes()
     book.write("docs/lib/gone.md", "").replace("limit = 1", "", "lib/op.py").replace("Limit", "X", "lib/op.py")
     assert codes() == ["stale-keyword", "stale-keyword", "case-mismatch", "mojibake"]

@@ -2,13 +2,16 @@ import argparse
 import compileall
 import json
 import sys
+from collections import defaultdict
 from pathlib import Path
+from statistics import median
 
 from tests.reference import PROJECT
 from tests.tools import setup
 from tests.tools.bench import ours, peers, probes, report
 
 SEED = 1
+_TURNS = 3
 
 
 def measure(book, with_peers, with_marksman):
@@ -16,21 +19,24 @@ def measure(book, with_peers, with_marksman):
     known = [entry for entries in pages for entry in entries if entry.lands][::3]
     names = sorted({entry.name for entries in pages for entry in entries if entry.name.isidentifier()})
     queries = probes.queries(names, SEED)
+    # A shared machine's speed drifts, so each peer runs next to what it is compared with, and short steps take turns.
     steps = [
-        (ours.first_definition, known),
+        *[(peers.bare,), (ours.first_definition, known)] * _TURNS,
         (ours.server, pages, known, queries),
-        (ours.check, pages[0][0].page),
+        (peers.rumdl, queries),
+        *[(peers.lychee,), (ours.check, pages[0][0].page)] * _TURNS,
         (ours.generate,),
+        *[(peers.marksman, queries)] * with_marksman,
     ]
-    if with_peers:
-        steps += [(peers.bare,), (peers.rumdl, queries), (peers.lychee,)] + [(peers.marksman, queries)] * with_marksman
-    figures = {}
+    figures = defaultdict(list)
     for step, *arguments in steps:
-        probes.warm(book)
-        measured = step(book, *arguments)
-        print(f"{book.name}: {json.dumps(measured)}", file=sys.stderr)  # so that a later failure loses nothing
-        figures |= measured
-    return figures
+        if with_peers or step.__module__ == ours.__name__:
+            probes.warm(book)
+            measured = step(book, *arguments)
+            print(f"{book.name}: {json.dumps(measured)}", file=sys.stderr)  # so that a later failure loses nothing
+            for name, value in measured.items():
+                figures[name].append(value)
+    return {name: median(values) for name, values in figures.items()}
 
 
 def main():

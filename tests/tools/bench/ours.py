@@ -49,6 +49,7 @@ def server(book, pages, known, queries):
             runs.append(seconds)
         with Server(KWLSP, book, **cache) as warm:
             warm.indexed.wait(LONG)
+            time.sleep(1)  # it verifies the store once
             figures |= _symbols(warm, queries) | _names(warm, pages[:150]) | _navigation(warm, pages[150:250])
             figures |= _editing(warm, pages[150:250])
             figures |= _keystrokes(warm, probes.longest_page(book)) | _idle(warm)
