@@ -54,6 +54,8 @@ class Point(NamedTuple):
 
     def after(self, word: str) -> "Point":
         """The point where `word`, which is on one line, ends if it starts here."""
+        if word.isascii():
+            return Point(self.line, self.column + len(word), self.utf8 + len(word), self.utf16 + len(word))
         return Point(
             self.line, self.column + len(word), self.utf8 + width(word, "utf-8"), self.utf16 + width(word, "utf-16")
         )

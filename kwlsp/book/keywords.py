@@ -117,8 +117,7 @@ class _UsualKeywords(Keywords):
         self.names = [name for _, names in usual.groups for name in names]
 
     def find(self, name: str) -> Span | None:
-        start = self._string.find(f"\n{BULLET}{name}`**", *self._usual.body) + 1 + len(BULLET)
-        return Span(start, start + len(name)) if name in self.names else None
+        return usual_entry(self._string, name, self._usual.body.start) if name in self.names else None
 
     @cached_property
     def entries(self) -> list[Entry]:
@@ -146,6 +145,12 @@ class _UsualKeywords(Keywords):
 def read_keywords(string: str) -> Keywords:
     usual = read_usual(string)
     return _UsualKeywords(string, usual) if usual else Keywords(string)
+
+
+def usual_entry(string: str, name: str, start: int = 0) -> Span | None:
+    """Where a page that is known to list a name does so, if that is in the usual form. It parses nothing."""
+    at = string.find(f"\n{BULLET}{name}`**", start)
+    return Span(0, len(name)).moved(at + 1 + len(BULLET)) if at >= 0 else None
 
 
 def _group(unit: Unit) -> Section | None:

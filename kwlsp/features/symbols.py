@@ -4,11 +4,12 @@ import heapq
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import islice
 from operator import itemgetter
 from typing import NamedTuple
 
 from kwlsp import paths
+from kwlsp.book.keywords import usual_entry
 from kwlsp.book.pages import PageKind, page_kind
 from kwlsp.index.catalog import Catalog, Tier
 from kwlsp.index.files import File
@@ -65,11 +66,13 @@ def declarations_of(workspace: Workspace, written: str, near: str | None = None)
 
 def best_entry(workspace: Workspace, name: str, first: Iterable[str] = ()) -> Location | None:
     """Where a name is listed: in one of `first`, else for an origin that has it, else anywhere."""
-    for path in chain(first, islice(workspace.queries.listing(name), _MOST_LISTS), list(workspace.files.buffers)):
-        page = workspace.files.read(path) if page_kind(path) is PageKind.KEYWORDS else None
-        keywords = workspace.keywords(page) if page else None
-        if page and keywords and (span := keywords.find(name)):
-            return page.locate(span)
+    buffers, listing = workspace.files.buffers, islice(workspace.queries.listing(name), _MOST_LISTS)
+    for listed, among in ((False, first), (True, listing), (False, list(buffers))):
+        for path in among:
+            if page := workspace.files.read(path) if page_kind(path) is PageKind.KEYWORDS else None:
+                span = usual_entry(page.string, name) if listed and path not in buffers else None
+                if span or ((keywords := workspace.keywords(page)) and (span := keywords.find(name))):
+                    return page.locate(span)
     return None
 
 

@@ -12,7 +12,7 @@ from functools import cached_property
 from itertools import accumulate
 
 _FEW = 1_500  # lines that are searched sooner in a text of their own
-_MASKS_KEPT = 40
+_MASKS_KEPT = 48
 _NONZERO = bytes([0, *[1] * 255])
 _BITS = [bytes(b"01"[byte >> bit & 1] for byte in range(256)) for bit in range(8)]
 _CLASSES = [  # upper case; lower case and all beyond ASCII; digits
@@ -31,6 +31,7 @@ class Haystack:
         self.planes = planes
         self._everywhere = (1 << len(text)) - 1
         self._masks: dict[int, int] = {}
+        self._last = "", self._everywhere
 
     @classmethod
     def of(cls, lines: Sequence[str]) -> "Haystack":
@@ -47,13 +48,13 @@ class Haystack:
         return self.text[self.starts[line] : self.starts[line + 1] - 1].decode()
 
     def equal(self, line: str) -> Iterator[int]:
-        return self._lines(self._run(self._firsts, f"{line}\n"))
+        return self._lines(self._prefix_ends(line) << 1 & self._mask(ord("\n")))
 
     def starting(self, prefix: str) -> Iterator[int]:
-        return self._lines(self._run(self._firsts, prefix))
+        return self._lines(self._prefix_ends(prefix))
 
     def holding(self, part: str) -> Iterator[int]:
-        return self._lines(self._run(self._everywhere, part))
+        return self._lines(self._ends(part))
 
     def word_starts(self, query: str) -> Iterator[int]:
         """Each letter goes on in a word or starts a later one; after a separator it starts one."""
@@ -76,6 +77,15 @@ class Haystack:
             return None
         found = self._spelling(letters, lambda places: places.bit_count() <= _FEW)
         return list(self._lines(found)) if found.bit_count() <= _FEW else None
+
+    def _ends(self, part: str) -> int:
+        """Where `part` ends. Three tiers of one search ask for it."""
+        if self._last[0] != part:
+            self._last = part, self._run(self._everywhere, part)
+        return self._last[1]
+
+    def _prefix_ends(self, prefix: str) -> int:
+        return self._ends(prefix) & self._firsts << len(prefix.encode()) - 1
 
     def _spelling(self, query: str, enough: Callable[[int], bool]) -> int:
         found = self._run(self._everywhere, query[0])
