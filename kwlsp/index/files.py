@@ -209,7 +209,7 @@ class Files:
         return stamp
 
     def stamps(self, touched: Iterable[str]) -> Iterator[int]:
-        """`stamp` of each. A warm start asks for 150,000, so the two common cases are spelt out."""
+        """`stamp` of each. A warm start asks for 140,000, so the two common cases are spelt out."""
         known, listed, regular = self._stamps, self._listed, Node.FILE
         for path in touched:
             stamp = known.get(path) if not self.buffers else self.stamp(path)

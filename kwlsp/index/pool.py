@@ -13,6 +13,7 @@ import sys
 import threading
 import time
 import traceback
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -80,18 +81,22 @@ class Pool:
 
     def share(self, job: Callable[[list[T]], R], here: Callable[[list[T]], R], batches: list[list[T]]) -> list[R]:
         """For a moment's work: this thread is at it with `here` while the workers start, and does what they fail at."""
-        waiting, results = iter(list(enumerate(batches))), dict[int, R]()
+        waiting, results = deque(range(len(batches))), dict[int, R]()
 
+        # From opposite ends, as neighbouring batches need the same folders listed.
         def feed(worker: _Worker) -> None:
-            with contextlib.suppress(WorkerError, PoolClosedError, OSError):
-                for number, batch in waiting:
-                    results[number] = worker.call(job, batch)
+            with contextlib.suppress(IndexError, WorkerError, PoolClosedError, OSError):
+                while True:
+                    number = waiting.pop()
+                    results[number] = worker.call(job, batches[number])
 
         threads = [threading.Thread(target=feed, args=(it,), daemon=True) for it in self._workers[1:_MOST_SHARING]]
         for thread in threads:
             thread.start()
-        for number, batch in waiting:
-            results[number] = here(batch)
+        with contextlib.suppress(IndexError):
+            while True:
+                number = waiting.popleft()
+                results[number] = here(batches[number])
         for thread in threads:
             thread.join()
         return [results[number] if number in results else here(batch) for number, batch in enumerate(batches)]

@@ -40,7 +40,8 @@ def read_batch(bounds: Bounds, job: Job, batch: list[str], reader: Reader | None
     reader = reader or _reader(bounds)
     reader.look_again()
     output = job(reader, batch)
-    touched = sorted(reader.files.touched)
+    seen = reader.files.touched  # the stamp of a file's content also says whether it is there
+    touched = sorted(path for path in seen if path[0] != "?" or path[1:] not in seen)
     return store.reading(output, touched, AGAIN if output.rough else stamp(reader, touched))
 
 

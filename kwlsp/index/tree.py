@@ -22,11 +22,8 @@ class Tree:
 
     def files(self, *suffixes: str) -> list[str]:
         """The files whose names end in one of `suffixes`, in a stable order."""
-        return [
-            f"{folder.rstrip('/')}/{name}"
-            for folder, names in self.folders.items()
-            for name in sorted(name for name in names if name.endswith(suffixes))
-        ]
+        folders = ((folder.rstrip("/") + "/", names) for folder, names in self.folders.items())
+        return [folder + name for folder, names in folders for name in sorted(names) if name.endswith(suffixes)]
 
     def ending(self, tail: str) -> list[str]:
         """The files whose path ends with the whole parts of `tail`."""

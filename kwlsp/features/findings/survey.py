@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from kwlsp import paths
-from kwlsp.book.pages import KEYWORDS_SUFFIX, page_kind
+from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX, page_kind
 from kwlsp.features.findings.checks import findings, unreadable
 from kwlsp.features.findings.model import Change, Excerpt, Finding, Fix, Related
 from kwlsp.index.cache import code_checksum
@@ -24,6 +24,7 @@ _STAGE = "findings"
 _BATCH = 128
 _LINE = 1000  # findings in one line of JSON: as lists, all those of a huge page would take a gigabyte
 _WORTH_WORKERS = 1500  # pages
+_new = tuple.__new__  # a third of the time of a NamedTuple's own constructor, and a warm check makes 150,000
 
 
 class Survey(NamedTuple):
@@ -34,7 +35,8 @@ class Survey(NamedTuple):
 
 def all_pages(workspace: Workspace) -> list[str]:
     """Going by their names. Whether an `index.md` is in a book is found out when it is checked."""
-    return [path for path in workspace.index.tree.files(".md") if page_kind(path)]
+    pages = KEYWORDS_SUFFIX, DOCS_SUFFIX
+    return [path for path in workspace.index.tree.files(".md") if path.endswith(pages) or page_kind(path)]
 
 
 def survey_book(workspace: Workspace, codes: tuple[str, ...]) -> Survey:
@@ -89,10 +91,10 @@ def _survey(data: list[bytes], failed: Collection[str], codes: tuple[str, ...]) 
 
 
 def _finding(code: str, at: Any, message: str, target: str, path: str, fix: Any, related: Any, *rest: Any) -> Finding:
-    fix = fix and Fix(fix[0], fix[1], tuple(map(Change._make, fix[2])))
-    related = tuple(Related(_location(*where), text) for where, text in related)
-    return Finding(code, _location(*at), message, target, path, fix, related, Excerpt._make(rest[0]), rest[1])
+    fix = fix and _new(Fix, (fix[0], fix[1], tuple([_new(Change, change) for change in fix[2]])))
+    related = tuple([_new(Related, (_location(*where), text)) for where, text in related])
+    return _new(Finding, (code, _location(*at), message, target, path, fix, related, _new(Excerpt, rest[0]), rest[1]))
 
 
 def _location(path: str, start: list[int], end: list[int]) -> Location:
-    return Location(sys.intern(path), Point._make(start), Point._make(end))
+    return _new(Location, (sys.intern(path), _new(Point, start), _new(Point, end)))
