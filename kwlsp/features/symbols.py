@@ -16,7 +16,7 @@ from kwlsp.index.files import File
 from kwlsp.index.outlines import Declared, from_index
 from kwlsp.index.queries import Placed
 from kwlsp.index.reader import Origin
-from kwlsp.index.stages import NESTED, WORD, rows
+from kwlsp.index.stages import DECLARATIONS, NESTED, WORD, rows
 from kwlsp.index.store import Row
 from kwlsp.index.workspace import Workspace
 from kwlsp.text import Location, normalize
@@ -44,12 +44,13 @@ class _Query(NamedTuple):
 
 
 def symbols(workspace: Workspace, query: str) -> list[Symbol]:
-    search = _Search(workspace)
     queries = _readings(" ".join(normalize(query).split()))
-    for typo in (False, True):
-        merged = heapq.merge(*(search.results(each, typo) for each in queries), key=lambda symbol: symbol.rank)
-        if found := list(islice(_once(merged), workspace.settings.max_symbols)):
-            return found
+    with workspace.index.snapshot(DECLARATIONS):
+        search = _Search(workspace)
+        for typo in (False, True):
+            merged = heapq.merge(*(search.results(each, typo) for each in queries), key=lambda symbol: symbol.rank)
+            if found := list(islice(_once(merged), workspace.settings.max_symbols)):
+                return found
     return []
 
 

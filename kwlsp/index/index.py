@@ -5,7 +5,7 @@ import gc
 import logging
 import sqlite3
 import threading
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
@@ -112,6 +112,21 @@ class Index:
             self.changed(None)
             self.need(*full)
             return self._read(query)
+
+    @contextlib.contextmanager
+    def snapshot(self, stage: Stage) -> Iterator[None]:
+        """The queries inside see one state of the store, and do not each lock its file. They `need` no other stage."""
+        self.need(stage)
+        db = self.cache.reader
+        with db.lock:
+            try:
+                with contextlib.suppress(*DAMAGE):  # `ask` deals with that
+                    if self.cache.path:  # in memory the writer shares this connection, and the lock holds it off
+                        db.execute("BEGIN")
+                yield
+            finally:
+                with contextlib.suppress(*DAMAGE):
+                    db.rollback()
 
     def results(self, stage: Stage, items: list[str]) -> list[bytes]:
         """The `data` of each batch of a caller's own stage, worked out again only where a file has changed."""
