@@ -117,10 +117,9 @@ class Text:
         return Span(self._starts[line], self._starts[line + 1] - 1)
 
     def line_around(self, offset: int) -> Span:
-        if not self._is_counting():
-            return self.line_span(self.line_at(offset))
-        end = self.string.find("\n", offset)
-        return Span(self.string.rfind("\n", 0, offset) + 1, end if end >= 0 else len(self.string))
+        if self._is_counting():
+            return whole_lines(self.string, Span(offset, offset))
+        return self.line_span(self.line_at(offset))
 
     def line(self, line: int) -> str:
         return self.line_span(line).of(self.string)
@@ -220,6 +219,12 @@ def offsets_of(utf8: bytes) -> Callable[[int], int]:
     stride = _STRIDE // 8
     marks = [0, *accumulate(characters(at, at + stride) for at in range(0, len(utf8), stride))]
     return lambda byte: marks[byte // stride] + characters(byte - byte % stride, byte)
+
+
+def whole_lines(string: str, span: Span) -> Span:
+    """The lines that `span` is on, without the last line end."""
+    end = string.find("\n", span.end)
+    return Span(string.rfind("\n", 0, span.start) + 1, end if end >= 0 else len(string))
 
 
 def whole_words(string: str, word: str, start: int = 0, end: int | None = None) -> Iterator[Span]:

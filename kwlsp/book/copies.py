@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from typing import NamedTuple
 
-from kwlsp.text import Span
+from kwlsp.text import Span, whole_lines
 
 _OPENING = re.compile(r"\n {0,3}(`{3,}+(?=[^`\n]*\n)|~{3,}+)(.*)\n")
 _SOURCE_HEADING = re.compile(
@@ -41,8 +41,8 @@ def find_copy(string: str, subject: str | None) -> Copy | None:
             # An edit to the subject ends a match just as a cut does, so the layout is the better witness.
             closing = whole or _last_before_next_section(string, marker, start)
             closing = closing or (_after_cut(string, marker, start, subject) if subject else None) or first
-            content = Span(start, _line(string, closing).start if closing else len(string))
-            broken_at = _line(string, first) if first and first != closing else None
+            content = Span(start, whole_lines(string, closing).start if closing else len(string))
+            broken_at = whole_lines(string, first) if first and first != closing else None
             return Copy(content, Span(*opening.span(1)), closing, opening[2].strip(), broken_at)
         if not first:
             break
@@ -104,7 +104,7 @@ def _last_before_next_section(string: str, marker: str, start: int) -> Span | No
     # The last such section, as a copy of a docs page holds one of its own.
     end = string.rfind(_NEXT_SECTION, start)
     while end >= 0 and (at := string.rfind(marker, start, end)) >= 0:
-        line = _line(string, Span(at, at))
+        line = whole_lines(string, Span(at, at))
         if closing := _closes(string, marker, line):
             return closing
         end = line.start
@@ -114,7 +114,7 @@ def _last_before_next_section(string: str, marker: str, start: int) -> Span | No
 def _closing(string: str, marker: str, start: int) -> Span | None:
     """The first closing fence from `start` on."""
     while (at := string.find(marker, start)) >= 0:
-        line = _line(string, Span(at, at))
+        line = whole_lines(string, Span(at, at))
         if closing := _closes(string, marker, line):
             return closing
         start = line.end
@@ -128,8 +128,3 @@ def _closes(string: str, marker: str, line: Span) -> Span | None:
     if indent > 3 or len(fence) < len(marker) or fence.strip(marker[0]):
         return None
     return Span(line.start + indent, line.start + len(written))
-
-
-def _line(string: str, span: Span) -> Span:
-    end = string.find("\n", span.end)
-    return Span(string.rfind("\n", 0, span.start) + 1, end if end >= 0 else len(string))

@@ -4,7 +4,7 @@ import heapq
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -68,13 +68,23 @@ def declarations_of(workspace: Workspace, written: str, near: str | None = None)
 def best_entry(workspace: Workspace, name: str, first: Iterable[str] = ()) -> Location | None:
     """Where a name is listed: in one of `first`, else for an origin that has it, else anywhere."""
     buffers, listing = workspace.files.buffers, islice(workspace.queries.listing(name), _MOST_LISTS)
-    for listed, among in ((False, first), (True, listing), (False, list(buffers))):
-        for path in among:
-            if page := workspace.files.read(path) if page_kind(path) is PageKind.KEYWORDS else None:
-                span = usual_entry(page.string, name) if listed and path not in buffers else None
-                if span or ((keywords := workspace.keywords(page)) and (span := keywords.find(name))):
-                    return page.locate(span)
-    return None
+    entries = chain(
+        (_entry(workspace, path, name) for path in first),
+        (_entry(workspace, path, name, listed=path not in buffers) for path in listing),
+        (_entry(workspace, path, name) for path in list(buffers)),
+    )
+    return next(filter(None, entries), None)
+
+
+def _entry(workspace: Workspace, path: str, name: str, listed: bool = False) -> Location | None:
+    """A page that the index has `listed` for the name is parsed only if its entry is not in the usual form."""
+    page = workspace.files.read(path) if page_kind(path) is PageKind.KEYWORDS else None
+    if not page:
+        return None
+    span = usual_entry(page.string, name) if listed else None
+    if not span and (keywords := workspace.keywords(page)):
+        span = keywords.find(name)
+    return page.locate(span) if span else None
 
 
 class _Search:

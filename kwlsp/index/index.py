@@ -223,8 +223,8 @@ class Index:
                 store.clear(indexer.db)
                 self._rebuild = False
             unfilled = {stage.name for stage in stages} - self._full
-            hurried = self._background and self.tree.size > _LARGE and store.is_empty(indexer.db, KEYWORDS.name)
-            for stage in _FIRST_FILL if hurried and KEYWORDS.name in unfilled else stages:
+            hurried = self._background and KEYWORDS.name in unfilled and self.tree.size > _LARGE
+            for stage in _FIRST_FILL if hurried and store.is_empty(indexer.db, KEYWORDS.name) else stages:
                 first = stage.name in unfilled
                 if not first and changes is not None and not changes:
                     continue

@@ -11,8 +11,8 @@ from kwlsp import paths
 from kwlsp.index.catalog import Catalog, excerpt
 from kwlsp.index.index import Index
 from kwlsp.index.reader import Reader
-from kwlsp.index.stages import DECLARATIONS, KEYWORDS, LINKS, Stage, stamp
-from kwlsp.index.store import FAINT, Row, batches, decoded, encoded, file_id, unpack
+from kwlsp.index.stages import DECLARATIONS, KEYWORDS, LINKS, Stage, moved
+from kwlsp.index.store import FAINT, Row, batches, decoded, encoded, file_id
 from kwlsp.source.model import Form, Kind
 
 _PLACED = """
@@ -39,7 +39,7 @@ class Placed(NamedTuple):
 
     @property
     def scope(self) -> tuple[str, ...]:
-        return tuple(self.row.scope.split("\t")) if self.row.scope else ()
+        return _scope(self.row.scope)
 
 
 class Declarers(NamedTuple):
@@ -130,9 +130,9 @@ class Queries:
                 return batches(db, LINKS.name), members, self._into(db, targets)
 
         stored, members, linking = self._index.ask(ask)
-        fresh = {batch for batch, stamped, touched in stored if stamp(disk, unpack(touched)) == stamped}
+        outdated = set(moved(disk.bounds, stored, disk))
         return (
-            {decoded(path) for _, batch, path in members if batch in fresh},
+            {decoded(path) for _, batch, path in members if batch not in outdated},
             {decoded(path) for member, _, path in members if member in linking},
         )
 
@@ -170,8 +170,7 @@ class Queries:
             if wanted(decoded(origin)):
                 holders[scope, kind, form].append(decoded(path))
         return [
-            Declarers(tuple(scope.split("\t")) if scope else (), Kind(kind), Form(form), found)
-            for (scope, kind, form), found in holders.items()
+            Declarers(_scope(scope), Kind(kind), Form(form), found) for (scope, kind, form), found in holders.items()
         ]
 
     def bodies(self, name: str, scopes: Collection[tuple[str, ...]]) -> list[Placed]:
@@ -251,6 +250,10 @@ def _ascending(ids: "array[int]") -> Iterator[int]:
     """Most callers want only the first."""
     yield min(ids)
     yield from sorted(ids)[1:]
+
+
+def _scope(stored: str) -> tuple[str, ...]:
+    return tuple(stored.split("\t")) if stored else ()
 
 
 def _placed(rows: list[Any]) -> list[Placed]:

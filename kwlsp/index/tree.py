@@ -20,10 +20,10 @@ class Tree:
         self.folders = folders
         self.size = sum(map(len, folders.values()))
 
-    def files(self, *suffixes: str) -> list[str]:
-        """The files whose names end in one of `suffixes`, in a stable order."""
+    def files(self, suffix: str) -> list[str]:
+        """The files whose names end in `suffix`, in a stable order."""
         folders = ((folder.rstrip("/") + "/", names) for folder, names in self.folders.items())
-        return [folder + name for folder, names in folders for name in sorted(names) if name.endswith(suffixes)]
+        return [folder + name for folder, names in folders for name in sorted(names) if name.endswith(suffix)]
 
     def ending(self, tail: str) -> list[str]:
         """The files whose path ends with the whole parts of `tail`."""

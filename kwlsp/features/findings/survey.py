@@ -35,7 +35,7 @@ class Survey(NamedTuple):
 
 def all_pages(workspace: Workspace) -> list[str]:
     """Going by their names. Whether an `index.md` is in a book is found out when it is checked."""
-    pages = KEYWORDS_SUFFIX, DOCS_SUFFIX
+    pages = KEYWORDS_SUFFIX, DOCS_SUFFIX  # nearly all, and told in a third of the time of `page_kind`
     return [path for path in workspace.index.tree.files(".md") if path.endswith(pages) or page_kind(path)]
 
 
