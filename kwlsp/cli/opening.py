@@ -4,7 +4,6 @@ import os
 from argparse import ArgumentParser, Namespace
 
 from kwlsp import paths, settings
-from kwlsp.book.pages import KEYWORDS_SUFFIX
 from kwlsp.cli.terminal import Bar, UsageError, complain, shown_path
 from kwlsp.index.files import File, UnreadableError
 from kwlsp.index.index import Listener
@@ -36,7 +35,7 @@ def open_workspace(options: Namespace) -> Workspace:
 
 
 def require_book(workspace: Workspace) -> None:
-    if not any(name.endswith(KEYWORDS_SUFFIX) for names in workspace.index.tree.folders.values() for name in names):
+    if not workspace.index.has_book():
         excluded = " that `exclude` leaves in" if workspace.settings.exclude else ""
         raise UsageError(
             f"{workspace.root} has no keyword file (*_kw.md){excluded}; "

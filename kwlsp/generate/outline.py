@@ -67,10 +67,10 @@ def read_outlines(workspace: Workspace, subjects: list[str]) -> dict[str, Outlin
     """A subject is missing if its parser failed."""
     stage = Stage("outlines", _outlines, 16, f"{code_checksum('generate', 'features')} {sys.hexversion}")
     try:
-        batches = [zlib.decompress(data) for data in workspace.index.results(stage, subjects)]
+        batches = [zlib.decompress(data) for data in workspace.index.results(stage, lambda: subjects)]
     except zlib.error as damage:
         workspace.index.cache.recover(damage, workspace.index.cache.edition)
-        batches = [zlib.decompress(data) for data in workspace.index.results(stage, subjects)]
+        batches = [zlib.decompress(data) for data in workspace.index.results(stage, lambda: subjects)]
     return {fields[0]: Outline(*fields) for batch in batches for fields in marshal.loads(batch)}
 
 

@@ -292,11 +292,10 @@ def digest(string: str) -> int:
 
 def _list_folder(folder: str) -> dict[str, Node]:
     """An unreadable folder is empty."""
+    regular = Node.FILE  # looking up an enum's member is slow
     try:
         with os.scandir(folder + "/") as entries:
-            return {
-                entry.name: Node.FILE if entry.is_file(follow_symlinks=False) else _other(entry) for entry in entries
-            }
+            return {entry.name: regular if entry.is_file(follow_symlinks=False) else _other(entry) for entry in entries}
     except OSError:
         return {}
 

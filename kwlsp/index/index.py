@@ -7,10 +7,11 @@ import sqlite3
 import threading
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TypeVar
 
 from kwlsp import paths
+from kwlsp.book.pages import KEYWORDS_SUFFIX
 from kwlsp.index import store
 from kwlsp.index.background import Background
 from kwlsp.index.cache import DAMAGE, Cache
@@ -18,7 +19,7 @@ from kwlsp.index.indexer import Indexer, Progress, refresh, update_catalog
 from kwlsp.index.pool import Pool, PoolClosedError
 from kwlsp.index.reader import Reader, is_markdown
 from kwlsp.index.stages import DECLARATIONS, KEYWORDS, LINKS, ROUGH_KEYWORDS, TEMPLATE_WORDS, Stage
-from kwlsp.index.tree import Tree, walk
+from kwlsp.index.tree import Tree, walk, walking
 from kwlsp.index.watcher import Changes, Watcher
 
 T = TypeVar("T")
@@ -78,6 +79,11 @@ class Index:
                     self._tree = walk(self._reader.files, self._bounds.root, self._exclude)
         return self._tree
 
+    def has_book(self) -> bool:
+        """It walks only as far as the first keyword file."""
+        folders = walking(self._reader.files, self._bounds.root, self._exclude)
+        return any(name.endswith(KEYWORDS_SUFFIX) for _, names in folders for name in names)
+
     def is_full(self, stage: Stage) -> bool:
         return stage.name in self._full
 
@@ -128,13 +134,13 @@ class Index:
                 with contextlib.suppress(*DAMAGE):
                     db.rollback()
 
-    def results(self, stage: Stage, items: list[str]) -> list[bytes]:
+    def results(self, stage: Stage, items: Callable[[], list[str]]) -> list[bytes]:
         """The `data` of each batch of a caller's own stage, worked out again only where a file has changed."""
         reader = self._reader if self._background is None else Reader(self._bounds)
 
         def work(indexer: Indexer) -> list[bytes]:
             with self.cache.turn(stage.name, lambda: self._closed):
-                refresh(indexer._replace(reader=reader, awaited=self._background is None), stage, items)
+                refresh(indexer._replace(reader=reader), stage, items)
                 rows = indexer.db.execute("SELECT data FROM batches WHERE stage = ?", (stage.name,))
                 return [data for (data,) in rows]
 
@@ -229,7 +235,7 @@ class Index:
                 if not first and changes is not None and not changes:
                     continue
                 with self.cache.turn(stage.name, lambda: self._closed):
-                    refresh(indexer, stage, self._items(indexer.db, stage), None if first else changes)
+                    refresh(indexer, stage, partial(self._items, indexer.db, stage), None if first else changes)
                 if stage is not KEYWORDS or first:
                     update_catalog(indexer.db)
                 self._full.add(stage.name)
@@ -239,6 +245,7 @@ class Index:
 
     def _write(self, work: Callable[[Indexer], T]) -> T:
         """Run `work` with the one writing connection and a pool, from the start again if the store fails."""
+        progress, awaited = self.listener.progress, self._background is None
         with self._writing, Pool() as self._pool:
             try:
                 while True:
@@ -247,13 +254,13 @@ class Index:
                         raise PoolClosedError
                     try:
                         self.cache.check_present()
-                        return work(Indexer(db, self._reader, self._pool, self.listener.progress, self._failed))
+                        return work(Indexer(db, self._reader, self._pool, progress, self._failed, awaited))
                     except (OSError, *DAMAGE) as error:
                         if self.cache.path is None and edition == self.cache.edition:
                             raise
                         self._recover(error, edition)
             finally:
-                if self._background is None:
+                if awaited:
                     self.listener.idle()
 
     def _recover(self, error: Exception, edition: int) -> None:
@@ -269,7 +276,7 @@ class Index:
         if stage is DECLARATIONS:
             return _origins(db)
         if stage.name == KEYWORDS.name:
-            return self.tree.files("_kw.md")
+            return self.tree.files(KEYWORDS_SUFFIX)
         return [*filter(is_markdown, self.tree.files(""))] if db.execute("SELECT 1 FROM members").fetchone() else []
 
 

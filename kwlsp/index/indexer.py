@@ -3,8 +3,9 @@
 import logging
 import time
 import zlib
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 from kwlsp import paths
@@ -12,8 +13,9 @@ from kwlsp.index import catalog, store
 from kwlsp.index.files import digest
 from kwlsp.index.pool import Pool
 from kwlsp.index.reader import Reader
-from kwlsp.index.stages import DECLARATIONS, KEYWORDS, Stage, moved, read_batch
-from kwlsp.index.store import AGAIN, Reading
+from kwlsp.index.stages import DECLARATIONS, KEYWORDS, Stage, read_batch
+from kwlsp.index.stamps import AGAIN, Stored, moved, moved_within
+from kwlsp.index.store import Reading
 
 _SMALL = 2_000_000  # bytes that are read sooner than a worker starts
 _OVERHEAD = 2_000  # what opening a file costs, in the same unit
@@ -21,8 +23,8 @@ _STORE_EVERY = 5.0  # seconds
 _CATALOG_EVERY = 9.0
 _NEARLY_DONE = 0.8  # from here on, the catalog that follows the stage is soon enough
 _FEW_CHANGES = 50
-_MANY_FILES = 50_000  # whose stamps take longer than a worker's start
-_STAMPED_AT_ONCE = 16  # batches
+_MANY_FILES = 15_000  # whose stamps take longer than a worker's start
+_STAMPED_AT_ONCE = 2_000  # files
 
 log = logging.getLogger(__name__)
 
@@ -39,23 +41,25 @@ class Indexer(NamedTuple):
     pool: Pool
     progress: Callable[[Progress], None]
     failed: Callable[[str], None]
-    awaited: bool = False  # by a person, unlike the background
+    awaited: bool  # by a person, unlike the background
 
 
-def refresh(indexer: Indexer, stage: Stage, items: list[str], changes: Collection[str] | None = None) -> None:
-    """Make the stage hold exactly `items`. If `changes` is given, nothing else has changed since the last time."""
-    db, reader = indexer.db, indexer.reader
-    wanted = {_batch_id(stage, batch): batch for batch in _batches(items, stage.batch)}
-    suspect = _suspicion(reader, changes)
-    stored = store.batches(db, stage.name)
+def refresh(
+    indexer: Indexer, stage: Stage, items: Callable[[], list[str]], changes: Collection[str] | None = None
+) -> None:
+    """Make the stage hold exactly `items()`. If `changes` is given, nothing else has changed since the last time."""
+    db, stored = indexer.db, store.batches(indexer.db, stage.name)
+    suspect = _suspicion(indexer.reader, changes)
+    compared = _compare(indexer, [(batch, old, packed) for batch, old, packed in stored if suspect(packed)], stage)
+    wanted = {_batch_id(stage, batch): batch for batch in _batches(items(), stage.batch)}
+    total = sum(map(len, wanted.values()))
     dropped = [batch for batch, _, _ in stored if batch not in wanted]
-    suspects = [(batch, stamp, packed) for batch, stamp, packed in stored if batch in wanted and suspect(packed)]
-    outdated = _outdated(indexer, suspects, stage.batch)  # these serve until their new readings are there
+    outdated = set(compared())  # these serve until their new readings are there
     for batch, _, _ in stored:
         if batch not in outdated:
             wanted.pop(batch, None)
     if wanted:
-        log.info("%s: read %d of %d files", stage.name, sum(map(len, wanted.values())), len(items))
+        log.info("%s: read %d of %d files", stage.name, sum(map(len, wanted.values())), total)
     searchable = stage.name in (KEYWORDS.name, DECLARATIONS.name)
     cataloged = time.monotonic()
     for readings, share in _read(indexer, stage, list(wanted.values())):
@@ -76,12 +80,15 @@ def update_catalog(db: store.Database) -> None:
             catalog.rebuild(db)
 
 
-def _outdated(indexer: Indexer, suspects: list[tuple[int, int, bytes]], average: int) -> set[int]:
-    here = partial(moved, indexer.reader.bounds, reader=indexer.reader)
-    if len(suspects) * average < _MANY_FILES or not indexer.awaited:
-        return set(here(suspects))
-    parts = [suspects[at : at + _STAMPED_AT_ONCE] for at in range(0, len(suspects), _STAMPED_AT_ONCE)]
-    return set().union(*indexer.pool.share(partial(moved, indexer.reader.bounds), here, parts))
+def _compare(indexer: Indexer, suspects: list[Stored], stage: Stage) -> Callable[[], Iterable[int]]:
+    """A function for the batches that have moved. Workers may start on them now, while this thread walks."""
+    here = partial(moved, indexer.reader.files)
+    if len(suspects) * stage.batch < _MANY_FILES or not indexer.awaited:
+        return partial(here, suspects)
+    step = max(1, _STAMPED_AT_ONCE // stage.batch)
+    parts = [suspects[at : at + step] for at in range(0, len(suspects), step)]
+    finish = indexer.pool.share(partial(moved_within, indexer.reader.bounds.boundary), here, parts)
+    return lambda: chain.from_iterable(finish())
 
 
 def _read(indexer: Indexer, stage: Stage, batches: list[list[str]]) -> Iterator[tuple[dict[int, Reading], float]]:

@@ -15,6 +15,7 @@ import time
 import traceback
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from kwlsp import YOUNG_OBJECTS
@@ -79,27 +80,31 @@ class Pool:
                 done = _isolating(job, batch)
             yield done
 
-    def share(self, job: Callable[[list[T]], R], here: Callable[[list[T]], R], batches: list[list[T]]) -> list[R]:
-        """For a moment's work: this thread is at it with `here` while the workers start, and does what they fail at."""
-        waiting, results = deque(range(len(batches))), dict[int, R]()
+    def share(
+        self, job: Callable[[list[T]], R], here: Callable[[list[T]], R], batches: list[list[T]]
+    ) -> Callable[[], list[R]]:
+        """Start a moment's work. Calling the result joins in with `here`, which also does what a worker fails at."""
+        waiting, results = deque(enumerate(batches)), dict[int, R]()
 
-        # From opposite ends, as neighbouring batches need the same folders listed.
-        def feed(worker: _Worker) -> None:
+        def work(take: Callable[[], tuple[int, list[T]]], call: Callable[[list[T]], R]) -> None:
             with contextlib.suppress(IndexError, WorkerError, PoolClosedError, OSError):
                 while True:
-                    number = waiting.pop()
-                    results[number] = worker.call(job, batches[number])
+                    number, batch = take()
+                    results[number] = call(batch)
 
-        threads = [threading.Thread(target=feed, args=(it,), daemon=True) for it in self._workers[1:_MOST_SHARING]]
+        # From opposite ends, as neighbouring batches need the same folders listed.
+        calls = [partial(worker.call, job) for worker in self._workers[1:_MOST_SHARING]]
+        threads = [threading.Thread(target=work, args=(waiting.pop, call), daemon=True) for call in calls]
         for thread in threads:
             thread.start()
-        with contextlib.suppress(IndexError):
-            while True:
-                number = waiting.popleft()
-                results[number] = here(batches[number])
-        for thread in threads:
-            thread.join()
-        return [results[number] if number in results else here(batch) for number, batch in enumerate(batches)]
+
+        def finish() -> list[R]:
+            work(waiting.popleft, here)
+            for thread in threads:
+                thread.join()
+            return [results[number] if number in results else here(batch) for number, batch in enumerate(batches)]
+
+        return finish
 
     def close(self) -> None:
         for worker in self._workers:

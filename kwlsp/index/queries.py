@@ -11,7 +11,8 @@ from kwlsp import paths
 from kwlsp.index.catalog import Catalog, excerpt
 from kwlsp.index.index import Index
 from kwlsp.index.reader import Reader
-from kwlsp.index.stages import DECLARATIONS, KEYWORDS, LINKS, Stage, moved
+from kwlsp.index.stages import DECLARATIONS, KEYWORDS, LINKS, Stage
+from kwlsp.index.stamps import moved
 from kwlsp.index.store import FAINT, Row, batches, decoded, encoded, file_id
 from kwlsp.source.model import Form, Kind
 
@@ -130,7 +131,7 @@ class Queries:
                 return batches(db, LINKS.name), members, self._into(db, targets)
 
         stored, members, linking = self._index.ask(ask)
-        outdated = set(moved(disk.bounds, stored, disk))
+        outdated = set(moved(disk.files, stored))
         return (
             {decoded(path) for _, batch, path in members if batch not in outdated},
             {decoded(path) for member, _, path in members if member in linking},

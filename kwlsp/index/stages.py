@@ -13,7 +13,8 @@ from kwlsp.index import store
 from kwlsp.index.files import File
 from kwlsp.index.links import link_path
 from kwlsp.index.reader import Bounds, Origin, Reader
-from kwlsp.index.store import AGAIN, FAINT, Member, Output, Reading, Row, file_id
+from kwlsp.index.stamps import AGAIN, stamp
+from kwlsp.index.store import FAINT, Member, Output, Reading, Row, file_id
 from kwlsp.markdown.document import parse
 from kwlsp.markdown.targets import possible_targets
 from kwlsp.source.model import MEMBERS, TYPES, Declaration, Form, Reach
@@ -42,19 +43,7 @@ def read_batch(bounds: Bounds, job: Job, batch: list[str], reader: Reader | None
     output = job(reader, batch)
     seen = reader.files.touched  # the stamp of a file's content also says whether it is there
     touched = sorted(path for path in seen if path[0] != "?" or path[1:] not in seen)
-    return store.reading(output, touched, AGAIN if output.rough else stamp(reader, touched))
-
-
-def stamp(reader: Reader, touched: list[str]) -> int:
-    return hash(tuple(reader.files.stamps(touched)))
-
-
-def moved(bounds: Bounds, stored: list[tuple[int, int, bytes]], reader: Reader | None = None) -> list[int]:
-    """Those of `store.batches` whose stamps no longer hold."""
-    if reader is None:
-        reader = _reader(bounds)
-        reader.look_again()
-    return [batch for batch, old, touched in stored if old == AGAIN or old != stamp(reader, store.unpack(touched))]
+    return store.reading(output, touched, AGAIN if output.rough else stamp(reader.files, touched))
 
 
 def rows(origin: Origin, root: str) -> Iterator[Row]:

@@ -18,10 +18,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from kwlsp.index.files import digest
+from kwlsp.index.stamps import Stored, pack
 
 VERSION = 1
 FAINT = 1 << 62  # set in a posting whose entry is not in the origin: a template word, or a stale one
-AGAIN = 0  # the stamp of a batch that is to be read again at the next full look
 
 _TOP_BYTE = 7 if sys.byteorder == "little" else 0
 _FAINT_BYTES = bytes(range(FAINT >> 56, 256))
@@ -33,7 +33,7 @@ CREATE TABLE members (
     stage TEXT, id INTEGER, batch INTEGER, path BLOB, origin BLOB, stamp INTEGER, data TEXT);
 CREATE UNIQUE INDEX members_by_id ON members (stage, id);
 CREATE INDEX members_by_batch ON members (batch);
-CREATE INDEX members_by_origin ON members (origin) WHERE origin IS NOT NULL;
+CREATE INDEX members_by_origin ON members (origin, id, stage) WHERE origin IS NOT NULL AND stage = 'keywords';
 CREATE INDEX members_declaring ON members (id, path, origin, stage) WHERE stage = 'declarations';
 CREATE TABLE postings (stage TEXT, key BLOB, clear INTEGER, ids BLOB);
 CREATE UNIQUE INDEX postings_by_key ON postings (stage, key);
@@ -118,7 +118,7 @@ def reading(output: Output, touched: list[str], stamp: int) -> Reading:
     ]
     postings = {encoded(key): array("q", ids).tobytes() for key, ids in output.postings.items()}
     pickled = pickle.dumps((members, postings, output.declarations, output.sources))
-    return Reading(stamp, _pack(touched), _pack(output.postings), output.data, pickled)
+    return Reading(stamp, pack(touched), pack(output.postings), output.data, pickled)
 
 
 def file_id(path: str) -> int:
@@ -133,10 +133,6 @@ def encoded(path: str) -> bytes:
 
 def decoded(path: bytes) -> str:
     return path.decode("utf-8", "surrogatepass")
-
-
-def unpack(packed: bytes) -> list[str]:
-    return decoded(zlib.decompress(packed)).split("\0")[:-1]
 
 
 def connect(path: str) -> Database:
@@ -175,9 +171,9 @@ def clear(db: Database) -> None:
         db.execute("UPDATE state SET catalog_outdated = 1")
 
 
-def batches(db: sqlite3.Connection, stage: str) -> list[tuple[int, int, bytes]]:
-    """Each stored batch's id, its stamp, and what it touched (see `unpack`)."""
-    return db.execute("SELECT id, stamp, touched FROM batches WHERE stage = ?", (stage,)).fetchall()
+def batches(db: sqlite3.Connection, stage: str) -> list[Stored]:
+    """In the order of their storing, in which neighbours touch the same folders."""
+    return db.execute("SELECT id, stamp, touched FROM batches WHERE stage = ? ORDER BY rowid", (stage,)).fetchall()
 
 
 def is_empty(db: sqlite3.Connection, stage: str) -> bool:
@@ -258,7 +254,3 @@ def _version(db: sqlite3.Connection) -> int:
 
 def _ids(packed: bytes | bytearray) -> "array[int]":
     return array("q", packed)
-
-
-def _pack(strings: Iterable[str]) -> bytes:
-    return zlib.compress(encoded("\0".join([*strings, ""])), 1)

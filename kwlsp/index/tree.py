@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 
 from kwlsp import paths
@@ -49,19 +49,22 @@ class Tree:
 
 
 def walk(files: Files, root: str, exclude: Iterable[str] = ()) -> Tree:
-    """Hidden and git-ignored folders are walked too, as books live there."""
+    return Tree(dict(walking(files, root, exclude)))
+
+
+def walking(files: Files, root: str, exclude: Iterable[str]) -> Iterator[tuple[str, list[str]]]:
+    """Each folder with its files' names. Hidden and git-ignored folders are walked too, as books live there."""
     excluded = exclusion(root, exclude)
-    folders: dict[str, list[str]] = {}
     reached = [paths.real(root)]
-    waiting = [root]
+    waiting, regular = [root], Node.FILE
     while waiting:
         folder = waiting.pop()
         listing = files.listing(folder)
         if folder != root and is_skipped(folder, listing):
             continue
-        names = [name for name, node in listing.items() if node is Node.FILE]
+        names = [name for name, node in listing.items() if node is regular]
         if len(names) < len(listing):
-            for name in sorted((name for name, node in listing.items() if node is not Node.FILE), reverse=True):
+            for name in sorted((name for name, node in listing.items() if node is not regular), reverse=True):
                 path = paths.join(folder, name)
                 if listing[name] is Node.SYMLINK and not _is_new(files, path, reached):
                     continue
@@ -69,8 +72,7 @@ def walk(files: Files, root: str, exclude: Iterable[str] = ()) -> Tree:
                     names.append(name)
                 elif name not in _SKIPPED and not (excluded and excluded(path + "/")):
                     waiting.append(path)
-        folders[folder] = [name for name in names if not excluded(f"{folder}/{name}")] if excluded else names
-    return Tree(folders)
+        yield folder, [name for name in names if not excluded(f"{folder}/{name}")] if excluded else names
 
 
 def is_skipped(folder: str, listing: Mapping[str, Node]) -> bool:

@@ -34,5 +34,5 @@ def test_where_no_worker_starts_the_work_is_done_here(monkeypatch):
 @pytest.mark.parametrize("word", ["b", "dies", "raises"])
 def test_shared_work_is_whole_and_in_order_whatever_befalls_a_worker(word):
     with Pool() as pool:
-        results = pool.share(job, lambda items: [(items[0].upper(), 0)], [[word]] * 5 + [["z"]])
+        results = pool.share(job, lambda items: [(items[0].upper(), 0)], [[word]] * 5 + [["z"]])()
     assert [result[0][0] for result in results] == [word.upper()] * 5 + ["Z"]

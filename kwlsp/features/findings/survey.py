@@ -4,7 +4,7 @@ import io
 import json
 import sys
 from collections.abc import Collection
-from functools import partial
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from kwlsp import paths
@@ -41,10 +41,10 @@ def all_pages(workspace: Workspace) -> list[str]:
 
 def survey_book(workspace: Workspace, codes: tuple[str, ...]) -> Survey:
     """As the files are on disk. Any thread may call it."""
-    pages = all_pages(workspace)
+    pages = cache(partial(all_pages, workspace))
     stage = Stage(_STAGE, partial(_job, codes, frozenset()), _BATCH, f"{codes} {code_checksum('features')}")
     data = workspace.index.results(stage, pages)
-    return _survey(data, workspace.index.skipped.intersection(pages), codes)
+    return _survey(data, workspace.index.skipped.intersection(pages()), codes)
 
 
 def survey_pages(workspace: Workspace, codes: tuple[str, ...], pages: list[str], named: frozenset[str]) -> Survey:
