@@ -33,9 +33,11 @@ def read_usual(string: str) -> Usual | None:
     top = _TOP.match(string)
     at = string.rfind("\n\n## Keyword ")
     end = _END.match(string, at) if top and at >= top.end() - 1 else None
-    if not top or not end or "\0" in string or "\1" in string:
+    if not top or not end:
         return None
     body = string[top.end() : at + 1]
+    if "\0" in body or "\1" in body:
+        return None
     # With the entries' links gone, little is left to look at. Most often they are all the same link.
     if tail := _TAIL.search(body):
         body = body.replace(tail[0] + BULLET, "\0").replace(tail[0], "\1")

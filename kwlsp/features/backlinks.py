@@ -18,7 +18,7 @@ from kwlsp.index.files import File, Node
 from kwlsp.index.links import link_path
 from kwlsp.index.reader import Reader, is_markdown
 from kwlsp.index.stages import LINKS
-from kwlsp.index.store import file_id
+from kwlsp.index.store import posting
 from kwlsp.index.tree import walk
 from kwlsp.index.workspace import Workspace
 from kwlsp.markdown.document import Document, Heading, Link, LinkKind
@@ -133,7 +133,7 @@ def _looked_over(workspace: Workspace, targets: Collection[str]) -> list[str]:
         output = LINKS.job(disk, unread[at : at + LINKS.batch])
         ids = {each for key, posted in output.postings.items() if enclosing(key, keys) for each in posted}
         read.update(member.path for member in output.members)
-        found.update(member.path for member in output.members if file_id(member.path) in ids)
+        found.update(member.path for member in output.members if posting(member.path) in ids)
     if lost := [page for page in unread if page not in read and page not in workspace.files.buffers]:
         others = f" and {counted(len(lost) - 1, 'other page')}" if len(lost) > 1 else ""
         workspace.index.listener.problem(f"Links were not checked in {disk.relative(lost[0])}{others}: unreadable.")

@@ -92,6 +92,7 @@ class Cache:
             _prune(self.path.parent)
         self.writer = store.connect(str(self.path))
         self.writer.execute("PRAGMA cache_size = -32000")  # KB: rows go all over the tables, and each commit frees it
+        self.writer.execute("PRAGMA wal_autocheckpoint = 8000")  # pages: copying the log can wait for the work's end
         self.reader = store.connect(str(self.path))
         os.utime(self.path)  # in use, for `_prune`
         self._inode = self.path.stat().st_ino

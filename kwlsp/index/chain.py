@@ -46,6 +46,17 @@ def chain(files: Files, root: str, path: str) -> Chain:
     return Chain(place.subject, docs_page, step.subject, tuple(pages), place.book)
 
 
+def guessed(files: Files, path: str, neighbour: str, theirs: Chain | None) -> Chain | None:
+    """Good for its origin and book, as a rule: those of a page about a page, from its name and a neighbour's chain."""
+    if not (theirs and theirs.pages and theirs.origin and paths.parent(neighbour) == paths.parent(path)):
+        return None
+    stem = subject = page_stem(paths.name(path)) or ""
+    while inner := page_stem(stem):
+        stem = inner
+    origin = f"{paths.parent(theirs.origin)}/{stem}"
+    return Chain(None, None, origin, theirs.pages, theirs.book) if stem != subject and files.is_file(origin) else None
+
+
 def header_of(file: File) -> Header:
     """For `File.parsed`."""
     return read_header(file.string)

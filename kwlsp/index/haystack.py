@@ -8,12 +8,12 @@ import re
 from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate
 
 _FEW = 1_500  # lines that are searched sooner in a text of their own
 _MASKS_KEPT = 48
-_NONZERO = bytes([0, *[1] * 255])
+_SHORT = 4096  # bits
 _BITS = [bytes(b"01"[byte >> bit & 1] for byte in range(256)) for bit in range(8)]
 _CLASSES = [  # upper case; lower case and all beyond ASCII; digits
     bytes(b"01"[byte in members] for byte in range(256))
@@ -126,20 +126,31 @@ class Haystack:
         return self._masks[byte]
 
     def _lines(self, places: int) -> Iterator[int]:
-        data = places.to_bytes(places.bit_length() // 8 + 1, "little")
-        marks, at, line = data.translate(_NONZERO), -1, -1
-        while (at := marks.find(1, at + 1)) >= 0:
-            byte = data[at]
-            while byte:
-                place = at * 8 + (byte & -byte).bit_length() - 1
-                byte &= byte - 1
-                if place >= self.starts[line + 1]:
-                    line = bisect_right(self.starts, place) - 1
+        """By halving, which skips empty stretches and leaves alone what nobody waits for."""
+        starts, line = self.starts, -1
+        waiting = [(0, places)]
+        while waiting:
+            offset, part = waiting.pop()
+            while (size := part.bit_length()) > _SHORT:
+                half = 1 << (size - 1).bit_length() - 1
+                waiting.append((offset + half, part >> half))
+                part &= _ones(half)
+            while part:
+                place = offset + (part ^ part - 1).bit_length() - 1
+                if place >= starts[line + 1]:
+                    line = bisect_right(starts, place, line + 1) - 1
                     yield line
+                part >>= starts[line + 1] - offset
+                offset = starts[line + 1]
 
 
 def line_starts(text: bytes) -> "array[int]":
     return array("i", accumulate(map((1).__add__, map(len, text.split(b"\n")[:-1]))))
+
+
+@cache
+def _ones(count: int) -> int:
+    return (1 << count) - 1
 
 
 def _places(text: bytes, table: bytes) -> int:

@@ -26,7 +26,8 @@ T = TypeVar("T")
 
 _STAGES = [KEYWORDS, DECLARATIONS, LINKS]
 # Names can be searched long before every origin has been read to tell which are template words.
-_FIRST_FILL = [ROUGH_KEYWORDS, DECLARATIONS, TEMPLATE_WORDS, LINKS]
+# The rough stage guesses some origins, so the declarations are looked over again.
+_AFTER_ROUGH = [DECLARATIONS, TEMPLATE_WORDS, DECLARATIONS, LINKS]
 _SMALL = 1_000  # files
 _LARGE = 5_000
 _MOMENT = 2.0  # seconds
@@ -186,10 +187,6 @@ class Index:
             if self._rebuild or not self._full:
                 self.listener.busy()
             self._walk()
-            # What came into a folder between its walk and its watch was reported by nobody.
-            if (new := self._watch()) is not None:
-                self._walk()
-                changes = None if changes is None else changes | new
             self._refresh(_STAGES, changes)
             if (new := self._watch()) is not None:
                 self.changed(new or None)
@@ -207,6 +204,8 @@ class Index:
 
     def _gave_up(self, error: Exception) -> None:
         self._full.clear()
+        if self._tree:
+            self._watcher.cover(self._tree.folders, self._tree.size)
         self.listener.problem(f"Indexing failed: {error}. The next change on disk starts it again.")
 
     def _walk(self) -> None:
@@ -218,9 +217,16 @@ class Index:
     def _watch(self) -> set[str] | None:
         """The root's folders, and those of the origins outside it."""
         root, folders = self._bounds.root, self.tree.folders
-        origins = self._write(lambda indexer: _origins(indexer.db)) if self._reader.top != root else []
+        origins = self.ask(_origins) if self._reader.top != root else []
         outside = {paths.parent(origin) for origin in origins if not paths.within(origin, root)}
         return self._watcher.cover({*folders, *outside}, self.tree.size)
+
+    def _listen(self, changes: Collection[str] | None) -> Collection[str] | None:
+        """Watch the tree. What came into a folder between its walk and its watch was reported by nobody."""
+        if (new := self._watch()) is None:
+            return changes
+        self._walk()
+        return None if changes is None else {*changes, *new}
 
     def _refresh(self, stages: list[Stage], changes: Collection[str] | None) -> None:
         def work(indexer: Indexer) -> None:
@@ -230,18 +236,29 @@ class Index:
                 self._rebuild = False
             unfilled = {stage.name for stage in stages} - self._full
             hurried = self._background and KEYWORDS.name in unfilled and self.tree.size > _LARGE
-            for stage in _FIRST_FILL if hurried and store.is_empty(indexer.db, KEYWORDS.name) else stages:
-                first = stage.name in unfilled
-                if not first and changes is not None and not changes:
-                    continue
-                with self.cache.turn(stage.name, lambda: self._closed):
-                    refresh(indexer, stage, partial(self._items, indexer.db, stage), None if first else changes)
-                if stage is not KEYWORDS or first:
-                    update_catalog(indexer.db)
-                self._full.add(stage.name)
-                self.generation += 1
+            if rough := hurried and store.is_empty(indexer.db, KEYWORDS.name):
+                # Before the watch: on Linux that hears each file being opened, which would take a fifth of the time.
+                self._fill(indexer, ROUGH_KEYWORDS, None, first=True)
+            known = self._listen(changes) if self._background else changes
+            if rough:
+                self.listener.changed(Changes(anything=True))
+            for stage in _AFTER_ROUGH if rough else stages:
+                if stage.name in unfilled:
+                    self._fill(indexer, stage, None, first=True)
+                elif known is None or known:
+                    self._fill(indexer, stage, known, first=False)
 
         self._write(work)
+
+    def _fill(self, indexer: Indexer, stage: Stage, changes: Collection[str] | None, first: bool) -> None:
+        with self.cache.turn(stage.name, lambda: self._closed):
+            read = refresh(indexer, stage, partial(self._items, indexer.db, stage), changes)
+        if stage is not KEYWORDS or first:
+            update_catalog(indexer.db)
+        self._full.add(stage.name)
+        self.generation += 1
+        if read:
+            indexer.progress(Progress(stage.step or stage.name, read, read))
 
     def _write(self, work: Callable[[Indexer], T]) -> T:
         """Run `work` with the one writing connection and a pool, from the start again if the store fails."""
@@ -254,7 +271,10 @@ class Index:
                         raise PoolClosedError
                     try:
                         self.cache.check_present()
-                        return work(Indexer(db, self._reader, self._pool, progress, self._failed, awaited))
+                        result = work(Indexer(db, self._reader, self._pool, progress, self._failed, awaited))
+                        with db.lock:
+                            db.execute("PRAGMA wal_checkpoint")
+                        return result
                     except (OSError, *DAMAGE) as error:
                         if self.cache.path is None and edition == self.cache.edition:
                             raise

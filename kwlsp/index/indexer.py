@@ -19,8 +19,7 @@ from kwlsp.index.store import Reading
 
 _SMALL = 2_000_000  # bytes that are read sooner than a worker starts
 _OVERHEAD = 2_000  # what opening a file costs, in the same unit
-_STORE_EVERY = 5.0  # seconds
-_CATALOG_EVERY = 9.0
+_CATALOG_EVERY = 9.0  # seconds
 _NEARLY_DONE = 0.8  # from here on, the catalog that follows the stage is soon enough
 _FEW_CHANGES = 50
 _MANY_FILES = 15_000  # whose stamps take longer than a worker's start
@@ -46,8 +45,8 @@ class Indexer(NamedTuple):
 
 def refresh(
     indexer: Indexer, stage: Stage, items: Callable[[], list[str]], changes: Collection[str] | None = None
-) -> None:
-    """Make the stage hold exactly `items()`. If `changes` is given, nothing else has changed since the last time."""
+) -> int:
+    """Make the stage hold exactly `items()`, and count those read. If given, `changes` are all since the last time."""
     db, stored = indexer.db, store.batches(indexer.db, stage.name)
     suspect = _suspicion(indexer.reader, changes)
     compared = _compare(indexer, [(batch, old, packed) for batch, old, packed in stored if suspect(packed)], stage)
@@ -58,8 +57,8 @@ def refresh(
     for batch, _, _ in stored:
         if batch not in outdated:
             wanted.pop(batch, None)
-    if wanted:
-        log.info("%s: read %d of %d files", stage.name, sum(map(len, wanted.values())), total)
+    if unread := sum(map(len, wanted.values())):
+        log.info("%s: read %d of %d files", stage.name, unread, total)
     searchable = stage.name in (KEYWORDS.name, DECLARATIONS.name)
     cataloged = time.monotonic()
     for readings, share in _read(indexer, stage, list(wanted.values())):
@@ -72,6 +71,7 @@ def refresh(
         if searchable and share < _NEARLY_DONE and time.monotonic() > cataloged + _CATALOG_EVERY:
             update_catalog(db)
             cataloged = time.monotonic()
+    return unread
 
 
 def update_catalog(db: store.Database) -> None:
@@ -108,7 +108,7 @@ def _read(indexer: Indexer, stage: Stage, batches: list[list[str]]) -> Iterator[
         done += len(batch)
         if done < total:
             indexer.progress(Progress(stage.step or stage.name, done, total))
-            if time.monotonic() > stored + _STORE_EVERY:
+            if time.monotonic() > stored + stage.interval:
                 yield readings, done / total
                 readings, stored = {}, time.monotonic()
     yield readings, 1.0

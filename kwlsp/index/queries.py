@@ -30,6 +30,9 @@ SELECT t.*, m.path, m.origin FROM (
     ) || '/' || replace(scope, char(9), '/') LIKE ?4)
     GROUP BY depth, scope, owner LIMIT ?5
 ) t CROSS JOIN members m INDEXED BY members_declaring ON m.stage = 'declarations' AND m.id = t.file"""
+_LEAST = f"""
+SELECT m.path FROM postings p CROSS JOIN members m ON m.stage = p.stage AND m.id = p.least & ~{FAINT}
+WHERE p.stage = ? AND p.key = ?"""
 _MANY_FILES = 2_000
 
 
@@ -237,20 +240,17 @@ class Queries:
         return {each for (ids,) in rows for each in array("q", ids)}
 
     def _posted(self, stage: Stage, key: str) -> Iterator[str]:
+        """Most callers want only the first, which is found without unpacking 30,000 ids."""
         self._index.need(stage)
+        first = [path for (path,) in self._all(_LEAST, stage.name, encoded(key))]
+        yield from map(decoded, first)
         for (packed,) in self._all("SELECT ids FROM postings WHERE stage = ? AND key = ?", stage.name, encoded(key)):
-            for member in _ascending(array("q", packed)):
-                query = "SELECT path FROM members WHERE stage = ? AND id = ?"
-                yield from (decoded(path) for (path,) in self._all(query, stage.name, member & ~FAINT))
+            for member in sorted(array("q", packed)):
+                rows = self._all("SELECT path FROM members WHERE stage = ? AND id = ?", stage.name, member & ~FAINT)
+                yield from (decoded(path) for (path,) in rows if path not in first)
 
     def _all(self, query: str, *parameters: object) -> list[Any]:
         return self._index.ask(lambda db: db.execute(query, parameters).fetchall())
-
-
-def _ascending(ids: "array[int]") -> Iterator[int]:
-    """Most callers want only the first."""
-    yield min(ids)
-    yield from sorted(ids)[1:]
 
 
 def _scope(stored: str) -> tuple[str, ...]:

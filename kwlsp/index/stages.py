@@ -10,11 +10,12 @@ from kwlsp import paths
 from kwlsp.book.copies import as_meant, find_copy
 from kwlsp.book.pages import PageKind, page_kind
 from kwlsp.index import store
+from kwlsp.index.chain import guessed
 from kwlsp.index.files import File
 from kwlsp.index.links import link_path
 from kwlsp.index.reader import Bounds, Origin, Reader
 from kwlsp.index.stamps import AGAIN, stamp
-from kwlsp.index.store import FAINT, Member, Output, Reading, Row, file_id
+from kwlsp.index.store import Member, Output, Reading, Row, file_id, posting
 from kwlsp.markdown.document import parse
 from kwlsp.markdown.targets import possible_targets
 from kwlsp.source.model import MEMBERS, TYPES, Declaration, Form, Reach
@@ -35,6 +36,7 @@ class Stage(NamedTuple):
     batch: int  # how many files a batch has on average; a change to one reads them all again
     variant: str = ""  # whatever else the results depend on
     step: str = ""  # what progress is reported as, if not its name
+    interval: float = 10.0  # seconds between two storings; each rewrites the postings of most names
 
 
 def read_batch(bounds: Bounds, job: Job, batch: list[str], reader: Reader | None = None) -> Reading:
@@ -76,22 +78,24 @@ def rows(origin: Origin, root: str) -> Iterator[Row]:
 
 def _keywords(reader: Reader, batch: list[str], rough: bool = False) -> Output:
     output = Output()
-    postings, books, entries = output.postings, Counter[str](), Counter[str]()
+    books, entries = Counter[str](), Counter[str]()
+    chain, before = None, ""
     for path in batch:
         file = reader.files.read(path)
         keywords = reader.keywords(file) if file else None
-        chain = reader.chain(path)
+        chain, before = (rough and guessed(reader.files, path, before, chain)) or reader.chain(path), path
         if not file or not keywords or not chain:
             continue
-        holder, page, names = reader.holder(path), file_id(path), set(keywords.names)
+        names = set(keywords.names)
         # Only a page about a page has template words, and only its origin tells which they are.
-        origin = reader.origin(path) if chain.pages and not rough else None
         output.rough |= rough and bool(chain.pages)
-        faint = _absent(names, origin) if origin else set()
-        for listed, posting in ((names - faint, page), (faint, page | FAINT)):
-            for name in listed:
-                postings[name].append(posting)
-        output.members.append(Member(path, holder))
+        if chain.pages and not rough and (origin := reader.origin(path)):
+            faint = _absent(names, origin)
+            names -= faint
+            _post(output, faint, posting(path, faint=True))
+        _post(output, names, posting(path))
+        is_there = chain.origin and reader.files.is_file(chain.origin)
+        output.members.append(Member(path, chain.origin if is_there else reader.holder(path)))
         books[chain.book] += 1
         entries[chain.book] += len(keywords.names)
         file.forget()  # freeing costs less while it is in the processor's cache
@@ -125,7 +129,7 @@ def _links(reader: Reader, batch: list[str]) -> Output:
             targets = possible_targets(string)
             if targets is None:
                 targets = {link.target for link in parse(string).links}
-            page = file_id(path)
+            page = posting(path)
             folder, own = paths.parent(path), paths.composed(reader.relative(path))
             for key in {_link_key(reader.root, folder, each) for each in targets if not each.startswith("#")}:
                 if key and key != own:
@@ -137,7 +141,7 @@ def _links(reader: Reader, batch: list[str]) -> Output:
 KEYWORDS = Stage("keywords", _keywords, 192)
 ROUGH_KEYWORDS = KEYWORDS._replace(job=partial(_keywords, rough=True))
 TEMPLATE_WORDS = KEYWORDS._replace(step="template words")
-DECLARATIONS = Stage("declarations", _declarations, 8)
+DECLARATIONS = Stage("declarations", _declarations, 8, interval=5.0)
 LINKS = Stage("links", _links, 256)
 
 
@@ -152,6 +156,12 @@ def _link_key(root: str, folder: str, target: str) -> str | None:
     anonymous = f"{folder}/"
     linked = link_path(root, anonymous, target)
     return paths.composed(paths.relative(linked, root)) if linked and linked != anonymous else None
+
+
+def _post(output: Output, names: set[str], page: bytes) -> None:
+    postings = output.postings
+    for name in names:
+        postings[name].append(page)
 
 
 def _grade(found: Declaration) -> int:

@@ -35,7 +35,7 @@ CREATE UNIQUE INDEX members_by_id ON members (stage, id);
 CREATE INDEX members_by_batch ON members (batch);
 CREATE INDEX members_by_origin ON members (origin, id, stage) WHERE origin IS NOT NULL AND stage = 'keywords';
 CREATE INDEX members_declaring ON members (id, path, origin, stage) WHERE stage = 'declarations';
-CREATE TABLE postings (stage TEXT, key BLOB, clear INTEGER, ids BLOB);
+CREATE TABLE postings (stage TEXT, key BLOB, clear INTEGER, least INTEGER, ids BLOB);
 CREATE UNIQUE INDEX postings_by_key ON postings (stage, key);
 CREATE TABLE declarations (
     name TEXT, grade INTEGER, depth INTEGER, scope TEXT, owner INTEGER, preference INTEGER, file INTEGER,
@@ -48,6 +48,7 @@ CREATE TABLE state (catalog_outdated INTEGER, edition INTEGER);
 INSERT INTO state VALUES (0, 0);
 PRAGMA user_version = {VERSION};
 """
+_POST = "INSERT INTO postings VALUES (?, ?, ?, ?, ?)"
 
 
 class Database(sqlite3.Connection):
@@ -93,7 +94,7 @@ class Output:
     """What a stage makes of one batch."""
 
     members: list[Member] = field(default_factory=list)
-    postings: defaultdict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
+    postings: defaultdict[str, list[bytes]] = field(default_factory=lambda: defaultdict(list))  # each a `posting`
     declarations: list[tuple[object, ...]] = field(default_factory=list)  # plain tuples pickle five times faster
     sources: list[tuple[int, str, str]] = field(default_factory=list)  # id, path and scope segments, names
     data: bytes = b""
@@ -107,7 +108,7 @@ class Reading(NamedTuple):
     touched: bytes
     keys: bytes
     data: bytes
-    # Members, postings, declarations and sources. As objects, those of many batches would leave the heap in shreds.
+    # Members, the postings of `keys`, declarations and sources. As objects, many batches would shred the heap.
     pickled: bytes
 
 
@@ -116,14 +117,19 @@ def reading(output: Output, touched: list[str], stamp: int) -> Reading:
         (file_id(path), encoded(path), encoded(origin) if origin else None, stamp, data)
         for path, origin, stamp, data in output.members
     ]
-    postings = {encoded(key): array("q", ids).tobytes() for key, ids in output.postings.items()}
+    keys = [key for key in output.postings if "\0" not in key]  # `pack` cannot hold it, nor can a name or a path
+    postings = [*map(b"".join, map(output.postings.__getitem__, keys))]
     pickled = pickle.dumps((members, postings, output.declarations, output.sources))
-    return Reading(stamp, pack(touched), pack(output.postings), output.data, pickled)
+    return Reading(stamp, pack(touched), pack(keys), output.data, pickled)
 
 
 def file_id(path: str) -> int:
     """The same in every index, and smaller for a shorter path: the least posting of a name is its best entry."""
     return min(len(path), 1023) << 52 | digest(path) >> 11
+
+
+def posting(path: str, faint: bool = False) -> bytes:
+    return (file_id(path) | FAINT * faint).to_bytes(8, sys.byteorder)
 
 
 def encoded(path: str) -> bytes:
@@ -195,15 +201,15 @@ def replace(db: sqlite3.Connection, stage: str, dropped: Iterable[int], added: d
         db.executemany("INSERT INTO members VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
         db.executemany(f"INSERT OR IGNORE INTO declarations VALUES ({', '.join('?' * len(Row._fields))})", declarations)
         db.executemany("INSERT INTO sources VALUES (?, ?, ?)", sources)
-        for key, ids in postings.items():
+        for key, ids in zip(_keys(new.keys), postings, strict=True):
             changed[key] += ids
     if db.execute("SELECT 1 FROM postings WHERE stage = ?", (stage,)).fetchone():
         gone |= {member | FAINT for member in gone}
         for key, ids in changed.items():
             _repost(db, stage, key, gone, ids)
     else:
-        fresh = ((stage, key, _clear(changed[key]), changed[key]) for key in sorted(changed) if changed[key])
-        db.executemany("INSERT INTO postings VALUES (?, ?, ?, ?)", fresh)
+        fresh = ((stage, key, _clear(ids), min(_ids(ids)), ids) for key in sorted(changed) if (ids := changed[key]))
+        db.executemany(_POST, fresh)
 
 
 def _drop(db: sqlite3.Connection, stage: str, batch: int, gone: set[int]) -> list[bytes]:
@@ -212,7 +218,11 @@ def _drop(db: sqlite3.Connection, stage: str, batch: int, gone: set[int]) -> lis
     db.execute(f"DELETE FROM members {where[0]}", where[1])
     row = db.execute("SELECT keys FROM batches WHERE stage = ? AND id = ?", (stage, batch)).fetchone()
     db.execute("DELETE FROM batches WHERE stage = ? AND id = ?", (stage, batch))
-    return zlib.decompress(row[0]).split(b"\0")[:-1] if row else []
+    return _keys(row[0]) if row else []
+
+
+def _keys(packed: bytes) -> list[bytes]:
+    return zlib.decompress(packed).split(b"\0")[:-1]
 
 
 def _undeclare(db: sqlite3.Connection, files: set[int]) -> None:
@@ -229,7 +239,7 @@ def _repost(db: sqlite3.Connection, stage: str, key: bytes, gone: set[int], adde
     row = db.execute("SELECT rowid, clear, ids FROM postings WHERE stage = ? AND key = ?", (stage, key)).fetchone()
     if row is None:
         if ids:
-            db.execute("INSERT INTO postings VALUES (?, ?, ?, ?)", (stage, key, clear, added))
+            db.execute(_POST, (stage, key, clear, min(ids), added))
         return
     kept, clear = _ids(row[2]), clear + row[1]
     if gone and (lost := gone.intersection(kept)):
@@ -237,8 +247,9 @@ def _repost(db: sqlite3.Connection, stage: str, key: bytes, gone: set[int], adde
             return
         kept = array("q", [member for member in kept if member not in lost])
         clear -= sum(map(FAINT.__gt__, lost))
-    if kept or ids:
-        db.execute("UPDATE postings SET clear = ?, ids = ? WHERE rowid = ?", (clear, (kept + ids).tobytes(), row[0]))
+    if ids := kept + ids:
+        values = clear, min(ids), ids.tobytes(), row[0]
+        db.execute("UPDATE postings SET clear = ?, least = ?, ids = ? WHERE rowid = ?", values)
     else:
         db.execute("DELETE FROM postings WHERE rowid = ?", (row[0],))
 

@@ -38,7 +38,7 @@ def dump(workspace):
     def rows(query):
         return sorted(workspace.index.ask(lambda db: db.execute(query).fetchall()), key=repr)
 
-    postings = [(*row[:3], sorted(array("q", row[3]))) for row in rows("SELECT * FROM postings")]
+    postings = [(*row[:-1], sorted(array("q", row[-1]))) for row in rows("SELECT * FROM postings")]
     members = rows("SELECT stage, id, batch, path, origin, data FROM members")
     return postings, members, rows("SELECT * FROM declarations"), symbols(workspace, ""), workspace.queries.books()
 

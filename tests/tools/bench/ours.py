@@ -96,15 +96,15 @@ def _cold(book, cache, known):
     with Server(KWLSP, book, **cache) as cold:
         require(cold.indexed.wait(LONG), "indexing never ended")
 
-        def reached(*stages):
-            """A stage's first report comes when all before it can be searched."""
-            return next(at for at, value in cold.progress if value.get("message", "").startswith(stages))
+        def reached(stage):
+            """A stage's last report, N/N, comes when it can be searched."""
+            return max(at for at, value in cold.progress if value.get("message", "").startswith(stage))
 
         for entry in known:
             _find(cold, entry)
         figures = {
-            "listed": reached("declarations"),
-            "declared": reached("template words", "links"),
+            "listed": reached("keyword files"),
+            "declared": reached("declarations"),
             "indexed": cold.progress[-1][0],
         }
         return figures | {"rest": cold.memory.now(), "peak": cold.memory.peak}
