@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TypeVar
 
-from kwlsp import paths
+from kwlsp import paths, settings
 from kwlsp.book.pages import KEYWORDS_SUFFIX
 from kwlsp.index import store
 from kwlsp.index.background import Background
@@ -237,11 +237,11 @@ class Index:
             unfilled = {stage.name for stage in stages} - self._full
             hurried = self._background and KEYWORDS.name in unfilled and self.tree.size > _LARGE
             if rough := hurried and store.is_empty(indexer.db, KEYWORDS.name):
-                # Before the watch: on Linux that hears each file being opened, which would take a fifth of the time.
+                # Before the watch: on Linux that hears each file being opened, which would take a sixth of the time.
                 self._fill(indexer, ROUGH_KEYWORDS, None, first=True)
             known = self._listen(changes) if self._background else changes
-            if rough:
-                self.listener.changed(Changes(anything=True))
+            if rough:  # the settings may have changed unheard; taking them in also looks at the open pages again
+                self.listener.changed(Changes([paths.join(self._bounds.root, name) for name in settings.FILES]))
             for stage in _AFTER_ROUGH if rough else stages:
                 if stage.name in unfilled:
                     self._fill(indexer, stage, None, first=True)

@@ -10,7 +10,7 @@ from kwlsp import paths
 from kwlsp.book.copies import as_meant, find_copy
 from kwlsp.book.pages import PageKind, page_kind
 from kwlsp.index import store
-from kwlsp.index.chain import guessed
+from kwlsp.index.chain import guessed_origin
 from kwlsp.index.files import File
 from kwlsp.index.links import link_path
 from kwlsp.index.reader import Bounds, Origin, Reader
@@ -27,6 +27,7 @@ Job = Callable[[Reader, list[str]], Output]
 # The grades of a symbol, in the order that they rank.
 TYPE, FREE, MEMBER, NESTED, WORD, TEMPLATE_WORD = range(6)
 
+_PREFERRED = Form.BODY, Form.PROTOTYPE, Form.FORWARD
 _NOT_WORDS = bytes(c if chr(c).isalnum() or c == ord("_") else 32 for c in range(256))
 
 
@@ -65,12 +66,12 @@ def rows(origin: Origin, root: str) -> Iterator[Row]:
             prefix + len(scope) + bool(scope),
             scope,
             shared if found.reach is Reach.ANYWHERE else file,
-            (Form.BODY, Form.PROTOTYPE, Form.FORWARD).index(found.form),
+            _PREFERRED.index(found.form),
             file,
             *origin.file.point(origin.start + found.span.start),
-            found.kind.value,
-            found.form.value,
-            found.reach.value,
+            str(found.kind),
+            int(found.form),
+            int(found.reach),
             *parts.head,
             parts.bases.of(origin.string) if parts.bases else "",
         )
@@ -79,11 +80,13 @@ def rows(origin: Origin, root: str) -> Iterator[Row]:
 def _keywords(reader: Reader, batch: list[str], rough: bool = False) -> Output:
     output = Output()
     books, entries = Counter[str](), Counter[str]()
-    chain, before = None, ""
+    chain, chained = None, ""
     for path in batch:
         file = reader.files.read(path)
         keywords = reader.keywords(file) if file else None
-        chain, before = (rough and guessed(reader.files, path, before, chain)) or reader.chain(path), path
+        guess = guessed_origin(reader.files, path, chained, chain) if rough else None
+        if not guess:  # else the neighbour's chain serves: it has the same book, and passes through pages too
+            chain, chained = reader.chain(path), path
         if not file or not keywords or not chain:
             continue
         names = set(keywords.names)
@@ -94,8 +97,7 @@ def _keywords(reader: Reader, batch: list[str], rough: bool = False) -> Output:
             names -= faint
             _post(output, faint, posting(path, faint=True))
         _post(output, names, posting(path))
-        is_there = chain.origin and reader.files.is_file(chain.origin)
-        output.members.append(Member(path, chain.origin if is_there else reader.holder(path)))
+        output.members.append(Member(path, guess or reader.holder(path)))
         books[chain.book] += 1
         entries[chain.book] += len(keywords.names)
         file.forget()  # freeing costs less while it is in the processor's cache

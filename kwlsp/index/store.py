@@ -15,6 +15,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from kwlsp.index.files import digest
@@ -123,6 +124,7 @@ def reading(output: Output, touched: list[str], stamp: int) -> Reading:
     return Reading(stamp, pack(touched), pack(keys), output.data, pickled)
 
 
+@lru_cache(maxsize=1024)  # a batch needs each more than once
 def file_id(path: str) -> int:
     """The same in every index, and smaller for a shorter path: the least posting of a name is its best entry."""
     return min(len(path), 1023) << 52 | digest(path) >> 11

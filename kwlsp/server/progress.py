@@ -46,7 +46,11 @@ class Indexing:
             return
         if progress.total >= _WORTH_SHOWING:
             self.begin()
-        if progress.stage != self._last[0] or progress.done == progress.total or time.monotonic() > self._last[1] + _EVERY:
+        if (
+            progress.stage != self._last[0]
+            or progress.done == progress.total
+            or time.monotonic() > self._last[1] + _EVERY
+        ):
             self._last = progress.stage, time.monotonic()
             label, low, high = _STAGES[progress.stage]
             self._percentage = max(self._percentage, low + (high - low) * progress.done // progress.total)

@@ -10,6 +10,7 @@ from kwlsp.index.stages import DECLARATIONS, LINKS
 from kwlsp.index.workspace import Workspace
 from tests.editor import PATIENCE
 from tests.index.test_incremental import dump
+from tests.pages import docs_page, keyword_page
 
 BOOK = """--- a.py
 class Gauge: ...  # Alloy
@@ -65,3 +66,50 @@ def test_a_fill_that_is_cut_short_is_finished_at_the_next_start(fixture, monkeyp
         assert [each.name for each in symbols(first, "A")][:2] == ["Aim", "Alloy"]
     with filled(fixture) as second:
         assert dump(second) == rebuilt(fixture, monkeypatch, tmp_path)
+
+
+def test_an_origin_that_was_guessed_wrong_is_put_right(fixture, monkeypatch, tmp_path):
+    fixture.write("b.py", "class Decoy: ...\n")
+    fixture.write("lib/c.py", "class Dial: ...\n")
+    fixture.write("docs/lib/c.py_docs.md", docs_page("lib/c.py", "class Dial: ...\n"))
+    fixture.write("docs/docs/b.py_docs.md_kw.md", keyword_page("docs/lib/c.py_docs.md", ["Dial"]))
+    seen = {}
+
+    def heard(workspace, step):
+        seen.setdefault(step, {*map(workspace.relative, workspace.queries.origins())})
+
+    with filled(fixture, heard) as workspace:
+        assert (seen["declarations"], seen["links"]) == ({"a.py", "b.py"}, {"a.py", "lib/c.py"})
+        assert [(each.name, each.kind) for each in symbols(workspace, "D")][:1] == [("Dial", "class")]
+        assert dump(workspace) == rebuilt(fixture, monkeypatch, tmp_path)
+
+
+def test_a_page_written_before_the_watch_begins_is_indexed(fixture):
+    def heard(_, step):
+        if not fixture.folder.joinpath("b.py").exists():
+            fixture.write("b.py", "class Dial: ...\n")
+            fixture.write("docs/b.py_kw.md", keyword_page("b.py", ["Dial"]))
+
+    with filled(fixture, heard) as workspace:
+        assert [(each.name, each.kind) for each in symbols(workspace, "Dial")] == [("Dial", "class")]
+
+
+def test_a_stage_is_reported_whole_only_when_it_can_be_searched(fixture):
+    seen = []
+
+    def heard(at):
+        if at.done == at.total:
+            seen.append((at.stage, [each.kind for each in symbols(workspace, "Gauge")]))
+
+    with Workspace(fixture.root, listener=Listener(heard)) as workspace:
+        workspace.index.start()
+        assert workspace.index._background.wait(PATIENCE)
+    assert seen[:2] == [("keywords", ["word"]), ("declarations", ["class"])]
+
+
+def test_a_fill_that_fails_before_the_watch_still_hears_the_next_change(fixture):
+    def fail(*_):
+        raise RuntimeError("no")
+
+    with filled(fixture, fail) as workspace:
+        assert workspace.index._watcher.is_listening

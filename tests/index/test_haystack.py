@@ -22,10 +22,10 @@ def tier(name, query):
     return next((Tier(n) for n, holds in enumerate([*tests, re.search(".*".join(query), lower)]) if holds), None)
 
 
-@given(NAMES, st.text("ab_1é", min_size=1, max_size=5), st.sampled_from([3, 1_500]))
-def test_the_tiers_are_those_of_a_plain_search(names, query, few):
+@given(NAMES, st.text("ab_1é", min_size=1, max_size=5), st.sampled_from([3, 1_500]), st.sampled_from([2, 16, 4096]))
+def test_the_tiers_are_those_of_a_plain_search(names, query, few, short):
     catalog = Catalog.unpacked(Catalog.of([(name, 0) for name in names]).packed())
-    with mock.patch.object(haystack, "_FEW", few):
+    with mock.patch.multiple(haystack, _FEW=few, _SHORT=short):
         found = [(name, found_tier) for found_tier, _, name in catalog.matches(query)]
     assert dict(found) == {name: tier(name, query) for name in names if tier(name, query) is not None}
     assert [each for _, each in found] == sorted(each for _, each in found)

@@ -129,3 +129,21 @@ class Machine(RuleBasedStateMachine):
 
 TestIncrementalIndex = Machine.TestCase
 TestIncrementalIndex.settings = settings(settings.get_profile("seeded"), max_examples=15, stateful_step_count=15)
+
+
+def test_a_link_with_a_nul_costs_no_other_link(make):
+    fixture = make("--- a.py\n--- book a.py: A\n--- docs/notes.md\n[x](a%00b.md) [y](../a.py)")
+    with fixture.workspace() as workspace:
+        assert fixture.path("docs/notes.md") in workspace.queries.linking(fixture.path("a.py"))
+
+
+def test_stamps_that_workers_compare_show_each_change(make, monkeypatch):
+    monkeypatch.setattr(indexer, "_MANY_FILES", 0)
+    monkeypatch.setattr(indexer, "_STAMPED_AT_ONCE", 1)
+    fixture = make("".join(f"--- m{n}.py\nclass Old: ...\n--- book m{n}.py: Old\n" for n in range(40)))
+    with fixture.workspace() as workspace:
+        assert len(symbols(workspace, "Old")) == 40
+    for n in range(0, 40, 3):
+        fixture.write(f"m{n}.py", "class Fresh: ...\n")
+    with fixture.workspace() as workspace:
+        assert (len(symbols(workspace, "Old")), len(symbols(workspace, "Fresh"))) == (26, 14)

@@ -122,7 +122,10 @@ async def test_the_next_start_reads_only_what_changed_meanwhile(start, make):
     second = await start(fixture)
     await second.indexed()
     assert await second.names("Gau") == ["Gauge", "Gaunt"]
-    assert [value["message"] for value in second.progress if value["kind"] == "report"] == ["declarations 0/1", "declarations 1/1"]
+    assert [value["message"] for value in second.progress if value["kind"] == "report"] == [
+        "declarations 0/1",
+        "declarations 1/1",
+    ]
 
 
 async def test_folders_added_and_removed(start, tmp_path):

@@ -8,7 +8,7 @@ from statistics import median
 
 from tests.reference import PROJECT
 from tests.tools import setup
-from tests.tools.bench import ours, peers, probes, report
+from tests.tools.bench import floors, ours, peers, probes, report
 
 SEED = 1
 _TURNS = 3
@@ -24,6 +24,7 @@ def measure(book, with_peers, with_marksman):
         *[(peers.bare,), (ours.first_definition, known)] * _TURNS,
         (ours.server, pages, known, queries),
         (peers.rumdl, queries),
+        (floors.floors,),
         *[(peers.lychee,), (ours.check, pages[0][0].page)] * _TURNS,
         (ours.generate,),
         *[(peers.marksman, queries)] * with_marksman,

@@ -22,6 +22,8 @@ PEERS = {
     "marksman index": ("marksman's first answer", "s"),
     "marksman query": ("marksman's median symbol query", "ms"),
     "marksman rest": ("marksman's memory at rest", "MB"),
+    "stat floor": ("floor: list every folder and `stat` every file", "s"),
+    "names floor": ("floor: list, read the keyword files with one regular expression, store the postings", "s"),
 }
 ROWS = [
     Row("First definition, empty cache", "first definition", "s", 2, "bare start"),
@@ -67,7 +69,7 @@ def table(full, tenth):
         met = ("yes" if full[row.figure] <= limit else "**no**") if limit else ""
         small = shown(tenth[row.figure], row.unit) if row.figure in tenth else ""
         lines.append(f"| {row.title} | {small} | {shown(full[row.figure], row.unit)} | {target} | {met} |")
-    lines += ["", "| peer, on the full book | |", "| --- | --- |"]
+    lines += ["", "| peers and floors, on the full book | |", "| --- | --- |"]
     lines += (f"| {title} | {shown(full[key], unit)} |" for key, (title, unit) in PEERS.items() if key in full)
     return "\n".join(lines)
 
