@@ -1,4 +1,4 @@
-"""A shortcut for pages in the most common layout to the letter. It is tested equal to the structural reader."""
+"""Shortcuts for pages in the most common layout to the letter. `read_usual` is tested equal to the general reader."""
 
 import re
 from typing import NamedTuple
@@ -20,6 +20,7 @@ _END = re.compile(
     r"((?:- \*\*[A-Za-z][A-Za-z &-]*+(?<! )\*\*: [A-Za-z0-9 ,-]++\n)*+)"
     r"\n(?:---\n\n\*[A-Za-z ]++\*|<!-- [^\n<>]++(?<=--)>)\n*+\Z"
 )
+_ITEM = re.compile(r"\n- (?:\*\*`([\w./+~-]{1,400}+)`\*\*)?", re.ASCII)
 _LONGEST_NAME = 400
 
 
@@ -53,3 +54,11 @@ def read_usual(string: str) -> Usual | None:
     return (
         None if body[done:].strip("\n") else Usual(groups, Span(top.end(), string.index("##", at)), Span(*end.span(1)))
     )
+
+
+def glanced_names(data: bytes) -> set[str] | None:
+    """In a quarter of the time, and only as a rule right: it checks the page's top and its bullets, and no more."""
+    string = data.decode("latin-1")  # all that is looked at is ASCII
+    top, end = _TOP.match(string), string.rfind("\n\n## Keyword ")
+    names = set(_ITEM.findall(string, top.end(), end)) if top and end > 0 else None
+    return names if names and "" not in names else None

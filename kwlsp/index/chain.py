@@ -46,18 +46,6 @@ def chain(files: Files, root: str, path: str) -> Chain:
     return Chain(place.subject, docs_page, step.subject, tuple(pages), place.book)
 
 
-def guessed_origin(files: Files, page: str, neighbour: str, theirs: Chain | None) -> str | None:
-    """For a page about a page, from its name: as a rule that lies beside the origin of its like in the same folder."""
-    folder, _, name = page.rpartition("/")
-    if not (theirs and theirs.pages and theirs.origin and paths.parent(neighbour) == folder):
-        return None
-    stem = subject = page_stem(name) or ""
-    while inner := page_stem(stem):
-        stem = inner
-    origin = f"{paths.parent(theirs.origin)}/{stem}"
-    return origin if stem != subject and files.is_file(origin) else None
-
-
 def header_of(file: File) -> Header:
     """For `File.parsed`."""
     return read_header(file.string)

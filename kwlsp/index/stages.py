@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from kwlsp import paths
 from kwlsp.book.copies import as_meant, find_copy
-from kwlsp.book.pages import PageKind, page_kind
+from kwlsp.book.pages import PageKind, page_kind, page_stem
+from kwlsp.book.usual import glanced_names
 from kwlsp.index import store
-from kwlsp.index.chain import guessed_origin
-from kwlsp.index.files import File
+from kwlsp.index.files import File, Files, UnreadableError
 from kwlsp.index.links import link_path
 from kwlsp.index.reader import Bounds, Origin, Reader
 from kwlsp.index.stamps import AGAIN, stamp
@@ -44,9 +44,11 @@ def read_batch(bounds: Bounds, job: Job, batch: list[str], reader: Reader | None
     reader = reader or _reader(bounds)
     reader.look_again()
     output = job(reader, batch)
+    if output.rough:
+        return store.reading(output, [], AGAIN)
     seen = reader.files.touched  # the stamp of a file's content also says whether it is there
     touched = sorted(path for path in seen if path[0] != "?" or path[1:] not in seen)
-    return store.reading(output, touched, AGAIN if output.rough else stamp(reader.files, touched))
+    return store.reading(output, touched, stamp(reader.files, touched))
 
 
 def rows(origin: Origin, root: str) -> Iterator[Row]:
@@ -80,15 +82,18 @@ def rows(origin: Origin, root: str) -> Iterator[Row]:
 def _keywords(reader: Reader, batch: list[str], rough: bool = False) -> Output:
     output = Output()
     books, entries = Counter[str](), Counter[str]()
-    chain, chained = None, ""
+    mirrors: dict[str, str] = {}  # for a folder of pages, that of their origins
     for path in batch:
+        folder = paths.parent(path)
+        if rough and folder in mirrors and _glance(reader.files, path, mirrors[folder], output):
+            continue
         file = reader.files.read(path)
         keywords = reader.keywords(file) if file else None
-        guess = guessed_origin(reader.files, path, chained, chain) if rough else None
-        if not guess:  # else the neighbour's chain serves: it has the same book, and passes through pages too
-            chain, chained = reader.chain(path), path
+        chain = reader.chain(path)
         if not file or not keywords or not chain:
             continue
+        if chain.origin:
+            mirrors[folder] = paths.parent(chain.origin)
         names = set(keywords.names)
         # Only a page about a page has template words, and only its origin tells which they are.
         output.rough |= rough and bool(chain.pages)
@@ -97,12 +102,29 @@ def _keywords(reader: Reader, batch: list[str], rough: bool = False) -> Output:
             names -= faint
             _post(output, faint, posting(path, faint=True))
         _post(output, names, posting(path))
-        output.members.append(Member(path, guess or reader.holder(path)))
+        output.members.append(Member(path, reader.holder(path)))
         books[chain.book] += 1
         entries[chain.book] += len(keywords.names)
         file.forget()  # freeing costs less while it is in the processor's cache
     output.data = json.dumps({book: (books[book], entries[book]) for book in books}).encode()
     return output
+
+
+def _glance(files: Files, page: str, sources: str, output: Output) -> bool:
+    """Take a page that looks usual at its word, and the file of its name in `sources` for its origin."""
+    name = paths.name(page)
+    while stem := page_stem(name):
+        name = stem
+    origin = f"{sources}/{name}"
+    try:
+        names = glanced_names(files.data(page)) if files.is_file(origin) else None
+    except UnreadableError:
+        return False
+    if names:
+        _post(output, names, posting(page))
+        output.members.append(Member(page, origin))
+        output.rough = True
+    return bool(names)
 
 
 def _declarations(reader: Reader, batch: list[str]) -> Output:

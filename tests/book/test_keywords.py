@@ -7,6 +7,7 @@ from hypothesis import given, settings, strategies
 
 from kwlsp.book.header import read_any_header, read_header
 from kwlsp.book.keywords import Keywords, read_keywords
+from kwlsp.book.usual import glanced_names
 from tests.book.layouts import LAYOUTS, NAMES, TITLE, usual
 from tests.markdown.strategies import PIECES
 from tests.reference import reference
@@ -189,6 +190,21 @@ def test_the_shortcuts_equal_the_structural_reader(page):
         assert getattr(fast, part) == getattr(structural, part)
     assert [fast.find(name) for name in fast.names] == [structural.find(name) for name in fast.names]
     assert read_header(page)[:2] == read_any_header(page)[:2]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "names"),
+    [
+        ("", "", {"Pool", "get", "a/b.h"}),
+        ("`get`", "`größe`", None),
+        ("**`get`**", "**get**", None),
+        ("# Keyword Index", "# Words", None),
+        ("## Keyword ", "## ", None),
+    ],
+)
+def test_a_glance_gives_the_names_of_a_usual_page_and_of_no_other(old, new, names):
+    page = usual({"Classes": ["Pool"], "Functions": ["get", "a/b.h"]})
+    assert glanced_names(page.replace(old, new).encode()) == names
 
 
 @settings(derandomize=True, max_examples=400, deadline=None)

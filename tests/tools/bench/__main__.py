@@ -19,11 +19,10 @@ def measure(book, with_peers, with_marksman):
     known = [entry for entries in pages for entry in entries if entry.lands][::3]
     names = sorted({entry.name for entries in pages for entry in entries if entry.name.isidentifier()})
     queries = probes.queries(names, SEED)
-    # A shared machine's speed drifts, so each peer runs next to what it is compared with, and short steps take turns.
+    # A shared machine's speed drifts, so each peer runs next to what it is compared with, and the two take turns.
     steps = [
         *[(peers.bare,), (ours.first_definition, known)] * _TURNS,
-        (ours.server, pages, known, queries),
-        (peers.rumdl, queries),
+        *[(ours.server, pages, known, queries), (peers.rumdl, queries)] * _TURNS,
         (floors.floors,),
         *[(peers.lychee,), (ours.check, pages[0][0].page)] * _TURNS,
         (ours.generate,),
