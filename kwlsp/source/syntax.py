@@ -29,7 +29,10 @@ Section = Literal["declarations", "uses"]
 _CHUNK = 4096
 _QUICK = 0.02
 _MOST_GAPS = 200
-_GAP = re.compile(b" " * 48 + rb"[ \n]*+")
+_GAPS = {
+    "c": re.compile(b" " * 48 + rb"[ \n]*+"),
+    "python": re.compile(b" " * 48 + rb"(?<! {49})(?:[ \n]*(?=\n)|(?<=\S {48}) *+)"),  # never a line's indentation
+}
 _MAX_ANGLES = 500
 _NOT_ANGLES = bytes(set(range(256)) - set(b"<>;{}"))
 _LONG_STATEMENT = re.compile(rb"[<>]{%d,}" % _MAX_ANGLES)
@@ -140,7 +143,7 @@ def _parse(data: bytes, language: Language) -> Node | None:
     def read(offset: int, _point: object) -> bytes:
         return b"" if time.thread_time() > deadline else data[offset : offset + _CHUNK]
 
-    ranges = _without_gaps(data) if language.family == "c" else None  # where no indentation counts
+    ranges = _without_gaps(data, gap) if (gap := _GAPS.get(language.family)) else None
     tree = Parser(_grammar(language.grammar), included_ranges=ranges).parse(read)
     if time.thread_time() > deadline:
         return None
@@ -148,11 +151,11 @@ def _parse(data: bytes, language: Language) -> Node | None:
     return tree.root_node
 
 
-def _without_gaps(data: bytes) -> list[tree_sitter.Range]:
+def _without_gaps(data: bytes, gap: re.Pattern[bytes]) -> list[tree_sitter.Range]:
     """Most of an outline is blank, and the lexer would step through it. It searches the ranges for each token."""
     from tree_sitter import Range
 
-    gaps = sorted(heapq.nlargest(_MOST_GAPS, map(re.Match.span, _GAP.finditer(data)), lambda gap: gap[1] - gap[0]))
+    gaps = sorted(heapq.nlargest(_MOST_GAPS, map(re.Match.span, gap.finditer(data)), lambda it: it[1] - it[0]))
     starts, ends = [0, *(end for _, end in gaps)], [*(start + 1 for start, _ in gaps), len(data)]
     return [Range((0, 0), (0, 0), start, end) for start, end in zip(starts, ends, strict=True)]
 

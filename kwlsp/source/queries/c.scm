@@ -1,7 +1,7 @@
 ;;; Declarations, in the outline that c_outline.py leaves. Macros and includes are read by c_text.py.
 
 [(template_declaration) (friend_declaration)] @wrapper
-(compound_statement) @closure
+(compound_statement . (_)) @closure
 (linkage_specification body: [(declaration) (function_definition)]) @wrapper
 
 (namespace_definition name: (_)? @name body: (_) @body) @namespace
