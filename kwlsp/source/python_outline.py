@@ -24,7 +24,7 @@ _BULK = re.compile(rf"""(?=[("'#\[{{\\])(?:{_brackets(9)}|{STRING}|#[^\n]*+|\\\n
 _ASSIGNED = re.compile(r" *=(?!=)")
 _DEFINITION = re.compile(r"(?:async\s+)?(?:(def)|class)\b")
 _TELLING = re.compile(r"^@|^type \w|\bimport\b|\b(?:self|cls)\.\w+ *[=:,)\]](?!=)")
-_CLAUSE = re.compile(r"(?:async|if|elif|else|try|except|finally|while|for|with|match|case)\b(?:[^:]++|:=)*+:\s*+")
+_CLAUSE = re.compile(r"(?:async|if|elif|else|try|except|finally|while|for|with|match|case)\b(?:[^:]++|:=)*+:")
 
 
 @dataclass(slots=True)
@@ -82,11 +82,11 @@ def _without_dull_lines(code: str) -> str:
 
 
 def _telling(text: str) -> str:
-    """The statement, without an `else:` or the like before it, if it may import, decorate or set a field."""
+    """The statement, with `_;` for an `else:` or the like before it, if it may import, decorate or set a field."""
     if not (text[0] in "@t" or "self." in text or "cls." in text or "import" in text):
         return ""
     clause = _CLAUSE.match(text)
-    statement = text[clause.end() :] if clause else text
+    statement = "_;".ljust(clause.end()) + text[clause.end() :] if clause else text
     return statement if _TELLING.search(statement) else ""
 
 
