@@ -1,11 +1,12 @@
 """`kwlsp check`."""
 
+import gc
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from kwlsp import paths
+from kwlsp import YOUNG_OBJECTS, paths
 from kwlsp.cli import check_formats, check_text
 from kwlsp.cli.opening import named_path, open_workspace, require_book, workspace_arguments
 from kwlsp.cli.terminal import UsageError, complain, place, shown_path
@@ -47,6 +48,7 @@ def run(options: Namespace) -> int:
     if options.diff and options.format != "text":
         raise UsageError(f"--diff prints a patch; leave out --format {options.format}")
     accepted = _read_baseline(options.baseline, options.update_baseline)
+    gc.set_threshold(5 * YOUNG_OBJECTS)  # a finding is a dozen objects, and none of them is garbage
     with open_workspace(options) as workspace:
         severity, scope = _severity(workspace, options), _scope(workspace, options.paths)
         survey = _surveyor(workspace, tuple(severity), scope)

@@ -4,7 +4,7 @@ import heapq
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -25,6 +25,7 @@ _SEPARATOR = re.compile(r"(::|[./#])")
 _MOST_QUALIFIERS = 20
 _FEW = 1_500
 _MOST_CHOICES = 20
+_AT_ONCE = 32  # names in one query
 _MOST_LISTS = 20  # tried for a name's best entry; only the files that changed since indexing fail
 
 
@@ -60,7 +61,7 @@ def declarations_of(workspace: Workspace, written: str, near: str | None = None)
     book = workspace.book_of(paths.parent(near)) if near else None
     mirrored = paths.join(paths.parent(book), paths.relative(near, book)) if near and book else near or workspace.root
     for grade in range(NESTED):
-        if found := [each for each, _ in search.things(query, query.name, grade, 200)]:
+        if found := [each for each, _ in search.things(query, [query.name], grade, 200)]:
             return sorted(found, key=lambda each: paths.distance(each.origin, mirrored)[0])[:_MOST_CHOICES]
     return []
 
@@ -106,21 +107,32 @@ class _Search:
             catalogs.append(Catalog.of(sorted(self._unsaved, key=lambda pair: pair[::-1])))
         matches = [catalog.typos(query.name) if typo else catalog.matches(query.name) for catalog in catalogs]
         seen: set[tuple[str, int]] = set()
-        for tier, grade, name in heapq.merge(*matches, key=itemgetter(0, 1)):
+
+        def wanted(tier: Tier, grade: int, name: str) -> bool:
+            if (name, grade) in seen:
+                return False
+            seen.add((name, grade))
             if grade >= WORD:
                 # A word has no scope. Its page's path is worth a look only if the word is the one asked for.
-                wanted = tier is Tier.EXACT or not query.qualifiers
-            else:
-                wanted = allowed is None or name in allowed or (name, grade) in self._unsaved
-            if wanted and (name, grade) not in seen:
-                seen.add((name, grade))
-                yield from self._symbols(query, name, tier, grade)
+                return tier is Tier.EXACT or not query.qualifiers
+            return allowed is None or name in allowed or (name, grade) in self._unsaved
 
-    def things(self, query: _Query, name: str, grade: int, most: int) -> list[tuple[Declared, list[str]]]:
+        for (tier, grade), group in groupby(heapq.merge(*matches, key=itemgetter(0, 1)), itemgetter(0, 1)):
+            names = (match[2] for match in group if wanted(*match))
+            # Exact matches have an order of their own, which a merge must keep.
+            rank = tier, grade if tier else grade >= WORD
+            yield from self._words(query, names, rank) if grade >= WORD else self._declared(query, names, grade, rank)
+
+    def things(self, query: _Query, names: list[str], grade: int, most: int) -> Iterator[tuple[Declared, list[str]]]:
         """Each with the segments that the qualifiers matched."""
-        like = self._like(query)
-        placed = self.workspace.queries.things(name, grade, like, self._edited, most * (5 if query.qualifiers else 1))
-        if unsaved := self._unsaved.get((name, grade)):
+        most *= 5 if query.qualifiers else 1
+        stored = self.workspace.queries.things(names, grade, self._like(query), self._edited, most)
+        for name, placed in zip(names, stored, strict=True):
+            if placed or (name, grade) in self._unsaved:
+                yield from self._fitting(query, placed, self._unsaved.get((name, grade), []))
+
+    def _fitting(self, query: _Query, placed: list[Placed], unsaved: list[Placed]) -> list[tuple[Declared, list[str]]]:
+        if unsaved:
             ordered = sorted(placed + unsaved, key=lambda each: each.row, reverse=True)
             placed = list({each.row[:5]: each for each in ordered}.values())[::-1]
         if not query.qualifiers:
@@ -142,19 +154,23 @@ class _Search:
         queries = self.workspace.queries
         return queries.catalog() if few is None or len(few) > _FEW else queries.catalog_of(list(few), name)
 
-    def _symbols(self, query: _Query, name: str, tier: Tier, grade: int) -> list[Symbol]:
-        workspace = self.workspace
-        # Exact matches have an order of their own, which a merge must keep.
-        rank = tier, grade if tier else grade >= WORD
-        if grade < WORD:
-            return [
-                Symbol(name, it.kind.value, it.container(workspace.root), it.location, _label(query, by, name), rank)
-                for it, by in self.things(query, name, grade, workspace.settings.max_symbols)
-            ]
-        first = next(workspace.queries.listing(name), "") if query.qualifiers else ""
-        matched = _matched(query, workspace.relative(first).split("/"), whole=False) if first else []
-        entry = best_entry(workspace, name) if matched or not query.qualifiers else None
-        return [Symbol(name, "word", "", entry, _label(query, matched, name), rank)] if entry else []
+    def _declared(self, query: _Query, names: Iterator[str], grade: int, rank: tuple[int, int]) -> Iterator[Symbol]:
+        root, most = self.workspace.root, self.workspace.settings.max_symbols
+        while some := list(islice(names, _AT_ONCE)):
+            for it, by in self.things(query, some, grade, most):
+                yield Symbol(it.name, it.kind.value, it.container(root), it.location, _label(query, by, it.name), rank)
+
+    def _words(self, query: _Query, names: Iterator[str], rank: tuple[int, int]) -> Iterator[Symbol]:
+        workspace, buffers = self.workspace, self.workspace.files.buffers
+        while some := list(islice(names, _AT_ONCE)):
+            pages = workspace.queries.first_listing(some)
+            for name in some:
+                page = pages.get(name, "")
+                segments = workspace.relative(page).split("/") if page and query.qualifiers else []
+                if (matched := _matched(query, segments, whole=False)) or not query.qualifiers:
+                    entry = _entry(workspace, page, name, listed=page not in buffers) or best_entry(workspace, name)
+                    if entry:
+                        yield Symbol(name, "word", "", entry, _label(query, matched, name), rank)
 
     def _like(self, query: _Query) -> str:
         if not query.qualifiers:

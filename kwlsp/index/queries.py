@@ -5,6 +5,8 @@ import sqlite3
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from kwlsp import paths
@@ -23,16 +25,14 @@ CROSS JOIN members m INDEXED BY members_declaring ON m.stage = 'declarations' AN
 _THINGS = """
 SELECT t.*, m.path, m.origin FROM (
     SELECT d.*, min(preference) FROM declarations d
-    WHERE name = ?1 AND grade = ?2 AND (?3 IS NULL OR file NOT IN (SELECT value FROM json_each(?3)))
+    WHERE name IN (SELECT value FROM json_each(?1)) AND grade = ?2
+    AND (?3 IS NULL OR file NOT IN (SELECT value FROM json_each(?3)))
     AND (?4 = '' OR (
         SELECT CAST(origin AS TEXT) FROM members INDEXED BY members_declaring
         WHERE stage = 'declarations' AND id = d.file
     ) || '/' || replace(scope, char(9), '/') LIKE ?4)
-    GROUP BY depth, scope, owner LIMIT ?5
+    GROUP BY name, depth, scope, owner LIMIT ?5
 ) t CROSS JOIN members m INDEXED BY members_declaring ON m.stage = 'declarations' AND m.id = t.file"""
-_LEAST = f"""
-SELECT m.path FROM postings p CROSS JOIN members m ON m.stage = p.stage AND m.id = p.least & ~{FAINT}
-WHERE p.stage = ? AND p.key = ?"""
 _MANY_FILES = 2_000
 
 
@@ -92,6 +92,15 @@ class Queries:
     def listing(self, name: str) -> Iterator[str]:
         """The keyword files that list a name: first those whose origin has it, and shorter paths first."""
         return self._posted(KEYWORDS, name)
+
+    def first_listing(self, names: list[str]) -> dict[str, str]:
+        """The first of each name's `listing`, without unpacking what may be 30,000 ids."""
+        self._index.need(KEYWORDS)
+        query = f"""
+            SELECT j.value, m.path FROM json_each(?) j
+            CROSS JOIN postings p ON p.stage = 'keywords' AND p.key = CAST(j.value AS BLOB)
+            CROSS JOIN members m ON m.stage = 'keywords' AND m.id = p.least & ~{FAINT}"""
+        return {name: decoded(path) for name, path in self._all(query, json.dumps(names))}
 
     def linking(self, path: str) -> Iterator[str]:
         """The other Markdown files that may link to exactly this path. Read them to be sure."""
@@ -182,15 +191,18 @@ class Queries:
         query = f"{_PLACED} WHERE d.name = ? AND d.form = {Form.BODY} AND d.scope = ?"
         return [each for scope in scopes for each in _placed(self._all(query, name, "\t".join(scope)))]
 
-    def things(self, name: str, grade: int, like: str, without: list[str], most: int) -> list[Placed]:
-        """One declaration for each thing of this name and grade, outermost first, that is not in a file `without`.
+    def things(self, names: list[str], grade: int, like: str, without: list[str], most: int) -> Iterator[list[Placed]]:
+        """For each name, a declaration for each thing of this grade, outermost first, that is not in a file `without`.
 
         `like` is a pattern of SQL's LIKE for the origin's path and the scope, with `/` between their parts; or empty.
         """
         self._index.need(DECLARATIONS)
-        return _placed(
-            self._all(_THINGS, name, grade, json.dumps([*map(file_id, without)]) if without else None, like, most)
-        )
+        terms = grade, json.dumps([*map(file_id, without)]) if without else None, like, most
+        rows = self._all(_THINGS, json.dumps(names), *terms)
+        found = {name: [*group] for name, group in groupby(rows, itemgetter(0))}
+        for name in names:
+            is_cut = len(names) > 1 and len(rows) == most and name >= rows[-1][0]
+            yield _placed(self._all(_THINGS, json.dumps([name]), *terms) if is_cut else found.get(name, []))
 
     def names_in(self, qualifiers: Sequence[str]) -> set[str] | None:
         """The names in the files that have each qualifier at the start of a path or scope segment; None if many do."""
@@ -240,17 +252,20 @@ class Queries:
         return {each for (ids,) in rows for each in array("q", ids)}
 
     def _posted(self, stage: Stage, key: str) -> Iterator[str]:
-        """Most callers want only the first, which is found without unpacking 30,000 ids."""
         self._index.need(stage)
-        first = [path for (path,) in self._all(_LEAST, stage.name, encoded(key))]
-        yield from map(decoded, first)
         for (packed,) in self._all("SELECT ids FROM postings WHERE stage = ? AND key = ?", stage.name, encoded(key)):
-            for member in sorted(array("q", packed)):
-                rows = self._all("SELECT path FROM members WHERE stage = ? AND id = ?", stage.name, member & ~FAINT)
-                yield from (decoded(path) for (path,) in rows if path not in first)
+            for member in _ascending(array("q", packed)):
+                query = "SELECT path FROM members WHERE stage = ? AND id = ?"
+                yield from (decoded(path) for (path,) in self._all(query, stage.name, member & ~FAINT))
 
     def _all(self, query: str, *parameters: object) -> list[Any]:
         return self._index.ask(lambda db: db.execute(query, parameters).fetchall())
+
+
+def _ascending(ids: "array[int]") -> Iterator[int]:
+    """Most callers want only the first."""
+    yield min(ids)
+    yield from sorted(ids)[1:]
 
 
 def _scope(stored: str) -> tuple[str, ...]:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from kwlsp.features.symbols import symbols
@@ -147,3 +149,10 @@ def test_buffers_win_over_the_disk_and_leave_no_trace(make):
         assert [(it.name, it.location.start.line) for it in symbols(workspace, "")] == [("New", 1), ("Newish", 12)]
     with fixture.workspace() as workspace:
         assert names(symbols(workspace, "")) == ["Old", "Oldish"]
+
+
+def test_names_that_are_fetched_together_keep_their_order_and_all_their_things(make):
+    fixture = make("".join(f"--- m{n}.py\nclass Bz: ...\nclass Baa: ...\n--- book m{n}.py: Bz\n" for n in range(3)))
+    with fixture.workspace() as workspace:
+        workspace.settings = replace(workspace.settings, max_symbols=4)
+        assert names(symbols(workspace, "B")) == ["Bz", "Bz", "Bz", "Baa"]

@@ -1,5 +1,6 @@
 import argparse
 import compileall
+import gc
 import json
 import sys
 from collections import defaultdict
@@ -19,6 +20,7 @@ def measure(book, with_peers, with_marksman):
     known = [entry for entries in pages for entry in entries if entry.lands][::3]
     names = sorted({entry.name for entries in pages for entry in entries if entry.name.isidentifier()})
     queries = probes.queries(names, SEED)
+    gc.freeze()  # else collecting these would stop the stopwatch's own process for 40 ms, within an answer
     # A shared machine's speed drifts, so each peer runs next to what it is compared with, and the two take turns.
     steps = [
         *[(peers.bare,), (ours.first_definition, known)] * _TURNS,
