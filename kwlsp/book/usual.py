@@ -20,8 +20,9 @@ _END = re.compile(
     r"((?:- \*\*[A-Za-z][A-Za-z &-]*+(?<! )\*\*: [A-Za-z0-9 ,-]++\n)*+)"
     r"\n(?:---\n\n\*[A-Za-z ]++\*|<!-- [^\n<>]++(?<=--)>)\n*+\Z"
 )
-_ITEM = re.compile(r"\n- (?:\*\*`([\w./+~-]{1,400}+)`\*\*)?", re.ASCII)
+_MAP_HEADING = "\n\n## Keyword "
 _LONGEST_NAME = 400
+_ITEM = re.compile(rf"\n- (?:\*\*`([\w./+~-]{{1,{_LONGEST_NAME}}}+)`\*\*)?", re.ASCII)
 
 
 class Usual(NamedTuple):
@@ -32,7 +33,7 @@ class Usual(NamedTuple):
 
 def read_usual(string: str) -> Usual | None:
     top = _TOP.match(string)
-    at = string.rfind("\n\n## Keyword ")
+    at = string.rfind(_MAP_HEADING)
     end = _END.match(string, at) if top and at >= top.end() - 1 else None
     if not top or not end:
         return None
@@ -59,6 +60,6 @@ def read_usual(string: str) -> Usual | None:
 def glanced_names(data: bytes) -> set[str] | None:
     """In a quarter of the time, and only as a rule right: it checks the page's top and its bullets, and no more."""
     string = data.decode("latin-1")  # all that is looked at is ASCII
-    top, end = _TOP.match(string), string.rfind("\n\n## Keyword ")
+    top, end = _TOP.match(string), string.rfind(_MAP_HEADING)
     names = set(_ITEM.findall(string, top.end(), end)) if top and end > 0 else None
     return names if names and "" not in names else None

@@ -128,8 +128,7 @@ class _Search:
         most *= 5 if query.qualifiers else 1
         stored = self.workspace.queries.things(names, grade, self._like(query), self._edited, most)
         for name, placed in zip(names, stored, strict=True):
-            if placed or (name, grade) in self._unsaved:
-                yield from self._fitting(query, placed, self._unsaved.get((name, grade), []))
+            yield from self._fitting(query, placed, self._unsaved.get((name, grade), []))
 
     def _fitting(self, query: _Query, placed: list[Placed], unsaved: list[Placed]) -> list[tuple[Declared, list[str]]]:
         if unsaved:

@@ -217,7 +217,7 @@ class Index:
     def _watch(self) -> set[str] | None:
         """The root's folders, and those of the origins outside it."""
         root, folders = self._bounds.root, self.tree.folders
-        origins = self.ask(_origins) if self._reader.top != root else []
+        origins = self.ask(store.origins) if self._reader.top != root else []
         outside = {paths.parent(origin) for origin in origins if not paths.within(origin, root)}
         return self._watcher.cover({*folders, *outside}, self.tree.size)
 
@@ -294,17 +294,10 @@ class Index:
 
     def _items(self, db: sqlite3.Connection, stage: Stage) -> list[str]:
         if stage is DECLARATIONS:
-            return _origins(db)
+            return store.origins(db)
         if stage.name == KEYWORDS.name:
             return self.tree.files(KEYWORDS_SUFFIX)
         return [*filter(is_markdown, self.tree.files(""))] if db.execute("SELECT 1 FROM members").fetchone() else []
-
-
-def _origins(db: sqlite3.Connection) -> list[str]:
-    query = """
-        SELECT DISTINCT origin FROM members INDEXED BY members_by_origin
-        WHERE origin IS NOT NULL AND stage = 'keywords' ORDER BY origin"""
-    return [store.decoded(origin) for (origin,) in db.execute(query)]
 
 
 def _verify(indexer: Indexer) -> None:

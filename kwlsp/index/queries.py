@@ -15,7 +15,7 @@ from kwlsp.index.index import Index
 from kwlsp.index.reader import Reader
 from kwlsp.index.stages import DECLARATIONS, KEYWORDS, LINKS, Stage
 from kwlsp.index.stamps import moved
-from kwlsp.index.store import FAINT, Row, batches, decoded, encoded, file_id
+from kwlsp.index.store import FAINT, Row, batches, decoded, encoded, file_id, origins
 from kwlsp.source.model import Form, Kind
 
 _PLACED = """
@@ -219,8 +219,7 @@ class Queries:
         return next(((row[0], decoded(row[1]), row[2]) for row in self._all(query, file_id(holder))), None)
 
     def origins(self) -> list[str]:
-        query = "SELECT DISTINCT origin FROM members WHERE origin IS NOT NULL AND stage = 'keywords'"
-        return [decoded(origin) for (origin,) in self._all(query)]
+        return self._index.ask(origins)
 
     def books(self) -> list[Book]:
         self._index.need(KEYWORDS)

@@ -31,6 +31,10 @@ def pack(strings: Iterable[str]) -> bytes:
     return zlib.compress("\0".join([*strings, ""]).encode("utf-8", "surrogatepass"), 1)
 
 
+def unpack_encoded(packed: bytes) -> list[bytes]:
+    return zlib.decompress(packed).split(b"\0")[:-1]
+
+
 def _unpack(packed: bytes) -> list[str]:
     return zlib.decompress(packed).decode("utf-8", "surrogatepass").split("\0")[:-1]
 

@@ -9,7 +9,6 @@ import pickle
 import sqlite3
 import sys
 import threading
-import zlib
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -19,7 +18,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kwlsp.index.files import digest
-from kwlsp.index.stamps import Stored, pack
+from kwlsp.index.stamps import Stored, pack, unpack_encoded
 
 VERSION = 1
 FAINT = 1 << 62  # set in a posting whose entry is not in the origin: a template word, or a stale one
@@ -184,6 +183,13 @@ def batches(db: sqlite3.Connection, stage: str) -> list[Stored]:
     return db.execute("SELECT id, stamp, touched FROM batches WHERE stage = ? ORDER BY rowid", (stage,)).fetchall()
 
 
+def origins(db: sqlite3.Connection) -> list[str]:
+    query = """
+        SELECT DISTINCT origin FROM members INDEXED BY members_by_origin
+        WHERE origin IS NOT NULL AND stage = 'keywords' ORDER BY origin"""
+    return [decoded(origin) for (origin,) in db.execute(query)]
+
+
 def is_empty(db: sqlite3.Connection, stage: str) -> bool:
     return not db.execute("SELECT 1 FROM batches WHERE stage = ?", (stage,)).fetchone()
 
@@ -203,7 +209,7 @@ def replace(db: sqlite3.Connection, stage: str, dropped: Iterable[int], added: d
         db.executemany("INSERT INTO members VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
         db.executemany(f"INSERT OR IGNORE INTO declarations VALUES ({', '.join('?' * len(Row._fields))})", declarations)
         db.executemany("INSERT INTO sources VALUES (?, ?, ?)", sources)
-        for key, ids in zip(_keys(new.keys), postings, strict=True):
+        for key, ids in zip(unpack_encoded(new.keys), postings, strict=True):
             changed[key] += ids
     if db.execute("SELECT 1 FROM postings WHERE stage = ?", (stage,)).fetchone():
         gone |= {member | FAINT for member in gone}
@@ -220,11 +226,7 @@ def _drop(db: sqlite3.Connection, stage: str, batch: int, gone: set[int]) -> lis
     db.execute(f"DELETE FROM members {where[0]}", where[1])
     row = db.execute("SELECT keys FROM batches WHERE stage = ? AND id = ?", (stage, batch)).fetchone()
     db.execute("DELETE FROM batches WHERE stage = ? AND id = ?", (stage, batch))
-    return _keys(row[0]) if row else []
-
-
-def _keys(packed: bytes) -> list[bytes]:
-    return zlib.decompress(packed).split(b"\0")[:-1]
+    return unpack_encoded(row[0]) if row else []
 
 
 def _undeclare(db: sqlite3.Connection, files: set[int]) -> None:
