@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TypeVar
 
-from kwlsp import paths, settings
+from kwlsp import paths
 from kwlsp.book.pages import KEYWORDS_SUFFIX
 from kwlsp.index import store
 from kwlsp.index.background import Background
@@ -240,8 +240,6 @@ class Index:
                 # Before the watch: on Linux that hears each file being opened, which would take a sixth of the time.
                 self._fill(indexer, ROUGH_KEYWORDS, None, first=True)
             known = self._listen(changes) if self._background else changes
-            if rough:  # the settings may have changed unheard; taking them in also looks at the open pages again
-                self.listener.changed(Changes([paths.join(self._bounds.root, name) for name in settings.FILES]))
             for stage in _AFTER_ROUGH if rough else stages:
                 if stage.name in unfilled:
                     self._fill(indexer, stage, None, first=True)

@@ -23,6 +23,7 @@ class Changes(NamedTuple):
     edited: Collection[str] = ()
     moved: Collection[str] = ()  # created, deleted or renamed
     anything: bool = False
+    unheard: bool = False  # a watch has just begun: the index looks again by itself, but its readers must too
 
 
 class Watcher:
@@ -47,6 +48,8 @@ class Watcher:
         wanted = frozenset(folder for folder in folders if each or not paths.within(paths.parent(folder), self._root))
         if self._closed or (wanted <= self._folders and not self._lost):
             return None
+        watched = frozenset() if self._polls else self._folders
+        retried = self._polls and wanted == self._folders
         self._lost, before, self._stop = False, self._stop, threading.Event()
         try:
             from watchfiles._rust_notify import RustNotify
@@ -62,9 +65,12 @@ class Watcher:
         else:
             self._polls = False
             threading.Thread(target=self._listen, args=(self._stop, events), name="watch", daemon=True).start()
-        new, self._folders = set(wanted - self._folders), wanted
+        self._folders = wanted
         before.set()
-        return new
+        if retried and self._polls:  # the root is missing, say: only the poll may ask again, or this would never rest
+            return None
+        self._report(Changes(unheard=True))
+        return set(wanted - watched)
 
     def close(self) -> None:
         self._closed = True

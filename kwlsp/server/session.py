@@ -144,7 +144,7 @@ class Session:
         touched = {*changes.edited, *changes.moved}
         files = (paths.join(each, name) for each in self.workspaces for name in settings.FILES)
         concerned = [each.changed(changes) for each in self.workspaces.values() if root in (None, each.root)]
-        if changes.anything or not touched.isdisjoint(files):
+        if changes.anything or changes.unheard or not touched.isdisjoint(files):
             self.configure()
         elif any(concerned):
             self._announce()

@@ -13,10 +13,24 @@ from tests.editor import eventually
 from tests.fixture import build
 
 BOOK = "--- lab/g.py\nclass Gauge: ...\n--- book lab/g.py: Gau$0ge"
+PAGE = "docs/lab/g.py_kw.md"
 OUT_OF_WATCHES = """
 import watchfiles._rust_notify as native
 def refuse(*_): raise OSError("OS file watch limit reached")
 native.RustNotify = refuse
+from kwlsp.cli.main import main
+main(["serve"])
+"""
+# Each new watch waits for a file called as the first argument says, and takes it away.
+LATE_WATCH = """
+import os, sys, time
+import watchfiles._rust_notify as native
+def late(*given, watch=native.RustNotify):
+    while not os.path.exists(sys.argv[1]):
+        time.sleep(0.01)
+    os.remove(sys.argv[1])
+    return watch(*given)
+native.RustNotify = late
 from kwlsp.cli.main import main
 main(["serve"])
 """
@@ -27,10 +41,19 @@ def command(request):
     return request.param
 
 
+@pytest.fixture
+def gate(tmp_path_factory):
+    return tmp_path_factory.mktemp("gate") / "open"
+
+
+def codes(editor, name):
+    return [each.code for each in editor.diagnostics.get(editor.fixture.uri(name), [])]
+
+
 async def test_files_created_changed_renamed_and_deleted(start, command):
     editor = await start(BOOK, command=command)
     fixture, folder = editor.fixture, editor.fixture.folder
-    editor.open("docs/lab/g.py_kw.md")
+    editor.open(PAGE)
     await editor.indexed()
     build(folder, "--- new/deep/d.py\nclass Dial: ...\n--- book new/deep/d.py: Dial")
     await eventually(lambda: editor.names("Dial"), ["Dial"])
@@ -39,8 +62,39 @@ async def test_files_created_changed_renamed_and_deleted(start, command):
     (folder / "docs/new").rename(folder / "docs/.git")
     await eventually(lambda: editor.names("Dial"), [])
     (folder / "docs/lab/g.py_docs.md").unlink()
-    uri = fixture.uri("docs/lab/g.py_kw.md")
-    await eventually(lambda: {each.code for each in editor.diagnostics.get(uri, [])}, {"broken-link"})
+    await eventually(lambda: {*codes(editor, PAGE)}, {"broken-link"})
+
+
+async def test_a_file_that_comes_before_the_first_watch(start, gate):
+    editor = await start(BOOK, command=[sys.executable, "-c", LATE_WATCH, str(gate)])
+    editor.open(PAGE, editor.fixture.texts[PAGE] + "\n[a](new.md)\n")
+    await eventually(lambda: codes(editor, PAGE), ["broken-link"])
+    editor.fixture.write("docs/lab/new.md", "# New\n")
+    gate.touch()
+    await eventually(lambda: codes(editor, PAGE), [])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere one watch covers every folder")
+async def test_a_file_that_comes_before_the_watch_on_its_new_folder(start, gate):
+    gate.touch()
+    editor = await start(BOOK, command=[sys.executable, "-c", LATE_WATCH, str(gate)])
+    await editor.indexed()
+    editor.open(PAGE, editor.fixture.texts[PAGE] + "\n[a](new/a.md) [b](new)\n")
+    await eventually(lambda: codes(editor, PAGE), ["broken-link"] * 2)
+    (editor.fixture.folder / "docs/lab/new").mkdir()
+    await eventually(lambda: codes(editor, PAGE), ["broken-link"])
+    editor.fixture.write("docs/lab/new/a.md", "# New\n")
+    gate.touch()
+    await eventually(lambda: codes(editor, PAGE), [])
+
+
+async def test_settings_that_come_before_the_first_watch(start, gate):
+    editor = await start(BOOK, command=[sys.executable, "-c", LATE_WATCH, str(gate)])
+    editor.open(PAGE, editor.fixture.texts[PAGE] + "\n[a](new.md)\n")
+    await eventually(lambda: codes(editor, PAGE), ["broken-link"])
+    editor.fixture.write("kwlsp.toml", 'severity = { broken-link = "off" }')
+    gate.touch()
+    await eventually(lambda: codes(editor, PAGE), [])
 
 
 async def test_an_edit_that_keeps_size_and_mtime(start):
