@@ -241,7 +241,9 @@ class Index:
                 self._fill(indexer, ROUGH_KEYWORDS, None, first=True)
             known = self._listen(changes) if self._background else changes
             for stage in _AFTER_ROUGH if rough else stages:
-                if stage.name in unfilled:
+                if stage is DECLARATIONS and rough and self.is_full(stage):
+                    self._fill(indexer, stage, (), first=True)  # only the new origins: the watch reports the rest
+                elif stage.name in unfilled:
                     self._fill(indexer, stage, None, first=True)
                 elif known is None or known:
                     self._fill(indexer, stage, known, first=False)

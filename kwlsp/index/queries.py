@@ -15,7 +15,7 @@ from kwlsp.index.index import Index
 from kwlsp.index.reader import Reader
 from kwlsp.index.stages import DECLARATIONS, KEYWORDS, LINKS, Stage
 from kwlsp.index.stamps import moved
-from kwlsp.index.store import FAINT, Row, batches, decoded, encoded, file_id, origins
+from kwlsp.index.store import FAINT, Row, batches, decoded, encoded, file_id
 from kwlsp.source.model import Form, Kind
 
 _PLACED = """
@@ -217,9 +217,6 @@ class Queries:
         """A source's stamp when it was indexed, the origin that it holds, and its imports as JSON."""
         query = "SELECT stamp, origin, data FROM members WHERE stage = 'declarations' AND id = ?"
         return next(((row[0], decoded(row[1]), row[2]) for row in self._all(query, file_id(holder))), None)
-
-    def origins(self) -> list[str]:
-        return self._index.ask(origins)
 
     def books(self) -> list[Book]:
         self._index.need(KEYWORDS)

@@ -3,7 +3,7 @@
 import pytest
 
 from kwlsp.features.symbols import symbols
-from kwlsp.index import index
+from kwlsp.index import index, store
 from kwlsp.index.index import Listener
 from kwlsp.index.pool import PoolClosedError
 from kwlsp.index.stages import DECLARATIONS, LINKS
@@ -76,12 +76,28 @@ def test_an_origin_that_was_guessed_wrong_is_put_right(fixture, monkeypatch, tmp
     seen = {}
 
     def heard(workspace, step):
-        seen.setdefault(step, {*map(workspace.relative, workspace.queries.origins())})
+        seen.setdefault(step, {*map(workspace.relative, workspace.index.ask(store.origins))})
 
     with filled(fixture, heard) as workspace:
         assert (seen["declarations"], seen["links"]) == ({"a.py", "b.py"}, {"a.py", "lib/c.py"})
         assert [(each.name, each.kind) for each in symbols(workspace, "D")][:1] == [("Dial", "class")]
         assert dump(workspace) == rebuilt(fixture, monkeypatch, tmp_path)
+
+
+def test_an_origin_that_cannot_be_read_is_tried_once(fixture, monkeypatch):
+    tried = []
+
+    def refuse(reader, batch):
+        if batch:
+            raise RuntimeError("no")
+        return store.Output()
+
+    failing = DECLARATIONS._replace(job=refuse)
+    monkeypatch.setattr(index, "_AFTER_ROUGH", [failing if it is DECLARATIONS else it for it in index._AFTER_ROUGH])
+    monkeypatch.setattr(index, "DECLARATIONS", failing)
+    with filled(fixture, lambda _, step: tried.append(step)) as workspace:
+        assert workspace.index.skipped == {fixture.path("a.py")}
+    assert tried.count("declarations") == 1
 
 
 def test_a_page_written_before_the_watch_begins_is_indexed(fixture):
