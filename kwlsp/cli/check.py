@@ -48,7 +48,7 @@ def run(options: Namespace) -> int:
     if options.diff and options.format != "text":
         raise UsageError(f"--diff prints a patch; leave out --format {options.format}")
     accepted = _read_baseline(options.baseline, options.update_baseline)
-    gc.set_threshold(5 * YOUNG_OBJECTS)  # a finding is a dozen objects, and none of them is garbage
+    gc.set_threshold(20 * YOUNG_OBJECTS)  # a finding is a dozen objects, and none of them is garbage
     with open_workspace(options) as workspace:
         severity, scope = _severity(workspace, options), _scope(workspace, options.paths)
         survey = _surveyor(workspace, tuple(severity), scope)

@@ -32,20 +32,24 @@ def print_findings(findings: list[Finding], severity: Mapping[str, str]) -> None
 def _blocks(findings: list[Finding], severity: Mapping[str, str]) -> Iterator[str]:
     # Painted once, as there may be 100,000 lines.
     dim, bold = paint("%s", "dim"), paint("%s", "bold")
+    numbered, bar, noted = dim % "%6d |", dim % "       |", dim % "       = %s"
     tints = {code: paint("%s", _COLOURS[level]) for code, level in severity.items()}
+    labels = {code: tints[code] % f"{level}[{code}]" for code, level in severity.items()}
     here = paths.absolute(os.curdir)
     for path, group in groupby(findings, lambda finding: finding.location.path):
         name = _name(shown_path(path, here))
         for shown in folded(list(group)):
             finding = shown.finding
-            start, tint = finding.location.start, tints[finding.code]
-            where = bold % f"{name}:{start.line + 1}:{start.column + 1}:"
-            lines = [f"{where} {tint % f'{severity[finding.code]}[{finding.code}]'} {finding.message}"]
-            before, marked, after = (printable(part.replace("\t", " ")) for part in finding.excerpt)
-            if before or marked or after:
-                lines.append(f"{dim % f'{start.line + 1:>6} |'} {before}{marked}{after}")
-                lines.append(f"{dim % '       |'} {' ' * _columns(before)}{tint % ('^' * max(1, _columns(marked)))}")
-            lines += (dim % f"       = {note}" for note in _notes(shown))
+            start, (before, marked, after) = finding.location.start, finding.excerpt
+            lines = [
+                f"{bold % f'{name}:{start.line + 1}:{start.column + 1}:'} {labels[finding.code]} {finding.message}"
+            ]
+            if line := before + marked + after:
+                if not line.isprintable():
+                    before, marked, after = (printable(part.replace("\t", " ")) for part in finding.excerpt)
+                lines.append(f"{numbered % (start.line + 1)} {before}{marked}{after}")
+                lines.append(f"{bar} {' ' * _columns(before)}{tints[finding.code] % ('^' * max(1, _columns(marked)))}")
+            lines += map(noted.__mod__, _notes(shown))
             yield "\n".join(lines) + "\n\n"
 
 

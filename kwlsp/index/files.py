@@ -4,9 +4,10 @@ import os
 import stat
 import time
 from collections import OrderedDict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from enum import IntEnum
 from hashlib import blake2b
+from operator import attrgetter
 from typing import Any, TypeVar, TypeVarTuple
 
 from kwlsp import paths
@@ -21,6 +22,7 @@ _CACHED_CHARACTERS = 1_500_000  # a parsed file takes some 30 times its length i
 _CACHED_AT_LEAST = 4
 _OVERHEAD = 1000  # what even an empty file counts for
 _TICK_NS = 12_000_000  # file times move in ticks: a second write within one leaves them as they were
+_STAMPED = attrgetter("st_size", "st_mtime_ns", "st_ctime_ns", "st_ino")
 _OPEN = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
 
@@ -71,6 +73,7 @@ class Files:
         self.buffers: dict[str, File] = {}
         # What was asked since `look_again`: a file's content as PATH, what is there as ?PATH, a listing as PATH/.
         self.touched: set[str] = set()
+        self.followed_symlink = False  # since `look_again`
         self._symlinks: dict[str, str] = {}  # those that were followed, and where to
         self._cache: OrderedDict[str, File] = OrderedDict()
         self._cached_characters = 0
@@ -81,6 +84,7 @@ class Files:
 
     def look_again(self) -> None:
         self.touched = set()
+        self.followed_symlink = False
         self._listed.clear()
         self._stamps.clear()
 
@@ -110,8 +114,10 @@ class Files:
     def is_file(self, path: str) -> bool:
         return self.node(path) is Node.FILE
 
-    def names(self, folder: str) -> list[str]:
-        return sorted(self.listing(folder))
+    def names(self, folder: str) -> Sequence[str]:
+        """In order."""
+        self.touched.add(folder + "/")
+        return self._names(folder)
 
     def listing(self, folder: str) -> Mapping[str, Node]:
         self.touched.add(folder + "/")
@@ -200,27 +206,16 @@ class Files:
             if path[0] == "?":
                 return int(self._node(path[1:]) or 0)
             if path[-1] == "/":
-                listing = self._listing(path[:-1])
-                stamp = self._derived(path[:-1], "/", lambda: digest("/".join(sorted(listing))))
+                stamp = self._derived(path[:-1], "/", lambda: self._listing_stamp(path[:-1]))
             else:
                 node = self._node(path)
                 stamp = _stamp(path) if node is Node.FILE else int(node or 0)
             self._stamps[path] = stamp
         return stamp
 
-    def stamps(self, touched: Iterable[str]) -> Iterator[int]:
-        """`stamp` of each. A warm start asks for 140,000, so the two common cases are spelt out."""
-        known, listed, regular = self._stamps, self._listed, Node.FILE
-        for path in touched:
-            stamp = known.get(path) if not self.buffers else self.stamp(path)
-            if stamp is None:
-                asked = path[0] == "?"
-                folder, _, name = path[asked:].rpartition("/")
-                if folder not in listed or listed[folder].get(name) is not regular:
-                    stamp = self.stamp(path)
-                else:
-                    stamp = regular if asked else known.setdefault(path, _stamp(path))
-            yield stamp
+    def listed(self) -> list[str]:
+        """The listings behind all answers since `look_again`, named as in `touched`."""
+        return [folder + "/" for folder in self._listed]
 
     def with_aliases(self, changed: Collection[str]) -> set[str]:
         """The paths, and the symlinks through which they may have been touched under another name."""
@@ -229,6 +224,13 @@ class Files:
         reals = [paths.real(path) for path in changed] if self._symlinks else []
         links = self._symlinks.items()
         return {*changed, *(it for it, to in links if any(paths.within(to, r) or paths.within(r, to) for r in reals))}
+
+    def _names(self, folder: str) -> list[str]:
+        return self._derived(folder, "//", lambda: sorted(self._listing(folder)))
+
+    def _listing_stamp(self, folder: str) -> int:
+        names = self._names(folder)
+        return digest("/".join([*names, bytes(map(self._listing(folder).__getitem__, names)).decode()]))
 
     def _derived(self, folder: str, key: str, work: Callable[[], T]) -> T:
         """`work()`, kept with the folder's listing, which may have 30,000 names."""
@@ -252,6 +254,7 @@ class Files:
     def _follow(self, symlink: str) -> Node:
         real = paths.real(symlink)
         self._symlinks[symlink] = real
+        self.followed_symlink = True
         if self.really_inside(real):
             return Node.FILE if os.path.isfile(real) else Node.FOLDER if os.path.isdir(real) else Node.SPECIAL
         return Node.SPECIAL
@@ -290,6 +293,14 @@ def digest(string: str) -> int:
     return int.from_bytes(blake2b(string.encode("utf-8", "surrogatepass"), digest_size=8).digest()) >> 1
 
 
+def disk_stamps(files: list[str]) -> tuple[int, ...]:
+    """The stamps of regular files, only to compare with earlier ones. A warm `check` asks for 100,000."""
+    try:
+        return tuple(map(abs, map(hash, map(_STAMPED, map(os.stat, files)))))
+    except OSError:
+        return (_unique(),)
+
+
 def _list_folder(folder: str) -> dict[str, Node]:
     """An unreadable folder is empty."""
     regular = Node.FILE  # looking up an enum's member is slow
@@ -304,7 +315,7 @@ def _stamp_of(status: os.stat_result) -> int:
     changed, modified = status.st_ctime_ns, status.st_mtime_ns
     if 0 <= time.time_ns() - (changed if changed > modified else modified) < _TICK_NS:
         return _unique()
-    return abs(hash((status.st_size, modified, changed, status.st_ino)))
+    return abs(hash(_STAMPED(status)))
 
 
 def _stamp(path: str) -> int:

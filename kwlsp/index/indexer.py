@@ -14,7 +14,7 @@ from kwlsp.index.files import digest
 from kwlsp.index.pool import Pool
 from kwlsp.index.reader import Reader
 from kwlsp.index.stages import DECLARATIONS, KEYWORDS, Stage, read_batch
-from kwlsp.index.stamps import AGAIN, Stored, moved, moved_within
+from kwlsp.index.stamps import AGAIN, Trail, rearranged, rewritten
 from kwlsp.index.store import Reading
 
 _SMALL = 2_000_000  # bytes that are read sooner than a worker starts
@@ -47,16 +47,16 @@ def refresh(
     indexer: Indexer, stage: Stage, items: Callable[[], list[str]], changes: Collection[str] | None = None
 ) -> int:
     """Make the stage hold exactly `items()`, and count those read. If given, `changes` are all since the last time."""
-    db, stored = indexer.db, store.batches(indexer.db, stage.name)
+    db, stored = indexer.db, store.trails(indexer.db, stage.name)
     suspect = _suspicion(indexer.reader, changes)
-    compared = _compare(indexer, [(batch, old, packed) for batch, old, packed in stored if suspect(packed)], stage)
+    suspects = {batch: trail for batch, trail in stored.items() if suspect(trail)}
+    compared = _compare(indexer, [*suspects.items()], stage)
     wanted = {_batch_id(stage, batch): batch for batch in _batches(items(), stage.batch)}
     total = sum(map(len, wanted.values()))
-    dropped = [batch for batch, _, _ in stored if batch not in wanted]
-    outdated = set(compared())  # these serve until their new readings are there
-    for batch, _, _ in stored:
-        if batch not in outdated:
-            wanted.pop(batch, None)
+    dropped = [batch for batch in stored if batch not in wanted]
+    outdated = {*rearranged(indexer.reader.files, suspects), *compared()}  # these serve until they are read again
+    for batch in stored.keys() - outdated:
+        wanted.pop(batch, None)
     if unread := sum(map(len, wanted.values())):
         log.info("%s: read %d of %d files", stage.name, unread, total)
     searchable = stage.name in (KEYWORDS.name, DECLARATIONS.name)
@@ -80,14 +80,12 @@ def update_catalog(db: store.Database) -> None:
             catalog.rebuild(db)
 
 
-def _compare(indexer: Indexer, suspects: list[Stored], stage: Stage) -> Callable[[], Iterable[int]]:
-    """A function for the batches that have moved. Workers may start on them now, while this thread walks."""
-    here = partial(moved, indexer.reader.files)
-    if len(suspects) * stage.batch < _MANY_FILES or not indexer.awaited:
-        return partial(here, suspects)
+def _compare(indexer: Indexer, suspects: list[tuple[int, Trail]], stage: Stage) -> Callable[[], Iterable[int]]:
+    """A function for the batches that are `rewritten`. Workers may start on them now, while this thread walks."""
+    if not (indexer.awaited and (indexer.pool.has_started or len(suspects) * stage.batch >= _MANY_FILES)):
+        return partial(rewritten, suspects)
     step = max(1, _STAMPED_AT_ONCE // stage.batch)
-    parts = [suspects[at : at + step] for at in range(0, len(suspects), step)]
-    finish = indexer.pool.share(partial(moved_within, indexer.reader.bounds.boundary), here, parts)
+    finish = indexer.pool.share(rewritten, [suspects[at : at + step] for at in range(0, len(suspects), step)])
     return lambda: chain.from_iterable(finish())
 
 
@@ -103,7 +101,7 @@ def _read(indexer: Indexer, stage: Stage, batches: list[list[str]]) -> Iterator[
     for batch, reading, failed in indexer.pool.run(job, batches, parallel):
         for path in failed:
             indexer.failed(path)
-            reading = reading._replace(stamp=AGAIN)
+            reading = reading._replace(trail=reading.trail._replace(files_stamp=AGAIN))
         readings[_batch_id(stage, batch)] = reading
         done += len(batch)
         if done < total:
@@ -116,27 +114,26 @@ def _read(indexer: Indexer, stage: Stage, batches: list[list[str]]) -> Iterator[
 
 def _batches(items: list[str], average: int) -> Iterator[list[str]]:
     """Cut where a path's own hash says so: a new file then changes one batch, not all that follow it."""
-    batch: list[str] = []
-    for item in items:
-        batch.append(item)
-        if zlib.crc32(store.encoded(item)) % average == 0 or len(batch) >= 3 * average:
-            yield batch
-            batch = []
-    if batch:
-        yield batch
+    start, encoded = 0, store.encoded("\0".join([*items, ""])).split(b"\0")[:-1]
+    for end, checksum in enumerate(map(zlib.crc32, encoded), 1):
+        if checksum % average == 0 or end - start >= 3 * average:
+            yield items[start:end]
+            start = end
+    if start < len(items):
+        yield items[start:]
 
 
 def _batch_id(stage: Stage, batch: list[str]) -> int:
     return digest("\0".join([stage.name, stage.variant, *batch]))
 
 
-def _suspicion(reader: Reader, changes: Collection[str] | None) -> Callable[[bytes], bool]:
+def _suspicion(reader: Reader, changes: Collection[str] | None) -> Callable[[Trail], bool]:
     """Whether a batch may have touched a changed path, something below one, or the listing above one."""
     if changes is None or len(changes) > _FEW_CHANGES:
         return lambda _: True
     named = reader.files.with_aliases(changes)
     needles = {store.encoded(needle) for path in named for needle in (path, paths.parent(path) + "/\0")}
-    return lambda packed: any(map(zlib.decompress(packed).__contains__, needles))
+    return lambda it: any(map((zlib.decompress(it.files) + zlib.decompress(it.asked)).__contains__, needles))
 
 
 def _is_small(reader: Reader, batches: list[list[str]]) -> bool:

@@ -52,6 +52,10 @@ class Pool:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    @property
+    def has_started(self) -> bool:
+        return any(worker.has_started for worker in self._workers)
+
     def run(
         self, job: Callable[[list[T]], R], batches: Sequence[list[T]], parallel: bool = True
     ) -> Iterator[Done[T, R]]:
@@ -80,29 +84,26 @@ class Pool:
                 done = _isolating(job, batch)
             yield done
 
-    def share(
-        self, job: Callable[[list[T]], R], here: Callable[[list[T]], R], batches: list[list[T]]
-    ) -> Callable[[], list[R]]:
-        """Start a moment's work. Calling the result joins in with `here`, which also does what a worker fails at."""
+    def share(self, job: Callable[[list[T]], R], batches: list[list[T]]) -> Callable[[], list[R]]:
+        """Start a moment's work. Calling the result joins in, and also does what a worker fails at."""
         waiting, results = deque(enumerate(batches)), dict[int, R]()
 
-        def work(take: Callable[[], tuple[int, list[T]]], call: Callable[[list[T]], R]) -> None:
+        def work(call: Callable[[list[T]], R]) -> None:
             with contextlib.suppress(IndexError, WorkerError, PoolClosedError, OSError):
                 while True:
-                    number, batch = take()
+                    number, batch = waiting.popleft()
                     results[number] = call(batch)
 
-        # From opposite ends, as neighbouring batches need the same folders listed.
         calls = [partial(worker.call, job) for worker in self._workers[1:_MOST_SHARING]]
-        threads = [threading.Thread(target=work, args=(waiting.pop, call), daemon=True) for call in calls]
+        threads = [threading.Thread(target=work, args=(call,), daemon=True) for call in calls]
         for thread in threads:
             thread.start()
 
         def finish() -> list[R]:
-            work(waiting.popleft, here)
+            work(job)
             for thread in threads:
                 thread.join()
-            return [results[number] if number in results else here(batch) for number, batch in enumerate(batches)]
+            return [results[number] if number in results else job(batch) for number, batch in enumerate(batches)]
 
         return finish
 
@@ -123,6 +124,10 @@ class _Worker:
         self._process: subprocess.Popen[bytes] | None = None
         self._closed = False
         self._lock = threading.Lock()
+
+    @property
+    def has_started(self) -> bool:
+        return self._process is not None
 
     def call(self, job: Callable[[list[T]], R], items: list[T]) -> R:
         process = self._started()

@@ -14,8 +14,8 @@ from kwlsp.index.catalog import Catalog, excerpt
 from kwlsp.index.index import Index
 from kwlsp.index.reader import Reader
 from kwlsp.index.stages import DECLARATIONS, KEYWORDS, LINKS, Stage
-from kwlsp.index.stamps import moved
-from kwlsp.index.store import FAINT, Row, batches, decoded, encoded, file_id
+from kwlsp.index.stamps import Trail, moved
+from kwlsp.index.store import FAINT, Row, decoded, encoded, file_id, trails
 from kwlsp.source.model import Form, Kind
 
 _PLACED = """
@@ -136,14 +136,14 @@ class Queries:
     def linking_for_sure(self, targets: Collection[str], disk: Reader) -> tuple[set[str], set[str]]:
         """The pages that are on the disk as they were indexed, and the pages that may link to or into `targets`."""
 
-        def ask(db: sqlite3.Connection) -> tuple[list[Any], list[Any], set[int]]:
+        def ask(db: sqlite3.Connection) -> tuple[dict[int, Trail], list[Any], set[int]]:
             db.execute("BEGIN")  # one state of the store, while another thread writes
             with db:
                 members = db.execute("SELECT id, batch, path FROM members WHERE stage = 'links'").fetchall()
-                return batches(db, LINKS.name), members, self._into(db, targets)
+                return trails(db, LINKS.name), members, self._into(db, targets)
 
         stored, members, linking = self._index.ask(ask)
-        outdated = set(moved(disk.files, stored))
+        outdated = moved(disk.files, stored)
         return (
             {decoded(path) for _, batch, path in members if batch not in outdated},
             {decoded(path) for member, _, path in members if member in linking},

@@ -14,7 +14,7 @@ from kwlsp.index import store
 from kwlsp.index.files import File, Files, UnreadableError
 from kwlsp.index.links import link_path
 from kwlsp.index.reader import Bounds, Origin, Reader
-from kwlsp.index.stamps import AGAIN, stamp
+from kwlsp.index.stamps import no_trail, trail
 from kwlsp.index.store import Member, Output, Reading, Row, file_id, posting
 from kwlsp.markdown.document import parse
 from kwlsp.markdown.targets import possible_targets
@@ -44,11 +44,7 @@ def read_batch(bounds: Bounds, job: Job, batch: list[str], reader: Reader | None
     reader = reader or _reader(bounds)
     reader.look_again()
     output = job(reader, batch)
-    if output.rough:
-        return store.reading(output, [], AGAIN)
-    seen = reader.files.touched  # the stamp of a file's content also says whether it is there
-    touched = sorted(path for path in seen if path[0] != "?" or path[1:] not in seen)
-    return store.reading(output, touched, stamp(reader.files, touched))
+    return store.reading(output, no_trail() if output.rough else trail(reader.files))
 
 
 def rows(origin: Origin, root: str) -> Iterator[Row]:

@@ -18,7 +18,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kwlsp.index.files import digest
-from kwlsp.index.stamps import Stored, pack, unpack_encoded
+from kwlsp.index.stamps import Trail, pack, unpack_encoded
 
 VERSION = 1
 FAINT = 1 << 62  # set in a posting whose entry is not in the origin: a template word, or a stale one
@@ -28,7 +28,8 @@ _FAINT_BYTES = bytes(range(FAINT >> 56, 256))
 
 _SCHEMA = f"""
 CREATE TABLE batches (
-    stage TEXT, id INTEGER, stamp INTEGER, touched BLOB, keys BLOB, data BLOB, PRIMARY KEY (stage, id));
+    stage TEXT, id INTEGER, files BLOB, files_stamp INTEGER, asked BLOB, asked_stamp INTEGER,
+    folders BLOB, folders_stamp INTEGER, keys BLOB, data BLOB, PRIMARY KEY (stage, id));
 CREATE TABLE members (
     stage TEXT, id INTEGER, batch INTEGER, path BLOB, origin BLOB, stamp INTEGER, data TEXT);
 CREATE UNIQUE INDEX members_by_id ON members (stage, id);
@@ -104,15 +105,14 @@ class Output:
 class Reading(NamedTuple):
     """An `Output`, packed by the worker, with what it depended on."""
 
-    stamp: int
-    touched: bytes
+    trail: Trail
     keys: bytes
     data: bytes
     # Members, the postings of `keys`, declarations and sources. As objects, many batches would shred the heap.
     pickled: bytes
 
 
-def reading(output: Output, touched: list[str], stamp: int) -> Reading:
+def reading(output: Output, trail: Trail) -> Reading:
     members = [
         (file_id(path), encoded(path), encoded(origin) if origin else None, stamp, data)
         for path, origin, stamp, data in output.members
@@ -120,7 +120,7 @@ def reading(output: Output, touched: list[str], stamp: int) -> Reading:
     keys = [key for key in output.postings if "\0" not in key]  # `pack` cannot hold it, nor can a name or a path
     postings = [*map(b"".join, map(output.postings.__getitem__, keys))]
     pickled = pickle.dumps((members, postings, output.declarations, output.sources))
-    return Reading(stamp, pack(touched), pack(keys), output.data, pickled)
+    return Reading(trail, pack(keys), output.data, pickled)
 
 
 @lru_cache(maxsize=1024)  # a batch needs each more than once
@@ -178,9 +178,10 @@ def clear(db: Database) -> None:
         db.execute("UPDATE state SET catalog_outdated = 1")
 
 
-def batches(db: sqlite3.Connection, stage: str) -> list[Stored]:
-    """In the order of their storing, in which neighbours touch the same folders."""
-    return db.execute("SELECT id, stamp, touched FROM batches WHERE stage = ? ORDER BY rowid", (stage,)).fetchall()
+def trails(db: sqlite3.Connection, stage: str) -> dict[int, Trail]:
+    """By batch, in the order of their storing, in which neighbours read the same folders."""
+    rows = db.execute(f"SELECT id, {', '.join(Trail._fields)} FROM batches WHERE stage = ? ORDER BY rowid", (stage,))
+    return {row[0]: Trail._make(row[1:]) for row in rows}
 
 
 def origins(db: sqlite3.Connection) -> list[str]:
@@ -204,7 +205,7 @@ def replace(db: sqlite3.Connection, stage: str, dropped: Iterable[int], added: d
         _undeclare(db, gone)
     for batch, new in added.items():
         members, postings, declarations, sources = pickle.loads(new.pickled)
-        db.execute("INSERT INTO batches VALUES (?, ?, ?, ?, ?, ?)", (stage, batch, *new[:4]))
+        db.execute(f"INSERT INTO batches VALUES ({', '.join('?' * 10)})", (stage, batch, *new.trail, *new[1:3]))
         rows = [(stage, member[0], batch, *member[1:]) for member in members]
         db.executemany("INSERT INTO members VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
         db.executemany(f"INSERT OR IGNORE INTO declarations VALUES ({', '.join('?' * len(Row._fields))})", declarations)

@@ -1,6 +1,7 @@
 """Which files a workspace has."""
 
 import os
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
@@ -23,7 +24,7 @@ class Tree:
     def files(self, suffix: str) -> list[str]:
         """The files whose names end in `suffix`, in a stable order."""
         folders = ((folder.rstrip("/") + "/", names) for folder, names in self.folders.items())
-        return [folder + name for folder, names in folders for name in sorted(names) if name.endswith(suffix)]
+        return [folder + name for folder, names in folders for name in names if name.endswith(suffix)]
 
     def ending(self, tail: str) -> list[str]:
         """The files whose path ends with the whole parts of `tail`."""
@@ -53,7 +54,7 @@ def walk(files: Files, root: str, exclude: Iterable[str] = ()) -> Tree:
 
 
 def walking(files: Files, root: str, exclude: Iterable[str]) -> Iterator[tuple[str, list[str]]]:
-    """Each folder with its files' names. Hidden and git-ignored folders are walked too, as books live there."""
+    """Each folder with its files' names, in order. Hidden and git-ignored folders too, as books live there."""
     excluded = exclusion(root, exclude)
     reached = [paths.real(root)]
     waiting, regular = [root], Node.FILE
@@ -62,16 +63,15 @@ def walking(files: Files, root: str, exclude: Iterable[str]) -> Iterator[tuple[s
         listing = files.listing(folder)
         if folder != root and is_skipped(folder, listing):
             continue
-        names = [name for name, node in listing.items() if node is regular]
-        if len(names) < len(listing):
-            for name in sorted((name for name, node in listing.items() if node is not regular), reverse=True):
-                path = paths.join(folder, name)
-                if listing[name] is Node.SYMLINK and not _is_new(files, path, reached):
-                    continue
-                if files.node(path) is not Node.FOLDER:
-                    names.append(name)
-                elif name not in _SKIPPED and not (excluded and excluded(path + "/")):
-                    waiting.append(path)
+        names = list(files.names(folder))
+        for name in sorted((name for name, node in listing.items() if node is not regular), reverse=True):
+            path = paths.join(folder, name)
+            is_new = listing[name] is not Node.SYMLINK or _is_new(files, path, reached)
+            is_folder = files.node(path) is Node.FOLDER
+            if is_folder or not is_new:
+                del names[bisect_left(names, name)]
+            if is_folder and is_new and name not in _SKIPPED and not (excluded and excluded(path + "/")):
+                waiting.append(path)
         yield folder, [name for name in names if not excluded(f"{folder}/{name}")] if excluded else names
 
 

@@ -1,5 +1,6 @@
 import os
 import time
+from functools import partial
 
 import pytest
 
@@ -15,6 +16,10 @@ def job(items):
         raise ValueError("bad")
     print("stray output")
     return [(item.upper(), os.getpid()) for item in items]
+
+
+def job_away_from(home, items):
+    return [(item.upper(), home) for item in items] if os.getpid() == home else job(items)
 
 
 @pytest.mark.parametrize("fault", ["dies", "hangs", "raises"])
@@ -34,5 +39,5 @@ def test_where_no_worker_starts_the_work_is_done_here(monkeypatch):
 @pytest.mark.parametrize("word", ["b", "dies", "raises"])
 def test_shared_work_is_whole_and_in_order_whatever_befalls_a_worker(word):
     with Pool() as pool:
-        results = pool.share(job, lambda items: [(items[0].upper(), 0)], [[word]] * 5 + [["z"]])()
+        results = pool.share(partial(job_away_from, os.getpid()), [[word]] * 5 + [["z"]])()
     assert [result[0][0] for result in results] == [word.upper()] * 5 + ["Z"]

@@ -21,7 +21,7 @@ from kwlsp.index.workspace import Workspace
 from kwlsp.text import Location, Point
 
 _STAGE = "findings"
-_BATCH = 128
+_BATCH = 64
 _LINE = 1000  # findings in one line of JSON: as lists, all those of a huge page would take a gigabyte
 _WORTH_WORKERS = 1500  # pages
 _new = tuple.__new__  # a third of the time of a NamedTuple's own constructor, and a warm check makes 150,000
