@@ -11,10 +11,11 @@ import sys
 import threading
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from kwlsp.index.files import digest
@@ -23,6 +24,7 @@ from kwlsp.index.stamps import Trail, pack, unpack_encoded
 VERSION = 1
 FAINT = 1 << 62  # set in a posting whose entry is not in the origin: a template word, or a stale one
 
+_AT_ONCE = 32  # rows in one INSERT
 _TOP_BYTE = 7 if sys.byteorder == "little" else 0
 _FAINT_BYTES = bytes(range(FAINT >> 56, 256))
 
@@ -49,7 +51,6 @@ CREATE TABLE state (catalog_outdated INTEGER, edition INTEGER);
 INSERT INTO state VALUES (0, 0);
 PRAGMA user_version = {VERSION};
 """
-_POST = "INSERT INTO postings VALUES (?, ?, ?, ?, ?)"
 
 
 class Database(sqlite3.Connection):
@@ -205,11 +206,10 @@ def replace(db: sqlite3.Connection, stage: str, dropped: Iterable[int], added: d
         _undeclare(db, gone)
     for batch, new in added.items():
         members, postings, declarations, sources = pickle.loads(new.pickled)
-        db.execute(f"INSERT INTO batches VALUES ({', '.join('?' * 10)})", (stage, batch, *new.trail, *new[1:3]))
-        rows = [(stage, member[0], batch, *member[1:]) for member in members]
-        db.executemany("INSERT INTO members VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
-        db.executemany(f"INSERT OR IGNORE INTO declarations VALUES ({', '.join('?' * len(Row._fields))})", declarations)
-        db.executemany("INSERT INTO sources VALUES (?, ?, ?)", sources)
+        _insert(db, "batches", [(stage, batch, *new.trail, new.keys, new.data)])
+        _insert(db, "members", [(stage, member[0], batch, *member[1:]) for member in members])
+        _insert(db, "declarations", declarations)
+        _insert(db, "sources", sources)
         for key, ids in zip(unpack_encoded(new.keys), postings, strict=True):
             changed[key] += ids
     if db.execute("SELECT 1 FROM postings WHERE stage = ?", (stage,)).fetchone():
@@ -217,8 +217,18 @@ def replace(db: sqlite3.Connection, stage: str, dropped: Iterable[int], added: d
         for key, ids in changed.items():
             _repost(db, stage, key, gone, ids)
     else:
-        fresh = ((stage, key, _clear(ids), min(_ids(ids)), ids) for key in sorted(changed) if (ids := changed[key]))
-        db.executemany(_POST, fresh)
+        fresh = [(stage, key, _clear(ids), min(_ids(ids)), ids) for key in sorted(changed) if (ids := changed[key])]
+        _insert(db, "postings", fresh)
+
+
+def _insert(db: sqlite3.Connection, table: str, rows: Sequence[tuple[object, ...]]) -> None:
+    """Many rows a statement take a third less time than one each."""
+    if rows:
+        verb = "INSERT OR IGNORE" if table == "declarations" else "INSERT"  # a name may be captured twice
+        row, whole = f"({', '.join('?' * len(rows[0]))})", len(rows) - len(rows) % _AT_ONCE
+        groups = ([*chain.from_iterable(rows[at : at + _AT_ONCE])] for at in range(0, whole, _AT_ONCE))
+        db.executemany(f"{verb} INTO {table} VALUES {', '.join([row] * _AT_ONCE)}", groups)
+        db.executemany(f"{verb} INTO {table} VALUES {row}", rows[whole:])
 
 
 def _drop(db: sqlite3.Connection, stage: str, batch: int, gone: set[int]) -> list[bytes]:
@@ -244,7 +254,7 @@ def _repost(db: sqlite3.Connection, stage: str, key: bytes, gone: set[int], adde
     row = db.execute("SELECT rowid, clear, ids FROM postings WHERE stage = ? AND key = ?", (stage, key)).fetchone()
     if row is None:
         if ids:
-            db.execute(_POST, (stage, key, clear, min(ids), added))
+            _insert(db, "postings", [(stage, key, clear, min(ids), added)])
         return
     kept, clear = _ids(row[2]), clear + row[1]
     if gone and (lost := gone.intersection(kept)):
