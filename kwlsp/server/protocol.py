@@ -5,6 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any
 
+import orjson
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.protocol import LanguageServerProtocol
@@ -72,9 +73,19 @@ class Protocol(LanguageServerProtocol):
 
     def _send_response(self, msg_id: MsgId, result: Any = None, error: types.ResponseError | None = None) -> None:
         if isinstance(result, list) and result and isinstance(result[0], dict):
-            self._send_data({"jsonrpc": "2.0", "id": msg_id, "result": result})  # already JSON: converting it is slow
+            self._send_plain({"jsonrpc": "2.0", "id": msg_id, "result": result})
         else:
             super()._send_response(msg_id, result, error)
+
+    def _send_plain(self, message: dict[str, object]) -> None:
+        """It needs no converting, and the standard encoder would take an eighth of a symbol search's time."""
+        try:
+            body = orjson.dumps(message)
+        except TypeError:  # it holds a file name that is not UTF-8
+            self._send_data(message)
+        else:
+            assert self.writer
+            self.writer.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
 
     def _get_handler(self, feature_name: str) -> Callable[[Any], Any]:
         # pygls's own buffers split lines at form feeds, and tell `C%3A` from `c:`.

@@ -170,6 +170,18 @@ async def test_hostile_files_cost_one_finding_each_at_most(start, make):
     (docs / "shut").chmod(0o700)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a file name must be Unicode")
+async def test_a_file_name_that_is_not_utf8_in_a_container_and_a_finding(start, make, kwlsp):
+    fixture = make(BOOK)
+    fixture.write("bad\udcff.py", "class Stray: ...\n")
+    fixture.write("docs/bad\udcff.py_kw.md", "# Keywords\n\n- **Stray**\n\n[a](gone.md)\n")
+    editor = await start(fixture)
+    await editor.indexed()
+    assert [each.container_name for each in await editor.symbols("Stray")] == ["bad\udcff"]
+    found = kwlsp(fixture, "check", "--select", "broken-link", "--format", "json").json
+    assert [each["path"] for each in found] == ["docs/bad\udcff.py_kw.md"]
+
+
 @posix
 async def test_nothing_beyond_the_workspace_is_read_or_written(start, make, kwlsp, tmp_path):
     secret, text = tmp_path / "secret.h", "// Hush [a](gone.md) â†’\nstruct Hidden { int hush; };\n"

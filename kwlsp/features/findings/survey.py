@@ -7,6 +7,8 @@ from collections.abc import Collection
 from functools import cache, partial
 from typing import Any, NamedTuple
 
+import orjson
+
 from kwlsp import paths
 from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX, page_kind
 from kwlsp.features.findings.checks import findings, unreadable
@@ -81,13 +83,20 @@ def _survey(data: list[bytes], failed: Collection[str], codes: tuple[str, ...]) 
     found = [unreadable(path, "checking it failed or hung") for path in failed if "unreadable-file" in codes]
     pages, books = len(failed), dict[str, bool]()
     for batch in data:
-        lines = map(json.loads, io.BytesIO(batch))
+        lines = map(_loaded, io.BytesIO(batch))
         count, sourced = next(lines)
         pages += count
         books |= {book: has or books.get(book, False) for book, has in sourced.items()}
         found += (_finding(*row) for rows in lines for row in rows)
     found.sort(key=lambda finding: finding.location.path)
     return Survey(found, pages, sorted(book for book, has in books.items() if not has))
+
+
+def _loaded(line: bytes) -> Any:
+    try:
+        return orjson.loads(line)
+    except orjson.JSONDecodeError:  # it holds a file name that is not UTF-8
+        return json.loads(line)
 
 
 def _finding(code: str, at: Any, message: str, target: str, path: str, fix: Any, related: Any, *rest: Any) -> Finding:
