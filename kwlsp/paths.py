@@ -87,7 +87,6 @@ def from_uri(uri: str, windows: bool = os.name == "nt") -> str | None:
 
 
 @lru_cache(maxsize=4096)
-@lru_cache(maxsize=2048)
 def to_uri(path: str) -> str:
     quoted = quote(path, safe="/:" if _DRIVE.match(path) else "/", errors="surrogateescape")
     if path.startswith("//"):

@@ -54,7 +54,8 @@ def refresh(
     wanted = {_batch_id(stage, batch): batch for batch in _batches(items(), stage.batch)}
     total = sum(map(len, wanted.values()))
     dropped = [batch for batch in stored if batch not in wanted]
-    outdated = {*rearranged(indexer.reader.files, suspects), *compared()}  # these serve until they are read again
+    kept = {batch: trail for batch, trail in suspects.items() if batch in wanted}
+    outdated = {*rearranged(indexer.reader.files, kept), *compared()}  # these serve until they are read again
     for batch in stored.keys() - outdated:
         wanted.pop(batch, None)
     if unread := sum(map(len, wanted.values())):

@@ -23,9 +23,9 @@ class Trail(NamedTuple):
 def trail(files: Files) -> Trail:
     """Of what `files` has been asked since it last looked again."""
     seen = files.touched  # the stamp of a file's content also says whether it is there
-    touched = sorted(path for path in seen if path[0] != "?" or path[1:] not in seen)
-    read = [path for path in touched if path[0] != "?" and files.stamp("?" + path) == Node.FILE]
-    asked = sorted(set(touched).difference(read))
+    touched = {path for path in seen if path[0] != "?" or path[1:] not in seen}
+    read = sorted(path for path in touched if path[0] != "?" and files.stamp("?" + path) == Node.FILE)
+    asked = sorted(touched.difference(read))
     asked_stamp, folders = _asked_stamp(files, read, asked), files.listed()
     folders_stamp = AGAIN if files.followed_symlink else _stamp(files, folders)  # no listing shows a symlink's target
     return Trail(pack(read), _stamp(files, read), pack(asked), asked_stamp, pack(folders), folders_stamp)

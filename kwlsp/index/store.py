@@ -222,12 +222,13 @@ def replace(db: sqlite3.Connection, stage: str, dropped: Iterable[int], added: d
 
 
 def _insert(db: sqlite3.Connection, table: str, rows: Sequence[tuple[object, ...]]) -> None:
-    """Many rows a statement take a third less time than one each."""
+    """Many rows a statement take up to a third less time than one each."""
     if rows:
         verb = "INSERT OR IGNORE" if table == "declarations" else "INSERT"  # a name may be captured twice
         row, whole = f"({', '.join('?' * len(rows[0]))})", len(rows) - len(rows) % _AT_ONCE
-        groups = ([*chain.from_iterable(rows[at : at + _AT_ONCE])] for at in range(0, whole, _AT_ONCE))
-        db.executemany(f"{verb} INTO {table} VALUES {', '.join([row] * _AT_ONCE)}", groups)
+        if whole:
+            groups = ([*chain.from_iterable(rows[at : at + _AT_ONCE])] for at in range(0, whole, _AT_ONCE))
+            db.executemany(f"{verb} INTO {table} VALUES {', '.join([row] * _AT_ONCE)}", groups)
         db.executemany(f"{verb} INTO {table} VALUES {row}", rows[whole:])
 
 

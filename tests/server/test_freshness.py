@@ -65,11 +65,14 @@ async def test_files_created_changed_renamed_and_deleted(start, command):
     await eventually(lambda: {*codes(editor, PAGE)}, {"broken-link"})
 
 
-async def test_a_file_that_comes_before_the_first_watch(start, gate):
+@pytest.mark.parametrize(
+    ("name", "text"), [("docs/lab/new.md", "# New\n"), ("kwlsp.toml", 'severity = { broken-link = "off" }')]
+)
+async def test_a_file_that_comes_before_the_first_watch(start, gate, name, text):
     editor = await start(BOOK, command=[sys.executable, "-c", LATE_WATCH, str(gate)])
     editor.open(PAGE, editor.fixture.texts[PAGE] + "\n[a](new.md)\n")
     await eventually(lambda: codes(editor, PAGE), ["broken-link"])
-    editor.fixture.write("docs/lab/new.md", "# New\n")
+    editor.fixture.write(name, text)
     gate.touch()
     await eventually(lambda: codes(editor, PAGE), [])
 
@@ -84,15 +87,6 @@ async def test_a_file_that_comes_before_the_watch_on_its_new_folder(start, gate)
     (editor.fixture.folder / "docs/lab/new").mkdir()
     await eventually(lambda: codes(editor, PAGE), ["broken-link"])
     editor.fixture.write("docs/lab/new/a.md", "# New\n")
-    gate.touch()
-    await eventually(lambda: codes(editor, PAGE), [])
-
-
-async def test_settings_that_come_before_the_first_watch(start, gate):
-    editor = await start(BOOK, command=[sys.executable, "-c", LATE_WATCH, str(gate)])
-    editor.open(PAGE, editor.fixture.texts[PAGE] + "\n[a](new.md)\n")
-    await eventually(lambda: codes(editor, PAGE), ["broken-link"])
-    editor.fixture.write("kwlsp.toml", 'severity = { broken-link = "off" }')
     gate.touch()
     await eventually(lambda: codes(editor, PAGE), [])
 
