@@ -83,10 +83,11 @@ class Text:
     def __init__(self, string: str) -> None:
         self.string = string
         self._asked = 0
+        self._counted = 0, 0  # the last offset whose line was counted, and that line
 
     def point(self, offset: int) -> Point:
         if self._is_counting():
-            line, start = self.string.count("\n", 0, offset), self.string.rfind("\n", 0, offset) + 1
+            line, start = self._count_to(offset), self.string.rfind("\n", 0, offset) + 1
         else:
             line = self.line_at(offset)
             start = self._starts[line]
@@ -127,6 +128,12 @@ class Text:
     def _is_counting(self) -> bool:
         self._asked += 1
         return self._asked <= _FEW_POINTS and "_starts" not in vars(self)
+
+    def _count_to(self, offset: int) -> int:
+        known, line = self._counted if self._counted[0] <= offset else (0, 0)
+        line += self.string.count("\n", known, offset)
+        self._counted = offset, line
+        return line
 
     @cached_property
     def _starts(self) -> list[int]:
@@ -179,7 +186,7 @@ def decode(data: bytes) -> Decoded | None:
 
 def text_of(data: bytes) -> str | None:
     """`decode`, then `normalize`."""
-    if data[:1] < b"\x80" and b"\0" not in data and b"\r" not in data:
+    if data[:1] < b"\x80" and 0 not in data and 13 not in data:  # as numbers, NUL and CR are found sooner
         try:
             return data.decode()
         except UnicodeDecodeError:

@@ -2,11 +2,13 @@
 
 import re
 from bisect import bisect_left
+from functools import lru_cache
 from typing import NamedTuple
 
 from kwlsp.text import Span, whole_lines
 
 _OPENING = re.compile(r"\n {0,3}(`{3,}+(?=[^`\n]*\n)|~{3,}+)(.*)\n")
+_CLOSING = re.compile(r" {0,3}+(`++|~++)[ \t]*+$", re.MULTILINE)
 _SOURCE_HEADING = re.compile(
     r"#+ [\W\d]*+(?:(?:original|full|complete|raw|file) )*(?:source(?: code| file)?|code|contents?|file|listing)"
     r"(?: contents?| listing| preview)?\W*(?:\(.*)?$",
@@ -41,13 +43,27 @@ def find_copy(string: str, subject: str | None) -> Copy | None:
             # An edit to the subject ends a match just as a cut does, so the layout is the better witness.
             closing = whole or _last_before_next_section(string, marker, start)
             closing = closing or (_after_cut(string, marker, start, subject) if subject else None) or first
-            content = Span(start, whole_lines(string, closing).start if closing else len(string))
+            content = Span(start, _line_start(string, closing.start) if closing else len(string))
             broken_at = whole_lines(string, first) if first and first != closing else None
             return Copy(content, Span(*opening.span(1)), closing, opening[2].strip(), broken_at)
         if not first:
             break
         at = first.end
     return None
+
+
+def only_copy(string: str) -> Copy | None:
+    """The copy of a page with one fence. The subject has no say in where it ends, and need not be found and read."""
+    opening = _OPENING.search(string)
+    if not opening or not _under_source_heading(string, 0, opening.start()):
+        return None
+    marker, start = opening[1], opening.end()
+    at = _find(string, marker, start)
+    line = _line_start(string, at)
+    closing = _closes(string, marker, line) if at >= 0 else None
+    if not closing or marker in string[closing.end :]:
+        return None
+    return Copy(Span(start, line), Span(*opening.span(1)), closing, opening[2].strip(), None)
 
 
 def as_meant(string: str, copy: Copy) -> str:
@@ -59,11 +75,16 @@ def as_meant(string: str, copy: Copy) -> str:
 def _under_source_heading(string: str, start: int, end: int) -> bool:
     while (end := string.rfind("\n#", start, end)) >= 0:
         heading = string[end + 1 : string.index("\n", end + 1)]
-        if _SOURCE_HEADING.match(heading[:200]):
+        if _is_source_heading(heading[:200]):
             return True
         if not heading.startswith("###"):
             break
     return False
+
+
+@lru_cache(maxsize=64)
+def _is_source_heading(heading: str) -> bool:
+    return bool(_SOURCE_HEADING.match(heading))
 
 
 def _after_whole(string: str, marker: str, start: int, subject: str) -> Span | None:
@@ -104,27 +125,30 @@ def _last_before_next_section(string: str, marker: str, start: int) -> Span | No
     # The last such section, as a copy of a docs page holds one of its own.
     end = string.rfind(_NEXT_SECTION, start)
     while end >= 0 and (at := string.rfind(marker, start, end)) >= 0:
-        line = whole_lines(string, Span(at, at))
-        if closing := _closes(string, marker, line):
+        end = _line_start(string, at)
+        if closing := _closes(string, marker, end):
             return closing
-        end = line.start
     return None
 
 
 def _closing(string: str, marker: str, start: int) -> Span | None:
     """The first closing fence from `start` on."""
-    while (at := string.find(marker, start)) >= 0:
-        line = whole_lines(string, Span(at, at))
-        if closing := _closes(string, marker, line):
+    while start >= 0 and (at := _find(string, marker, start)) >= 0:
+        if closing := _closes(string, marker, _line_start(string, at)):
             return closing
-        start = line.end
+        start = string.find("\n", at)
     return None
 
 
-def _closes(string: str, marker: str, line: Span) -> Span | None:
-    written = line.of(string).rstrip(" \t")
-    fence = written.lstrip(" ")
-    indent = len(written) - len(fence)
-    if indent > 3 or len(fence) < len(marker) or fence.strip(marker[0]):
-        return None
-    return Span(line.start + indent, line.start + len(written))
+def _closes(string: str, marker: str, line: int) -> Span | None:
+    fence = _CLOSING.match(string, line)
+    return Span(*fence.span(1)) if fence and fence[1].startswith(marker) else None
+
+
+def _find(string: str, marker: str, start: int) -> int:
+    at = string.find(marker[0], start)  # one character is found far sooner, and code has few of these
+    return string.find(marker, at) if at >= 0 else at
+
+
+def _line_start(string: str, at: int) -> int:
+    return string.rfind("\n", 0, at) + 1

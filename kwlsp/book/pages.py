@@ -1,18 +1,19 @@
 """The kinds of page in a book, told by name."""
 
-from enum import Enum
+from enum import StrEnum
 
 KEYWORDS_SUFFIX = "_kw.md"
 DOCS_SUFFIX = "_docs.md"
 
 
-class PageKind(Enum):
+class PageKind(StrEnum):
     KEYWORDS = "keywords"
     DOCS = "docs"
     FOLDER = "folder"
     INDEX = "index"
 
 
+_KEYWORDS, _DOCS = PageKind.KEYWORDS, PageKind.DOCS  # looking up an enum's member is slow
 _BY_NAME = {
     "index.md": PageKind.FOLDER,
     "doc.md": PageKind.FOLDER,
@@ -23,9 +24,9 @@ _BY_NAME = {
 
 def page_kind(path: str) -> PageKind | None:
     if path.endswith(KEYWORDS_SUFFIX):
-        return PageKind.KEYWORDS
+        return _KEYWORDS
     if path.endswith(DOCS_SUFFIX):
-        return PageKind.DOCS
+        return _DOCS
     return _BY_NAME.get(path.rpartition("/")[2])
 
 

@@ -33,6 +33,9 @@ class Node(IntEnum):
     SPECIAL = 4  # a pipe, socket or device, or a symlink that dangles or leaves the boundary
 
 
+FILE, _SYMLINK = Node.FILE, Node.SYMLINK  # looking up an enum's member is slow
+
+
 class UnreadableError(Exception):
     """Its message ends the sentence "This file cannot be read: ..."."""
 
@@ -108,11 +111,15 @@ class Files:
         """What is at `path`, spelt in exactly this case, on any disk."""
         self.touched.add("?" + path)
         if path in self.buffers:
-            return Node.FILE
+            return FILE
         return self._node(path)
 
     def is_file(self, path: str) -> bool:
-        return self.node(path) is Node.FILE
+        return self.node(path) is FILE
+
+    def is_regular(self, path: str) -> bool:
+        """`is_file` for the disk alone. It touches nothing."""
+        return self._node(path) is FILE
 
     def names(self, folder: str) -> Sequence[str]:
         """In order."""
@@ -159,7 +166,7 @@ class Files:
         if buffer := self.buffers.get(path):
             return buffer
         file = self._cache.get(path)
-        if file and self._node(path) is Node.FILE and file.stamp == self.stamp(path):
+        if file and self._node(path) is FILE and file.stamp == self.stamp(path):
             self._cache.move_to_end(path)
             return file
         string = text_of(self.data(path))
@@ -171,7 +178,7 @@ class Files:
         """The first `most` bytes on the disk."""
         self.touched.add(path)
         node = self._node(path)
-        if node is not Node.FILE:
+        if node is not FILE:
             raise UnreadableError("it is not a regular file inside the workspace" if node else "it does not exist")
         try:
             descriptor = os.open(path, _OPEN)
@@ -193,7 +200,7 @@ class Files:
     def size(self, path: str) -> int:
         """Bytes on the disk."""
         try:
-            return os.stat(path).st_size if self._node(path) is Node.FILE else 0
+            return os.stat(path).st_size if self._node(path) is FILE else 0
         except OSError:
             return 0
 
@@ -209,7 +216,7 @@ class Files:
                 stamp = self._derived(path[:-1], "/", lambda: self._listing_stamp(path[:-1]))
             else:
                 node = self._node(path)
-                stamp = _stamp(path) if node is Node.FILE else int(node or 0)
+                stamp = _stamp(path) if node is FILE else int(node or 0)
             self._stamps[path] = stamp
         return stamp
 
@@ -249,14 +256,14 @@ class Files:
             return Node.FOLDER
         folder, _, name = path.rpartition("/")
         node = (self._listed.get(folder) or self._listing(folder or "/")).get(name) if name else None
-        return self._follow(path) if node is Node.SYMLINK else node
+        return self._follow(path) if node is _SYMLINK else node
 
     def _follow(self, symlink: str) -> Node:
         real = paths.real(symlink)
         self._symlinks[symlink] = real
         self.followed_symlink = True
         if self.really_inside(real):
-            return Node.FILE if os.path.isfile(real) else Node.FOLDER if os.path.isdir(real) else Node.SPECIAL
+            return FILE if os.path.isfile(real) else Node.FOLDER if os.path.isdir(real) else Node.SPECIAL
         return Node.SPECIAL
 
     def _listing(self, folder: str) -> dict[str, Node]:
@@ -303,10 +310,9 @@ def disk_stamps(files: list[str]) -> tuple[int, ...]:
 
 def _list_folder(folder: str) -> dict[str, Node]:
     """An unreadable folder is empty."""
-    regular = Node.FILE  # looking up an enum's member is slow
     try:
         with os.scandir(folder + "/") as entries:
-            return {entry.name: regular if entry.is_file(follow_symlinks=False) else _other(entry) for entry in entries}
+            return {entry.name: FILE if entry.is_file(follow_symlinks=False) else _other(entry) for entry in entries}
     except OSError:
         return {}
 

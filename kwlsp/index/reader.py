@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from kwlsp import paths
-from kwlsp.book.copies import Copy, as_meant, find_copy
+from kwlsp.book.copies import Copy, as_meant, find_copy, only_copy
 from kwlsp.book.keywords import Keywords, read_keywords
-from kwlsp.book.pages import PageKind, page_kind
+from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX, PageKind, page_kind
 from kwlsp.index.chain import Chain, chain
 from kwlsp.index.files import File, Files, Node
 from kwlsp.index.tree import is_skipped
@@ -18,6 +18,7 @@ from kwlsp.text import Location, Span
 
 MARKDOWN = (".md", ".markdown")
 
+_LISTING = PageKind.KEYWORDS, PageKind.INDEX
 _PARSED_WHOLE = 1_000_000
 _DEEPEST = 200
 _FOLDERS_SEARCHED = 200  # for a keyword file below a folder page
@@ -73,7 +74,7 @@ class Reader:
     def chain(self, page: str) -> Chain | None:
         """For a keyword file or a docs page."""
         if page not in self._chains:
-            if page_kind(page) not in (PageKind.KEYWORDS, PageKind.DOCS):
+            if not page.endswith((KEYWORDS_SUFFIX, DOCS_SUFFIX)):
                 return None
             self._chains[page] = chain(self.files, self.root, page)
         return self._chains[page]
@@ -81,7 +82,7 @@ class Reader:
     def kind(self, path: str) -> PageKind | None:
         """What page of a book this is. A name like `index.md` makes a page only inside a book."""
         kind = page_kind(path)
-        return kind if kind is PageKind.KEYWORDS or (kind and self.book_of(paths.parent(path))) else None
+        return kind if kind and (path.endswith(KEYWORDS_SUFFIX) or self.book_of(paths.parent(path))) else None
 
     def book_of(self, folder: str) -> str | None:
         """The root of the book that a folder is in, going by the nearest keyword file."""
@@ -95,12 +96,14 @@ class Reader:
 
     def keywords(self, file: File) -> Keywords | None:
         """The entries of a keyword file, or of a folder or global index."""
-        return file.parsed(_keywords) if page_kind(file.path) in (PageKind.KEYWORDS, PageKind.INDEX) else None
+        return file.parsed(_keywords) if page_kind(file.path) in _LISTING else None
 
     def copy(self, file: File) -> Copy | None:
         """A docs page's embedded copy."""
-        if page_kind(file.path) is not PageKind.DOCS:
+        if not file.path.endswith(DOCS_SUFFIX):
             return None
+        if only := file.parsed(_only_copy):
+            return only
         found = self.chain(file.path)
         subject = self.files.read(found.subject) if found and found.subject else None
         return file.parsed(_copy, subject.string if subject else None)
@@ -150,7 +153,7 @@ class Reader:
         return file.parsed(_whole)
 
     def _keyword_file_in(self, folder: str) -> str | None:
-        name = self.files.first(folder, "_kw.md")
+        name = self.files.first(folder, KEYWORDS_SUFFIX)
         return paths.join(folder, name) if name else None
 
     def _keyword_file_below(self, top: str) -> str | None:
@@ -173,6 +176,10 @@ def is_markdown(path: str) -> bool:
 
 def _keywords(file: File) -> Keywords:
     return read_keywords(file.string)
+
+
+def _only_copy(file: File) -> Copy | None:
+    return only_copy(file.string)
 
 
 def _copy(file: File, subject: str | None) -> Copy | None:

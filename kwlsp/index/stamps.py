@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from kwlsp.index.files import Files, Node, disk_stamps
+from kwlsp.index.files import Files, disk_stamps
 
 AGAIN = 0  # the stamp of a batch that is to be read again at the next full look
 
@@ -15,18 +15,17 @@ class Trail(NamedTuple):
     files: bytes  # the regular files that it read
     files_stamp: int
     asked: bytes  # the other members of `Files.touched`
-    asked_stamp: int  # also says that `files` are regular
-    folders: bytes  # whose listings gave those answers: while they stay as they are, so does `asked_stamp`
+    asked_stamp: int
+    folders: bytes  # whose listings gave the answers: while they stay, `asked_stamp` holds and `files` are regular
     folders_stamp: int
 
 
 def trail(files: Files) -> Trail:
     """Of what `files` has been asked since it last looked again."""
-    seen = files.touched  # the stamp of a file's content also says whether it is there
-    touched = {path for path in seen if path[0] != "?" or path[1:] not in seen}
-    read = sorted(path for path in touched if path[0] != "?" and files.stamp("?" + path) == Node.FILE)
-    asked = sorted(touched.difference(read))
-    asked_stamp, folders = _asked_stamp(files, read, asked), files.listed()
+    read = sorted(path for path in files.touched if path[0] != "?" and files.is_regular(path))
+    rest = files.touched.difference(read)  # the stamp of a file's content also says whether it is there
+    asked = sorted(path for path in rest if path[0] != "?" or path[1:] not in files.touched)
+    asked_stamp, folders = _stamp(files, asked), files.listed()
     folders_stamp = AGAIN if files.followed_symlink else _stamp(files, folders)  # no listing shows a symlink's target
     return Trail(pack(read), _stamp(files, read), pack(asked), asked_stamp, pack(folders), folders_stamp)
 
@@ -56,7 +55,7 @@ def rearranged(files: Files, trails: Mapping[int, Trail]) -> list[int]:
         batch
         for batch, it in trails.items()
         if it.folders_stamp != _stamp(files, _unpack(it.folders))
-        and it.asked_stamp != _asked_stamp(files, _unpack(it.files), _unpack(it.asked))
+        and not (it.asked_stamp == _stamp(files, _unpack(it.asked)) and all(map(files.is_regular, _unpack(it.files))))
     ]
 
 
@@ -74,7 +73,3 @@ def _unpack(packed: bytes) -> list[str]:
 
 def _stamp(files: Files, touched: Iterable[str]) -> int:
     return hash(tuple(map(files.stamp, touched)))
-
-
-def _asked_stamp(files: Files, read: list[str], asked: list[str]) -> int:
-    return _stamp(files, [*map("?".__add__, read), *asked])

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 
 from kwlsp import paths
-from kwlsp.index.files import Files, Node
+from kwlsp.index.files import FILE, Files, Node
 
 _VERSION_CONTROL = (".git", ".hg", ".svn", ".jj", ".bzr")
 _SKIPPED = {*_VERSION_CONTROL, "node_modules", "bower_components", "site-packages", "__pycache__", ".tox", ".nox"}
@@ -57,14 +57,14 @@ def walking(files: Files, root: str, exclude: Iterable[str]) -> Iterator[tuple[s
     """Each folder with its files' names, in order. Hidden and git-ignored folders too, as books live there."""
     excluded = exclusion(root, exclude)
     reached = [paths.real(root)]
-    waiting, regular = [root], Node.FILE
+    waiting = [root]
     while waiting:
         folder = waiting.pop()
         listing = files.listing(folder)
         if folder != root and is_skipped(folder, listing):
             continue
         names = list(files.names(folder))
-        for name in sorted((name for name, node in listing.items() if node is not regular), reverse=True):
+        for name in sorted((name for name, node in listing.items() if node is not FILE), reverse=True):
             path = paths.join(folder, name)
             is_new = listing[name] is not Node.SYMLINK or _is_new(files, path, reached)
             is_folder = files.node(path) is Node.FOLDER

@@ -1,7 +1,8 @@
 import pytest
 from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from kwlsp.book.copies import as_meant, find_copy
+from kwlsp.book.copies import as_meant, find_copy, only_copy
 from kwlsp.markdown.document import parse
 from tests.markdown.strategies import texts
 
@@ -76,3 +77,32 @@ def test_a_page_reads_as_meant_whatever_it_embeds(subject):
         meant = as_meant(string, copy)
         assert [len(line) for line in meant.split("\n")] == [len(line) for line in string.split("\n")]
         assert [link.target for link in parse(meant).links] == ["real.md"]
+
+
+LINES = [
+    "```",
+    "````",
+    "  ``` ",
+    "    ```",
+    "```py",
+    "~~~",
+    "x = `1`",
+    "",
+    "## High-Level Overview",
+    "## Source",
+    "...",
+]
+
+
+@settings(derandomize=True, max_examples=500, deadline=None)
+@given(*[st.lists(st.sampled_from(LINES), max_size=size).map("\n".join) for size in (2, 4, 3)])
+def test_the_only_copy_is_the_same_whatever_the_subject(before, inside, after):
+    string = f"# x\n{before}\n## Original Source\n\n```py\n{inside}\n```\n{after}"
+    if only := only_copy(string):
+        assert {find_copy(string, subject) for subject in (None, "", inside, inside[:5], f"{inside}\n```\nx")} == {only}
+
+
+def test_a_second_fence_leaves_the_end_to_the_subject():
+    assert only_copy(page("x = 1")) is None
+    lone = page("x = `1`").partition("[real]")[0]
+    assert only_copy(lone).content.of(lone) == "x = `1`\n"

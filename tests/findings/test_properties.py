@@ -99,7 +99,7 @@ def test_the_quick_screens_change_no_result(insertions):
             fixture.write(f"docs/top.py_{kind}.md", "".join([*lines[:line], *pieces, *lines[line:]]))
         screened = found(fixture)
         with (
-            patch("kwlsp.features.findings.model._only_copy", return_value=None),
+            patch("kwlsp.index.reader.only_copy", return_value=None),
             patch("kwlsp.features.findings.links._surely_sound", return_value=False),
             patch("kwlsp.features.findings.entries._surely_distinct", return_value=False),
             patch("kwlsp.features.findings.entries._surely_all_present", return_value=False),

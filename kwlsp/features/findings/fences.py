@@ -11,8 +11,9 @@ def check_fence(page: Page) -> Iterator[Finding]:
     if not (copy and copy.broken_at and copy.closing):
         return
     mark = page.string[copy.opening.start]
-    runs = re.compile(f"{mark * 3}+").findall(page.string, *copy.content)
-    fence = mark * (max(map(len, runs)) + 1)
+    content = copy.content.of(page.string)
+    longest = max(map(len, re.findall(f"{mark * 4}+", content))) if mark * 4 in content else 3
+    fence = mark * (longest + 1)
     size = f"{len(fence)} {'backticks' if mark == '`' else 'tildes'}"
     early, meant = (
         page.related(copy.broken_at, "the fence closes here"),

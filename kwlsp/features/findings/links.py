@@ -1,6 +1,5 @@
 """`broken-link`, `case-mismatch` and `broken-anchor`."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -10,14 +9,12 @@ from kwlsp.features.destinations import LINES, anchor, meant_path
 from kwlsp.features.findings.headings import Names, heading_about
 from kwlsp.features.findings.model import Change, Finding, Fix, Page, Related, quoted
 from kwlsp.features.prose import counted
-from kwlsp.index.files import Node
+from kwlsp.index.files import FILE, Node
 from kwlsp.index.links import link_path
 from kwlsp.index.reader import is_markdown
 from kwlsp.markdown.document import Link, LinkKind
 from kwlsp.markdown.targets import possible_targets, quote_target, split_target
 from kwlsp.text import Location, Span
-
-_NOT_LITERAL = re.compile(r"[%#?:\\]")
 
 
 class _Fault(NamedTuple):
@@ -76,16 +73,17 @@ def _surely_sound(page: Page) -> bool:
         return False
     files, folder = page.reader.files, paths.parent(page.path)
     beside = files.listing(folder)
-    all_literal = not _NOT_LITERAL.search("".join(targets))
+    if _is_literal("".join(targets)):
+        targets = {it for it in targets if beside.get(it.removeprefix("./")) is not FILE}
     for target in sorted(targets):
-        literal = (all_literal or not _NOT_LITERAL.search(target)) and target[0] != "/"
-        if literal and (
-            beside.get(target.removeprefix("./")) is Node.FILE or files.is_file(paths.join(folder, target))
-        ):
-            continue
-        if _fault(page, target):
+        found = _is_literal(target) and target[0] != "/" and files.is_file(paths.join(folder, target))
+        if not found and _fault(page, target):
             return False
     return True
+
+
+def _is_literal(target: str) -> bool:
+    return not ("#" in target or ":" in target or "%" in target or "?" in target or "\\" in target)
 
 
 def _fault(page: Page, target: str) -> _Fault | None:

@@ -6,8 +6,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 from kwlsp import paths
-from kwlsp.book.copies import Copy, find_copy
-from kwlsp.book.pages import DOCS_SUFFIX
 from kwlsp.features.prose import shortened
 from kwlsp.index.files import File
 from kwlsp.index.reader import Reader
@@ -75,7 +73,10 @@ class Page:
         self.reader = reader
         self.file = file
         self.path = file.path
-        self.string = file.string
+        self.string = string = file.string
+        self.copy = copy = reader.copy(file)
+        # Without the embedded copy, so its offsets are not the page's.
+        self.own_text = string[: copy.content.start] + string[copy.content.end :] if copy else string
 
     def finding(
         self,
@@ -101,19 +102,6 @@ class Page:
         """Another file, for a message."""
         beside = paths.parent(path) == paths.parent(self.path)
         return quoted(paths.name(path) if beside else self.reader.relative(path))
-
-    @cached_property
-    def copy(self) -> Copy | None:
-        return (
-            (self.file.parsed(_only_copy) or self.reader.copy(self.file)) if self.path.endswith(DOCS_SUFFIX) else None
-        )
-
-    @property
-    def own_text(self) -> str:
-        """Without the embedded copy, so its offsets are not the page's."""
-        return (
-            self.string[: self.copy.content.start] + self.string[self.copy.content.end :] if self.copy else self.string
-        )
 
     @cached_property
     def _basis(self) -> int:
@@ -156,9 +144,3 @@ def combined(title: str, fixes: Iterable[Fix]) -> Fix | None:
     taken = compatible(fixes)
     changes = tuple(sorted(change for fix in taken for change in fix.changes))
     return Fix(title, all(fix.safe for fix in taken), changes) if taken else None
-
-
-def _only_copy(file: File) -> Copy | None:
-    """On a page with one fence, the subject has no say in where the copy ends, and need not be found and read."""
-    string = file.string
-    return find_copy(string, None) if string.count("```") == 2 and not ("~" in string and "~~~" in string) else None

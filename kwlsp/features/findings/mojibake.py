@@ -16,7 +16,7 @@ _NATURAL = frozenset("‘’“”«»‹›…–—\xa0\xad®™©°¹²³·�
 
 def check_mojibake(page: Page) -> Iterator[Finding]:
     # Each starts with a letter that is C3 in UTF-8, and bytes are searched far sooner than characters.
-    if page.string.isascii() or b"\xc3" not in page.string.encode():
+    if page.own_text.isascii() or 0xC3 not in page.own_text.encode():
         return
     runs = list(_runs(page.reader.meant(page.file)))
     faithful = _faithful(page) if runs else b""

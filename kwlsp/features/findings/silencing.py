@@ -17,7 +17,7 @@ _WHOLE_FILE = -1
 
 def unsilenced(page: Page, findings: list[Finding]) -> list[Finding]:
     """With a notice for each comment that cannot be understood."""
-    if "<" not in page.string or "kwlsp:" not in page.string:  # one character is found far sooner
+    if "<" not in page.own_text or "kwlsp:" not in page.own_text:  # one character is found far sooner
         return findings
     silent: set[tuple[int, str]] = set()
     notices: list[Finding] = []

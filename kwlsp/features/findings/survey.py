@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from kwlsp import paths
 from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX, page_kind
 from kwlsp.features.findings.checks import findings, unreadable
 from kwlsp.features.findings.model import Change, Excerpt, Finding, Fix, Related
@@ -23,7 +22,7 @@ from kwlsp.index.workspace import Workspace
 from kwlsp.text import Location, Point
 
 _STAGE = "findings"
-_BATCH = 64
+_BATCH = 128
 _LINE = 1000  # findings in one line of JSON: as lists, all those of a huge page would take a gigabyte
 _WORTH_WORKERS = 1500  # pages
 _new = tuple.__new__  # a third of the time of a NamedTuple's own constructor, and a warm check makes 150,000
@@ -67,16 +66,20 @@ def survey_pages(workspace: Workspace, codes: tuple[str, ...], pages: list[str],
 def _job(codes: tuple[str, ...], named: frozenset[str], reader: Reader, batch: list[str]) -> Output:
     pages = [path for path in batch if path in named or reader.kind(path)]
     found = [finding for path in pages for finding in findings(reader, path, codes)]
-    sourced: dict[str, bool] = {}
+    lines = [[len(pages), _sourced(reader, pages)], *(found[at : at + _LINE] for at in range(0, len(found), _LINE))]
+    return Output(data=b"\n".join(map(_dumped, lines)))
+
+
+def _sourced(reader: Reader, pages: list[str]) -> dict[str, bool]:
+    """For each book of these pages, whether one of their origins exists."""
+    books: dict[str, bool] = {}
+    settled: tuple[str, ...] = ()
     for path in pages:
-        if path.endswith(KEYWORDS_SUFFIX) and not any(
-            has and paths.within(path, book) for book, has in sourced.items()
-        ):
-            chain = reader.chain(path)
-            if chain and chain.origin:
-                sourced[chain.book] = reader.files.is_file(chain.origin)
-    lines = [[len(pages), sourced], *(found[at : at + _LINE] for at in range(0, len(found), _LINE))]
-    return Output(data=b"\n".join(json.dumps(line, separators=(",", ":")).encode() for line in lines))
+        chain = reader.chain(path) if path.endswith(KEYWORDS_SUFFIX) and not path.startswith(settled) else None
+        if chain and chain.origin:
+            books[chain.book] = reader.files.is_file(chain.origin)
+            settled += (chain.book.rstrip("/") + "/",) * books[chain.book]
+    return books
 
 
 def _survey(data: list[bytes], failed: Collection[str], codes: tuple[str, ...]) -> Survey:
@@ -92,10 +95,17 @@ def _survey(data: list[bytes], failed: Collection[str], codes: tuple[str, ...]) 
     return Survey(found, pages, sorted(book for book, has in books.items() if not has))
 
 
+def _dumped(line: object) -> bytes:
+    try:
+        return orjson.dumps(line, default=tuple)
+    except orjson.JSONEncodeError:  # it holds a file name that is not UTF-8
+        return json.dumps(line).encode()
+
+
 def _loaded(line: bytes) -> Any:
     try:
         return orjson.loads(line)
-    except orjson.JSONDecodeError:  # it holds a file name that is not UTF-8
+    except orjson.JSONDecodeError:
         return json.loads(line)
 
 
