@@ -2,7 +2,6 @@
 
 import os
 import re
-import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -86,6 +85,8 @@ def _table(root: str, name: str) -> object:
         raise ValueError("it is binary or over 1 MB")
     if name == "pyproject.toml" and "kwlsp" not in decoded.string:
         return None  # its faults are not ours to report
+    import tomllib
+
     table = tomllib.loads(normalize(decoded.string))
     tool = table.get("tool")
     if isinstance(tool, dict) and "kwlsp" in tool:

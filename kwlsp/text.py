@@ -23,6 +23,7 @@ _BOMS = (
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
 _CONTINUATIONS = bytes(range(0x80, 0xC0))
+_NOT_WORDS = bytes(c if chr(c).isalnum() or c == ord("_") else 32 for c in range(256))
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -242,6 +243,11 @@ def whole_words(string: str, word: str, start: int = 0, end: int | None = None) 
         if not (_joins(string[at - 1 : at], word[0]) or _joins(word[-1], string[stop : stop + 1])):
             yield Span(at, stop)
         at = string.find(word, at + 1, end)
+
+
+def ascii_words(string: str) -> list[str]:
+    """Every run of ASCII letters, digits and underscores, several times sooner than by a regular expression."""
+    return string.encode("ascii", "replace").translate(_NOT_WORDS).decode().split()
 
 
 def printable(string: str) -> str:

@@ -17,8 +17,7 @@ from kwlsp.index.stages import DECLARATIONS, KEYWORDS, Stage, read_batch
 from kwlsp.index.stamps import AGAIN, Trail, rearranged, rewritten
 from kwlsp.index.store import Reading
 
-_SMALL = 2_000_000  # bytes that are read sooner than a worker starts
-_OVERHEAD = 2_000  # what opening a file costs, in the same unit
+_OVERHEAD = 2_000  # bytes that opening a file counts for
 _CATALOG_EVERY = 9.0  # seconds
 _NEARLY_DONE = 0.8  # from here on, the catalog that follows the stage is soon enough
 _FEW_CHANGES = 50
@@ -93,7 +92,7 @@ def _compare(indexer: Indexer, suspects: list[tuple[int, Trail]], stage: Stage) 
 def _read(indexer: Indexer, stage: Stage, batches: list[list[str]]) -> Iterator[tuple[dict[int, Reading], float]]:
     """The readings, in groups that are each worth a transaction. Each with the share done; at least one."""
     reader, total, done = indexer.reader, sum(map(len, batches)), 0
-    parallel = not _is_small(reader, batches)
+    parallel = not _is_small(reader, stage, batches)
     job = partial(read_batch, reader.bounds, stage.job, reader=None if parallel else reader)
     readings: dict[int, Reading] = {}
     stored = time.monotonic()
@@ -137,10 +136,10 @@ def _suspicion(reader: Reader, changes: Collection[str] | None) -> Callable[[Tra
     return lambda it: any(map((zlib.decompress(it.files) + zlib.decompress(it.asked)).__contains__, needles))
 
 
-def _is_small(reader: Reader, batches: list[list[str]]) -> bool:
+def _is_small(reader: Reader, stage: Stage, batches: list[list[str]]) -> bool:
     size = 0
     for batch in batches:
         size += sum(reader.files.size(path) + _OVERHEAD for path in batch)
-        if size > _SMALL:
+        if size > stage.small:
             return False
     return True

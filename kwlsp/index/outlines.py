@@ -2,17 +2,18 @@
 
 import json
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from kwlsp import paths
 from kwlsp.index.queries import Placed, Queries
 from kwlsp.index.reader import Origin, Reader
-from kwlsp.source import docs
 from kwlsp.source.languages import language_of
 from kwlsp.source.model import Declaration, Form, Import, Kind, Reach
 from kwlsp.source.modules import module_scope
-from kwlsp.source.source import Source
 from kwlsp.text import Location, Point, Span
+
+if TYPE_CHECKING:
+    from kwlsp.source.declarations import Parts
 
 _KINDS, _FORMS, _REACHES = {kind.value: kind for kind in Kind}, list(Form), list(Reach)  # quicker than a call
 _OPERATORS = "+-*/%^&|~!=<>,()[]"  # `operator==` may be written with spaces
@@ -60,7 +61,7 @@ class Outlines:
         origin = self._reader.held(holder)
         if not origin or not origin.source or name.partition(" ")[0].rstrip(_OPERATORS) not in origin.string:
             return []
-        return [_declared(origin, origin.source, found) for found in origin.source.named(name)]
+        return [_declared(origin, found, origin.source.parts(found)) for found in origin.source.named(name)]
 
     def imports(self, holder: str) -> list[Import]:
         """Their spans are empty if they come from the index."""
@@ -76,6 +77,8 @@ class Outlines:
 
     def signature_and_doc(self, found: Declared) -> tuple[str, str]:
         """Read from the file as it is now."""
+        from kwlsp.source import docs
+
         origin, current = self._reader.held(found.location.path), self.named(found.location.path, found.name)
         now = found if found in current else next((each for each in current if each.scope == found.scope), None)
         if not origin or not origin.language or not now:
@@ -112,7 +115,7 @@ def from_index(placed: Placed) -> Declared:
     )
 
 
-def _declared(origin: Origin, source: Source, found: Declaration) -> Declared:
-    head, _, bases = source.parts(found)
+def _declared(origin: Origin, found: Declaration, parts: "Parts") -> Declared:
+    head, _, bases = parts
     where = origin.locate(found.span), origin.path, head, bases.of(origin.string) if bases else ""
     return Declared(found.name, found.kind, found.scope, found.form, found.reach, *where)

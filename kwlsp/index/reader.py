@@ -2,7 +2,7 @@
 
 from collections import deque
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from kwlsp import paths
 from kwlsp.book.copies import Copy, as_meant, find_copy, only_copy
@@ -13,8 +13,10 @@ from kwlsp.index.files import File, Files, Node
 from kwlsp.index.tree import is_skipped
 from kwlsp.markdown.document import Document, parse
 from kwlsp.source.languages import Language, language_of
-from kwlsp.source.source import Source
 from kwlsp.text import Location, Span
+
+if TYPE_CHECKING:
+    from kwlsp.source.source import Source
 
 MARKDOWN = (".md", ".markdown")
 
@@ -46,7 +48,9 @@ class Origin:
         return self.file.path != self.path
 
     @cached_property
-    def source(self) -> Source | None:
+    def source(self) -> "Source | None":
+        from kwlsp.source.source import Source  # slow to import, and `check` parses no source
+
         return Source(self.string, self.language) if self.language else None
 
     def locate(self, span: Span) -> Location:

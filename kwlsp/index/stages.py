@@ -20,7 +20,7 @@ from kwlsp.markdown.document import parse
 from kwlsp.markdown.targets import possible_targets
 from kwlsp.source.model import MEMBERS, TYPES, Declaration, Form, Reach
 from kwlsp.source.modules import module_scope
-from kwlsp.text import normalize
+from kwlsp.text import ascii_words, normalize
 
 Job = Callable[[Reader, list[str]], Output]
 
@@ -28,7 +28,6 @@ Job = Callable[[Reader, list[str]], Output]
 TYPE, FREE, MEMBER, NESTED, WORD, TEMPLATE_WORD = range(6)
 
 _PREFERRED = Form.BODY, Form.PROTOTYPE, Form.FORWARD
-_NOT_WORDS = bytes(c if chr(c).isalnum() or c == ord("_") else 32 for c in range(256))
 
 
 class Stage(NamedTuple):
@@ -38,6 +37,7 @@ class Stage(NamedTuple):
     variant: str = ""  # whatever else the results depend on
     step: str = ""  # what progress is reported as, if not its name
     interval: float = 10.0  # seconds between two storings; each rewrites the postings of most names
+    small: int = 2_000_000  # bytes that are read sooner than a worker starts
 
 
 def read_batch(bounds: Bounds, job: Job, batch: list[str], reader: Reader | None = None) -> Reading:
@@ -200,4 +200,4 @@ def _is_word(name: str) -> bool:
 
 
 def _words(_: File, string: str) -> set[str]:
-    return set(string.encode("ascii", "replace").translate(_NOT_WORDS).decode().split())
+    return set(ascii_words(string))

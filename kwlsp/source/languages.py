@@ -1,11 +1,9 @@
 """The table of languages. A new one is a row here and a file in `queries/`."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from kwlsp import paths
-from kwlsp.source import c_outline, python_outline
 
 
 @dataclass(frozen=True)
@@ -22,12 +20,10 @@ class Language:
     comment: str = "//"
     selves: tuple[str, ...] = ()  # what a method calls its own object or type
     constructor: str = ""  # its name, where that is not the type's
-    outline: Callable[[str], str] | None = None  # blanks what cannot hold a declaration, so that parsing is quick
+    outline: str = ""  # the module here whose `outline` blanks what cannot hold a declaration, so that parsing is quick
 
 
-_C = Language(
-    "C", "c", "c", (".c",), "tree_sitter_cpp.language", separator="::", selves=("this",), outline=c_outline.outline
-)
+_C = Language("C", "c", "c", (".c",), "tree_sitter_cpp.language", separator="::", selves=("this",), outline="c_outline")
 _JAVASCRIPT = Language(
     "JavaScript",
     "javascript",
@@ -56,7 +52,7 @@ LANGUAGES = (
         comment="#",
         selves=("self", "cls"),
         constructor="__init__",
-        outline=python_outline.outline,
+        outline="python_outline",
     ),
     _JAVASCRIPT,
     replace(_JAVASCRIPT, name="TypeScript", fence="tsx", suffixes=(".tsx",), interpreters=()),

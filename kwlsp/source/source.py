@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property, partial
+from importlib import import_module
 
 from kwlsp.source import c_text, docs, syntax
 from kwlsp.source.chains import type_names
@@ -128,7 +129,7 @@ class Source:
         if len(string) > syntax.MAX_CHARACTERS:
             return {}, []
         whole = to_ascii(string)
-        code = language.outline(whole) if language.outline else whole
+        code = import_module(f"kwlsp.source.{language.outline}").outline(whole) if language.outline else whole
         matches = Tree(code, language).matches("declarations")
         found = dict(declared(matches, string, code, language))
         if language.family == "c" and _DEFINE.search(whole):

@@ -9,12 +9,12 @@ from kwlsp.book.keywords import Entry, Keywords
 from kwlsp.features.destinations import section
 from kwlsp.features.findings.model import Change, Finding, Fix, Page, Related, quoted
 from kwlsp.features.findings.mojibake import repaired
-from kwlsp.text import Location
+from kwlsp.text import Location, ascii_words
 
 _BULLET = re.compile(r"\n- \*\*`([^`\n]+)`")
 _SECTION_MAP = re.compile("section map", re.IGNORECASE)
 _BOLD = re.compile(r"\*\*([^\n]+?):?\*\*")
-_ENDS = 2_000
+_PER_NAME = 400  # characters: a shorter subject is split into words sooner than it is searched for each name
 _SEARCHES = 500  # for more names of one length, one pass over the subject is quicker than a search for each
 
 
@@ -67,9 +67,9 @@ def check_sections(page: Page) -> Iterator[Finding]:
 
 def _absent(names: set[str], text: str, path: str) -> set[str]:
     if len(names) <= _SEARCHES:
-        # Most names are on the page around a copy, which is far shorter than the copy.
-        ends = text[:_ENDS] + "\n" + text[-_ENDS:] if len(text) > 4 * _ENDS else ""
-        names = {name for name in names if name not in ends and name not in text}
+        if len(text) < _PER_NAME * len(names):
+            names = names.difference(ascii_words(text))
+        names = {name for name in names if name not in text}
     if not names:
         return names
     folded, spellings = _folded(f"{path}\n{text}"), {name: {_folded(name), _folded(repaired(name))} for name in names}

@@ -25,6 +25,7 @@ _STAGE = "findings"
 _BATCH = 128
 _LINE = 1000  # findings in one line of JSON: as lists, all those of a huge page would take a gigabyte
 _WORTH_WORKERS = 1500  # pages
+_PAGE = 9_000  # bytes that an average one counts for
 _new = tuple.__new__  # a third of the time of a NamedTuple's own constructor, and a warm check makes 150,000
 
 
@@ -43,7 +44,8 @@ def all_pages(workspace: Workspace) -> list[str]:
 def survey_book(workspace: Workspace, codes: tuple[str, ...]) -> Survey:
     """As the files are on disk. Any thread may call it."""
     pages = cache(partial(all_pages, workspace))
-    stage = Stage(_STAGE, partial(_job, codes, frozenset()), _BATCH, f"{codes} {code_checksum('features')}")
+    variant = f"{codes} {code_checksum('features')}"
+    stage = Stage(_STAGE, partial(_job, codes, frozenset()), _BATCH, variant, small=_WORTH_WORKERS * _PAGE)
     data = workspace.index.results(stage, pages)
     return _survey(data, workspace.index.skipped.intersection(pages()), codes)
 
