@@ -13,7 +13,7 @@ from kwlsp.book.keywords import usual_entry
 from kwlsp.book.pages import PageKind, page_kind
 from kwlsp.index.catalog import Catalog, Tier
 from kwlsp.index.files import File
-from kwlsp.index.outlines import Declared, from_index
+from kwlsp.index.outlines import Declared, container, from_index
 from kwlsp.index.queries import Placed
 from kwlsp.index.reader import Origin
 from kwlsp.index.stages import DECLARATIONS, NESTED, WORD, rows
@@ -61,7 +61,7 @@ def declarations_of(workspace: Workspace, written: str, near: str | None = None)
     book = workspace.book_of(paths.parent(near)) if near else None
     mirrored = paths.join(paths.parent(book), paths.relative(near, book)) if near and book else near or workspace.root
     for grade in range(NESTED):
-        if found := [each for each, _ in search.things(query, [query.name], grade, 200)]:
+        if found := [from_index(each) for each, _ in search.things(query, [query.name], grade, 200)]:
             return sorted(found, key=lambda each: paths.distance(each.origin, mirrored)[0])[:_MOST_CHOICES]
     return []
 
@@ -123,22 +123,22 @@ class _Search:
             rank = tier, grade if tier else grade >= WORD
             yield from self._words(query, names, rank) if grade >= WORD else self._declared(query, names, grade, rank)
 
-    def things(self, query: _Query, names: list[str], grade: int, most: int) -> Iterator[tuple[Declared, list[str]]]:
+    def things(self, query: _Query, names: list[str], grade: int, most: int) -> Iterator[tuple[Placed, list[str]]]:
         """Each with the segments that the qualifiers matched."""
         most *= 5 if query.qualifiers else 1
         stored = self.workspace.queries.things(names, grade, self._like(query), self._edited, most)
         for name, placed in zip(names, stored, strict=True):
             yield from self._fitting(query, placed, self._unsaved.get((name, grade), []))
 
-    def _fitting(self, query: _Query, placed: list[Placed], unsaved: list[Placed]) -> list[tuple[Declared, list[str]]]:
+    def _fitting(self, query: _Query, placed: list[Placed], unsaved: list[Placed]) -> list[tuple[Placed, list[str]]]:
         if unsaved:
             ordered = sorted(placed + unsaved, key=lambda each: each.row, reverse=True)
             placed = list({each.row[:5]: each for each in ordered}.values())[::-1]
         if not query.qualifiers:
-            return [(from_index(each), []) for each in placed]
-        found: list[tuple[int, Declared, list[str]]] = []
-        for each in map(from_index, placed):
-            own = _SEPARATOR.split(each.container(self.workspace.root))[::2]
+            return [(each, []) for each in placed]
+        found: list[tuple[int, Placed, list[str]]] = []
+        for each in placed:
+            own = _SEPARATOR.split(container(each.origin, each.scope, self.workspace.root))[::2]
             segments = [*self.workspace.relative(each.origin).split("/"), *each.scope]
             # A match in the thing's own qualified name beats one in its path, and a whole segment beats its start.
             tries = (_matched(query, parts, whole) for whole in (True, False) for parts in (own, segments))
@@ -157,7 +157,8 @@ class _Search:
         root, most = self.workspace.root, self.workspace.settings.max_symbols
         while some := list(islice(names, _AT_ONCE)):
             for it, by in self.things(query, some, grade, most):
-                yield Symbol(it.name, it.kind.value, it.container(root), it.location, _label(query, by, it.name), rank)
+                name, around = it.row.name, container(it.origin, it.scope, root)
+                yield Symbol(name, it.row.kind, around, it.location, _label(query, by, name), rank)
 
     def _words(self, query: _Query, names: Iterator[str], rank: tuple[int, int]) -> Iterator[Symbol]:
         workspace, buffers = self.workspace, self.workspace.files.buffers
@@ -235,6 +236,6 @@ def _label(query: _Query, matched: list[str], name: str) -> str:
 def _once(found: Iterator[Symbol]) -> Iterator[Symbol]:
     seen: set[object] = set()
     for symbol in found:
-        if (symbol.name, symbol.location) not in seen:
-            seen.add((symbol.name, symbol.location))
+        if (key := (symbol.name, symbol.location)) not in seen:
+            seen.add(key)
             yield symbol

@@ -10,7 +10,7 @@ from kwlsp.index.reader import Origin, Reader
 from kwlsp.source.languages import language_of
 from kwlsp.source.model import Declaration, Form, Import, Kind, Reach
 from kwlsp.source.modules import module_scope
-from kwlsp.text import Location, Point, Span
+from kwlsp.text import Location, Span
 
 if TYPE_CHECKING:
     from kwlsp.source.declarations import Parts
@@ -33,9 +33,7 @@ class Declared(NamedTuple):
     bases: str  # as written
 
     def container(self, root: str) -> str:
-        """Its module and scope, as its language writes them."""
-        separator, module = _module(self.origin, root)
-        return separator.join((*module, *self.scope))
+        return container(self.origin, self.scope, root)
 
     def qualified(self, root: str) -> str:
         return self.separator.join(filter(None, (self.container(root), self.name)))
@@ -92,6 +90,12 @@ class Outlines:
         return indexed if indexed and indexed[0] == self._reader.files.stamp(holder) else None
 
 
+def container(origin: str, scope: tuple[str, ...], root: str) -> str:
+    """A declaration's module and scope, as its language writes them."""
+    separator, module = _module(origin, root)
+    return separator.join(module + scope)
+
+
 @lru_cache(maxsize=4096)
 def _module(origin: str, root: str) -> tuple[str, tuple[str, ...]]:
     language = language_of(origin)
@@ -100,17 +104,15 @@ def _module(origin: str, root: str) -> tuple[str, tuple[str, ...]]:
 
 def from_index(placed: Placed) -> Declared:
     row = placed.row
-    start = Point(row.line, row.column, row.utf8, row.utf16)
-    location, head = Location(placed.holder, start, start.after(row.name)), Span(row.head_start, row.head_end)
     return Declared(
         row.name,
         _KINDS[row.kind],
         placed.scope,
         _FORMS[row.form],
         _REACHES[row.reach],
-        location,
+        placed.location,
         placed.origin,
-        head,
+        Span(row.head_start, row.head_end),
         row.bases,
     )
 

@@ -17,6 +17,7 @@ from kwlsp.index.stages import DECLARATIONS, KEYWORDS, LINKS, Stage
 from kwlsp.index.stamps import Trail, moved
 from kwlsp.index.store import FAINT, Row, decoded, encoded, file_id, trails
 from kwlsp.source.model import Form, Kind
+from kwlsp.text import Location, Point
 
 _PLACED = """
 SELECT d.*, m.path, m.origin FROM declarations d
@@ -34,6 +35,7 @@ SELECT t.*, m.path, m.origin FROM (
     GROUP BY name, depth, scope, owner LIMIT ?5
 ) t CROSS JOIN members m INDEXED BY members_declaring ON m.stage = 'declarations' AND m.id = t.file"""
 _MANY_FILES = 2_000
+_new = tuple.__new__  # a third of the time of a NamedTuple's own constructor
 
 
 class Placed(NamedTuple):
@@ -44,6 +46,13 @@ class Placed(NamedTuple):
     @property
     def scope(self) -> tuple[str, ...]:
         return _scope(self.row.scope)
+
+    @property
+    def location(self) -> Location:
+        """Of its name."""
+        row = self.row
+        start = _new(Point, (row.line, row.column, row.utf8, row.utf16))
+        return _new(Location, (self.holder, start, start.after(row.name)))
 
 
 class Declarers(NamedTuple):
@@ -270,4 +279,4 @@ def _scope(stored: str) -> tuple[str, ...]:
 
 def _placed(rows: list[Any]) -> list[Placed]:
     size = len(Row._fields)
-    return [Placed(Row._make(row[:size]), decoded(row[-2]), decoded(row[-1])) for row in rows]
+    return [_new(Placed, (_new(Row, row[:size]), decoded(row[-2]), decoded(row[-1]))) for row in rows]

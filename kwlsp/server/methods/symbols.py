@@ -43,7 +43,8 @@ def register(server: Server) -> None:
         once = list({symbol.location: symbol for symbol in merged}.values())  # folders may be nested
         known = server.supports("workspace.symbol.symbol_kind.value_set")
         most = max((each.settings.max_symbols for each in workspaces), default=0)
-        return [_information(session, symbol, symbol_kind(symbol.kind, known)) for symbol in once[:most]]
+        kinds = {kind: symbol_kind(kind, known).value for kind in {symbol.kind for symbol in once}}
+        return [_information(session, symbol, kinds[symbol.kind]) for symbol in once[:most]]
 
 
 def symbol_kind(kind: str, known: Sequence[SymbolKind] | None) -> SymbolKind:
@@ -52,7 +53,7 @@ def symbol_kind(kind: str, known: Sequence[SymbolKind] | None) -> SymbolKind:
     return choices[0] if known and choices[0] in known else choices[-1]
 
 
-def _information(session: Session, symbol: Symbol, kind: SymbolKind) -> dict[str, object]:
+def _information(session: Session, symbol: Symbol, kind: int) -> dict[str, object]:
     """A SymbolInformation as plain JSON: 200 of lsprotocol's objects would take a third of the answer's time."""
     path, start, end = symbol.location
     span = {
@@ -62,7 +63,7 @@ def _information(session: Session, symbol: Symbol, kind: SymbolKind) -> dict[str
     container = {"containerName": symbol.container} if symbol.container else {}
     return {
         "name": symbol.label,
-        "kind": kind.value,
+        "kind": kind,
         "location": {"uri": session.uri(path), "range": span},
         **container,
     }
