@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kwlsp.text import Text, decode, normalize, offsets_of, whole_words, width
+from kwlsp.text import Text, ascii_words, decode, normalize, offsets_of, whole_words, width
 
 TEXTS = st.text("aé😀設\n\f\u2028 ", max_size=30)
 UNITS = st.sampled_from(["utf-8", "utf-16", "utf-32"])
@@ -28,6 +28,16 @@ def test_positions_and_offsets_are_inverse(piece, times, units, data):
     assert point.character(units) == width(string[:offset].rpartition("\n")[2], units)
     assert text.offset(point.line, point.character(units), units) == offset
     assert offsets_of(string.encode())(len(string[:offset].encode())) == offset
+
+
+@given(TEXTS, st.data())
+def test_a_position_does_not_depend_on_those_asked_before(string, data):
+    offsets, text = data.draw(st.lists(st.integers(0, len(string)), max_size=12)), Text(string)
+    assert [text.point(offset) for offset in offsets] == [Text(string).point(offset) for offset in offsets]
+
+
+def test_ascii_words():
+    assert ascii_words("a_b.C2(é x→y)") == ["a_b", "C2", "x", "y"]
 
 
 def test_positions_past_the_end():

@@ -128,6 +128,13 @@ def test_python_dash_m_imports_neither_lsprotocol_nor_the_workspace(make):
     assert "lsprotocol" not in ran.stderr
 
 
+def test_check_imports_no_source_parser(make):
+    command = [sys.executable, "-X", "importtime", "-m", "kwlsp", "check"]
+    ran = subprocess.run(command, cwd=make(BOOK).folder, capture_output=True, text=True)
+    assert "page" in ran.stdout
+    assert [name for name in ("kwlsp.source.source", "_outline", "tree_sitter") if name in ran.stderr] == []
+
+
 def test_version_and_help(make, kwlsp):
     fixture = make("")
     assert kwlsp(fixture, "--version") == (0, f"kwlsp {__version__}\n", "")
