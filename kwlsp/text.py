@@ -13,8 +13,10 @@ from typing import Literal, NamedTuple
 
 Units = Literal["utf-8", "utf-16", "utf-32"]
 
+new = tuple.__new__  # `new(Span, (a, b))` takes a third of the time of `Span(a, b)`: for where there are very many
+
 _STRIDE = 1024  # how much text a conversion re-encodes at most, so that one huge line stays linear
-_FEW_POINTS = 8  # that are found sooner by counting than by making a table of the lines
+_FEW_POINTS = 8  # out of order, that are found sooner by counting than by making a table of the lines
 _BOMS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
     (codecs.BOM_UTF32_BE, "utf-32-be"),
@@ -56,7 +58,7 @@ class Point(NamedTuple):
     def after(self, word: str) -> "Point":
         """The point where `word`, which is on one line, ends if it starts here."""
         if word.isascii():
-            return Point(self.line, self.column + len(word), self.utf8 + len(word), self.utf16 + len(word))
+            return new(Point, (self.line, self.column + len(word), self.utf8 + len(word), self.utf16 + len(word)))
         return Point(
             self.line, self.column + len(word), self.utf8 + width(word, "utf-8"), self.utf16 + width(word, "utf-16")
         )
@@ -84,17 +86,13 @@ class Text:
     def __init__(self, string: str) -> None:
         self.string = string
         self._asked = 0
-        self._counted = 0, 0  # the last offset whose line was counted, and that line
+        self._counted = 0, 0, 0  # the last offset that lines were counted to, its line, and where that starts
 
     def point(self, offset: int) -> Point:
-        if self._is_counting():
-            line, start = self._count_to(offset), self.string.rfind("\n", 0, offset) + 1
-        else:
-            line = self.line_at(offset)
-            start = self._starts[line]
+        line, start = self._line_and_start(offset)
         column = offset - start
         if self.string.isascii():
-            return Point(line, column, column, column)
+            return new(Point, (line, column, column, column))
         return Point(line, column, self._width(start, offset, "utf-8"), self._width(start, offset, "utf-16"))
 
     def offset(self, line: int, character: int, units: Units = "utf-32") -> int:
@@ -130,11 +128,18 @@ class Text:
         self._asked += 1
         return self._asked <= _FEW_POINTS and "_starts" not in vars(self)
 
-    def _count_to(self, offset: int) -> int:
-        known, line = self._counted if self._counted[0] <= offset else (0, 0)
-        line += self.string.count("\n", known, offset)
-        self._counted = offset, line
-        return line
+    def _line_and_start(self, offset: int) -> tuple[int, int]:
+        """Offsets that come in order need one pass over the text, and no table."""
+        known, line, start = self._counted
+        if offset < known:
+            if not self._is_counting():
+                line = self.line_at(offset)
+                return line, self._starts[line]
+            known = line = start = 0
+        if ends := self.string.count("\n", known, offset):
+            line, start = line + ends, self.string.rfind("\n", known, offset) + 1
+        self._counted = offset, line, start
+        return line, start
 
     @cached_property
     def _starts(self) -> list[int]:

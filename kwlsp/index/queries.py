@@ -17,7 +17,7 @@ from kwlsp.index.stages import DECLARATIONS, KEYWORDS, LINKS, Stage
 from kwlsp.index.stamps import Trail, moved
 from kwlsp.index.store import FAINT, Row, decoded, encoded, file_id, trails
 from kwlsp.source.model import Form, Kind
-from kwlsp.text import Location, Point
+from kwlsp.text import Location, Point, new
 
 _PLACED = """
 SELECT d.*, m.path, m.origin FROM declarations d
@@ -35,7 +35,6 @@ SELECT t.*, m.path, m.origin FROM (
     GROUP BY name, depth, scope, owner LIMIT ?5
 ) t CROSS JOIN members m INDEXED BY members_declaring ON m.stage = 'declarations' AND m.id = t.file"""
 _MANY_FILES = 2_000
-_new = tuple.__new__  # a third of the time of a NamedTuple's own constructor
 
 
 class Placed(NamedTuple):
@@ -51,8 +50,8 @@ class Placed(NamedTuple):
     def location(self) -> Location:
         """Of its name."""
         row = self.row
-        start = _new(Point, (row.line, row.column, row.utf8, row.utf16))
-        return _new(Location, (self.holder, start, start.after(row.name)))
+        start = new(Point, (row.line, row.column, row.utf8, row.utf16))
+        return new(Location, (self.holder, start, start.after(row.name)))
 
 
 class Declarers(NamedTuple):
@@ -279,4 +278,4 @@ def _scope(stored: str) -> tuple[str, ...]:
 
 def _placed(rows: list[Any]) -> list[Placed]:
     size = len(Row._fields)
-    return [_new(Placed, (_new(Row, row[:size]), decoded(row[-2]), decoded(row[-1]))) for row in rows]
+    return [new(Placed, (new(Row, row[:size]), decoded(row[-2]), decoded(row[-1]))) for row in rows]

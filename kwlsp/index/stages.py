@@ -18,15 +18,18 @@ from kwlsp.index.stamps import no_trail, trail
 from kwlsp.index.store import Member, Output, Reading, Row, file_id, posting
 from kwlsp.markdown.document import parse
 from kwlsp.markdown.targets import possible_targets
-from kwlsp.source.model import MEMBERS, TYPES, Declaration, Form, Reach
+from kwlsp.source.model import MEMBERS, TYPES, Form, Kind, Reach
 from kwlsp.source.modules import module_scope
-from kwlsp.text import ascii_words, normalize
+from kwlsp.text import ascii_words, new, normalize
 
 Job = Callable[[Reader, list[str]], Output]
 
 # The grades of a symbol, in the order that they rank.
 TYPE, FREE, MEMBER, NESTED, WORD, TEMPLATE_WORD = range(6)
 
+_GRADES = {kind: TYPE if kind in TYPES else MEMBER if kind in MEMBERS else FREE for kind in Kind}
+_ANYWHERE, _FUNCTION = Reach.ANYWHERE, Reach.FUNCTION  # looking up an enum's member is slow
+_compact = json.JSONEncoder(separators=(",", ":")).encode
 _PREFERRED = Form.BODY, Form.PROTOTYPE, Form.FORWARD
 
 
@@ -57,22 +60,13 @@ def rows(origin: Origin, root: str) -> Iterator[Row]:
     shared = file if language.file_is_module else package
     prefix = sum(len(part) + 1 for part in module)
     for found in origin.source.declarations:
-        scope, parts = "\t".join(found.scope), origin.source.parts(found)
-        yield Row(
-            found.name,
-            _grade(found),
-            prefix + len(scope) + bool(scope),
-            scope,
-            shared if found.reach is Reach.ANYWHERE else file,
-            _PREFERRED.index(found.form),
-            file,
-            *origin.file.point(origin.start + found.span.start),
-            str(found.kind),
-            int(found.form),
-            int(found.reach),
-            *parts.head,
-            parts.bases.of(origin.string) if parts.bases else "",
-        )
+        name, kind, scopes, span, _, form, reach = found
+        scope, (head, _, bases) = "\t".join(scopes), origin.source.parts(found)
+        grade = NESTED if reach is _FUNCTION else _GRADES[kind]
+        thing = name, grade, prefix + len(scope) + bool(scope), scope, shared if reach is _ANYWHERE else file
+        place = _PREFERRED.index(form), file, *origin.file.point(origin.start + span.start)
+        details = str(kind), int(form), int(reach), *head, bases.of(origin.string) if bases else ""
+        yield new(Row, thing + place + details)
 
 
 def _keywords(reader: Reader, batch: list[str], rough: bool = False) -> Output:
@@ -133,7 +127,7 @@ def _declarations(reader: Reader, batch: list[str]) -> Output:
             scopes = sorted({part for row in found for part in row.scope.split("\t")})
             segments = normalize("/".join(["", reader.relative(origin.path), *scopes]))
             output.sources.append((file_id(holder), segments, "\n".join(sorted({row.name for row in found}))))
-            imports = json.dumps([each[:3] for each in origin.source.imports], separators=(",", ":"))
+            imports = _compact([each[:3] for each in origin.source.imports])
             output.members.append(Member(holder, origin.path, origin.file.stamp, imports))
             origin.file.forget()
     return output
@@ -161,7 +155,7 @@ def _links(reader: Reader, batch: list[str]) -> Output:
 KEYWORDS = Stage("keywords", _keywords, 192)
 ROUGH_KEYWORDS = KEYWORDS._replace(job=partial(_keywords, rough=True))
 TEMPLATE_WORDS = KEYWORDS._replace(step="template words")
-DECLARATIONS = Stage("declarations", _declarations, 8, interval=5.0)
+DECLARATIONS = Stage("declarations", _declarations, 16, interval=5.0)
 LINKS = Stage("links", _links, 256)
 
 
@@ -182,12 +176,6 @@ def _post(output: Output, names: set[str], page: bytes) -> None:
     postings = output.postings
     for name in names:
         postings[name].append(page)
-
-
-def _grade(found: Declaration) -> int:
-    if found.reach is Reach.FUNCTION:
-        return NESTED
-    return TYPE if found.kind in TYPES else MEMBER if found.kind in MEMBERS else FREE
 
 
 def _absent(names: set[str], origin: Origin) -> set[str]:

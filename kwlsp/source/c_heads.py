@@ -10,7 +10,7 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from kwlsp.text import Span
+from kwlsp.text import Span, new
 
 _NAME = r"(?:operator\b\s*+(?:\(\s*+\))?[^(]*+|~?[\w$]++(?:\s*+<\s*+>)?)"
 _TOKEN = re.compile(
@@ -64,12 +64,13 @@ def read_head(head: str, owner: str, braced: bool) -> Head:
     """`head` has empty brackets. `owner` is the type that it is in; `braced`, whether a `{` follows."""
     every, marks, stop = _words(head)
     texts = {word.text for word in every}
-    words = [word for word in every if word.text not in _KEYWORDS]
-    noise = [word.span for word in every if word.text in _NOISE]
+    words = every if texts.isdisjoint(_KEYWORDS) else [word for word in every if word.text not in _KEYWORDS]
+    noise = [] if texts.isdisjoint(_NOISE) else [word.span for word in every if word.text in _NOISE]
+    keys = [] if texts.isdisjoint(_KEYS) else [word for word in every if word.text in _KEYS]
     if texts & _NO_DECLARATION or ("friend" in texts and not braced):
         return Head(Shape.NOTHING)
     name = _function(words, owner)
-    key = next((word for word in every if word.text in _KEYS), None)
+    key = keys[0] if keys else None
     if key and not name and (braced or not (marks or texts & {"typedef", "using", "extern"})):
         found = _type([word for word in words if word.span > key.span], key, braced)
         if found:
@@ -83,7 +84,7 @@ def read_head(head: str, owner: str, braced: bool) -> Head:
     if not (is_structor or (types and not _is_invocation(name, types[0]))):
         return Head(Shape.NOTHING, macros=[word.span for word in words])
     macros = [w.span for w in words if w is not name and w not in types and (w.span < name.span or _macro_look(w.text))]
-    extras = noise + [word.span for word in every if word.text in _KEYS]
+    extras = noise + [word.span for word in keys] if keys else noise
     extras += [mark for mark in marks if mark < (types or [name])[0].span]
     stand_in = types[0].span if types and types[0].called else None
     return Head(Shape.FUNCTION if name.called else Shape.VALUE, "", name.span.end, macros, extras, stand_in)
@@ -96,13 +97,14 @@ def _words(head: str) -> tuple[list[_Word], list[Span], str]:
     at = 0
     while token := _TOKEN.match(head, at):
         at = token.end()
-        if token[2]:
-            text = "template<" if token[2].startswith(("template<", "template <")) else token[2]
-            words.append(_Word(text, Span(token.start(1), at), bool(token[3])))
-        elif token[1] in "=:,[(-":
-            return words, marks, token[1]
-        elif token[1][0] != '"':
-            marks.append(Span(at - 1, at))
+        whole, text, call = token.groups()
+        if text:
+            text = "template<" if text[0] == "t" and text.startswith(("template<", "template <")) else text
+            words.append(new(_Word, (text, new(Span, token.span(1)), bool(call))))
+        elif whole in "=:,[(-":
+            return words, marks, whole
+        elif whole[0] != '"':
+            marks.append(new(Span, (at - 1, at)))
     return words, marks, ""
 
 
@@ -146,6 +148,8 @@ def _last_name(words: list[_Word]) -> _Word | None:
 
 
 def _types(words: list[_Word]) -> list[_Word]:
+    if len(words) < 2:
+        return words
     if built_in := [word for word in words if word.text in _BUILT_IN]:
         return built_in
     return sorted(words, key=lambda word: -_macro_look(word.text) - (word.called and word.text != "decltype"))[-1:]

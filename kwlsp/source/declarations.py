@@ -10,7 +10,7 @@ from kwlsp.source.chains import chain, type_names
 from kwlsp.source.languages import Language
 from kwlsp.source.model import TYPES, Declaration, Form, Kind, Reach
 from kwlsp.source.syntax import Match, bound, span_of
-from kwlsp.text import Span
+from kwlsp.text import Span, new
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -19,6 +19,8 @@ CALLABLES = frozenset({Kind.FUNCTION, Kind.METHOD, Kind.CONSTRUCTOR, Kind.PROPER
 
 _VALUES = frozenset({Kind.VARIABLE, Kind.CONSTANT, Kind.FIELD, Kind.ENUMERATOR})
 _CAPTURES: dict[str, Kind | None] = {kind.value: kind for kind in Kind} | dict.fromkeys(("wrapper", "scope", "closure"))
+# Looking up an enum's member is slow, and these are needed for each declaration.
+_FUNCTION, _VARIABLE, _CLASS, _BODY, _PROTOTYPE = Kind.FUNCTION, Kind.VARIABLE, Kind.CLASS, Form.BODY, Form.PROTOTYPE
 _MAX_NESTING = 64
 _ENUM_BASE = re.compile(r"(?:Enum|Flag)$")
 _PROPERTY = re.compile(r"@[\w.]*(?:property|\.setter|\.deleter)\b|\b[gs]et\s+$")
@@ -59,18 +61,18 @@ def declared(matches: list[Match], string: str, code: str, language: Language) -
             extent, wrapper = Span(wrapper.start, extent.end), Span(0, 0)
         if len(frames) > _MAX_NESTING:
             continue
-        if "name" not in match.nodes or capture == "scope":
+        if not (captured := _CAPTURES[capture]) or "name" not in match.nodes:
             frames.append(_nameless(capture, extent, match, frames[-1], string))
             continue
-        for declaration in _declarations(Kind(capture), extent, match, frames, string, code, language):
+        for declaration in _declarations(captured, extent, match, frames, string, code, language):
             name, kind, scope, _, _, form, reach = declaration
             if kind in _VALUES:
                 if (scope, name, form) in assigned:
                     continue
                 assigned.add((scope, name, form))
-            elif form is Form.BODY and not (kind is Kind.ALIAS and language.family == "c"):
+            elif form is _BODY and not (kind is Kind.ALIAS and language.family == "c"):
                 inner = Reach.FUNCTION if kind in CALLABLES or kind is Kind.MACRO else reach
-                frames.append(_Frame(extent.end, kind, (*scope, name), inner))
+                frames.append(new(_Frame, (extent.end, kind, (*scope, name), inner)))
             found.append((declaration, _parts(extent, match)))
     return _without_rebound_methods(found) if language.family in ("python", "javascript") else found
 
@@ -82,9 +84,13 @@ def _without_rebound_methods(found: list[tuple[Declaration, Parts]]) -> list[tup
 
 
 def _parts(extent: Span, match: Match) -> Parts:
-    body, first, last = match.nodes.get("body"), match.span("bases"), match.span("more_bases")
-    bases = Span(first.start, last.end) if first and last else first or last
-    return Parts(Span(extent.start, body.start_byte if body else extent.end), match.span("type"), bases)
+    nodes = match.nodes
+    head = new(Span, (extent.start, nodes["body"].start_byte)) if "body" in nodes else extent
+    bases = None
+    if "bases" in nodes or "more_bases" in nodes:
+        first, last = match.span("bases"), match.span("more_bases")
+        bases = Span(first.start, last.end) if first and last else first or last
+    return new(Parts, (head, match.span("type"), bases))
 
 
 def _in_order(matches: list[Match]) -> list[tuple[Span, str, Match]]:
@@ -116,7 +122,7 @@ def _declarations(
     for node, wrapper in _names(match.nodes["name"]):
         span, around = _name_span(node, code), frames[0 if "global" in match.settings else -1]
         name, before = _spelling(span.of(string)), code[max(extent.start, span.start - 400) : span.start]
-        kind = Kind.FUNCTION if wrapper == "function_declarator" and captured is Kind.VARIABLE else captured
+        kind = _FUNCTION if wrapper == "function_declarator" and captured is _VARIABLE else captured
         if wrapper == "attribute" or "owned" in match.settings:
             owner = next((frame for frame in reversed(frames) if frame.kind in TYPES), None)
             if owner and (wrapper != "attribute" or _is_on_self(span, code, language)):
@@ -129,7 +135,7 @@ def _declarations(
         elif receiver := match.span("receiver"):
             around = around._replace(kind=Kind.STRUCT, scope=_last_type_name(receiver.of(string)))
         kind = _refined(kind, name, before, match, around, string, language)
-        yield Declaration(name, kind, around.scope, span, extent, _form(kind, before, match), around.reach)
+        yield new(Declaration, (name, kind, around.scope, span, extent, _form(kind, before, match), around.reach))
 
 
 def _is_on_self(span: Span, code: str, language: Language) -> bool:
@@ -189,11 +195,11 @@ def _spelling(name: str) -> str:
 
 
 def _refined(kind: Kind, name: str, before: str, match: Match, around: _Frame, string: str, language: Language) -> Kind:
-    if kind is Kind.FUNCTION and around.kind in TYPES:
+    if kind is _FUNCTION and around.kind in TYPES:
         if name == language.constructor or (language.family == "c" and (name,) == around.scope[-1:]):
             return Kind.CONSTRUCTOR
         return Kind.PROPERTY if _PROPERTY.search(before) else Kind.METHOD
-    if kind is Kind.VARIABLE:
+    if kind is _VARIABLE:
         if around.kind is Kind.ENUM and language.family == "python" and name[0] != "_" and "type" not in match.nodes:
             return Kind.ENUMERATOR
         if around.kind in TYPES:
@@ -202,7 +208,7 @@ def _refined(kind: Kind, name: str, before: str, match: Match, around: _Frame, s
             return Kind.ALIAS
         if name.isupper() or (language.family == "c" and _CONSTANT.search(before)):
             return Kind.CONSTANT
-    if kind is Kind.CLASS and language.family == "python" and (bases := match.span("bases")):
+    if kind is _CLASS and language.family == "python" and (bases := match.span("bases")):
         return Kind.ENUM if any(_ENUM_BASE.search(base[-1]) for base in type_names(bases.of(string))) else kind
     return kind
 
@@ -211,6 +217,6 @@ def _form(kind: Kind, before: str, match: Match) -> Form:
     if "forward" in match.settings:
         return Form.FORWARD
     if kind in CALLABLES:
-        return Form.PROTOTYPE if "body" not in match.nodes or _OVERLOAD.search(before) else Form.BODY
+        return _PROTOTYPE if "body" not in match.nodes or _OVERLOAD.search(before) else _BODY
     is_extern = kind in _VALUES and "extern" in before.split() and match.nodes["name"].type != "init_declarator"
-    return Form.PROTOTYPE if is_extern else Form.BODY
+    return _PROTOTYPE if is_extern else _BODY

@@ -17,6 +17,8 @@ _MAX_PARTS = 64
 def imported(matches: list[Match], string: str, language: Language) -> list[Import]:
     found: list[Import] = []
     for match in matches:
+        if "path" not in match.nodes and "module" not in match.nodes:
+            continue
         if path := match.span("path"):
             found += _paths(path, string, language.separator)
         elif (module := match.span("module")) and (names := match.span("names")):

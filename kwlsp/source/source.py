@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property, partial
 from importlib import import_module
+from operator import attrgetter
 
 from kwlsp.source import c_text, docs, syntax
 from kwlsp.source.chains import type_names
@@ -29,7 +30,7 @@ class Source:
     @cached_property
     def declarations(self) -> list[Declaration]:
         """In file order."""
-        return sorted(self._outline[0], key=lambda declaration: declaration.span)
+        return sorted(self._outline[0], key=attrgetter("span"))
 
     def named(self, name: str) -> list[Declaration]:
         """An operator is the same with or without spaces."""

@@ -9,12 +9,12 @@ import time
 from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
-from itertools import accumulate
+from itertools import accumulate, repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from kwlsp.source.languages import Language
-from kwlsp.text import Span
+from kwlsp.text import Span, new
 
 if TYPE_CHECKING:
     import tree_sitter
@@ -30,7 +30,7 @@ _CHUNK = 4096
 _QUICK = 0.02
 _MOST_GAPS = 200
 _GAPS = {
-    "c": re.compile(b" " * 48 + rb"[ \n]*+"),
+    "c": re.compile(b" " * 48 + rb" *+(?:\n *+)*+"),
     "python": re.compile(b" " * 48 + rb"(?<! {49})(?:[ \n]*(?=\n)|(?<=\S {48}) *+)"),  # never a line's indentation
 }
 _MAX_ANGLES = 500
@@ -80,7 +80,7 @@ class Tree:
             self.root = None
             return []
         return [
-            Match({capture: nodes[0] for capture, nodes in captures.items()}, settings[pattern])
+            new(Match, ({capture: nodes[0] for capture, nodes in captures.items()}, settings[pattern]))
             for pattern, captures in found
         ]
 
@@ -93,7 +93,7 @@ def to_ascii(string: str) -> str:
 
 
 def span_of(node: Node) -> Span:
-    return Span(node.start_byte, node.end_byte)
+    return new(Span, node.byte_range)
 
 
 def bound(pattern: Node) -> Iterator[tuple[Node, str]]:
@@ -103,19 +103,17 @@ def bound(pattern: Node) -> Iterator[tuple[Node, str]]:
         node, wrapper = stack.pop()
         kind = node.type
         shape = _shape(kind)
-        if kind == "operator_cast":
-            yield node, "function_declarator"
-        elif shape == "leaf":
+        if shape == "leaf":
             if node.start_byte < node.end_byte:
                 yield node, wrapper
-        elif shape == "group" or kind in ("qualified_identifier", "attribute") or kind.startswith("template_"):
-            if not kind.startswith(("qualified_", "template_", "parenthesized_", "attributed_")):
-                wrapper = kind
-            stack += [(child, wrapper) for child in reversed(_inside(node))]
+        elif shape == "cast":
+            yield node, "function_declarator"
+        elif shape:
+            stack += zip(reversed(_inside(node, kind)), repeat(kind if shape == "wrapper" else wrapper))
 
 
-def _inside(node: Node) -> list[Node]:
-    for field in ("value",) if node.type == "pair_pattern" else _INWARD:
+def _inside(node: Node, kind: str) -> list[Node]:
+    for field in ("value",) if kind == "pair_pattern" else _INWARD:
         if children := node.children_by_field_name(field):
             return children
     aside = {child.id for field in _ASIDE for child in node.children_by_field_name(field)}
@@ -123,10 +121,14 @@ def _inside(node: Node) -> list[Node]:
 
 
 @cache
-def _shape(kind: str) -> str:
+def _shape(kind: str) -> Literal["leaf", "cast", "wrapper", "group", ""]:
+    if kind == "operator_cast":
+        return "cast"
     if kind != "qualified_identifier" and _LEAVES.search(kind):
         return "leaf"
-    return "group" if _GROUPS.search(kind) else ""
+    if not (_GROUPS.search(kind) or kind in ("qualified_identifier", "attribute") or kind.startswith("template_")):
+        return ""
+    return "group" if kind.startswith(("qualified_", "template_", "parenthesized_", "attributed_")) else "wrapper"
 
 
 def _is_runaway(data: bytes) -> bool:
@@ -155,7 +157,9 @@ def _without_gaps(data: bytes, gap: re.Pattern[bytes]) -> list[tree_sitter.Range
     """Most of an outline is blank, and the lexer would step through it. It searches the ranges for each token."""
     from tree_sitter import Range
 
-    gaps = sorted(heapq.nlargest(_MOST_GAPS, map(re.Match.span, gap.finditer(data)), lambda it: it[1] - it[0]))
+    gaps = [*map(re.Match.span, gap.finditer(data))]
+    if len(gaps) > _MOST_GAPS:
+        gaps = sorted(heapq.nlargest(_MOST_GAPS, gaps, lambda it: it[1] - it[0]))
     starts, ends = [0, *(end for _, end in gaps)], [*(start + 1 for start, _ in gaps), len(data)]
     return [Range((0, 0), (0, 0), start, end) for start, end in zip(starts, ends, strict=True)]
 

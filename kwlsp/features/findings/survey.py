@@ -19,14 +19,13 @@ from kwlsp.index.reader import Reader
 from kwlsp.index.stages import Stage, read_batch
 from kwlsp.index.store import Output
 from kwlsp.index.workspace import Workspace
-from kwlsp.text import Location, Point
+from kwlsp.text import Location, Point, new
 
 _STAGE = "findings"
 _BATCH = 128
 _LINE = 1000  # findings in one line of JSON: as lists, all those of a huge page would take a gigabyte
 _WORTH_WORKERS = 1500  # pages
 _PAGE = 9_000  # bytes that an average one counts for
-_new = tuple.__new__  # a third of the time of a NamedTuple's own constructor, and a warm check makes 150,000
 
 
 class Survey(NamedTuple):
@@ -112,10 +111,10 @@ def _loaded(line: bytes) -> Any:
 
 
 def _finding(code: str, at: Any, message: str, target: str, path: str, fix: Any, related: Any, *rest: Any) -> Finding:
-    fix = fix and _new(Fix, (fix[0], fix[1], tuple([_new(Change, change) for change in fix[2]])))
-    related = tuple([_new(Related, (_location(*where), text)) for where, text in related])
-    return _new(Finding, (code, _location(*at), message, target, path, fix, related, _new(Excerpt, rest[0]), rest[1]))
+    fix = fix and new(Fix, (fix[0], fix[1], tuple([new(Change, change) for change in fix[2]])))
+    related = tuple([new(Related, (_location(*where), text)) for where, text in related])
+    return new(Finding, (code, _location(*at), message, target, path, fix, related, new(Excerpt, rest[0]), rest[1]))
 
 
 def _location(path: str, start: list[int], end: list[int]) -> Location:
-    return _new(Location, (sys.intern(path), _new(Point, start), _new(Point, end)))
+    return new(Location, (sys.intern(path), new(Point, start), new(Point, end)))
