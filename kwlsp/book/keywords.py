@@ -150,7 +150,8 @@ def read_keywords(string: str) -> Keywords:
 def usual_entry(string: str, name: str, start: int = 0) -> Span | None:
     """Where a page that is known to list a name does so, if that is in the usual form. It parses nothing."""
     at = string.find(f"\n{BULLET}{name}`**", start)
-    return Span(0, len(name)).moved(at + 1 + len(BULLET)) if at >= 0 else None
+    begin = at + 1 + len(BULLET)
+    return Span(begin, begin + len(name)) if at >= 0 else None
 
 
 def _group(unit: Unit) -> Section | None:

@@ -22,7 +22,7 @@ _END = re.compile(
 )
 _MAP_HEADING = "\n\n## Keyword "
 _LONGEST_NAME = 400
-_ITEM = re.compile(rf"\n- (?:\*\*`([\w./+~-]{{1,{_LONGEST_NAME}}}+)`\*\*)?", re.ASCII)
+_ITEM = re.compile(rf"\n- (?:\*\*`([\w./+~-]{{1,{_LONGEST_NAME}}}+)`\*\*|)", re.ASCII)
 
 
 class Usual(NamedTuple):

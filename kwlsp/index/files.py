@@ -11,7 +11,7 @@ from operator import attrgetter
 from typing import Any, TypeVar, TypeVarTuple
 
 from kwlsp import paths
-from kwlsp.text import Location, Span, Text, normalize, text_of
+from kwlsp.text import Location, Span, Text, new, normalize, text_of
 
 T = TypeVar("T")
 Ts = TypeVarTuple("Ts")
@@ -62,7 +62,7 @@ class File(Text):
         self._parsed = {}
 
     def locate(self, span: Span) -> Location:
-        return Location(self.path, self.point(span.start), self.point(span.end))
+        return new(Location, (self.path, self.point(span.start), self.point(span.end)))
 
 
 class Files:

@@ -7,11 +7,12 @@ query then costs a few operations on such integers, however many names there are
 import re
 from array import array
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from itertools import accumulate
 
-_FEW = 1_500  # lines that are searched sooner in a text of their own
+_FEW = 1_000  # lines that are searched sooner in a text of their own
+_TELLING = 6  # letters, that seldom leave more than those
 _MASKS_KEPT = 48
 _SHORT = 4096  # bits
 _BITS = [bytes(b"01"[byte >> bit & 1] for byte in range(256)) for bit in range(8)]
@@ -68,14 +69,14 @@ class Haystack:
         yield from self._lines(found or 0)
 
     def subsequence(self, query: str) -> Iterator[int]:
-        yield from self._lines(self._spelling(query, lambda _: False))
+        yield from self._lines(self._spelling(query))
 
     def candidates(self, query: str) -> list[int] | None:
         """Some lines among which are all that have the query's letters and digits in order. None if they are many."""
         letters = "".join(_WORDS.findall(query))
-        if len(self.starts) <= _FEW or len(letters) < 6:
+        if len(self.starts) <= _FEW or len(letters) < _TELLING:
             return None
-        found = self._spelling(letters, lambda places: places.bit_count() <= _FEW)
+        found = self._spelling(letters)
         return list(self._lines(found)) if found.bit_count() <= _FEW else None
 
     def _ends(self, part: str) -> int:
@@ -87,10 +88,10 @@ class Haystack:
     def _prefix_ends(self, prefix: str) -> int:
         return self._ends(prefix) & self._firsts << len(prefix.encode()) - 1
 
-    def _spelling(self, query: str, enough: Callable[[int], bool]) -> int:
+    def _spelling(self, query: str) -> int:
         found = self._run(self._everywhere, query[0])
-        for index, letter in enumerate(query[1:]):
-            if not found or (index > 1 and enough(found)):
+        for letter in query[1:]:
+            if not found:
                 break
             found = self._run(self._after(found), letter)
         return found
@@ -103,12 +104,8 @@ class Haystack:
         return places
 
     def _after(self, places: int) -> int:
-        """All that follows one of `places` on its line: the carries of an addition, which run to the line end."""
-        return (self._letters + places) ^ self._letters ^ places
-
-    @cached_property
-    def _letters(self) -> int:
-        return self._mask(ord("\n")) ^ self._everywhere
+        """Among the letters, all that follow one of `places` on its line: a subtraction borrows from the line end."""
+        return (self._mask(ord("\n")) - places) ^ places
 
     @cached_property
     def _firsts(self) -> int:
