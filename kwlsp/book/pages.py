@@ -14,7 +14,7 @@ class PageKind(StrEnum):
 
 
 _KEYWORDS, _DOCS = PageKind.KEYWORDS, PageKind.DOCS  # looking up an enum's member is slow
-_BY_NAME = {
+PAGE_NAMES = {
     "index.md": PageKind.FOLDER,
     "doc.md": PageKind.FOLDER,
     "sub.md": PageKind.INDEX,
@@ -27,7 +27,7 @@ def page_kind(path: str) -> PageKind | None:
         return _KEYWORDS
     if path.endswith(DOCS_SUFFIX):
         return _DOCS
-    return _BY_NAME.get(path.rpartition("/")[2])
+    return PAGE_NAMES.get(path.rpartition("/")[2])
 
 
 def page_stem(path: str) -> str | None:

@@ -6,6 +6,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import groupby, islice
+from operator import attrgetter
 
 from kwlsp import paths
 from kwlsp.cli.terminal import complain, paint, shown_path
@@ -31,26 +32,28 @@ def print_findings(findings: list[Finding], severity: Mapping[str, str]) -> None
 
 def _blocks(findings: list[Finding], severity: Mapping[str, str]) -> Iterator[str]:
     # Painted once, as there may be 100,000 lines.
-    dim, bold = paint("%s", "dim"), paint("%s", "bold")
-    numbered, bar, noted = dim % "%6d |", dim % "       |", dim % "       = %s"
-    tints = {code: paint("%s", _COLOURS[level]) for code, level in severity.items()}
-    labels = {code: tints[code] % f"{level}[{code}]" for code, level in severity.items()}
-    here = paths.absolute(os.curdir)
-    for path, group in groupby(findings, lambda finding: finding.location.path):
+    (dim, plain), (bold, _) = (paint("%s", style).split("%s") for style in ("dim", "bold"))
+    tints = {code: paint("%s", _COLOURS[level]).partition("%s")[0] for code, level in severity.items()}
+    labels = {code: f"{tints[code]}{level}[{code}]{plain}" for code, level in severity.items()}
+    bar, noted, here = f"{dim}       |{plain}", f"{dim}       = ", paths.absolute(os.curdir)
+    for path, group in groupby(findings, attrgetter("location.path")):
         name = _name(shown_path(path, here))
         for shown in folded(list(group)):
             finding = shown.finding
-            start, (before, marked, after) = finding.location.start, finding.excerpt
-            lines = [
-                f"{bold % f'{name}:{start.line + 1}:{start.column + 1}:'} {labels[finding.code]} {finding.message}"
-            ]
+            code, (number, column, _, _), (before, marked, after) = (
+                finding.code,
+                finding.location.start,
+                finding.excerpt,
+            )
+            block = f"{bold}{name}:{number + 1}:{column + 1}:{plain} {labels[code]} {finding.message}\n"
             if line := before + marked + after:
                 if not line.isprintable():
                     before, marked, after = (printable(part.replace("\t", " ")) for part in finding.excerpt)
-                lines.append(f"{numbered % (start.line + 1)} {before}{marked}{after}")
-                lines.append(f"{bar} {' ' * _columns(before)}{tints[finding.code] % ('^' * max(1, _columns(marked)))}")
-            lines += map(noted.__mod__, _notes(shown))
-            yield "\n".join(lines) + "\n\n"
+                block += f"{dim}{number + 1:6} |{plain} {before}{marked}{after}\n"
+                block += f"{bar} {' ' * _columns(before)}{tints[code]}{'^' * (_columns(marked) or 1)}{plain}\n"
+            for note in _notes(shown):
+                block += f"{noted}{note}{plain}\n"
+            yield block + "\n"
 
 
 def print_count(findings: list[Finding], outcome: Outcome, accepted: int) -> None:

@@ -5,7 +5,7 @@ import time
 import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from kwlsp import paths
@@ -114,13 +114,11 @@ def _read(indexer: Indexer, stage: Stage, batches: list[list[str]]) -> Iterator[
 
 def _batches(items: list[str], average: int) -> Iterator[list[str]]:
     """Cut where a path's own hash says so: a new file then changes one batch, not all that follow it."""
-    start, encoded = 0, store.encoded("\0".join([*items, ""])).split(b"\0")[:-1]
-    for end, checksum in enumerate(map(zlib.crc32, encoded), 1):
-        if checksum % average == 0 or end - start >= 3 * average:
-            yield items[start:end]
-            start = end
-    if start < len(items):
-        yield items[start:]
+    checksums = map(zlib.crc32, store.encoded("\0".join(items)).split(b"\0"))
+    ends = [end for end, checksum in enumerate(checksums, 1) if not checksum % average]
+    for start, end in pairwise([0, *ends, len(items)]):
+        stretch = items[start:end]
+        yield from (stretch[at : at + 3 * average] for at in range(0, len(stretch), 3 * average))
 
 
 def _batch_id(stage: Stage, batch: list[str]) -> int:

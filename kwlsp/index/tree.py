@@ -3,7 +3,7 @@
 import os
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from functools import cached_property
 
 from kwlsp import paths
@@ -21,10 +21,10 @@ class Tree:
         self.folders = folders
         self.size = sum(map(len, folders.values()))
 
-    def files(self, suffix: str) -> list[str]:
-        """The files whose names end in `suffix`, in a stable order."""
+    def files(self, *suffixes: str, whole: Container[str] = ()) -> list[str]:
+        """The files whose names end in one of `suffixes` or are in `whole`, in a stable order."""
         folders = ((folder.rstrip("/") + "/", names) for folder, names in self.folders.items())
-        return [folder + name for folder, names in folders for name in names if name.endswith(suffix)]
+        return [top + name for top, names in folders for name in names if name.endswith(suffixes) or name in whole]
 
     def ending(self, tail: str) -> list[str]:
         """The files whose path ends with the whole parts of `tail`."""

@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from kwlsp.features.findings.model import Finding, Fix, Related, combined, quoted
+from kwlsp.text import new
 
 _UNFOLDED = 10
 _MOST = 1000  # findings of a file, and related places of a finding
@@ -17,7 +18,7 @@ class Shown(NamedTuple):
 def folded(findings: list[Finding]) -> list[Shown]:
     """For one file's findings, in order."""
     if len(findings) <= _UNFOLDED:
-        return [Shown(finding, [finding]) for finding in findings]
+        return [new(Shown, (finding, [finding])) for finding in findings]
     groups = defaultdict[tuple[str, str | None], list[Finding]](list)
     for finding in findings:
         groups[finding.code, finding.target_path].append(finding)

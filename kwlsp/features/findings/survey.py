@@ -5,11 +5,13 @@ import json
 import sys
 from collections.abc import Collection
 from functools import cache, partial
+from itertools import chain
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import orjson
 
-from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX, page_kind
+from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX, PAGE_NAMES
 from kwlsp.features.findings.checks import findings, unreadable
 from kwlsp.features.findings.model import Change, Excerpt, Finding, Fix, Related
 from kwlsp.index.cache import code_checksum
@@ -36,8 +38,7 @@ class Survey(NamedTuple):
 
 def all_pages(workspace: Workspace) -> list[str]:
     """Going by their names. Whether an `index.md` is in a book is found out when it is checked."""
-    pages = KEYWORDS_SUFFIX, DOCS_SUFFIX  # nearly all, and told in a third of the time of `page_kind`
-    return [path for path in workspace.index.tree.files(".md") if path.endswith(pages) or page_kind(path)]
+    return workspace.index.tree.files(KEYWORDS_SUFFIX, DOCS_SUFFIX, whole=PAGE_NAMES)
 
 
 def survey_book(workspace: Workspace, codes: tuple[str, ...]) -> Survey:
@@ -76,10 +77,10 @@ def _sourced(reader: Reader, pages: list[str]) -> dict[str, bool]:
     books: dict[str, bool] = {}
     settled: tuple[str, ...] = ()
     for path in pages:
-        chain = reader.chain(path) if path.endswith(KEYWORDS_SUFFIX) and not path.startswith(settled) else None
-        if chain and chain.origin:
-            books[chain.book] = reader.files.is_file(chain.origin)
-            settled += (chain.book.rstrip("/") + "/",) * books[chain.book]
+        found = reader.chain(path) if path.endswith(KEYWORDS_SUFFIX) and not path.startswith(settled) else None
+        if found and found.origin:
+            books[found.book] = reader.files.is_file(found.origin)
+            settled += (found.book.rstrip("/") + "/",) * books[found.book]
     return books
 
 
@@ -91,8 +92,8 @@ def _survey(data: list[bytes], failed: Collection[str], codes: tuple[str, ...]) 
         count, sourced = next(lines)
         pages += count
         books |= {book: has or books.get(book, False) for book, has in sourced.items()}
-        found += (_finding(*row) for rows in lines for row in rows)
-    found.sort(key=lambda finding: finding.location.path)
+        found += map(_finding, chain.from_iterable(lines))
+    found.sort(key=attrgetter("location.path"))
     return Survey(found, pages, sorted(book for book, has in books.items() if not has))
 
 
@@ -110,11 +111,13 @@ def _loaded(line: bytes) -> Any:
         return json.loads(line)
 
 
-def _finding(code: str, at: Any, message: str, target: str, path: str, fix: Any, related: Any, *rest: Any) -> Finding:
-    fix = fix and new(Fix, (fix[0], fix[1], tuple([new(Change, change) for change in fix[2]])))
-    related = tuple([new(Related, (_location(*where), text)) for where, text in related])
-    return new(Finding, (code, _location(*at), message, target, path, fix, related, new(Excerpt, rest[0]), rest[1]))
+def _finding(row: list[Any]) -> Finding:
+    code, where, message, target, path, fix, related, excerpt, basis = row
+    fix = fix and new(Fix, (fix[0], fix[1], tuple([new(Change, it) for it in fix[2]])))
+    related = tuple([new(Related, (_location(at), text)) for at, text in related])
+    return new(Finding, (code, _location(where), message, target, path, fix, related, new(Excerpt, excerpt), basis))
 
 
-def _location(path: str, start: list[int], end: list[int]) -> Location:
+def _location(stored: list[Any]) -> Location:
+    path, start, end = stored
     return new(Location, (sys.intern(path), new(Point, start), new(Point, end)))
