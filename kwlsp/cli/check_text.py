@@ -40,11 +40,8 @@ def _blocks(findings: list[Finding], severity: Mapping[str, str]) -> Iterator[st
         name = _name(shown_path(path, here))
         for shown in folded(list(group)):
             finding = shown.finding
-            code, (number, column, _, _), (before, marked, after) = (
-                finding.code,
-                finding.location.start,
-                finding.excerpt,
-            )
+            code, (number, column, _, _) = finding.code, finding.location.start
+            before, marked, after = finding.excerpt
             block = f"{bold}{name}:{number + 1}:{column + 1}:{plain} {labels[code]} {finding.message}\n"
             if line := before + marked + after:
                 if not line.isprintable():

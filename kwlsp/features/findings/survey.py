@@ -80,7 +80,7 @@ def _sourced(reader: Reader, pages: list[str]) -> dict[str, bool]:
         found = reader.chain(path) if path.endswith(KEYWORDS_SUFFIX) and not path.startswith(settled) else None
         if found and found.origin:
             books[found.book] = reader.files.is_file(found.origin)
-            settled += (found.book.rstrip("/") + "/",) * books[found.book]
+            settled = tuple(book.rstrip("/") + "/" for book, has in books.items() if has)
     return books
 
 
