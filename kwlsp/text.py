@@ -234,10 +234,14 @@ def offsets_of(utf8: bytes) -> Callable[[int], int]:
     return lambda byte: marks[byte // stride] + characters(byte - byte % stride, byte)
 
 
+def line_start(string: str, offset: int) -> int:
+    return string.rfind("\n", 0, offset) + 1
+
+
 def whole_lines(string: str, span: Span) -> Span:
     """The lines that `span` is on, without the last line end."""
     end = string.find("\n", span.end)
-    return Span(string.rfind("\n", 0, span.start) + 1, end if end >= 0 else len(string))
+    return Span(line_start(string, span.start), end if end >= 0 else len(string))
 
 
 def whole_words(string: str, word: str, start: int = 0, end: int | None = None) -> Iterator[Span]:

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from functools import lru_cache
 from typing import NamedTuple
 
-from kwlsp.text import Span, whole_lines
+from kwlsp.text import Span, line_start, whole_lines
 
 _OPENING = re.compile(r"\n {0,3}(`{3,}+(?=[^`\n]*\n)|~{3,}+)(.*)\n")
 _CLOSING = re.compile(r" {0,3}+(`++|~++)[ \t]*+$", re.MULTILINE)
@@ -43,7 +43,7 @@ def find_copy(string: str, subject: str | None) -> Copy | None:
             # An edit to the subject ends a match just as a cut does, so the layout is the better witness.
             closing = whole or _last_before_next_section(string, marker, start)
             closing = closing or (_after_cut(string, marker, start, subject) if subject else None) or first
-            content = Span(start, _line_start(string, closing.start) if closing else len(string))
+            content = Span(start, line_start(string, closing.start) if closing else len(string))
             broken_at = whole_lines(string, first) if first and first != closing else None
             return Copy(content, Span(*opening.span(1)), closing, opening[2].strip(), broken_at)
         if not first:
@@ -59,7 +59,7 @@ def only_copy(string: str) -> Copy | None:
         return None
     marker, start = opening[1], opening.end()
     at = _find(string, marker, start)
-    line = _line_start(string, at)
+    line = line_start(string, at)
     closing = _closes(string, marker, line) if at >= 0 else None
     if not closing or marker in string[closing.end :]:
         return None
@@ -125,7 +125,7 @@ def _last_before_next_section(string: str, marker: str, start: int) -> Span | No
     # The last such section, as a copy of a docs page holds one of its own.
     end = string.rfind(_NEXT_SECTION, start)
     while end >= 0 and (at := string.rfind(marker, start, end)) >= 0:
-        end = _line_start(string, at)
+        end = line_start(string, at)
         if closing := _closes(string, marker, end):
             return closing
     return None
@@ -134,7 +134,7 @@ def _last_before_next_section(string: str, marker: str, start: int) -> Span | No
 def _closing(string: str, marker: str, start: int) -> Span | None:
     """The first closing fence from `start` on."""
     while start >= 0 and (at := _find(string, marker, start)) >= 0:
-        if closing := _closes(string, marker, _line_start(string, at)):
+        if closing := _closes(string, marker, line_start(string, at)):
             return closing
         start = string.find("\n", at)
     return None
@@ -148,7 +148,3 @@ def _closes(string: str, marker: str, line: int) -> Span | None:
 def _find(string: str, marker: str, start: int) -> int:
     at = string.find(marker[0], start)  # one character is found far sooner, and code has few of these
     return string.find(marker, at) if at >= 0 else at
-
-
-def _line_start(string: str, at: int) -> int:
-    return string.rfind("\n", 0, at) + 1

@@ -22,6 +22,7 @@ _END = re.compile(
 )
 _MAP_HEADING = "\n\n## Keyword "
 _LONGEST_NAME = 400
+# An empty branch is matched sooner than a group with `?`.
 _ITEM = re.compile(rf"\n- (?:\*\*`([\w./+~-]{{1,{_LONGEST_NAME}}}+)`\*\*|)", re.ASCII)
 
 

@@ -19,7 +19,7 @@ from kwlsp.index.tree import in_skipped
 from kwlsp.index.workspace import Workspace
 from kwlsp.markdown.document import LinkKind
 from kwlsp.source.model import TYPES, Form, Kind, Reach
-from kwlsp.text import Location, Span, normalize
+from kwlsp.text import Location, Span, line_start, normalize
 
 TRIGGERS = ("(", "/", "#", "`")
 
@@ -50,7 +50,7 @@ class Completion(NamedTuple):
 
 
 def completion(workspace: Workspace, page: File, offset: int) -> Completion | None:
-    line = page.string[max(page.string.rfind("\n", 0, offset) + 1, offset - _REACH) : offset]
+    line = page.string[max(line_start(page.string, offset), offset - _REACH) : offset]
     in_code = "`" in _CLOSED_CODE.sub("", line)
     entry = _NEW_ENTRY.match(line) if page_kind(page.path) is PageKind.KEYWORDS else None
     choices: Iterable[Choice]

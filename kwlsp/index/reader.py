@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from kwlsp import paths
 from kwlsp.book.copies import Copy, as_meant, find_copy, only_copy
 from kwlsp.book.keywords import Keywords, read_keywords
-from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX, PageKind, page_kind
+from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX, PageKind, page_kind, page_stem
 from kwlsp.index.chain import Chain, chain
 from kwlsp.index.files import File, Files, Node
 from kwlsp.index.tree import is_skipped
@@ -78,7 +78,7 @@ class Reader:
     def chain(self, page: str) -> Chain | None:
         """For a keyword file or a docs page."""
         if page not in self._chains:
-            if not page.endswith((KEYWORDS_SUFFIX, DOCS_SUFFIX)):
+            if page_stem(page) is None:
                 return None
             self._chains[page] = chain(self.files, self.root, page)
         return self._chains[page]

@@ -29,7 +29,6 @@ TYPE, FREE, MEMBER, NESTED, WORD, TEMPLATE_WORD = range(6)
 
 _GRADES = {kind: TYPE if kind in TYPES else MEMBER if kind in MEMBERS else FREE for kind in Kind}
 _ANYWHERE, _FUNCTION = Reach.ANYWHERE, Reach.FUNCTION  # looking up an enum's member is slow
-_compact = json.JSONEncoder(separators=(",", ":")).encode
 _PREFERRED = Form.BODY, Form.PROTOTYPE, Form.FORWARD
 
 
@@ -127,7 +126,7 @@ def _declarations(reader: Reader, batch: list[str]) -> Output:
             scopes = sorted({part for row in found for part in row.scope.split("\t")})
             segments = normalize("/".join(["", reader.relative(origin.path), *scopes]))
             output.sources.append((file_id(holder), segments, "\n".join(sorted({row.name for row in found}))))
-            imports = _compact([each[:3] for each in origin.source.imports])
+            imports = json.dumps([each[:3] for each in origin.source.imports], separators=(",", ":"))
             output.members.append(Member(holder, origin.path, origin.file.stamp, imports))
             origin.file.forget()
     return output

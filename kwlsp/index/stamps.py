@@ -23,7 +23,8 @@ class Trail(NamedTuple):
 def trail(files: Files) -> Trail:
     """Of what `files` has been asked since it last looked again."""
     read = sorted(path for path in files.touched if path[0] != "?" and files.is_regular(path))
-    rest = files.touched.difference(read)  # the stamp of a file's content also says whether it is there
+    rest = files.touched.difference(read)
+    # Whether a file is there need not be asked if its content was.
     asked = sorted(path for path in rest if path[0] != "?" or path[1:] not in files.touched)
     asked_stamp, folders = _stamp(files, asked), files.listed()
     folders_stamp = AGAIN if files.followed_symlink else _stamp(files, folders)  # no listing shows a symlink's target

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from kwlsp.markdown.document import Link, content_start, is_table, parse
-from kwlsp.text import Span
+from kwlsp.text import Span, line_start
 
 _MOST_PIECES = 32
 _ESCAPES = "%\\&"
@@ -44,7 +44,7 @@ def _piece(string: str, at: int) -> tuple[Span, Span]:
     for mark in _FRESH_STARTS:
         start = max(start, string.rfind(mark, start, at + 1) + 1)
     head = Span(start, _line_end(string, _line_end(string, start + 1)))
-    row = Span(string.rfind("\n", 0, at) + 1, _line_end(string, at))
+    row = Span(line_start(string, at), _line_end(string, at))
     if row.start >= head.end and is_table(head.of(string)) and not _NO_ROW.search(string, start, row.end - 1):
         return head, row
     following = _FRESH_START.search(string, at)

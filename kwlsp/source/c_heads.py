@@ -84,7 +84,7 @@ def read_head(head: str, owner: str, braced: bool) -> Head:
     if not (is_structor or (types and not _is_invocation(name, types[0]))):
         return Head(Shape.NOTHING, macros=[word.span for word in words])
     macros = [w.span for w in words if w is not name and w not in types and (w.span < name.span or _macro_look(w.text))]
-    extras = noise + [word.span for word in keys] if keys else noise
+    extras = noise + [word.span for word in keys]
     extras += [mark for mark in marks if mark < (types or [name])[0].span]
     stand_in = types[0].span if types and types[0].called else None
     return Head(Shape.FUNCTION if name.called else Shape.VALUE, "", name.span.end, macros, extras, stand_in)
@@ -99,7 +99,7 @@ def _words(head: str) -> tuple[list[_Word], list[Span], str]:
         at = token.end()
         whole, text, call = token.groups()
         if text:
-            text = "template<" if text[0] == "t" and text.startswith(("template<", "template <")) else text
+            text = "template<" if text.startswith(("template<", "template <")) else text
             words.append(new(_Word, (text, new(Span, token.span(1)), bool(call))))
         elif whole in "=:,[(-":
             return words, marks, whole

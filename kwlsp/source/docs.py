@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from kwlsp.source.languages import Language
 from kwlsp.source.model import Declaration, Kind
 from kwlsp.source.python_outline import STRING
-from kwlsp.text import Span
+from kwlsp.text import Span, line_start
 
 _WIDTH = 100
 _MAX_LINES = 8
@@ -60,7 +60,7 @@ def doc(string: str, head: Span, language: Language) -> str:
     if language.family == "python" and (text := _docstring(string, head.end)):
         return text
     text = _cleaned("\n".join(reversed(list(_comment_above(string, head.start, language)))))
-    if text and not (_LICENCE.search(text) and _line_start(string, head.start) < len(text) * 2 + 100):
+    if text and not (_LICENCE.search(text) and line_start(string, head.start) < len(text) * 2 + 100):
         return text
     after = re.compile(rf"[ \t,;]*+({language.comment}.*|/\*.*?\*/)").match(string, head.end, head.end + _MAX_HEAD)
     return _cleaned(after[1]) if after else ""
@@ -104,12 +104,12 @@ def _comment_above(string: str, start: int, language: Language) -> Iterator[str]
     end = start - len(lead) - 1
     marker, seen, attributes = language.comment, False, 0
     while end > 0:
-        begin = _line_start(string, end)
+        begin = line_start(string, end)
         line = string[begin:end].strip()
         if marker == "//" and line.endswith("*/") and not line.startswith("//"):
             opening = string.rfind("/*", 0, end)
-            if not seen and opening >= 0 and not string[_line_start(string, opening) : opening].strip():
-                yield string[_line_start(string, opening) : end]
+            if not seen and opening >= 0 and not string[line_start(string, opening) : opening].strip():
+                yield string[line_start(string, opening) : end]
             return
         if line.startswith(marker) and not (language.family == "rust" and line.startswith("//!")):  # the module's
             seen = True
@@ -134,7 +134,3 @@ def _lead(string: str, offset: int) -> str | None:
     """What stands before `offset` on its line. None if that is long, as in a minified script."""
     lead = string[max(0, offset - _WIDTH) : offset].rpartition("\n")[2]
     return lead if len(lead) < _WIDTH else None
-
-
-def _line_start(string: str, offset: int) -> int:
-    return string.rfind("\n", 0, offset) + 1
