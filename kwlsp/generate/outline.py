@@ -10,7 +10,6 @@ from typing import NamedTuple
 from kwlsp.features.prose import first_paragraph, size
 from kwlsp.generate.secrets import holds_secret
 from kwlsp.generate.subjects import SECRET
-from kwlsp.index.cache import code_checksum
 from kwlsp.index.files import File, UnreadableError, digest
 from kwlsp.index.reader import Reader, is_markdown
 from kwlsp.index.stages import Stage
@@ -65,7 +64,7 @@ class Outline(NamedTuple):
 
 def read_outlines(workspace: Workspace, subjects: list[str]) -> dict[str, Outline]:
     """A subject is missing if its parser failed."""
-    stage = Stage("outlines", _outlines, 16, f"{code_checksum('generate', 'features')} {sys.hexversion}")
+    stage = Stage("outlines", _outlines, 16, str(sys.hexversion))
     try:
         batches = [zlib.decompress(data) for data in workspace.index.results(stage, lambda: subjects)]
     except zlib.error as damage:

@@ -65,7 +65,7 @@ def generate(workspace: Workspace, book: Book, rules: Rules, only: Collection[st
         existing.clean_up()
 
     memo = Memo(workspace, book)
-    setting = digest(repr((book, code_checksum("generate", "features"))))
+    setting = digest(repr((book, code_checksum())))
     unlisted = sorted(path for path in workspace.index.tree.files("") if not paths.within(path, book.folder))
     inputs = digest(repr((setting, unlisted, [(path, each.checksum) for path, each in outlines.items()])))
     if _whole(inputs, existing) in memo:

@@ -24,7 +24,7 @@ class Cache:
     """The index's two connections. A file that fails is replaced once, and after that by memory."""
 
     def __init__(self, identity: object, notify: Callable[[str], None]) -> None:
-        name = digest(repr((identity, code_checksum("index", "book", "source", "markdown"))))
+        name = digest(repr((identity, code_checksum())))
         self.path: Path | None = folder() / f"index-{name:016x}.sqlite"
         self.edition = 0  # counts the times that it was replaced
         self._notify = notify
@@ -114,13 +114,14 @@ def folder() -> Path:
 
 
 @cache
-def code_checksum(*packages: str) -> int:
-    """Of kwlsp's own code: a change to what computes a stored result outdates it, with no number to remember."""
-    top = Path(__file__).parents[1]
-    files = [*top.glob("*.py"), *(file for name in packages for file in (top / name).rglob("*"))]
+def code_checksum() -> int:
+    """A checksum of kwlsp's own code. It names the index, so new code never reads what old code stored."""
     checksum = store.VERSION
-    for file in sorted(file for file in files if file.suffix in (".py", ".scm")):
-        checksum = zlib.crc32(file.read_bytes(), checksum)
+    for folder, subfolders, names in os.walk(Path(__file__).parents[1]):
+        subfolders[:] = sorted(name for name in subfolders if name != "__pycache__")
+        for name in sorted(names):
+            if name.endswith((".py", ".scm")):
+                checksum = zlib.crc32(Path(folder, name).read_bytes(), checksum)
     return checksum
 
 

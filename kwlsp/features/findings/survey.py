@@ -14,7 +14,6 @@ import orjson
 from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX, PAGE_NAMES
 from kwlsp.features.findings.checks import findings, unreadable
 from kwlsp.features.findings.model import Change, Excerpt, Finding, Fix, Related
-from kwlsp.index.cache import code_checksum
 from kwlsp.index.indexer import Progress
 from kwlsp.index.pool import Pool
 from kwlsp.index.reader import Reader
@@ -44,7 +43,7 @@ def all_pages(workspace: Workspace) -> list[str]:
 def survey_book(workspace: Workspace, codes: tuple[str, ...]) -> Survey:
     """As the files are on disk. Any thread may call it."""
     pages = cache(partial(all_pages, workspace))
-    variant = f"{codes} {code_checksum('features')}"
+    variant = str(codes)
     stage = Stage(_STAGE, partial(_job, codes, frozenset()), _BATCH, variant, small=_WORTH_WORKERS * _PAGE)
     data = workspace.index.results(stage, pages)
     return _survey(data, workspace.index.skipped.intersection(pages()), codes)
