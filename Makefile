@@ -6,7 +6,7 @@ READY := $(VENV)/ready
 .PHONY: demo test lint lock accuracy bench
 
 demo: $(READY)
-	@$(BIN)/python -m tests.tools.demo
+	@$(BIN)/python -m tools.demo
 
 test: $(READY)
 	$(BIN)/python -m pytest
@@ -18,10 +18,10 @@ lint: $(READY)
 	$(BIN)/lint-imports
 
 accuracy: $(READY)
-	$(BIN)/python -m tests.tools.accuracy $(BOOK)
+	$(BIN)/python -m tools.accuracy $(BOOK)
 
 bench: $(READY)
-	$(BIN)/python -m tests.tools.bench $(BOOK)
+	$(BIN)/python -m tools.bench $(BOOK)
 
 lock:
 	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \

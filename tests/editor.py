@@ -9,8 +9,8 @@ from lsprotocol import types
 from pytest_lsp import LanguageClient, client_capabilities
 from pytest_lsp.protocol import LanguageClientProtocol
 
-from kwlsp import paths
-from kwlsp.text import Text
+from kwlsp.base import paths
+from kwlsp.base.text import Text
 
 PATIENCE = 60  # seconds; only a failing test waits so long
 PROFILES = ("visual-studio-code", "neovim@v0.11.0")

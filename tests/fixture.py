@@ -13,10 +13,10 @@ import textwrap
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from kwlsp import paths
-from kwlsp.index.workspace import Workspace
-from kwlsp.settings import load
-from tests.pages import docs_page, keyword_page
+from kwlsp.base import paths
+from kwlsp.base.settings import load
+from kwlsp.workspace.workspace import Workspace
+from tests.page_templates import docs_page, keyword_page
 
 _MARK = re.compile(r"( *)(\^file|\^+)(?: (\d+))?")
 

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from enum import Enum
 from itertools import pairwise
 
+from kwlsp.base.text import Span
 from kwlsp.book import vocabulary
 from kwlsp.book.names import Name, read_name, value_after
 from kwlsp.book.vocabulary import Role
 from kwlsp.markdown.document import content_start
 from kwlsp.markdown.escape import unescape
-from kwlsp.text import Span
 
 _MARKER = r"(?:(?:[-*+•]|\d{1,9}[.)])[ \t]++|<li>)"
 _BLOCK = re.compile(

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from functools import lru_cache
 from typing import NamedTuple
 
-from kwlsp.text import Span, line_start, whole_lines
+from kwlsp.base.text import Span, line_start, whole_lines
 
 _OPENING = re.compile(r"\n {0,3}(`{3,}+(?=[^`\n]*\n)|~{3,}+)(.*)\n")
 _CLOSING = re.compile(r" {0,3}+(`++|~++)[ \t]*+$", re.MULTILINE)

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from kwlsp.base.text import Span
 from kwlsp.book.pages import DOCS_SUFFIX
 from kwlsp.markdown.document import content_start
 from kwlsp.markdown.escape import unescape
 from kwlsp.markdown.targets import split_target
-from kwlsp.text import Span
 
 Source = Literal["title", "file", "folder", "link"]
 

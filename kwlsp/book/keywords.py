@@ -4,14 +4,14 @@ import re
 from functools import cached_property
 from typing import NamedTuple
 
+from kwlsp.base.text import Span
 from kwlsp.book import vocabulary
 from kwlsp.book.blocks import Form, Section, read_sections
 from kwlsp.book.header import read_header
 from kwlsp.book.layout import find_units
+from kwlsp.book.standard_layout import BULLET, Usual, read_usual
 from kwlsp.book.units import Unit
-from kwlsp.book.usual import BULLET, Usual, read_usual
 from kwlsp.book.vocabulary import Role
-from kwlsp.text import Span
 
 _USUAL_GROUP = re.compile(r"(?<=\n)### (.+)")
 _USUAL_ROW = re.compile(r"- \*\*([^*]+).*\n")

@@ -9,12 +9,12 @@ from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
 
+from kwlsp.base.text import Span
 from kwlsp.book import vocabulary
 from kwlsp.book.blocks import Form, Section
 from kwlsp.book.names import Name
 from kwlsp.book.units import FIGURE, Unit, is_aside, listed_units
 from kwlsp.book.vocabulary import GROUPS, Role
-from kwlsp.text import Span
 
 _LEAD = re.compile(r"\W{0,20}\w{0,40}")
 _MAY_HOLD_ENTRIES = re.compile(r"keyword(?!.*(?:statistics|files|documentation))", re.IGNORECASE)

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from kwlsp.base.text import Span
 from kwlsp.markdown.escape import unescape
-from kwlsp.text import Span
 
 _LONGEST = 1000  # with its markup
 

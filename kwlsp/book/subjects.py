@@ -2,7 +2,7 @@
 
 import re
 
-from kwlsp import paths
+from kwlsp.base import paths
 from kwlsp.book.header import Header
 from kwlsp.book.pages import page_stem
 

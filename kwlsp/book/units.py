@@ -5,14 +5,14 @@ from collections import Counter
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from kwlsp import paths
+from kwlsp.base import paths
+from kwlsp.base.text import Span
 from kwlsp.book import vocabulary
 from kwlsp.book.blocks import Block, Form, Section
 from kwlsp.book.names import Name, read_name, value_after
 from kwlsp.book.pages import page_stem
 from kwlsp.book.subjects import names_page
 from kwlsp.book.vocabulary import GROUPS, Role
-from kwlsp.text import Span
 
 FIGURE = re.compile(r"[\W_]*+\d[\d\W_TZ]*+(?:bytes|[KM]B)?\W*")
 

@@ -6,19 +6,20 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from kwlsp import YOUNG_OBJECTS, paths
+from kwlsp import YOUNG_OBJECTS
+from kwlsp.base import paths
+from kwlsp.base.settings import SEVERITIES, unknown
 from kwlsp.cli import check_formats, check_text
 from kwlsp.cli.opening import named_path, open_workspace, require_book, workspace_arguments
 from kwlsp.cli.terminal import UsageError, complain, place, shown_path
-from kwlsp.features.findings import baseline
-from kwlsp.features.findings.fixing import Outcome, fix_all
-from kwlsp.features.findings.model import NOTICE, Finding
-from kwlsp.features.findings.survey import Survey, all_pages, survey_book, survey_pages
-from kwlsp.features.prose import counted
-from kwlsp.index.files import Node
-from kwlsp.index.reader import is_markdown
-from kwlsp.index.workspace import Workspace
-from kwlsp.settings import SEVERITIES, unknown
+from kwlsp.diagnostics import baseline
+from kwlsp.diagnostics.check_pages import Survey, all_pages, survey_book, survey_pages
+from kwlsp.diagnostics.fixing import Outcome, fix_all
+from kwlsp.diagnostics.model import NOTICE, Finding
+from kwlsp.markdown.markup import counted
+from kwlsp.pages.reader import is_markdown
+from kwlsp.vfs.files import Node
+from kwlsp.workspace.workspace import Workspace
 
 
 class _Scope(NamedTuple):

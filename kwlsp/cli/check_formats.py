@@ -4,13 +4,14 @@ from collections.abc import Callable, Mapping
 from itertools import groupby
 from urllib.parse import quote
 
-from kwlsp import __version__, paths
+from kwlsp import __version__
+from kwlsp.base import paths
+from kwlsp.base.text import Location, printable
 from kwlsp.cli.terminal import json_place, print_json
-from kwlsp.features.findings.folding import folded
-from kwlsp.features.findings.model import SUMMARIES, Finding
-from kwlsp.index.workspace import Workspace
+from kwlsp.diagnostics.grouping import folded
+from kwlsp.diagnostics.model import SUMMARIES, Finding
 from kwlsp.markdown.escape import plain
-from kwlsp.text import Location, printable
+from kwlsp.workspace.workspace import Workspace
 
 _GITHUB_LEVELS = {"error": "error", "warning": "warning", "information": "notice", "hint": "notice"}
 _SARIF_LEVELS = {"error": "error", "warning": "warning", "information": "note", "hint": "note"}

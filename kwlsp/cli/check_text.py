@@ -8,14 +8,14 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby, islice
 from operator import attrgetter
 
-from kwlsp import paths
+from kwlsp.base import paths
+from kwlsp.base.text import decode, printable
 from kwlsp.cli.terminal import complain, paint, shown_path
-from kwlsp.features.findings.fixing import Outcome
-from kwlsp.features.findings.folding import Shown, folded
-from kwlsp.features.findings.model import Finding
-from kwlsp.features.prose import counted
-from kwlsp.index.workspace import Workspace
-from kwlsp.text import decode, printable
+from kwlsp.diagnostics.fixing import Outcome
+from kwlsp.diagnostics.grouping import Shown, folded
+from kwlsp.diagnostics.model import Finding
+from kwlsp.markdown.markup import counted
+from kwlsp.workspace.workspace import Workspace
 
 _COLOURS = {"error": "red", "warning": "yellow", "information": "blue", "hint": "cyan"}
 _LINES_NAMED = 8

@@ -4,13 +4,13 @@ import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 
-from kwlsp import paths
+from kwlsp.base import paths
 from kwlsp.cli.opening import named_path, open_workspace, workspace_arguments
 from kwlsp.cli.terminal import Bar, UsageError, paint, print_json, shown_path
 from kwlsp.generate.book import DEFAULT_FOLDER, Book
 from kwlsp.generate.run import RefusedError, Report, generate
 from kwlsp.generate.updating import EDITED, FOREIGN, Rules
-from kwlsp.index.workspace import Workspace
+from kwlsp.workspace.workspace import Workspace
 
 _LABELS = {"outlines": "Reading files", "pages": "Writing pages"}
 _SHOWN = 20  # of the pages that a run changed

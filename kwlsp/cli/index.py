@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from kwlsp.cli.opening import open_workspace, require_book, workspace_arguments
 from kwlsp.cli.terminal import paint, print_json
-from kwlsp.features.prose import counted, size
+from kwlsp.markdown.markup import counted, size
 
 
 def arguments(parser: ArgumentParser) -> None:

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from kwlsp.cli.opening import keyword_file, open_workspace, workspace_arguments
 from kwlsp.cli.terminal import complain, paint, print_json
-from kwlsp.features.prose import counted
+from kwlsp.markdown.markup import counted
 
 
 def arguments(parser: ArgumentParser) -> None:

@@ -12,8 +12,8 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from kwlsp import YOUNG_OBJECTS, __version__
+from kwlsp.base.settings import unknown
 from kwlsp.cli.terminal import UsageError, complain
-from kwlsp.settings import unknown
 
 # Each is a module here with `arguments(parser)` and `run(options)`, imported only when it is chosen.
 _COMMANDS = {

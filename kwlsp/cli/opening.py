@@ -3,12 +3,12 @@
 import os
 from argparse import ArgumentParser, Namespace
 
-from kwlsp import paths, settings
+from kwlsp.base import paths, settings
 from kwlsp.cli.terminal import Bar, UsageError, complain, shown_path
-from kwlsp.index.files import File, UnreadableError
 from kwlsp.index.index import Listener
-from kwlsp.index.tree import repository
-from kwlsp.index.workspace import Workspace
+from kwlsp.vfs.files import File, UnreadableError
+from kwlsp.vfs.tree import repository
+from kwlsp.workspace.workspace import Workspace
 
 
 def workspace_arguments(parser: ArgumentParser, formats: tuple[str, ...] = ("text", "json")) -> None:

@@ -2,11 +2,11 @@
 
 from argparse import ArgumentParser, Namespace
 
+from kwlsp.base.text import normalize
 from kwlsp.cli.opening import keyword_file, open_workspace, require_book, workspace_arguments
 from kwlsp.cli.terminal import UsageError, complain, json_place, paint, place, print_json
 from kwlsp.features.definition import anywhere, on_page
 from kwlsp.features.references import MOST, of_name
-from kwlsp.text import normalize
 
 _NO_LIMIT = 10**9
 _EFFORT = 500_000  # nobody is typing meanwhile

@@ -2,12 +2,12 @@
 
 from argparse import ArgumentParser, Namespace
 
+from kwlsp.base.text import normalize
 from kwlsp.cli.opening import keyword_file, open_workspace, require_book, workspace_arguments
 from kwlsp.cli.terminal import complain, json_place, paint, place, print_json
 from kwlsp.features.definition import anywhere, on_page
 from kwlsp.features.hover import describe
-from kwlsp.features.prose import MARKDOWN, PLAIN
-from kwlsp.text import normalize
+from kwlsp.markdown.markup import MARKDOWN, PLAIN
 
 
 def arguments(parser: ArgumentParser) -> None:

@@ -6,8 +6,8 @@ import sys
 import time
 from typing import TYPE_CHECKING, TextIO
 
-from kwlsp import paths
-from kwlsp.text import Location, printable
+from kwlsp.base import paths
+from kwlsp.base.text import Location, printable
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID

@@ -8,23 +8,23 @@ from itertools import chain, islice
 from typing import NamedTuple
 from urllib.parse import quote
 
-from kwlsp import paths
+from kwlsp.base import paths
+from kwlsp.base.text import Span
 from kwlsp.book.keywords import SectionRow
 from kwlsp.book.pages import KEYWORDS_SUFFIX, PageKind, page_kind, page_stem
-from kwlsp.features.destinations import anchor, section
 from kwlsp.features.limits import MOST_ITEMS, beginning
-from kwlsp.features.prose import counted
-from kwlsp.index.files import File, Node
-from kwlsp.index.links import link_path
-from kwlsp.index.reader import Reader, is_markdown
 from kwlsp.index.stages import LINKS
 from kwlsp.index.store import posting
-from kwlsp.index.tree import walk
-from kwlsp.index.workspace import Workspace
 from kwlsp.markdown.document import Document, Heading, Link, LinkKind
+from kwlsp.markdown.markup import counted
 from kwlsp.markdown.pieces import links_naming
 from kwlsp.markdown.targets import possible_targets, quote_target, split_target
-from kwlsp.text import Span
+from kwlsp.pages.links import link_path
+from kwlsp.pages.reader import Reader, is_markdown
+from kwlsp.resolve.destinations import anchor, section
+from kwlsp.vfs.files import File, Node
+from kwlsp.vfs.tree import walk
+from kwlsp.workspace.workspace import Workspace
 
 _LOOKED_OVER = 5_000  # files that are compared with the index in no time
 _PARSED_WHOLE = 20_000  # characters

@@ -6,20 +6,20 @@ from itertools import filterfalse
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from kwlsp import paths
+from kwlsp.base import paths
+from kwlsp.base.text import Location, Span, line_start, normalize
 from kwlsp.book.pages import PageKind, page_kind
 from kwlsp.features.backlinks import heading_at
 from kwlsp.features.limits import beginning
-from kwlsp.features.prose import shortened
 from kwlsp.features.relink import spelt
-from kwlsp.index.files import File, Node
-from kwlsp.index.links import link_path
-from kwlsp.index.reader import is_markdown
-from kwlsp.index.tree import in_skipped
-from kwlsp.index.workspace import Workspace
 from kwlsp.markdown.document import LinkKind
+from kwlsp.markdown.markup import shortened
+from kwlsp.pages.links import link_path
+from kwlsp.pages.reader import is_markdown
 from kwlsp.source.model import TYPES, Form, Kind, Reach
-from kwlsp.text import Location, Span, line_start, normalize
+from kwlsp.vfs.files import File, Node
+from kwlsp.vfs.tree import in_skipped
+from kwlsp.workspace.workspace import Workspace
 
 TRIGGERS = ("(", "/", "#", "`")
 

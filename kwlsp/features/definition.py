@@ -4,18 +4,18 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from kwlsp.base.text import Location, Span
 from kwlsp.book.keywords import Entry
 from kwlsp.book.pages import PageKind, page_kind
-from kwlsp.features import meaning
-from kwlsp.features.cursor import Name, Pointer, cursor
-from kwlsp.features.destinations import destination, named_file
-from kwlsp.features.meaning import Meaning, Rule, Word
 from kwlsp.features.symbols import best_entry, declarations_of
-from kwlsp.index.files import File
-from kwlsp.index.reader import Origin
-from kwlsp.index.workspace import Workspace
+from kwlsp.pages.reader import Origin
+from kwlsp.resolve import names as meaning
+from kwlsp.resolve.cursor import Name, Pointer, cursor
+from kwlsp.resolve.destinations import destination, named_file
+from kwlsp.resolve.names import Meaning, Rule, Word
 from kwlsp.source.model import Use
-from kwlsp.text import Location, Span
+from kwlsp.vfs.files import File
+from kwlsp.workspace.workspace import Workspace
 
 _MOST_ORIGINS = 20  # that one entry of a folder or global index is looked up in
 

@@ -3,13 +3,13 @@
 import re
 from typing import NamedTuple
 
-from kwlsp.features.destinations import destination
+from kwlsp.base.text import Location
 from kwlsp.features.limits import MOST_ITEMS, beginning
-from kwlsp.index.files import File
-from kwlsp.index.links import link_path
-from kwlsp.index.workspace import Workspace
 from kwlsp.markdown.document import LinkKind
-from kwlsp.text import Location
+from kwlsp.pages.links import link_path
+from kwlsp.resolve.destinations import destination
+from kwlsp.vfs.files import File
+from kwlsp.workspace.workspace import Workspace
 
 _WEB = re.compile(r"https?://|mailto:", re.IGNORECASE)  # any other scheme may run a command in the editor
 _READ_AT_ONCE = 10  # files, for their anchors

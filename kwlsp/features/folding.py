@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
+from kwlsp.base.text import Span
 from kwlsp.features.limits import MOST_ITEMS, beginning
 from kwlsp.features.outline import parts
-from kwlsp.index.files import File
-from kwlsp.index.workspace import Workspace
 from kwlsp.markdown.document import content_start
-from kwlsp.text import Span
+from kwlsp.vfs.files import File
+from kwlsp.workspace.workspace import Workspace
 
 
 class Fold(NamedTuple):

@@ -1,14 +1,14 @@
 """The way back from a source file to the book. With `source_files` off, none of it answers."""
 
-from kwlsp.features import meaning
-from kwlsp.features.cursor import word_at
+from kwlsp.base.text import Location, Span, normalize
 from kwlsp.features.hover import Hover
-from kwlsp.features.meaning import Meaning
-from kwlsp.features.prose import MARKDOWN, Style, counted
 from kwlsp.features.references import References, of_name
-from kwlsp.index.files import File
-from kwlsp.index.workspace import Workspace
-from kwlsp.text import Location, Span, normalize
+from kwlsp.markdown.markup import MARKDOWN, Style, counted
+from kwlsp.resolve import names as meaning
+from kwlsp.resolve.cursor import word_at
+from kwlsp.resolve.names import Meaning
+from kwlsp.vfs.files import File
+from kwlsp.workspace.workspace import Workspace
 
 _SHOWN = 5  # keyword files in a hover
 

@@ -3,15 +3,15 @@
 from itertools import islice
 from typing import NamedTuple
 
+from kwlsp.base.text import Location, Span, whole_words
 from kwlsp.features.backlinks import heading_at, heading_named, links_to
-from kwlsp.features.cursor import Name, cursor
 from kwlsp.features.limits import MOST_ITEMS, beginning
-from kwlsp.index.files import File
-from kwlsp.index.links import link_path
-from kwlsp.index.workspace import Workspace
 from kwlsp.markdown.document import Link
 from kwlsp.markdown.targets import split_target
-from kwlsp.text import Location, Span, whole_words
+from kwlsp.pages.links import link_path
+from kwlsp.resolve.cursor import Name, cursor
+from kwlsp.vfs.files import File
+from kwlsp.workspace.workspace import Workspace
 
 
 class Highlight(NamedTuple):

@@ -5,14 +5,14 @@ from bisect import bisect_left, bisect_right
 from functools import partial
 from typing import NamedTuple
 
-from kwlsp import paths
+from kwlsp.base import paths
+from kwlsp.base.text import Point, Span, printable
 from kwlsp.book.pages import PageKind, page_kind
-from kwlsp.features import meaning
 from kwlsp.features.limits import beginning
-from kwlsp.index.files import File
-from kwlsp.index.reader import Origin, is_markdown
-from kwlsp.index.workspace import Workspace
-from kwlsp.text import Point, Span, printable
+from kwlsp.pages.reader import Origin, is_markdown
+from kwlsp.resolve import names as meaning
+from kwlsp.vfs.files import File
+from kwlsp.workspace.workspace import Workspace
 
 _MOST = 2_000
 _CLOSERS = "()`*_"

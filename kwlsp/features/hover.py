@@ -3,21 +3,21 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from kwlsp.base.text import TOP, Location, normalize
 from kwlsp.book.pages import PageKind
-from kwlsp.features.cursor import Name, Pointer, cursor
 from kwlsp.features.definition import entry_named, resolve
-from kwlsp.features.destinations import destination
-from kwlsp.features.meaning import Meaning, Word
-from kwlsp.features.prose import MARKDOWN, Style, counted, first_paragraph, shortened, size
-from kwlsp.index.files import File, Node, UnreadableError
-from kwlsp.index.links import link_path
-from kwlsp.index.outlines import Declared
-from kwlsp.index.reader import Origin, is_markdown
 from kwlsp.index.stages import KEYWORDS
-from kwlsp.index.workspace import Workspace
+from kwlsp.markdown.markup import MARKDOWN, Style, counted, first_paragraph, shortened, size
+from kwlsp.pages.links import link_path
+from kwlsp.pages.reader import Origin, is_markdown
+from kwlsp.resolve.cursor import Name, Pointer, cursor
+from kwlsp.resolve.destinations import destination
+from kwlsp.resolve.names import Meaning, Word
 from kwlsp.source.languages import language_of
 from kwlsp.source.model import MEMBERS, TYPES, Form, Kind, Reach
-from kwlsp.text import TOP, Location, normalize
+from kwlsp.vfs.files import File, Node, UnreadableError
+from kwlsp.workspace.outlines import Declared
+from kwlsp.workspace.workspace import Workspace
 
 _MAIN_DECLARATIONS = 8
 _OVERLOADS = 3

@@ -1,6 +1,6 @@
 """How much of a huge page is looked at, for what an editor asks without being told to."""
 
-from kwlsp.index.files import File
+from kwlsp.vfs.files import File
 
 MOST_ITEMS = 5_000  # symbols, folds, links or highlights in one answer
 

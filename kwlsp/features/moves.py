@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping
 from functools import cache
 
-from kwlsp import paths
+from kwlsp.base import paths
+from kwlsp.base.text import Edit
 from kwlsp.features.backlinks import enclosing, possible_pages, some_links
 from kwlsp.features.relink import WRITTEN_OUT, with_path
-from kwlsp.index.files import File
-from kwlsp.index.links import link_path
-from kwlsp.index.workspace import Workspace
-from kwlsp.text import Edit
+from kwlsp.pages.links import link_path
+from kwlsp.vfs.files import File
+from kwlsp.workspace.workspace import Workspace
 
 
 def relinked(workspace: Workspace, moves: Mapping[str, str]) -> list[Edit]:

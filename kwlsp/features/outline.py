@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from kwlsp.base.text import Location, Span
 from kwlsp.book.keywords import Keywords
 from kwlsp.book.pages import PageKind, page_kind
-from kwlsp.features import imports
 from kwlsp.features.limits import MOST_ITEMS, beginning
-from kwlsp.features.meaning import bare
-from kwlsp.features.prose import shortened
-from kwlsp.index.files import File
-from kwlsp.index.workspace import Workspace
+from kwlsp.markdown.markup import shortened
+from kwlsp.resolve import imports
+from kwlsp.resolve.names import bare
 from kwlsp.source.model import Form
-from kwlsp.text import Location, Span
+from kwlsp.vfs.files import File
+from kwlsp.workspace.workspace import Workspace
 
 SECTION = "section"
 WORD = "word"

@@ -5,24 +5,24 @@ from functools import cache
 from itertools import chain, islice
 from typing import NamedTuple
 
-from kwlsp import paths
+from kwlsp.base import paths
+from kwlsp.base.text import TOP, Location
 from kwlsp.book.pages import DOCS_SUFFIX, PageKind, page_kind
-from kwlsp.features import meaning
 from kwlsp.features.backlinks import heading_at, heading_named, likely_links_to, likely_pages, rows_to
-from kwlsp.features.cursor import Name, Pointer, cursor, word_at
 from kwlsp.features.definition import resolve
-from kwlsp.features.destinations import destination
 from kwlsp.features.limits import beginning
-from kwlsp.features.meaning import Meaning
-from kwlsp.features.prose import counted
-from kwlsp.index.files import File
-from kwlsp.index.links import link_path
-from kwlsp.index.reader import is_markdown
 from kwlsp.index.stages import KEYWORDS, LINKS, Stage
-from kwlsp.index.workspace import Workspace
 from kwlsp.markdown.document import Heading, Link
+from kwlsp.markdown.markup import counted
+from kwlsp.pages.links import link_path
+from kwlsp.pages.reader import is_markdown
+from kwlsp.resolve import names as meaning
+from kwlsp.resolve.cursor import Name, Pointer, cursor, word_at
+from kwlsp.resolve.destinations import destination
+from kwlsp.resolve.names import Meaning
 from kwlsp.source.languages import language_of
-from kwlsp.text import TOP, Location
+from kwlsp.vfs.files import File
+from kwlsp.workspace.workspace import Workspace
 
 MOST = 200  # keyword files for one name
 

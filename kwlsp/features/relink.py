@@ -3,12 +3,12 @@
 import re
 from urllib.parse import quote, unquote
 
-from kwlsp import paths
-from kwlsp.index.files import File
+from kwlsp.base import paths
+from kwlsp.base.text import Edit, Span
 from kwlsp.markdown.document import Link, LinkKind
 from kwlsp.markdown.escape import unescape
 from kwlsp.markdown.targets import quote_target
-from kwlsp.text import Edit, Span
+from kwlsp.vfs.files import File
 
 WRITTEN_OUT = (LinkKind.INLINE, LinkKind.IMAGE, LinkKind.DEFINITION, LinkKind.HTML)  # the others have only a label
 

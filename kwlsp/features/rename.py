@@ -3,18 +3,18 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from kwlsp import paths
+from kwlsp.base import paths
+from kwlsp.base.text import Edit, Location, Span, normalize
 from kwlsp.features.backlinks import heading_at, heading_named, links_to, possible_pages, rows_to
-from kwlsp.features.cursor import Name, cursor
-from kwlsp.features.destinations import anchor, section
 from kwlsp.features.relink import WRITTEN_OUT, with_fragment
-from kwlsp.index.files import File
-from kwlsp.index.links import link_path
-from kwlsp.index.workspace import Workspace
 from kwlsp.markdown import escape
 from kwlsp.markdown.document import Heading, Link
 from kwlsp.markdown.targets import split_target
-from kwlsp.text import Edit, Location, Span, normalize
+from kwlsp.pages.links import link_path
+from kwlsp.resolve.cursor import Name, cursor
+from kwlsp.resolve.destinations import anchor, section
+from kwlsp.vfs.files import File
+from kwlsp.workspace.workspace import Workspace
 
 
 class RefusedError(Exception):

@@ -8,18 +8,18 @@ from itertools import chain, groupby, islice
 from operator import itemgetter
 from typing import NamedTuple
 
-from kwlsp import paths
+from kwlsp.base import paths
+from kwlsp.base.text import Location, normalize
 from kwlsp.book.keywords import usual_entry
 from kwlsp.book.pages import PageKind, page_kind
-from kwlsp.index.catalog import Catalog, Tier
-from kwlsp.index.files import File
-from kwlsp.index.outlines import Declared, container, from_index
 from kwlsp.index.queries import Placed
-from kwlsp.index.reader import Origin
 from kwlsp.index.stages import DECLARATIONS, NESTED, WORD, rows
 from kwlsp.index.store import Row
-from kwlsp.index.workspace import Workspace
-from kwlsp.text import Location, normalize
+from kwlsp.index.symbol_table import Catalog, Tier
+from kwlsp.pages.reader import Origin
+from kwlsp.vfs.files import File
+from kwlsp.workspace.outlines import Declared, container, from_index
+from kwlsp.workspace.workspace import Workspace
 
 _SEPARATOR = re.compile(r"(::|[./#])")
 _MOST_QUALIFIERS = 20

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from kwlsp import paths
+from kwlsp.base import paths
 from kwlsp.book.pages import page_kind
-from kwlsp.features.findings.mojibake import repaired
+from kwlsp.diagnostics.rules.mojibake import repaired
 from kwlsp.generate.mark import marked, read_mark
-from kwlsp.index.files import Files, UnreadableError
 from kwlsp.markdown.targets import quote_target
+from kwlsp.vfs.files import Files, UnreadableError
 
 DEFAULT_FOLDER = "docs"
 FOLDER_PAGE, FOLDER_INDEX, BOOK_INDEX = "index.md", "sub.md", "keywords.md"

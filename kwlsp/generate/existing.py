@@ -10,15 +10,15 @@ from collections.abc import Collection, Iterable
 from functools import cache
 from itertools import islice, takewhile
 
-from kwlsp import paths
+from kwlsp.base import paths
 from kwlsp.book.pages import KEYWORDS_SUFFIX, page_kind, page_stem
 from kwlsp.generate.book import Book, book_of
 from kwlsp.generate.updating import Outcome, Update
-from kwlsp.index.files import UnreadableError, digest
-from kwlsp.index.reader import Reader
-from kwlsp.index.tree import walk
-from kwlsp.index.workspace import Workspace
-from kwlsp.index.writing import UNFINISHED
+from kwlsp.pages.reader import Reader
+from kwlsp.vfs.files import UnreadableError, digest
+from kwlsp.vfs.tree import walk
+from kwlsp.vfs.writing import UNFINISHED
+from kwlsp.workspace.workspace import Workspace
 
 _SETTLING = 0.02  # seconds until a new file's stamp can be trusted
 

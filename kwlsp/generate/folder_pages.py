@@ -6,14 +6,14 @@ from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
-from kwlsp import paths
+from kwlsp.base import paths
 from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX
-from kwlsp.features.prose import counted
 from kwlsp.generate.book import BOOK_INDEX, FOLDER_INDEX, FOLDER_PAGE, LETTERS, Book, target
 from kwlsp.generate.comments import sentence
 from kwlsp.generate.file_pages import alphabetical, entry_line
 from kwlsp.generate.outline import SECTION, Outline
 from kwlsp.markdown.escape import code, plain
+from kwlsp.markdown.markup import counted
 
 _LARGE = 3_000  # links; with many more, a page outgrows what GitHub renders
 _NAMES_SHOWN = 3

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from kwlsp.features.imports import module_files
 from kwlsp.generate.outline import Outline
-from kwlsp.index.workspace import Workspace
+from kwlsp.resolve.imports import module_files
 from kwlsp.source.languages import language_of
 from kwlsp.source.modules import submodule
+from kwlsp.workspace.workspace import Workspace
 
 
 class Neighbours(NamedTuple):

@@ -8,8 +8,8 @@ import subprocess
 from collections.abc import Callable
 from functools import cache
 
-from kwlsp import paths
-from kwlsp.index.reader import Reader
+from kwlsp.base import paths
+from kwlsp.pages.reader import Reader
 
 # A repository's config can name programs for git to run. These close the two ways that `ls-files` reaches one:
 # the file system monitor, and the fetch of an object that a partial clone lacks.

@@ -7,21 +7,21 @@ import zlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kwlsp.features.prose import first_paragraph, size
 from kwlsp.generate.secrets import holds_secret
 from kwlsp.generate.subjects import SECRET
-from kwlsp.index.files import File, UnreadableError, digest
-from kwlsp.index.reader import Reader, is_markdown
 from kwlsp.index.stages import Stage
 from kwlsp.index.store import Output
-from kwlsp.index.workspace import Workspace
 from kwlsp.markdown.document import parse
 from kwlsp.markdown.escape import unescape
+from kwlsp.markdown.markup import first_paragraph, size
 from kwlsp.markdown.slugs import Slugger
+from kwlsp.pages.reader import Reader, is_markdown
 from kwlsp.source.languages import language_of
 from kwlsp.source.model import MEMBERS, Declaration, Form, Import, Kind, Reach
 from kwlsp.source.source import Source
 from kwlsp.source.syntax import MAX_CHARACTERS
+from kwlsp.vfs.files import File, UnreadableError, digest
+from kwlsp.workspace.workspace import Workspace
 
 SECTION, IMPORT, INCLUDE = "section", "import", "include"  # the kinds of item that are no declaration
 

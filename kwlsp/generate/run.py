@@ -5,9 +5,8 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
-from kwlsp import paths
+from kwlsp.base import paths
 from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX, page_kind, page_stem
-from kwlsp.features.prose import counted
 from kwlsp.generate.book import LETTERS, Book
 from kwlsp.generate.existing import Existing, Memo
 from kwlsp.generate.folder_pages import folder_pages
@@ -16,11 +15,12 @@ from kwlsp.generate.outline import Outline, read_outlines
 from kwlsp.generate.subjects import find_subjects
 from kwlsp.generate.updating import Outcome, Rules, Task, Update, Updated, remove, update, update_subjects
 from kwlsp.index.cache import code_checksum
-from kwlsp.index.files import digest
 from kwlsp.index.indexer import Progress
 from kwlsp.index.pool import Pool
-from kwlsp.index.tree import in_skipped
-from kwlsp.index.workspace import Workspace
+from kwlsp.markdown.markup import counted
+from kwlsp.vfs.files import digest
+from kwlsp.vfs.tree import in_skipped
+from kwlsp.workspace.workspace import Workspace
 
 _SUFFIXES = (DOCS_SUFFIX, KEYWORDS_SUFFIX)
 _BATCH = 64

@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from kwlsp import paths
+from kwlsp.base import paths
 from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX, page_kind
 from kwlsp.generate.book import Book, book_of
 from kwlsp.generate.ignoring import ignoring
 from kwlsp.generate.secrets import has_secret_name
-from kwlsp.index.files import Node
-from kwlsp.index.workspace import Workspace
-from kwlsp.index.writing import UNFINISHED
+from kwlsp.vfs.files import Node
+from kwlsp.vfs.writing import UNFINISHED
+from kwlsp.workspace.workspace import Workspace
 
 SECRET = "it looks like a secret"
 

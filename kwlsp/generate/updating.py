@@ -8,16 +8,16 @@ from enum import Enum
 from functools import lru_cache
 from typing import NamedTuple
 
-from kwlsp import paths
+from kwlsp.base import paths
 from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX
 from kwlsp.generate.book import Book, book_of
 from kwlsp.generate.file_pages import Subject, docs_page, docs_sections, keyword_file
 from kwlsp.generate.graph import Neighbours
 from kwlsp.generate.mark import as_written, read_mark
 from kwlsp.generate.outline import Outline
-from kwlsp.index.files import Files, Node, UnreadableError, digest
-from kwlsp.index.writing import write
 from kwlsp.markdown.document import parse
+from kwlsp.vfs.files import Files, Node, UnreadableError, digest
+from kwlsp.vfs.writing import write
 
 EDITED, FOREIGN = "it was edited after it was generated", "kwlsp did not write it"  # what `force` overrules
 

@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 
 from kwlsp.index import store
-from kwlsp.index.files import digest
+from kwlsp.vfs.files import digest
 
 # What a damaged or unusable file raises, from SQLite itself or from unpacking what it returned.
 DAMAGE = (sqlite3.Error, zlib.error, UnicodeDecodeError)

@@ -10,17 +10,17 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TypeVar
 
-from kwlsp import paths
+from kwlsp.base import paths
 from kwlsp.book.pages import KEYWORDS_SUFFIX
 from kwlsp.index import store
 from kwlsp.index.background import Background
 from kwlsp.index.cache import DAMAGE, Cache
 from kwlsp.index.indexer import Indexer, Progress, refresh, update_catalog
 from kwlsp.index.pool import Pool, PoolClosedError
-from kwlsp.index.reader import Reader, is_markdown
 from kwlsp.index.stages import DECLARATIONS, KEYWORDS, LINKS, ROUGH_KEYWORDS, TEMPLATE_WORDS, Stage
-from kwlsp.index.tree import Tree, walk, walking
-from kwlsp.index.watcher import Changes, Watcher
+from kwlsp.pages.reader import Reader, is_markdown
+from kwlsp.vfs.tree import Tree, walk, walking
+from kwlsp.vfs.watcher import Changes, Watcher
 
 T = TypeVar("T")
 

@@ -8,14 +8,15 @@ from functools import partial
 from itertools import chain, pairwise
 from typing import NamedTuple
 
-from kwlsp import paths
-from kwlsp.index import catalog, store
-from kwlsp.index.files import digest
+from kwlsp.base import paths
+from kwlsp.index import store
+from kwlsp.index import symbol_table as catalog
 from kwlsp.index.pool import Pool
-from kwlsp.index.reader import Reader
 from kwlsp.index.stages import DECLARATIONS, KEYWORDS, Stage, read_batch
-from kwlsp.index.stamps import AGAIN, Trail, rearranged, rewritten
 from kwlsp.index.store import Reading
+from kwlsp.pages.reader import Reader
+from kwlsp.vfs.dependencies import AGAIN, Trail, rearranged, rewritten
+from kwlsp.vfs.files import digest
 
 _OVERHEAD = 2_000  # bytes that opening a file counts for
 _CATALOG_EVERY = 9.0  # seconds

@@ -9,15 +9,15 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from kwlsp import paths
-from kwlsp.index.catalog import Catalog, excerpt
+from kwlsp.base import paths
+from kwlsp.base.text import Location, Point, new
 from kwlsp.index.index import Index
-from kwlsp.index.reader import Reader
 from kwlsp.index.stages import DECLARATIONS, KEYWORDS, LINKS, Stage
-from kwlsp.index.stamps import Trail, moved
 from kwlsp.index.store import FAINT, Row, decoded, encoded, file_id, trails
+from kwlsp.index.symbol_table import Catalog, excerpt
+from kwlsp.pages.reader import Reader
 from kwlsp.source.model import Form, Kind
-from kwlsp.text import Location, Point, new
+from kwlsp.vfs.dependencies import Trail, moved
 
 _PLACED = """
 SELECT d.*, m.path, m.origin FROM declarations d

@@ -6,21 +6,21 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from kwlsp import paths
+from kwlsp.base import paths
+from kwlsp.base.text import ascii_words, new, normalize
 from kwlsp.book.copies import as_meant, find_copy
 from kwlsp.book.pages import PageKind, page_kind, page_stem
-from kwlsp.book.usual import glanced_names
+from kwlsp.book.standard_layout import glanced_names
 from kwlsp.index import store
-from kwlsp.index.files import File, Files, UnreadableError
-from kwlsp.index.links import link_path
-from kwlsp.index.reader import Bounds, Origin, Reader
-from kwlsp.index.stamps import no_trail, trail
 from kwlsp.index.store import Member, Output, Reading, Row, file_id, posting
 from kwlsp.markdown.document import parse
 from kwlsp.markdown.targets import possible_targets
+from kwlsp.pages.links import link_path
+from kwlsp.pages.reader import Bounds, Origin, Reader
 from kwlsp.source.model import MEMBERS, TYPES, Form, Kind, Reach
 from kwlsp.source.modules import module_scope
-from kwlsp.text import ascii_words, new, normalize
+from kwlsp.vfs.dependencies import no_trail, trail
+from kwlsp.vfs.files import File, Files, UnreadableError
 
 Job = Callable[[Reader, list[str]], Output]
 

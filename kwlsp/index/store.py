@@ -18,8 +18,8 @@ from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
-from kwlsp.index.files import digest
-from kwlsp.index.stamps import Trail, pack, unpack_encoded
+from kwlsp.vfs.dependencies import Trail, pack, unpack_encoded
+from kwlsp.vfs.files import digest
 
 VERSION = 1
 FAINT = 1 << 62  # set in a posting whose entry is not in the origin: a template word, or a stale one

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import pyromark
 
+from kwlsp.base.text import Span, offsets_of
 from kwlsp.markdown.slugs import Slugger, slug
-from kwlsp.text import Span, offsets_of
 
 _OPTIONS = (
     pyromark.Options.ENABLE_TABLES

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from kwlsp.base.text import Span, line_start
 from kwlsp.markdown.document import Link, content_start, is_table, parse
-from kwlsp.text import Span, line_start
 
 _MOST_PIECES = 32
 _ESCAPES = "%\\&"

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
-from kwlsp.features.findings.checks import enabled, findings, level
-from kwlsp.features.findings.folding import folded
-from kwlsp.features.findings.model import Finding
-from kwlsp.index.files import digest
-from kwlsp.index.workspace import Workspace
+from kwlsp.diagnostics.engine import enabled, findings, level
+from kwlsp.diagnostics.grouping import folded
+from kwlsp.diagnostics.model import Finding
 from kwlsp.server.server import Server
 from kwlsp.server.session import Buffer
+from kwlsp.vfs.files import digest
+from kwlsp.workspace.workspace import Workspace
 
 _UNNECESSARY = ("stale-keyword", "duplicate-keyword")  # editors fade these out
 

@@ -9,10 +9,10 @@ from typing import Any, NoReturn, cast
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from kwlsp import paths
-from kwlsp.index.watcher import Changes
+from kwlsp.base import paths
+from kwlsp.base.text import Units
 from kwlsp.server.server import Server
-from kwlsp.text import Units
+from kwlsp.vfs.watcher import Changes
 
 _WATCHED = "**/{*.md,kwlsp.toml,pyproject.toml}"
 

@@ -12,11 +12,11 @@ from pygls.lsp._capabilities import get_capability
 from pygls.lsp.server import LanguageServer
 
 from kwlsp import __version__
+from kwlsp.base.text import Edit, printable
 from kwlsp.index.index import Listener
 from kwlsp.server.progress import Indexing
 from kwlsp.server.protocol import Protocol
 from kwlsp.server.session import Document, Session
-from kwlsp.text import Edit, printable
 
 T = TypeVar("T")
 Handler = TypeVar("Handler", bound=Callable[[Any], object])

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
-from kwlsp import paths, settings
+from kwlsp.base import paths, settings
+from kwlsp.base.text import Location, Point, Text, Units, normalize
 from kwlsp.book.pages import page_stem
-from kwlsp.index.files import File
 from kwlsp.index.index import Listener
-from kwlsp.index.reader import is_markdown
-from kwlsp.index.tree import repository
-from kwlsp.index.watcher import Changes
-from kwlsp.index.workspace import Workspace, bounds
-from kwlsp.text import Location, Point, Text, Units, normalize
+from kwlsp.pages.reader import is_markdown
+from kwlsp.vfs.files import File
+from kwlsp.vfs.tree import repository
+from kwlsp.vfs.watcher import Changes
+from kwlsp.workspace.workspace import Workspace, bounds
 
 
 @dataclass

@@ -8,17 +8,17 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
-from kwlsp import paths
-from kwlsp.features.findings.checks import enabled
-from kwlsp.features.findings.folding import folded
-from kwlsp.features.findings.model import Finding
-from kwlsp.features.findings.survey import survey_book
+from kwlsp.base import paths
+from kwlsp.base.settings import Settings
+from kwlsp.diagnostics.check_pages import survey_book
+from kwlsp.diagnostics.engine import enabled
+from kwlsp.diagnostics.grouping import folded
+from kwlsp.diagnostics.model import Finding
 from kwlsp.index.pool import PoolClosedError
-from kwlsp.index.workspace import Workspace
 from kwlsp.server.diagnostics import diagnostic, publish, pulls, refresh, result_id
 from kwlsp.server.server import Server
 from kwlsp.server.session import Buffer
-from kwlsp.settings import Settings
+from kwlsp.workspace.workspace import Workspace
 
 _AT_ONCE = 100  # files that are pushed before other messages get a turn
 _HELD_FOR = 60.0  # seconds

@@ -10,7 +10,7 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from kwlsp.text import Span, new
+from kwlsp.base.text import Span, new
 
 _NAME = r"(?:operator\b\s*+(?:\(\s*+\))?[^(]*+|~?[\w$]++(?:\s*+<\s*+>)?)"
 _TOKEN = re.compile(

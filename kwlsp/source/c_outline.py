@@ -3,9 +3,9 @@
 import re
 from functools import lru_cache
 
+from kwlsp.base.text import Span
 from kwlsp.source.c_heads import Head, Shape, read_head
 from kwlsp.source.c_text import blanked, without_directives, without_prose
-from kwlsp.text import Span
 
 _MAX_HEAD = 20_000  # characters other than spaces, once the brackets are empty
 _REMEMBERED = 300

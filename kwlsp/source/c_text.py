@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from kwlsp.base.text import Span, new
 from kwlsp.source.model import Declaration, Import, Kind, Role
-from kwlsp.text import Span, new
 
 _COMMENT = r"//(?:[^\n\\]++|\\.?)*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
 _STRING = (

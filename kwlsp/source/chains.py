@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from kwlsp.text import Span
+from kwlsp.base.text import Span
 
 _REACH = 300  # how far back a chain is followed
 # Matched against reversed text.

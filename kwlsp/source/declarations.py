@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from kwlsp.base.text import Span, new
 from kwlsp.source.chains import chain, type_names
 from kwlsp.source.languages import Language
 from kwlsp.source.model import TYPES, Declaration, Form, Kind, Reach
 from kwlsp.source.syntax import Match, bound, span_of
-from kwlsp.text import Span, new
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -5,10 +5,10 @@ import re
 import textwrap
 from collections.abc import Iterator
 
+from kwlsp.base.text import Span, line_start
 from kwlsp.source.languages import Language
 from kwlsp.source.model import Declaration, Kind
 from kwlsp.source.python_outline import STRING
-from kwlsp.text import Span, line_start
 
 _WIDTH = 100
 _MAX_LINES = 8

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from kwlsp.base.text import Span
 from kwlsp.source.languages import Language
 from kwlsp.source.model import Import
 from kwlsp.source.syntax import Match
-from kwlsp.text import Span
 
 _COMMENT = r"//.*|/\*(?s:.*?)(?:\*/|\Z)"
 _PATH_TOKEN = re.compile(rf"{_COMMENT}|\bas\s++(\w++)|(?:r#)?([\w$]++|\*)|([{{}},])")

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from kwlsp import paths
+from kwlsp.base import paths
 
 
 @dataclass(frozen=True)

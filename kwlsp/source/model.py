@@ -3,7 +3,7 @@
 from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
-from kwlsp.text import Span
+from kwlsp.base.text import Span
 
 
 class Kind(StrEnum):

@@ -4,7 +4,7 @@ import re
 import sys
 from collections.abc import Callable
 
-from kwlsp import paths
+from kwlsp.base import paths
 from kwlsp.source.languages import Language
 from kwlsp.source.model import Target
 

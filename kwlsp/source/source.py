@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from importlib import import_module
 from operator import attrgetter
 
+from kwlsp.base.text import Span, whole_words
 from kwlsp.source import c_text, docs, syntax
 from kwlsp.source.chains import type_names
 from kwlsp.source.declarations import CALLABLES, Parts, declared
@@ -15,7 +16,6 @@ from kwlsp.source.languages import Language
 from kwlsp.source.model import TYPES, Declaration, Form, Import, Kind, Use
 from kwlsp.source.syntax import Tree, to_ascii
 from kwlsp.source.uses import Context, Reading
-from kwlsp.text import Span, whole_words
 
 _CONTAINERS = CALLABLES | TYPES - {Kind.ALIAS} | {Kind.NAMESPACE}
 _DEFINE = re.compile(r"define\b")

@@ -13,8 +13,8 @@ from itertools import accumulate, repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from kwlsp.base.text import Span, new
 from kwlsp.source.languages import Language
-from kwlsp.text import Span, new
 
 if TYPE_CHECKING:
     import tree_sitter

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
+from kwlsp.base.text import Span, whole_words
 from kwlsp.source import c_outline, c_text, syntax
 from kwlsp.source.chains import Link, chain, type_names
 from kwlsp.source.languages import Language
 from kwlsp.source.model import Role
 from kwlsp.source.syntax import Match, Tree, bound, span_of
-from kwlsp.text import Span, whole_words
 
 _MARKED = {"comment": Role.COMMENT, "string": Role.STRING, "import": Role.IMPORT, "code": None}
 _DIRECTIVE_TEXT = {"error": Role.STRING, "warning": Role.STRING, "pragma": Role.KEYWORD}

@@ -7,7 +7,7 @@ from hypothesis import given, settings, strategies
 
 from kwlsp.book.header import read_any_header, read_header
 from kwlsp.book.keywords import Keywords, read_keywords
-from kwlsp.book.usual import glanced_names
+from kwlsp.book.standard_layout import glanced_names
 from tests.book.layouts import LAYOUTS, NAMES, TITLE, usual
 from tests.markdown.strategies import PIECES
 from tests.reference import reference

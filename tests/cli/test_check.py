@@ -5,8 +5,8 @@ import subprocess
 
 import pytest
 
-from kwlsp.features.findings.fixing import fix_all
-from tests.findings.book import DOCS, PAGE, Book, survey
+from kwlsp.diagnostics.fixing import fix_all
+from tests.diagnostics.book import DOCS, PAGE, Book, survey
 
 FAULTS = "[a](Op.py_docs.md) [b](gone.md) â†’"
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX file names and modes")

@@ -2,7 +2,7 @@ import pyromark
 import pytest
 
 from kwlsp.features.hover import hover
-from kwlsp.features.prose import PLAIN
+from kwlsp.markdown.markup import PLAIN
 
 SOURCE = '''
 --- lab/g.py

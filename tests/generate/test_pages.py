@@ -10,11 +10,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kwlsp.features import meaning
+from kwlsp.base.settings import SEVERITIES
 from kwlsp.generate import folder_pages
 from kwlsp.generate.comments import comment_blocks
 from kwlsp.markdown.document import parse
-from kwlsp.settings import SEVERITIES
+from kwlsp.resolve import names as meaning
 from tests.generate.books import SHOP, contents, read
 from tests.reference import PROJECT
 

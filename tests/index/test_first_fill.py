@@ -7,10 +7,10 @@ from kwlsp.index import index, store
 from kwlsp.index.index import Listener
 from kwlsp.index.pool import PoolClosedError
 from kwlsp.index.stages import DECLARATIONS, LINKS
-from kwlsp.index.workspace import Workspace
+from kwlsp.workspace.workspace import Workspace
 from tests.editor import PATIENCE
 from tests.index.test_incremental import dump
-from tests.pages import docs_page, keyword_page
+from tests.page_templates import docs_page, keyword_page
 
 BOOK = """--- a.py
 class Gauge: ...  # Alloy

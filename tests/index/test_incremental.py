@@ -14,10 +14,10 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 from kwlsp.features.symbols import symbols
 from kwlsp.index import indexer
 from kwlsp.index.stages import DECLARATIONS, LINKS
-from kwlsp.index.watcher import Changes
+from kwlsp.vfs.watcher import Changes
 from tests.editor import PATIENCE
 from tests.fixture import Fixture, build
-from tests.pages import docs_page, keyword_page
+from tests.page_templates import docs_page, keyword_page
 
 SOURCES = ["a.py", "lib/b.py", "lib/c.h"]
 SUBJECTS = [*SOURCES, "docs/a.py_docs.md", "docs/lib/b.py_kw.md"]

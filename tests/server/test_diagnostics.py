@@ -1,7 +1,7 @@
 import pytest
 from lsprotocol import types
 
-from kwlsp.text import Text
+from kwlsp.base.text import Text
 from tests.editor import eventually
 
 PAGE = "docs/a.py_kw.md"

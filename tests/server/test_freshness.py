@@ -8,7 +8,7 @@ import sys
 import pytest
 from lsprotocol import types
 
-from kwlsp import paths
+from kwlsp.base import paths
 from tests.editor import eventually
 from tests.fixture import build
 

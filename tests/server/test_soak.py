@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from tests.tools.soak import soak
+from tools.soak import soak
 
 
 def test_mixed_requests_and_edits_are_all_answered():

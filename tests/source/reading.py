@@ -3,10 +3,10 @@
 import re
 from textwrap import dedent
 
+from kwlsp.base.text import Span
 from kwlsp.source.languages import language_of
 from kwlsp.source.model import Form, Reach
 from kwlsp.source.source import Source
-from kwlsp.text import Span
 
 
 def source(suffix, text):

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from lsprotocol import types
 from lsprotocol.types import CodeActionKind
 
-from kwlsp.features.findings.folding import Shown, fixes, folded
-from kwlsp.features.findings.model import Finding, Fix, Page, combined
-from kwlsp.features.findings.silencing import silencers
-from kwlsp.features.findings.suggestions import suggestions
-from kwlsp.features.prose import counted
+from kwlsp.base.text import Edit, Span
+from kwlsp.diagnostics.grouping import Shown, fixes, folded
+from kwlsp.diagnostics.model import Finding, Fix, Page, combined
+from kwlsp.diagnostics.suggestions import suggestions
+from kwlsp.diagnostics.suppression import silencers
+from kwlsp.markdown.markup import counted
 from kwlsp.server.diagnostics import diagnostic, page_findings
 from kwlsp.server.server import Server
 from kwlsp.server.session import Document
-from kwlsp.text import Edit, Span
 
 _FIX_ALL = "source.fixAll.kwlsp"
 _KINDS = [CodeActionKind.QuickFix.value, CodeActionKind.SourceFixAll.value, _FIX_ALL, CodeActionKind.Source.value]

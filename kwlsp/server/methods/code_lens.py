@@ -5,12 +5,12 @@ from typing import Any
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
-from kwlsp import paths
+from kwlsp.base import paths
+from kwlsp.base.text import Location
 from kwlsp.features.from_source import own_pages
-from kwlsp.index.reader import is_markdown
+from kwlsp.pages.reader import is_markdown
 from kwlsp.server.refresh import Refresh
 from kwlsp.server.server import Server
-from kwlsp.text import Location
 
 _OPEN_PAGE = "kwlsp.openPage"
 

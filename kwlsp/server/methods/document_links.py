@@ -2,9 +2,9 @@
 
 from lsprotocol import types
 
+from kwlsp.base.text import Location
 from kwlsp.features.document_links import document_links, opened
 from kwlsp.server.server import Server
-from kwlsp.text import Location
 
 
 def register(server: Server) -> None:

@@ -10,16 +10,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from kwlsp import paths, settings
+from kwlsp.base import paths, settings
+from kwlsp.base.text import decode, normalize
 from kwlsp.book.pages import page_kind
-from kwlsp.index.files import UnreadableError
 from kwlsp.index.index import Listener
 from kwlsp.index.indexer import Progress
-from kwlsp.index.watcher import Changes
-from kwlsp.index.workspace import Workspace
 from kwlsp.server.server import Server
 from kwlsp.server.session import Document, Session
-from kwlsp.text import decode, normalize
+from kwlsp.vfs.files import UnreadableError
+from kwlsp.vfs.watcher import Changes
+from kwlsp.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from kwlsp.generate.book import Book

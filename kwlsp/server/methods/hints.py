@@ -4,11 +4,11 @@ import time
 
 from lsprotocol import types
 
+from kwlsp.base.text import Span
 from kwlsp.features.hints import Hints, hints
 from kwlsp.index.stages import DECLARATIONS
 from kwlsp.server.refresh import Refresh
 from kwlsp.server.server import Server
-from kwlsp.text import Span
 
 _TURN = 0.02  # seconds of work, after which other requests get their turn
 _PATIENCE = 10.0

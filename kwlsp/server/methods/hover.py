@@ -4,7 +4,7 @@ from lsprotocol import types
 
 from kwlsp.features.from_source import source_hover
 from kwlsp.features.hover import hover
-from kwlsp.features.prose import MARKDOWN, PLAIN
+from kwlsp.markdown.markup import MARKDOWN, PLAIN
 from kwlsp.server.server import Server
 
 

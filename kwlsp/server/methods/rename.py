@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
+from kwlsp.base.text import printable
 from kwlsp.features.rename import RefusedError, renamable, rename
 from kwlsp.server.server import Server
-from kwlsp.text import printable
 
 
 def register(server: Server) -> None:

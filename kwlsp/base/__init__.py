@@ -1,0 +1,1 @@
+"""Text positions, paths and settings: what every other package builds on."""

@@ -1,0 +1,117 @@
+"""Every name, best first, ready to be searched in milliseconds."""
+
+import json
+import sqlite3
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from enum import IntEnum
+
+from kwlsp.index.fuzzy_matcher import Haystack, line_starts
+from kwlsp.index.stages import TEMPLATE_WORD, WORD
+
+_LONGEST = 300  # letters of a query that are looked at
+
+_RANKED = f"""
+WITH declared AS (SELECT DISTINCT name, grade FROM declarations WHERE {{declared}})
+SELECT name, grade FROM (
+    SELECT name, grade,
+        coalesce((SELECT clear FROM postings WHERE stage = 'keywords' AND key = CAST(name AS BLOB)), 0) AS listed
+    FROM declared
+    UNION ALL
+    SELECT CAST(key AS TEXT), CASE WHEN clear THEN {WORD} ELSE {TEMPLATE_WORD} END, clear FROM postings
+    WHERE stage = 'keywords' AND {{listed}} AND NOT EXISTS (SELECT 1 FROM declarations WHERE name = CAST(key AS TEXT))
+) WHERE NOT instr(name, char(10)) ORDER BY grade, listed DESC, length(name), name
+"""
+
+
+class Tier(IntEnum):
+    EXACT = 0
+    PREFIX = 1
+    WORD_STARTS = 2
+    SUBSTRING = 3
+    SUBSEQUENCE = 4
+    TYPO = 5
+
+
+class Catalog:
+    """A name has one line for each grade that it has."""
+
+    def __init__(self, grades: bytes, names: bytes, starts: "array[int]", haystack: Haystack) -> None:
+        self._grades = grades
+        self._names = names
+        self._starts = starts
+        self._haystack = haystack
+
+    @classmethod
+    def of(cls, ranked: Sequence[tuple[str, int]]) -> "Catalog":
+        names = [name for name, _ in ranked]
+        text = "\n".join(["", *names, ""]).encode()
+        return cls(bytes(grade for _, grade in ranked), text, line_starts(text), Haystack.of(names))
+
+    @classmethod
+    def unpacked(cls, parts: Sequence[bytes]) -> "Catalog":
+        grades, names, starts, text, text_starts, *planes = parts
+        haystack = Haystack(text, array("i", text_starts), [int.from_bytes(plane) for plane in planes])
+        return cls(grades, names, array("i", starts), haystack)
+
+    def packed(self) -> list[bytes]:
+        haystack = self._haystack
+        planes = [plane.to_bytes(len(haystack.text) // 8 + 1) for plane in haystack.planes]
+        return [self._grades, self._names, self._starts.tobytes(), haystack.text, haystack.starts.tobytes(), *planes]
+
+    def matches(self, query: str) -> Iterator[tuple[Tier, int, str]]:
+        """Each matching name with its tier and grade, best first, lazily. `query` is one line."""
+        lower = "".join(map(str.lower, query[:_LONGEST]))
+        seen: set[int] = set()
+        for tier, lines in self._tiers(lower):
+            for line in sorted(lines, key=lambda line: self._exactness(line, query)) if tier is Tier.EXACT else lines:
+                if line not in seen:
+                    seen.add(line)
+                    yield tier, self._grades[line], self._name(line)
+
+    def typos(self, query: str) -> Iterator[tuple[Tier, int, str]]:
+        """The names that are one edit away."""
+        from rapidfuzz.distance import OSA
+
+        haystack, lower, middle = self._haystack, query.lower(), len(query) // 2
+        if len(lower) < 3:
+            return
+        # One edit leaves the first half whole, or all after the middle letter.
+        lines = {*haystack.starting(lower[:middle]), *haystack.holding(f"{lower[middle + 1 :]}\n")}
+        for line in sorted(lines):
+            if OSA.distance(lower, haystack[line], score_cutoff=1) <= 1:
+                yield Tier.TYPO, self._grades[line], self._name(line)
+
+    def _tiers(self, lower: str) -> Iterator[tuple[Tier, Iterable[int]]]:
+        haystack = self._haystack
+        if not lower:
+            yield Tier.PREFIX, range(len(self._grades))
+            return
+        few = haystack.candidates(lower)
+        if few is not None:
+            haystack = Haystack.of([self._name(line) for line in few])
+        searches = haystack.equal, haystack.starting, haystack.word_starts, haystack.holding, haystack.subsequence
+        for tier, search in zip(Tier, searches, strict=False):
+            yield tier, search(lower) if few is None else map(few.__getitem__, search(lower))
+
+    def _exactness(self, line: int, query: str) -> tuple[int, ...]:
+        """A capital in the query is meant; all lower case may be laziness."""
+        grade, other_case = self._grades[line], self._name(line) != query
+        return (grade, other_case) if query.islower() else (grade >= WORD, other_case, grade)
+
+    def _name(self, line: int) -> str:
+        return self._names[self._starts[line] : self._starts[line + 1] - 1].decode()
+
+
+def excerpt(db: sqlite3.Connection, declared: list[str], word: str) -> Catalog:
+    """A catalog of only these declared names, and of one word."""
+    query = _RANKED.format(declared="name IN (SELECT value FROM json_each(?))", listed="key = CAST(? AS BLOB)")
+    return Catalog.of(db.execute(query, (json.dumps(declared), word)).fetchall())
+
+
+def rebuild(db: sqlite3.Connection) -> None:
+    """Store the catalog, so that a start with a warm cache only has to load it."""
+    parts = Catalog.of(db.execute(_RANKED.format(declared="1", listed="1")).fetchall()).packed()
+    db.execute("DELETE FROM catalog")
+    db.executemany("INSERT INTO catalog VALUES (?)", [(part,) for part in parts])
+    db.execute("UPDATE state SET catalog_outdated = 0, edition = random()")

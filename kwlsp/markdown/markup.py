@@ -1,0 +1,46 @@
+"""Two ways to write the same text for a person: Markdown, in which a file's words stay words, and plain."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from kwlsp.base import paths
+from kwlsp.base.text import Location
+from kwlsp.markdown import escape
+
+# An empty line, or a doc comment's first tag or section.
+_PARAGRAPH_END = re.compile(r"\n[ \t]*+(?:\n|[@\\][a-z]+\b|:(?:param|returns?|raises)\b|(?:Args|Returns|Raises):)")
+
+
+class Style(NamedTuple):
+    text: Callable[[str], str]
+    code: Callable[[str], str]
+    block: Callable[[str, str], str]  # code, and its language
+    link: Callable[[str, Location], str]
+
+
+def _markdown_link(text: str, location: Location) -> str:
+    line = f"#L{location.start.line + 1}" if location.start.line else ""
+    return f"[{escape.plain(text)}]({paths.to_uri(location.path)}{line})"
+
+
+MARKDOWN = Style(escape.plain, escape.code, escape.fenced, _markdown_link)
+PLAIN = Style(str, str, lambda code, _: code, lambda text, _: text)
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def size(count: int) -> str:
+    if count < 1000:
+        return counted(count, "byte")
+    return f"{count / 1e3:.1f} kB" if count < 1e6 else f"{count / 1e6:,.1f} MB"
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1].rstrip() + "…"
+
+
+def first_paragraph(text: str, most: int = 500) -> str:
+    return shortened(" ".join(_PARAGRAPH_END.split(text.strip(), 1)[0].split()), most)

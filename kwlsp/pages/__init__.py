@@ -1,0 +1,1 @@
+"""A page's chain (subject, docs page, origin), read on demand."""

@@ -1,0 +1,15 @@
+"""Where a link's target is."""
+
+from kwlsp.base import paths
+from kwlsp.markdown.targets import split_target
+
+
+def link_path(root: str, page: str, target: str) -> str | None:
+    """The path that a target on `page` names, whether or not it exists. None for a URL."""
+    parts = split_target(target)
+    if parts is None:
+        return None
+    written = parts[0].replace("\\", "/")
+    if not written:
+        return page
+    return paths.join(root if written.startswith("/") else paths.parent(page), written)

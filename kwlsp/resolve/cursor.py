@@ -1,0 +1,90 @@
+"""What the cursor is on."""
+
+import re
+from bisect import bisect_right
+from typing import NamedTuple
+
+from kwlsp.base.text import Location, Span
+from kwlsp.book.keywords import Entry, Keywords
+from kwlsp.markdown.document import Link, LinkKind
+from kwlsp.resolve.destinations import named_file, section
+from kwlsp.vfs.files import File
+from kwlsp.workspace.workspace import Workspace
+
+_IDENTIFIER = re.compile(r"[\w$]+")
+_QUALIFIER = re.compile(r"(?:[\w$]+(?:::|\.))+\Z")
+_REACH = 300  # characters to each side of the cursor that a name may span
+
+
+class Name(NamedTuple):
+    """An entry, or a word in a code span or an embedded copy."""
+
+    span: Span
+    text: str
+    entry: Entry | None = None
+    in_copy: bool = False
+    qualifier: str = ""  # in a code span, as written: `torch.nn.`
+
+
+class Pointer(NamedTuple):
+    """Text that stands for a place, and is no link: a title, a file's name in a code span, a Section Map row."""
+
+    span: Span
+    place: Location
+
+
+def cursor(workspace: Workspace, page: File, offset: int) -> Name | Link | Pointer | None:
+    keywords = workspace.keywords(page)
+    if keywords and (found := _listed(workspace, page, keywords, offset)):
+        return found
+    copy = workspace.copy(page)
+    if copy and copy.content.holds(offset):
+        word = word_at(page.string, offset)
+        return Name(word, word.of(page.string), in_copy=True) if word else None
+    document = workspace.document_near(page, Span(offset, offset))
+    links = [link for link in document.links if link.span.start <= offset < link.span.end]
+    if links and links[-1].kind is not LinkKind.UNDEFINED:
+        return links[-1]
+    chain = workspace.chain(page.path)
+    title = next((heading for heading in document.headings[:1] if heading.level == 1), None)
+    if chain and chain.subject and title and title.span.holds(offset):
+        return Pointer(title.title, Location(chain.subject))
+    span = next((span for span in document.code_spans if span.holds(offset)), None)
+    if span and (path := named_file(workspace, page.path, span.of(page.string).strip())):
+        return Pointer(span, Location(path))
+    if span and (word := word_at(page.string, offset)):
+        qualifier = _QUALIFIER.search(page.string, max(span.start, word.start - _REACH), word.start)
+        return Name(word, word.of(page.string), qualifier=qualifier[0] if qualifier else "")
+    return None
+
+
+def entry_at(keywords: Keywords, offset: int) -> Entry | None:
+    """The entry whose name, or the markup before it, the offset is on."""
+    entries = keywords.entries
+    at = bisect_right(entries, offset, key=lambda entry: entry.span.start)
+    if at and entries[at - 1].span.holds(offset):
+        return entries[at - 1]
+    near = entries[max(at - 1, 0) : at + 1]
+    return next((each for each in near if _on_markup(each, offset)), None)
+
+
+def word_at(string: str, offset: int) -> Span | None:
+    words = _IDENTIFIER.finditer(string, max(0, offset - _REACH), offset + _REACH)
+    return next((Span(*word.span()) for word in words if word.start() <= offset <= word.end()), None)
+
+
+def _on_markup(entry: Entry, offset: int) -> bool:
+    return max(entry.extent.start, entry.span.start - 6) <= offset <= min(entry.extent.end - 1, entry.span.end + 2)
+
+
+def _listed(workspace: Workspace, page: File, keywords: Keywords, offset: int) -> Name | Pointer | None:
+    if entry := entry_at(keywords, offset):
+        return Name(entry.span, entry.name, entry)
+    row = next((row for row in keywords.section_rows if row.extent.start <= offset < row.extent.end), None)
+    chain = workspace.chain(page.path)
+    if row and chain and chain.docs_page and page.line_at(offset) == page.line_at(row.span.start):
+        docs_page = workspace.files.read(chain.docs_page)
+        heading = section(workspace, docs_page, row.name) if docs_page else None
+        if docs_page and heading:
+            return Pointer(row.span, docs_page.locate(heading))
+    return None

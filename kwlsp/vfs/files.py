@@ -1,0 +1,355 @@
+"""The only way to the workspace's files: buffers over the disk, and nothing beyond the boundary."""
+
+import os
+import stat
+import time
+from collections import OrderedDict
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from enum import IntEnum
+from hashlib import blake2b
+from operator import attrgetter
+from typing import Any, TypeVar, TypeVarTuple
+
+from kwlsp.base import paths
+from kwlsp.base.text import Location, Span, Text, new, normalize, text_of
+
+T = TypeVar("T")
+Ts = TypeVarTuple("Ts")
+
+LARGEST = 32 * 1024 * 1024
+
+_CACHED_CHARACTERS = 1_500_000  # a parsed file takes some 30 times its length in memory
+_CACHED_AT_LEAST = 4
+_OVERHEAD = 1000  # what even an empty file counts for
+_TICK_NS = 12_000_000  # file times move in ticks: a second write within one leaves them as they were
+_STAMPED = attrgetter("st_size", "st_mtime_ns", "st_ctime_ns", "st_ino")
+_OPEN = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+
+
+class Node(IntEnum):
+    FILE = 1
+    FOLDER = 2
+    SYMLINK = 3
+    SPECIAL = 4  # a pipe, socket or device, or a symlink that dangles or leaves the boundary
+
+
+FILE, _SYMLINK = Node.FILE, Node.SYMLINK  # looking up an enum's member is slow
+
+
+class UnreadableError(Exception):
+    """Its message ends the sentence "This file cannot be read: ..."."""
+
+
+class File(Text):
+    """One version of one file, with whatever has been parsed from it."""
+
+    def __init__(self, path: str, string: str, stamp: int) -> None:
+        super().__init__(string)
+        self.path = path
+        self.stamp = stamp
+        self._parsed: dict[object, Any] = {}
+
+    def parsed(self, parse: Callable[["File", *Ts], T], *given: *Ts) -> T:
+        """`parse(self, *given)`, kept until `given` differs. It must depend on nothing else."""
+        known = self._parsed.get(parse)
+        if known is None or known[0] != given:
+            known = self._parsed[parse] = given, parse(self, *given)
+        result: T = known[1]
+        return result
+
+    def forget(self) -> None:
+        """What is parsed may refer back to the file, and only the cycle collector would free the two."""
+        self._parsed = {}
+
+    def locate(self, span: Span) -> Location:
+        return new(Location, (self.path, self.point(span.start), self.point(span.end)))
+
+
+class Files:
+    """Looks at each path once between two calls of `look_again`, so one answer sees one state. Not thread-safe."""
+
+    def __init__(self, boundary: Iterable[str], beside: "Files | None" = None) -> None:
+        """It shares the folders' listings with `beside`, which another thread may use."""
+        self.boundary = tuple(boundary)
+        self._prefixes = tuple(folder.rstrip("/") + "/" for folder in self.boundary)
+        self._real_boundary = [paths.real(folder) for folder in self.boundary]
+        self.buffers: dict[str, File] = {}
+        # What was asked since `look_again`: a file's content as PATH, what is there as ?PATH, a listing as PATH/.
+        self.touched: set[str] = set()
+        self.followed_symlink = False  # since `look_again`
+        self._symlinks: dict[str, str] = {}  # those that were followed, and where to
+        self._cache: OrderedDict[str, File] = OrderedDict()
+        self._cached_characters = 0
+        self._listings: dict[str, tuple[int, dict[str, Node], dict[str, Any]]] = beside._listings if beside else {}
+        self._listed: dict[str, dict[str, Node]] = {}
+        self._stamps: dict[str, int] = {}
+        self._edits = 0
+
+    def look_again(self) -> None:
+        self.touched = set()
+        self.followed_symlink = False
+        self._listed.clear()
+        self._stamps.clear()
+
+    def open(self, path: str, string: str) -> None:
+        self._edits += 1
+        self.close(path)
+        self.buffers[path] = File(path, normalize(string), -1 - self._edits)  # hash(-1) == hash(-2)
+
+    def close(self, path: str) -> None:
+        if buffer := self.buffers.pop(path, None):
+            buffer.forget()
+
+    def inside(self, path: str) -> bool:
+        return path.startswith(self._prefixes) or path in self.boundary
+
+    def really_inside(self, real: str) -> bool:
+        """For a path whose symlinks have been followed."""
+        return any(paths.within(real, folder) for folder in self._real_boundary)
+
+    def node(self, path: str) -> Node | None:
+        """What is at `path`, spelt in exactly this case, on any disk."""
+        self.touched.add("?" + path)
+        if path in self.buffers:
+            return FILE
+        return self._node(path)
+
+    def is_file(self, path: str) -> bool:
+        return self.node(path) is FILE
+
+    def is_regular(self, path: str) -> bool:
+        """`is_file` for the disk alone. It touches nothing."""
+        return self._node(path) is FILE
+
+    def names(self, folder: str) -> Sequence[str]:
+        """In order."""
+        self.touched.add(folder + "/")
+        return self._names(folder)
+
+    def listing(self, folder: str) -> Mapping[str, Node]:
+        self.touched.add(folder + "/")
+        return self._listing(folder)
+
+    def first(self, folder: str, suffix: str) -> str | None:
+        """The first name in a folder that has this suffix."""
+        listing = self.listing(folder)
+        return self._derived(folder, suffix, lambda: min((it for it in listing if it.endswith(suffix)), default=None))
+
+    def spelling(self, path: str, any_case: bool = False) -> str | None:
+        """`path` as the disk spells it, if it exists with its accents stored another way or, if allowed, its case."""
+        if self.node(path):
+            return path
+        if not self.inside(path) or (path.isascii() and not any_case):
+            return None
+        known = next(folder for folder in paths.ancestors(path, self._top(path)) if self._node(folder))
+        fold = (lambda name: paths.composed(name).casefold()) if any_case else paths.composed
+        for part in paths.relative(path, known).split("/"):
+            listing = self._listing(known)
+            if part not in listing:
+                self.touched.add(known + "/")
+                wanted = fold(part)
+                part = min((name for name in listing if fold(name) == wanted), default="")
+                if not part:
+                    return None
+            known = paths.join(known, part)
+        return known
+
+    def read(self, path: str) -> File | None:
+        try:
+            return self.require(path)
+        except UnreadableError:
+            return None
+
+    def require(self, path: str) -> File:
+        """Like `read`, but says why not."""
+        self.touched.add(path)
+        if buffer := self.buffers.get(path):
+            return buffer
+        file = self._cache.get(path)
+        if file and self._node(path) is FILE and file.stamp == self.stamp(path):
+            self._cache.move_to_end(path)
+            return file
+        string = text_of(self.data(path))
+        if string is None:
+            raise UnreadableError("it is binary")
+        return self._keep(File(path, string, self._stamps[path]))
+
+    def data(self, path: str, most: int = LARGEST) -> bytes:
+        """The first `most` bytes on the disk."""
+        self.touched.add(path)
+        node = self._node(path)
+        if node is not FILE:
+            raise UnreadableError("it is not a regular file inside the workspace" if node else "it does not exist")
+        try:
+            descriptor = os.open(path, _OPEN)
+            try:
+                status = os.fstat(descriptor)
+                if not stat.S_ISREG(status.st_mode):
+                    raise UnreadableError("it is not a regular file")
+                if status.st_size > LARGEST:
+                    raise UnreadableError(f"it is {status.st_size / 2**20:,.1f} MB, and the limit is 32 MB")
+                stamp = _stamp(path) if os.name == "nt" else _stamp_of(status)
+                if self._stamps.setdefault(path, stamp) != stamp:
+                    self._stamps[path] = _unique()  # it changed between two looks
+                return _read(descriptor, min(most, status.st_size))
+            finally:
+                os.close(descriptor)
+        except OSError as error:
+            raise UnreadableError(str(error.strerror).lower()) from error
+
+    def size(self, path: str) -> int:
+        """Bytes on the disk."""
+        try:
+            return os.stat(path).st_size if self._node(path) is FILE else 0
+        except OSError:
+            return 0
+
+    def stamp(self, path: str) -> int:
+        """A number that changes whenever the answers about a member of `touched` may."""
+        if buffer := self.buffers.get(path):
+            return buffer.stamp
+        stamp = self._stamps.get(path)
+        if stamp is None:
+            if path[0] == "?":
+                return int(self._node(path[1:]) or 0)
+            if path[-1] == "/":
+                stamp = self._derived(path[:-1], "/", lambda: self._listing_stamp(path[:-1]))
+            else:
+                node = self._node(path)
+                stamp = _stamp(path) if node is FILE else int(node or 0)
+            self._stamps[path] = stamp
+        return stamp
+
+    def listed(self) -> list[str]:
+        """The listings behind all answers since `look_again`, named as in `touched`."""
+        return [folder + "/" for folder in self._listed]
+
+    def with_aliases(self, changed: Collection[str]) -> set[str]:
+        """The paths, and the symlinks through which they may have been touched under another name."""
+        if not self._symlinks.keys().isdisjoint(changed):
+            return {*changed, *self._symlinks}
+        reals = [paths.real(path) for path in changed] if self._symlinks else []
+        links = self._symlinks.items()
+        return {*changed, *(it for it, to in links if any(paths.within(to, r) or paths.within(r, to) for r in reals))}
+
+    def _names(self, folder: str) -> list[str]:
+        return self._derived(folder, "//", lambda: sorted(self._listing(folder)))
+
+    def _listing_stamp(self, folder: str) -> int:
+        names = self._names(folder)
+        return digest("/".join([*names, bytes(map(self._listing(folder).__getitem__, names)).decode()]))
+
+    def _derived(self, folder: str, key: str, work: Callable[[], T]) -> T:
+        """`work()`, kept with the folder's listing, which may have 30,000 names."""
+        listing, known = self._listing(folder), self._listings.get(folder)
+        kept = known[2] if known and known[1] is listing else {}
+        if key not in kept:
+            kept[key] = work()
+        result: T = kept[key]
+        return result
+
+    def _top(self, path: str) -> str:
+        return min((folder for folder in self.boundary if paths.within(path, folder)), key=len)
+
+    def _node(self, path: str) -> Node | None:
+        if path in self.boundary:
+            return Node.FOLDER
+        folder, _, name = path.rpartition("/")
+        node = (self._listed.get(folder) or self._listing(folder or "/")).get(name) if name else None
+        return self._follow(path) if node is _SYMLINK else node
+
+    def _follow(self, symlink: str) -> Node:
+        real = paths.real(symlink)
+        self._symlinks[symlink] = real
+        self.followed_symlink = True
+        if self.really_inside(real):
+            return FILE if os.path.isfile(real) else Node.FOLDER if os.path.isdir(real) else Node.SPECIAL
+        return Node.SPECIAL
+
+    def _listing(self, folder: str) -> dict[str, Node]:
+        listing = self._listed.get(folder)
+        if listing is None:
+            listing = {}
+            # No system opens a longer path, and the recursion stays shallow.
+            if folder.count("/") < 200 and self.inside(folder) and self._node(folder) is Node.FOLDER:
+                stamp = _stamp(folder)
+                known = self._listings.get(folder)
+                if not known or known[0] != stamp:
+                    known = self._listings[folder] = stamp, _list_folder(folder), {}
+                listing = known[1]
+            self._listed[folder] = listing
+        return listing
+
+    def _keep(self, file: File) -> File:
+        if file.path in self._cache:
+            self._evict(file.path)
+        self._cache[file.path] = file
+        self._cached_characters += len(file.string) + _OVERHEAD
+        while self._cached_characters > _CACHED_CHARACTERS and len(self._cache) > _CACHED_AT_LEAST:
+            self._evict(next(iter(self._cache)))
+        return file
+
+    def _evict(self, path: str) -> None:
+        file = self._cache.pop(path)
+        self._cached_characters -= len(file.string) + _OVERHEAD
+        file.forget()
+
+
+def digest(string: str) -> int:
+    """63 bits that are the same in every process."""
+    return int.from_bytes(blake2b(string.encode("utf-8", "surrogatepass"), digest_size=8).digest()) >> 1
+
+
+def disk_stamps(files: list[str]) -> tuple[int, ...]:
+    """The stamps of regular files, only to compare with earlier ones. A warm `check` asks for 100,000."""
+    try:
+        return tuple(map(abs, map(hash, map(_STAMPED, map(os.stat, files)))))
+    except OSError:
+        return (_unique(),)
+
+
+def _list_folder(folder: str) -> dict[str, Node]:
+    """An unreadable folder is empty."""
+    try:
+        with os.scandir(folder + "/") as entries:
+            return {entry.name: FILE if entry.is_file(follow_symlinks=False) else _other(entry) for entry in entries}
+    except OSError:
+        return {}
+
+
+def _stamp_of(status: os.stat_result) -> int:
+    changed, modified = status.st_ctime_ns, status.st_mtime_ns
+    if 0 <= time.time_ns() - (changed if changed > modified else modified) < _TICK_NS:
+        return _unique()
+    return abs(hash(_STAMPED(status)))
+
+
+def _stamp(path: str) -> int:
+    try:
+        return _stamp_of(os.stat(path))
+    except OSError:
+        return _unique()
+
+
+def _unique() -> int:
+    """The stamp of what cannot be trusted: it equals no other."""
+    return int.from_bytes(os.urandom(7))
+
+
+def _other(entry: os.DirEntry[str]) -> Node:
+    # A Windows junction is a folder to `is_dir`, yet may lead anywhere.
+    if entry.is_symlink() or (os.name == "nt" and _is_reparse_point(entry)):
+        return Node.SYMLINK
+    return Node.FOLDER if entry.is_dir(follow_symlinks=False) else Node.SPECIAL
+
+
+def _is_reparse_point(entry: os.DirEntry[str]) -> bool:
+    attributes: int = getattr(entry.stat(follow_symlinks=False), "st_file_attributes", 0)
+    return bool(attributes & stat.FILE_ATTRIBUTE_REPARSE_POINT)
+
+
+def _read(descriptor: int, size: int) -> bytes:
+    data = os.read(descriptor, size)
+    while len(data) < size and (more := os.read(descriptor, size - len(data))):
+        data += more
+    return data

@@ -1,0 +1,1 @@
+"""The object that every feature is given."""

@@ -1,0 +1,121 @@
+"""The Workspace: what every feature is given."""
+
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any, TypeVar
+
+from kwlsp.base import paths
+from kwlsp.base.settings import Settings
+from kwlsp.book.pages import KEYWORDS_SUFFIX
+from kwlsp.index.index import Index, Listener
+from kwlsp.index.queries import Queries
+from kwlsp.pages.reader import Bounds, Reader, is_markdown
+from kwlsp.source.languages import language_of
+from kwlsp.vfs.files import Node
+from kwlsp.vfs.tree import Tree, exclusion, in_skipped, repository, walk
+from kwlsp.vfs.watcher import Changes
+from kwlsp.workspace.outlines import Outlines
+
+T = TypeVar("T")
+
+_REMEMBERED = 80_000  # in units of some 200 bytes
+
+
+class Workspace(Reader):
+    """One root folder. One thread uses it; its index may fill in another."""
+
+    def __init__(
+        self, root: str, settings: Settings | None = None, listener: Listener | None = None, others: Iterable[str] = ()
+    ) -> None:
+        super().__init__(bounds(root, others))
+        self.settings = settings or Settings()
+        self.index = Index(self, self.settings.exclude, listener or Listener())
+        self.queries = Queries(self.index, root)
+        self.outlines = Outlines(self, self.queries)
+        self._excluded = exclusion(root, self.settings.exclude)
+        self._remembered: dict[Hashable, Any] = {}
+        self._chain_stamps: dict[str, int] = {}
+        self._weight = 0
+        self._generation = 0
+
+    def __enter__(self) -> "Workspace":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.index.close()
+
+    def look_again(self) -> None:
+        super().look_again()
+        self.outlines.look_again()
+        if self._generation != self.index.generation or self._weight > _REMEMBERED:
+            self._generation = self.index.generation
+            self._remembered.clear()
+            self._weight = 0
+
+    def remember(self, key: Hashable, work: Callable[[], T], weight: int | Callable[[T], int] = 1) -> T:
+        """`work()`, kept until something changes on disk. For what depends on too many files to check their stamps."""
+        if key not in self._remembered:
+            self._remembered[key] = work()
+            self._weight += weight(self._remembered[key]) if callable(weight) else weight
+        result: T = self._remembered[key]
+        return result
+
+    def changed(self, changes: Changes) -> bool:
+        """Take in what a watcher saw. False if it is of no concern, like a growing log file."""
+        self.look_again()
+        edited = [path for path in changes.edited if self._concerns(path)]
+        moved = [path for path in changes.moved if self.files.inside(path) and not in_skipped(path, self.root)]
+        if changes == Changes():
+            edited = self._polled()
+        if changes.anything or edited or moved:
+            self.index.changed(None if changes.anything else [*edited, *moved])
+        return bool(changes.anything or edited or moved or changes == Changes())
+
+    def excluded(self, path: str) -> bool:
+        """Whether a walk leaves this file out."""
+        if in_skipped(path, self.root):
+            return True
+        excluded = self._excluded
+        folders = paths.ancestors(path, self.root)[:-1]
+        return excluded is not None and (excluded(path) or any(excluded(folder + "/") for folder in folders))
+
+    def nearest(self, tail: str, near: str) -> str | None:
+        """The file nearest to `near` whose path ends with `tail`."""
+        found = self.tree_around(near).ending(tail)
+        found += (path for top in paths.ancestors(near, self.top) if self.files.is_file(path := paths.join(top, tail)))
+        ranked = sorted(found, key=lambda path: (paths.distance(path, near), path))
+        return next(filter(self.files.is_file, ranked), None)
+
+    def docs_page(self, holder: str, near: str | None = None) -> str | None:
+        """A source's own docs page. Until the index has it, it is looked for in the book of the page `near`."""
+        if self.chain(holder):
+            return holder
+        chain = self.chain(near) if near else None
+        pages = self.queries.keyword_files(holder)
+        if chain:
+            pages.append(paths.join(chain.book, paths.relative(holder, paths.parent(chain.book)) + KEYWORDS_SUFFIX))
+        chains = (self.chain(page) for page in pages)
+        own = (each.docs_page for each in chains if each and each.docs_page and each.subject == holder)
+        return next(filter(self.files.is_file, own), None)
+
+    def tree_around(self, path: str) -> Tree:
+        """Sources lie outside the root when the book itself is the workspace."""
+        if paths.within(path, self.root):
+            return self.index.tree
+        return self.remember("tree", lambda: walk(self.files, self.top))
+
+    def _concerns(self, path: str) -> bool:
+        if not self.files.inside(path) or in_skipped(path, self.root):
+            return False
+        readable = is_markdown(path) or language_of(path) or self.files.node(path) is Node.FOLDER
+        return bool(readable or self.queries.keyword_files(path))
+
+    def _polled(self) -> list[str]:
+        """The files in the chains of the open pages that have changed since the last poll."""
+        chains = filter(None, map(self.chain, self.files.buffers))
+        wanted = (path for each in chains for path in (each.origin, each.docs_page, *each.pages) if path)
+        before, self._chain_stamps = self._chain_stamps, {path: self.files.stamp(path) for path in wanted}
+        return [path for path, stamp in self._chain_stamps.items() if before.get(path) != stamp]
+
+
+def bounds(root: str, others: Iterable[str] = ()) -> Bounds:
+    return Bounds(root, tuple(sorted({repository(folder) or folder for folder in (root, *others)})))
