@@ -14,7 +14,7 @@ from kwlsp.base import paths
 from kwlsp.book.keywords import Entry
 from kwlsp.book.pages import KEYWORDS_SUFFIX
 from kwlsp.features.definition import definition
-from kwlsp.resolve import names as meaning
+from kwlsp.resolve import names
 from kwlsp.source.languages import language_of
 from kwlsp.source.model import Role
 from kwlsp.workspace.workspace import Workspace
@@ -64,7 +64,7 @@ def listed_entries(workspace, chance):
     pages = sorted(paths.absolute(page) for page in Path(workspace.root).rglob(f"*{KEYWORDS_SUFFIX}"))
     entries = {}
     for page in chance.sample(pages, min(PAGES, len(pages))):
-        origin, file = workspace.holder(page), workspace.files.read(page)
+        origin, file = workspace.source_path(page), workspace.files.read(page)
         keywords = workspace.keywords(file) if origin and file and language_of(origin) else None
         for entry in keywords.entries if keywords else ():
             entries.setdefault((origin, entry.name), Listed(page, Path(origin), entry))
@@ -124,13 +124,13 @@ def report(root, rows):
 def print_jumps(workspace, entries):
     """No oracle knows where a C++ use leads without compiling it, so these are for a reader to judge."""
 
-    def meant(each):
-        workspace.look_again()
-        return meaning.of_entry(workspace, workspace.files.read(each.page), each.entry)
+    def resolved(each):
+        workspace.new_revision()
+        return names.of_entry(workspace, workspace.files.read(each.page), each.entry)
 
     root = Path(workspace.root)
-    for each in _sample(entries, JUMPS, lambda each: _family(each) == "c" and meant(each).rule is meaning.Rule.USED):
-        origin, found = workspace.origin(each.page), meant(each)
+    for each in _sample(entries, JUMPS, lambda each: _family(each) == "c" and resolved(each).rule is names.Rule.USED):
+        origin, found = workspace.origin(each.page), resolved(each)
         use = next((use for use in origin.source.uses(found.name) if use.role is Role.NAME), None)
         scope = "::".join(found.declarations[0].scope) if found.declarations else ""
         print(f"{each.entry.name} -> {scope}::{found.name}")
@@ -155,7 +155,7 @@ def _sample(entries, size, fits):
 
 def _landing(workspace, listed):
     """Only the first location counts: it is where an editor goes."""
-    workspace.look_again()
+    workspace.new_revision()
     found = definition(workspace, listed.page, listed.entry.span.start)
     return (Path(found.locations[0].path), found.locations[0].start.line + 1) if found else None
 

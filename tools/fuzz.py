@@ -16,7 +16,7 @@ import atheris
 with atheris.instrument_imports(include=["kwlsp"]):
     from kwlsp.base import paths, settings
     from kwlsp.base.text import Span, decode, normalize
-    from kwlsp.book.copies import as_meant, find_copy
+    from kwlsp.book.copies import blank_copy, find_copy
     from kwlsp.book.header import read_header
     from kwlsp.book.keywords import Keywords, read_keywords
     from kwlsp.markdown.document import parse
@@ -38,7 +38,7 @@ def page(data):
     found += [read_header(string).claims, list(document.anchors.values()), *vars(document).values()]
     for subject in (None, string.partition("```\n")[2][:40]):
         if copy := find_copy(string, subject):
-            assert len(as_meant(string, copy)) == len(string)
+            assert len(blank_copy(string, copy)) == len(string)
             found.append(copy)
     inside(found, len(string))
 

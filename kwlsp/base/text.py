@@ -13,8 +13,6 @@ from typing import Literal, NamedTuple
 
 Units = Literal["utf-8", "utf-16", "utf-32"]
 
-new = tuple.__new__  # `new(Span, (a, b))` takes a third of the time of `Span(a, b)`: for where there are very many
-
 _STRIDE = 1024  # how much text a conversion re-encodes at most, so that one huge line stays linear
 _FEW_POINTS = 8  # out of order, that are found sooner by counting than by making a table of the lines
 _BOMS = (
@@ -58,7 +56,7 @@ class Point(NamedTuple):
     def after(self, word: str) -> "Point":
         """The point where `word`, which is on one line, ends if it starts here."""
         if word.isascii():
-            return new(Point, (self.line, self.column + len(word), self.utf8 + len(word), self.utf16 + len(word)))
+            return Point(self.line, self.column + len(word), self.utf8 + len(word), self.utf16 + len(word))
         return Point(
             self.line, self.column + len(word), self.utf8 + width(word, "utf-8"), self.utf16 + width(word, "utf-16")
         )
@@ -92,7 +90,7 @@ class Text:
         line, start = self._line_and_start(offset)
         column = offset - start
         if self.string.isascii():
-            return new(Point, (line, column, column, column))
+            return Point(line, column, column, column)
         return Point(line, column, self._width(start, offset, "utf-8"), self._width(start, offset, "utf-16"))
 
     def offset(self, line: int, character: int, units: Units = "utf-32") -> int:

@@ -66,7 +66,7 @@ def only_copy(string: str) -> Copy | None:
     return Copy(Span(start, line), Span(*opening.span(1)), closing, opening[2].strip(), None)
 
 
-def as_meant(string: str, copy: Copy) -> str:
+def blank_copy(string: str, copy: Copy) -> str:
     """The page with its copy blanked, so that CommonMark reads the rest as intended. No offset moves."""
     start, end = copy.content
     return string[:start] + string[start:end].encode("ascii", "replace").translate(_BLANKS).decode() + string[end:]

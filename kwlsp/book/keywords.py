@@ -9,7 +9,7 @@ from kwlsp.book import vocabulary
 from kwlsp.book.blocks import Form, Section, read_sections
 from kwlsp.book.header import read_header
 from kwlsp.book.layout import find_units
-from kwlsp.book.standard_layout import BULLET, Usual, read_usual
+from kwlsp.book.standard_layout import BULLET, Usual, read_standard_layout
 from kwlsp.book.units import Unit
 from kwlsp.book.vocabulary import Role
 
@@ -143,7 +143,7 @@ class _UsualKeywords(Keywords):
 
 
 def read_keywords(string: str) -> Keywords:
-    usual = read_usual(string)
+    usual = read_standard_layout(string)
     return _UsualKeywords(string, usual) if usual else Keywords(string)
 
 

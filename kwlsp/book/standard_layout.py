@@ -1,4 +1,4 @@
-"""Shortcuts for pages in the most common layout to the letter. `read_usual` is tested equal to the general reader."""
+"""Reads a page that follows the most common layout exactly. A test holds the result equal to the general reader's."""
 
 import re
 from typing import NamedTuple
@@ -32,7 +32,7 @@ class Usual(NamedTuple):
     rows: Span  # of the Section Map
 
 
-def read_usual(string: str) -> Usual | None:
+def read_standard_layout(string: str) -> Usual | None:
     top = _TOP.match(string)
     at = string.rfind(_MAP_HEADING)
     end = _END.match(string, at) if top and at >= top.end() - 1 else None

@@ -13,7 +13,7 @@ from kwlsp.cli import check_formats, check_text
 from kwlsp.cli.opening import named_path, open_workspace, require_book, workspace_arguments
 from kwlsp.cli.terminal import UsageError, complain, place, shown_path
 from kwlsp.diagnostics import baseline
-from kwlsp.diagnostics.check_pages import Survey, all_pages, survey_book, survey_pages
+from kwlsp.diagnostics.check_pages import Survey, all_pages, check_book, check_pages
 from kwlsp.diagnostics.fixing import Outcome, fix_all
 from kwlsp.diagnostics.model import NOTICE, Finding
 from kwlsp.markdown.markup import counted
@@ -117,9 +117,9 @@ def _surveyor(workspace: Workspace, codes: tuple[str, ...], scope: _Scope) -> Ca
 
     def survey() -> Survey:
         if whole and not workspace.files.buffers:
-            return survey_book(workspace, codes)
+            return check_book(workspace, codes)
         pages = all_pages(workspace) if whole else sorted({*inside, *scope.files})
-        return survey_pages(workspace, codes, pages, scope.files)
+        return check_pages(workspace, codes, pages, scope.files)
 
     return survey
 

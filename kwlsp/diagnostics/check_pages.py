@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from kwlsp.base.text import Location, Point, new
+from kwlsp.base.text import Location, Point
 from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX, PAGE_NAMES
 from kwlsp.diagnostics.engine import findings, unreadable
 from kwlsp.diagnostics.model import Change, Excerpt, Finding, Fix, Related
@@ -40,7 +40,7 @@ def all_pages(workspace: Workspace) -> list[str]:
     return workspace.index.tree.files(KEYWORDS_SUFFIX, DOCS_SUFFIX, whole=PAGE_NAMES)
 
 
-def survey_book(workspace: Workspace, codes: tuple[str, ...]) -> Survey:
+def check_book(workspace: Workspace, codes: tuple[str, ...]) -> Survey:
     """As the files are on disk. Any thread may call it."""
     pages = cache(partial(all_pages, workspace))
     variant = str(codes)
@@ -49,7 +49,7 @@ def survey_book(workspace: Workspace, codes: tuple[str, ...]) -> Survey:
     return _survey(data, workspace.index.skipped.intersection(pages()), codes)
 
 
-def survey_pages(workspace: Workspace, codes: tuple[str, ...], pages: list[str], named: frozenset[str]) -> Survey:
+def check_pages(workspace: Workspace, codes: tuple[str, ...], pages: list[str], named: frozenset[str]) -> Survey:
     """With the workspace's buffers. Those of `pages` that are `named` are checked even if they are in no book."""
     parallel = len(pages) > _WORTH_WORKERS and not workspace.files.buffers
     job = partial(read_batch, workspace.bounds, partial(_job, codes, named), reader=None if parallel else workspace)
@@ -112,11 +112,11 @@ def _loaded(line: bytes) -> Any:
 
 def _finding(row: list[Any]) -> Finding:
     code, where, message, target, path, fix, related, excerpt, basis = row
-    fix = fix and new(Fix, (fix[0], fix[1], tuple([new(Change, it) for it in fix[2]])))
-    related = tuple([new(Related, (_location(at), text)) for at, text in related])
-    return new(Finding, (code, _location(where), message, target, path, fix, related, new(Excerpt, excerpt), basis))
+    fix = fix and Fix(fix[0], fix[1], tuple([Change._make(it) for it in fix[2]]))
+    related = tuple([Related(_location(at), text) for at, text in related])
+    return Finding(code, _location(where), message, target, path, fix, related, Excerpt._make(excerpt), basis)
 
 
 def _location(stored: list[Any]) -> Location:
     path, start, end = stored
-    return new(Location, (sys.intern(path), new(Point, start), new(Point, end)))
+    return Location(sys.intern(path), Point._make(start), Point._make(end))

@@ -11,7 +11,7 @@ from kwlsp.diagnostics.rules.entries import check_duplicates, check_sections, ch
 from kwlsp.diagnostics.rules.links import check_links
 from kwlsp.diagnostics.rules.mojibake import check_mojibake
 from kwlsp.diagnostics.rules.subject_mismatch import check_subject
-from kwlsp.diagnostics.suppression import unsilenced
+from kwlsp.diagnostics.suppression import unsuppressed
 from kwlsp.pages.reader import Reader
 from kwlsp.vfs.files import UnreadableError
 
@@ -27,7 +27,7 @@ def findings(reader: Reader, path: str, codes: Collection[str]) -> list[Finding]
     except UnreadableError as error:
         return [unreadable(path, str(error))] if "unreadable-file" in codes else []
     checks = _checks(page_kind(path), tuple(codes))
-    found = unsilenced(page, [finding for check in checks for finding in check(page) if finding.code in codes])
+    found = unsuppressed(page, [finding for check in checks for finding in check(page) if finding.code in codes])
     return sorted(_one_per_cause(page, found), key=lambda it: (it.location.start, it.code)) if found else []
 
 

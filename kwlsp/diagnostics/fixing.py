@@ -23,9 +23,9 @@ class Outcome(NamedTuple):
     drafts: dict[str, Decoded]  # of a dry run
 
 
-def fix_all(workspace: Workspace, survey: Callable[[], Survey], unsafe: bool, dry: bool = False) -> Outcome:
+def fix_all(workspace: Workspace, check_book: Callable[[], Survey], unsafe: bool, dry: bool = False) -> Outcome:
     """A dry run leaves its results in the workspace's buffers, where `survey` must look."""
-    done = Outcome(survey(), {}, {}, {})
+    done = Outcome(check_book(), {}, {}, {})
     for _ in range(_ROUNDS):
         # A round is worked out before any of it is written, as a page's copy is found by comparing it to its subject.
         fixable = [it for it in done.left.findings if it.fix and it.location.path not in done.skipped]
@@ -43,8 +43,8 @@ def fix_all(workspace: Workspace, survey: Callable[[], Survey], unsafe: bool, dr
                 done.fixed[path] = done.fixed.get(path, 0) + len(fixes)
         if not dry:
             workspace.index.changed(None)
-        workspace.look_again()
-        done = done._replace(left=survey())
+        workspace.new_revision()
+        done = done._replace(left=check_book())
     return done
 
 

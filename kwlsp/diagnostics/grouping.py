@@ -3,7 +3,6 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from kwlsp.base.text import new
 from kwlsp.diagnostics.model import Finding, Fix, Related, combined, quoted
 
 _UNFOLDED = 10
@@ -18,7 +17,7 @@ class Shown(NamedTuple):
 def folded(findings: list[Finding]) -> list[Shown]:
     """For one file's findings, in order."""
     if len(findings) <= _UNFOLDED:
-        return [new(Shown, (finding, [finding])) for finding in findings]
+        return [Shown(finding, [finding]) for finding in findings]
     groups = defaultdict[tuple[str, str | None], list[Finding]](list)
     for finding in findings:
         groups[finding.code, finding.target_path].append(finding)

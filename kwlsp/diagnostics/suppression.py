@@ -15,7 +15,7 @@ _BLANK = re.compile(r"\n[\s>]*+")  # a formatter puts a blank line after a comme
 _WHOLE_FILE = -1
 
 
-def unsilenced(page: Page, findings: list[Finding]) -> list[Finding]:
+def unsuppressed(page: Page, findings: list[Finding]) -> list[Finding]:
     """With a notice for each comment that cannot be understood."""
     if "<" not in page.own_text or "kwlsp:" not in page.own_text:  # one character is found far sooner
         return findings

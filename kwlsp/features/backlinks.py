@@ -64,11 +64,11 @@ def links_to(workspace: Workspace, page: File, path: str, anchored: bool = False
 def some_links(workspace: Workspace, page: File, into: Collection[str], wanted: Callable[[str], object]) -> list[Link]:
     """At least the links with a `wanted` target, which leads to or into one of `into` unless the page is in one."""
     if len(page.string) > _PARSED_WHOLE and len(into) == 1 and not enclosing(paths.composed(page.path), into):
-        found = links_naming(workspace.meant(page), paths.name(*into))
+        found = links_naming(workspace.without_copy(page), paths.name(*into))
         if found is not None:
             return found
     # Most pages link elsewhere, and need no parsing.
-    targets = possible_targets(workspace.meant(page))
+    targets = possible_targets(workspace.without_copy(page))
     return workspace.document(page).links if targets is None or any(map(wanted, targets)) else []
 
 

@@ -16,7 +16,7 @@ from kwlsp.markdown.document import LinkKind
 from kwlsp.markdown.markup import shortened
 from kwlsp.pages.links import link_path
 from kwlsp.pages.reader import is_markdown
-from kwlsp.source.model import TYPES, Form, Kind, Reach
+from kwlsp.source.model import TYPES, Form, Kind, Visibility
 from kwlsp.vfs.files import File, Node
 from kwlsp.vfs.tree import in_skipped
 from kwlsp.workspace.workspace import Workspace
@@ -122,7 +122,11 @@ def _declarations(workspace: Workspace, page: File, qualifier: str | None, new_e
         return
     keywords = workspace.keywords(beginning(page)) if new_entry else None
     listed = set(keywords.names if keywords else ())
-    found = [it for it in origin.source.declarations if it.form is not Form.FORWARD and it.reach is not Reach.FUNCTION]
+    found = [
+        it
+        for it in origin.source.declarations
+        if it.form is not Form.FORWARD and it.visibility is not Visibility.FUNCTION
+    ]
     found = [it for it in found if it.scope[-1:] == (qualifier,)] if qualifier else found
     found.sort(key=lambda it: (it.name in listed, it.kind is Kind.NAMESPACE, it.kind not in TYPES, len(it.scope)))
     for each in found:

@@ -4,9 +4,9 @@ from kwlsp.base.text import Location, Span, normalize
 from kwlsp.features.hover import Hover
 from kwlsp.features.references import References, of_name
 from kwlsp.markdown.markup import MARKDOWN, Style, counted
-from kwlsp.resolve import names as meaning
+from kwlsp.resolve import names
 from kwlsp.resolve.cursor import word_at
-from kwlsp.resolve.names import Meaning
+from kwlsp.resolve.names import Resolution
 from kwlsp.vfs.files import File
 from kwlsp.workspace.workspace import Workspace
 
@@ -15,12 +15,12 @@ _SHOWN = 5  # keyword files in a hover
 
 def source_hover(workspace: Workspace, file: File, offset: int, style: Style = MARKDOWN) -> Hover | None:
     """A declared name's pages, and no more: the language's own server has the signature."""
-    span, meant = _name(workspace, file, offset)
-    if not span or not meant or not meant.declarations:
+    span, resolution = _name(workspace, file, offset)
+    if not span or not resolution or not resolution.declarations:
         return None
-    name = meant.declarations[0].name
-    docs_page = workspace.docs_page(meant.declarations[0].location.path)
-    listed = of_name(workspace, name, meant, most=_SHOWN).locations
+    name = resolution.declarations[0].name
+    docs_page = workspace.docs_page(resolution.declarations[0].location.path)
+    listed = of_name(workspace, name, resolution, most=_SHOWN).locations
     blocks = []
     if docs_page:
         blocks.append(f"Docs page: {style.link(workspace.relative(docs_page), Location(docs_page))}")
@@ -34,8 +34,8 @@ def source_hover(workspace: Workspace, file: File, offset: int, style: Style = M
 
 
 def source_references(workspace: Workspace, file: File, offset: int) -> References:
-    span, meant = _name(workspace, file, offset)
-    found = of_name(workspace, span.of(file.string), meant) if span else References([], [])
+    span, resolution = _name(workspace, file, offset)
+    found = of_name(workspace, span.of(file.string), resolution) if span else References([], [])
     return found._replace(declarations=[])  # the language's own server lists them
 
 
@@ -50,10 +50,10 @@ def own_pages(workspace: Workspace, path: str) -> list[tuple[str, str]]:
     return [each for each in [("Docs page", docs_page or ""), *pages] if each[1] and workspace.files.is_file(each[1])]
 
 
-def _name(workspace: Workspace, file: File, offset: int) -> tuple[Span | None, Meaning | None]:
+def _name(workspace: Workspace, file: File, offset: int) -> tuple[Span | None, Resolution | None]:
     span = word_at(file.string, offset) if workspace.settings.source_files else None
-    origin = workspace.held(file.path) if span else None
+    origin = workspace.source_of(file.path) if span else None
     if not span or not origin or not origin.source:
         return span, None
     workspace.index.settle()
-    return span, meaning.in_code(workspace, origin, span.of(file.string), origin.source.use_at(span))
+    return span, names.in_code(workspace, origin, span.of(file.string), origin.source.use_at(span))

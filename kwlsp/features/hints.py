@@ -10,7 +10,7 @@ from kwlsp.base.text import Point, Span, printable
 from kwlsp.book.pages import PageKind, page_kind
 from kwlsp.features.limits import beginning
 from kwlsp.pages.reader import Origin, is_markdown
-from kwlsp.resolve import names as meaning
+from kwlsp.resolve import names
 from kwlsp.vfs.files import File
 from kwlsp.workspace.workspace import Workspace
 
@@ -39,10 +39,10 @@ def hints(workspace: Workspace, page: File, span: Span, labels: dict[str, str], 
     last = bisect_right(keywords.entries, span.end, key=lambda entry: entry.span.end)
     entries = keywords.entries[first : min(last, first + _MOST)]
     until = time.monotonic() + seconds
-    unsaved = tuple(each.stamp for each in workspace.files.buffers.values() if not is_markdown(each.path))
+    unsaved = tuple(each.fingerprint for each in workspace.files.buffers.values() if not is_markdown(each.path))
     # The origin's own come first: they need no other file.
     for name in sorted({entry.name for entry in entries} - labels.keys(), key=partial(_order, workspace, origin)):
-        key = "hint", origin.file.path, origin.file.stamp, unsaved, name
+        key = "hint", origin.file.path, origin.file.fingerprint, unsaved, name
         labels[name] = workspace.remember(key, partial(_label, workspace, origin, name))
         if time.monotonic() >= until:
             break
@@ -56,10 +56,10 @@ def _order(workspace: Workspace, origin: Origin, name: str) -> tuple[bool, str]:
 
 
 def _label(workspace: Workspace, origin: Origin, name: str) -> str:
-    meant = meaning.in_code(workspace, origin, name)
-    if not meant or not meant.declarations:
+    resolution = names.in_code(workspace, origin, name)
+    if not resolution or not resolution.declarations:
         return ""
-    first = meant.declarations[0]
+    first = resolution.declarations[0]
     return printable(f"{first.kind.value} · {paths.name(first.location.path)}:{first.location.start.line + 1}")
 
 

@@ -12,9 +12,9 @@ from kwlsp.pages.links import link_path
 from kwlsp.pages.reader import Origin, is_markdown
 from kwlsp.resolve.cursor import Name, Pointer, cursor
 from kwlsp.resolve.destinations import destination
-from kwlsp.resolve.names import Meaning, Word
+from kwlsp.resolve.names import Resolution, Word
 from kwlsp.source.languages import language_of
-from kwlsp.source.model import MEMBERS, TYPES, Form, Kind, Reach
+from kwlsp.source.model import MEMBERS, TYPES, Form, Kind, Visibility
 from kwlsp.vfs.files import File, Node, UnreadableError
 from kwlsp.workspace.outlines import Declared
 from kwlsp.workspace.workspace import Workspace
@@ -53,8 +53,8 @@ def hover(workspace: Workspace, path: str, offset: int, style: Style = MARKDOWN)
     if not page or not found:
         return None
     if isinstance(found, Name):
-        meant = resolve(workspace, page, found)
-        text = describe(workspace, meant, path, style) if meant else ""
+        resolution = resolve(workspace, page, found)
+        text = describe(workspace, resolution, path, style) if resolution else ""
     elif isinstance(found, Pointer):
         text = describe_file(workspace, found.place, style)
     else:
@@ -64,18 +64,18 @@ def hover(workspace: Workspace, path: str, offset: int, style: Style = MARKDOWN)
     return Hover(page.locate(found.span), text) if text else None
 
 
-def describe(workspace: Workspace, meant: Meaning, page: str | None, style: Style) -> str:
+def describe(workspace: Workspace, resolution: Resolution, page: str | None, style: Style) -> str:
     """`page` is where the name stands."""
-    if meant.declarations:
-        blocks = list(_declaration(workspace, meant, style))
-        place = meant.declarations[0].location
+    if resolution.declarations:
+        blocks = list(_declaration(workspace, resolution, style))
+        place = resolution.declarations[0].location
         footer = [_link(workspace, place, style), *_docs_link(workspace, place.path, page, style)]
-    elif meant.word is None:
-        blocks, footer = [describe_file(workspace, meant.locations[0], style)], []
+    elif resolution.word is None:
+        blocks, footer = [describe_file(workspace, resolution.locations[0], style)], []
     else:
-        blocks = list(_word(workspace, meant, meant.word, page, style))
-        footer = [_link(workspace, meant.seen, style)] if meant.seen else []
-    if count := workspace.queries.listed(meant.name):
+        blocks = list(_word(workspace, resolution, resolution.word, page, style))
+        footer = [_link(workspace, resolution.seen, style)] if resolution.seen else []
+    if count := workspace.queries.listed(resolution.name):
         so_far = "" if workspace.index.is_full(KEYWORDS) else " so far"
         footer.append(f"listed in {counted(count, 'keyword file')}{so_far}")
     return _joined([*blocks, " · ".join(footer)])
@@ -102,46 +102,48 @@ def describe_file(workspace: Workspace, place: Location, style: Style) -> str:
         blocks.append(style.block(_line(file, place), language.fence if language else ""))
     if workspace.chain(path) and kind:
         blocks += _about_origin(workspace, path, style)
-    elif origin := workspace.held(path):
+    elif origin := workspace.source_of(path):
         blocks += _summary(origin, style)
     return _joined(blocks)
 
 
-def _declaration(workspace: Workspace, meant: Meaning, style: Style) -> Iterator[str]:
-    first = meant.declarations[0]
+def _declaration(workspace: Workspace, resolution: Resolution, style: Style) -> Iterator[str]:
+    first = resolution.declarations[0]
     same = [
-        each for each in meant.declarations if (each.scope, each.location.path) == (first.scope, first.location.path)
+        each
+        for each in resolution.declarations
+        if (each.scope, each.location.path) == (first.scope, first.location.path)
     ]
     signatures, docs = zip(*map(workspace.outlines.signature_and_doc, same[:_OVERLOADS]), strict=True)
     language = language_of(first.origin)
     yield style.block("\n".join(dict.fromkeys(signatures)), language.fence if language else "")
-    yield " · ".join([f"{first.kind.value} {style.code(first.qualified(workspace.root))}", *_notes(meant, first)])
+    yield " · ".join([f"{first.kind.value} {style.code(first.qualified(workspace.root))}", *_notes(resolution, first)])
     yield style.text(first_paragraph(next(filter(None, docs), "")))
     if first.location.path != first.origin:
         yield f"Read from its embedded copy: {style.code(workspace.relative(first.origin))} is missing."
 
 
-def _notes(meant: Meaning, first: Declared) -> Iterator[str]:
+def _notes(resolution: Resolution, first: Declared) -> Iterator[str]:
     if first.form is Form.FORWARD:
         yield "only forward-declared"
-    if len(meant.declarations) > 1:
-        yield counted(len(meant.declarations), "declaration")
+    if len(resolution.declarations) > 1:
+        yield counted(len(resolution.declarations), "declaration")
 
 
-def _word(workspace: Workspace, meant: Meaning, word: Word, page: str | None, style: Style) -> Iterator[str]:
+def _word(workspace: Workspace, resolution: Resolution, word: Word, page: str | None, style: Style) -> Iterator[str]:
     chain = workspace.chain(page) if page else None
     if chain is None:
-        page = meant.locations[0].path
+        page = resolution.locations[0].path
         chain = workspace.chain(page)
     origin = style.code(workspace.relative(chain.origin)) if chain and chain.origin else "its source"
     if word is Word.ABSENT and chain and page and not workspace.origin(page):
-        yield from _unknown(workspace, meant.name, page, style)
+        yield from _unknown(workspace, resolution.name, page, style)
         return
-    yield f"{style.code(meant.name)} is {_WORDS[word].format(origin=origin)}."
-    file = workspace.files.read(meant.seen.path) if meant.seen else None
-    if file and meant.seen:
+    yield f"{style.code(resolution.name)} is {_WORDS[word].format(origin=origin)}."
+    file = workspace.files.read(resolution.seen.path) if resolution.seen else None
+    if file and resolution.seen:
         language = language_of(file.path)
-        yield style.block(_line(file, meant.seen), language.fence if language else "")
+        yield style.block(_line(file, resolution.seen), language.fence if language else "")
 
 
 def _unknown(workspace: Workspace, name: str, page: str, style: Style) -> Iterator[str]:
@@ -171,7 +173,7 @@ def _about_origin(workspace: Workspace, page: str, style: Style) -> Iterator[str
     file = workspace.files.read(page)
     if origin:
         yield from _summary(origin, style)
-    elif file and (said := _opening(workspace.meant(file))):
+    elif file and (said := _opening(workspace.without_copy(file))):
         yield f"The page says: “{style.text(said)}”"
 
 
@@ -183,7 +185,9 @@ def _summary(origin: Origin, style: Style) -> Iterator[str]:
     outer = [
         each
         for each in origin.source.declarations
-        if each.kind is not Kind.NAMESPACE and each.form is not Form.FORWARD and each.reach is not Reach.FUNCTION
+        if each.kind is not Kind.NAMESPACE
+        and each.form is not Form.FORWARD
+        and each.visibility is not Visibility.FUNCTION
     ]
     outer = [each for each in outer if each.kind not in MEMBERS] or outer
     outer.sort(key=lambda it: (it.name.startswith("_"), it.kind not in TYPES, it.kind is not Kind.FUNCTION))
@@ -198,8 +202,8 @@ def _opening(markdown: str) -> str:
     return first_paragraph(next((each for each in paragraphs if each[:1].isalpha()), ""), 300)
 
 
-def _docs_link(workspace: Workspace, holder: str, near: str | None, style: Style) -> list[str]:
-    page = workspace.docs_page(holder, near)
+def _docs_link(workspace: Workspace, source_path: str, near: str | None, style: Style) -> list[str]:
+    page = workspace.docs_page(source_path, near)
     return [style.link("docs page" if style is MARKDOWN else workspace.relative(page), Location(page))] if page else []
 
 

@@ -14,4 +14,4 @@ def beginning(page: File) -> File:
 
 def _cut(page: File) -> File:
     end = page.string.rfind("\n", 0, _MOST_CHARACTERS) + 1 or _MOST_CHARACTERS
-    return File(page.path, page.string[:end], page.stamp)
+    return File(page.path, page.string[:end], page.fingerprint)

@@ -41,14 +41,14 @@ class Symbol(NamedTuple):
 
 def outline(workspace: Workspace, page: File) -> list[Symbol]:
     page = beginning(page)
-    holder = workspace.holder(page.path) if page_kind(page.path) is PageKind.KEYWORDS else None
+    source_path = workspace.source_path(page.path) if page_kind(page.path) is PageKind.KEYWORDS else None
     top: list[Symbol] = []
     around: list[tuple[Part, Symbol]] = []
     for part in parts(workspace, page):
         while around and not (around[-1][0].level < part.level and part.extent.end <= around[-1][0].extent.end):
             around.pop()
         # What the page says that an entry is, is often wrong.
-        own = workspace.outlines.named(holder, bare(part.name)) if holder and part.kind == WORD else []
+        own = workspace.outlines.named(source_path, bare(part.name)) if source_path and part.kind == WORD else []
         kind = imports.best(own)[0].kind.value if own else part.kind
         symbol = Symbol(shortened(part.name, _LONGEST_NAME), kind, page.locate(part.span), page.locate(part.extent), [])
         (around[-1][1].children if around else top).append(symbol)
@@ -86,7 +86,7 @@ def _entries(page: File, keywords: Keywords, sections: dict[int, Part]) -> Itera
 
 
 def _declarations(workspace: Workspace, page: File) -> Iterator[Part]:
-    origin = workspace.held(page.path) if workspace.copy(page) else None
+    origin = workspace.source_of(page.path) if workspace.copy(page) else None
     if not origin or not origin.is_copy or not origin.source:
         return
     for each in origin.source.declarations:

@@ -16,10 +16,10 @@ from kwlsp.markdown.document import Heading, Link
 from kwlsp.markdown.markup import counted
 from kwlsp.pages.links import link_path
 from kwlsp.pages.reader import is_markdown
-from kwlsp.resolve import names as meaning
+from kwlsp.resolve import names
 from kwlsp.resolve.cursor import Name, Pointer, cursor, word_at
 from kwlsp.resolve.destinations import destination
-from kwlsp.resolve.names import Meaning
+from kwlsp.resolve.names import Resolution
 from kwlsp.source.languages import language_of
 from kwlsp.vfs.files import File
 from kwlsp.workspace.workspace import Workspace
@@ -69,7 +69,7 @@ def references(workspace: Workspace, page: File, offset: int) -> References:
 def of_name(
     workspace: Workspace,
     name: str,
-    meant: Meaning | None,
+    resolution: Resolution | None,
     page: str | None = None,
     most: int = MOST,
     effort: int = _EFFORT,
@@ -78,47 +78,59 @@ def of_name(
 
     `effort` is how many characters of origins may be parsed, to see what they mean by the name.
     """
-    names = list(dict.fromkeys([name, *([meant.name] if meant else [])]))  # `nn.Linear` is also listed as `Linear`
+    names = list(
+        dict.fromkeys([name, *([resolution.name] if resolution else [])])
+    )  # `nn.Linear` is also listed as `Linear`
     opened = [*filter(None, [page]), *workspace.files.buffers]
-    holders = {path: workspace.holder(path) for path in opened if page_kind(path) is PageKind.KEYWORDS}
-    pages = list(holders)
-    if meant and meant.declarations:
-        own = dict.fromkeys(each.location.path for each in meant.declarations)
-        holders.update((path, holder) for holder in own for path in workspace.queries.keyword_files(holder))
+    source_paths = {path: workspace.source_path(path) for path in opened if page_kind(path) is PageKind.KEYWORDS}
+    pages = list(source_paths)
+    if resolution and resolution.declarations:
+        own = dict.fromkeys(each.location.path for each in resolution.declarations)
+        source_paths.update(
+            (path, source_path) for source_path in own for path in workspace.queries.keyword_files(source_path)
+        )
         for each in names:
-            holders.update(workspace.queries.listed_for(each, _RANKED * max(most, MOST), paths.parent(next(iter(own)))))
-        pages = _ranked(workspace, meant, holders, effort)
+            source_paths.update(
+                workspace.queries.listed_for(each, _RANKED * max(most, MOST), paths.parent(next(iter(own))))
+            )
+        pages = _ranked(workspace, resolution, source_paths, effort)
     found = list(islice(_entries(workspace, chain(pages, *map(workspace.queries.listing, names)), names), most + 1))
     note = _unfinished(workspace, KEYWORDS)
     if len(found) > most:
         count = max(len(found), *map(workspace.queries.listed, names))
         note = f"{name} is listed in {counted(count, 'keyword file')}; these are the first {most:,}."
-    return References(meant.locations if meant and meant.word is None else [], found[:most], note)
+    return References(resolution.locations if resolution and resolution.word is None else [], found[:most], note)
 
 
-def _ranked(workspace: Workspace, meant: Meaning, holders: dict[str, str | None], effort: int) -> list[str]:
-    """Keyword files, given with their holders. Of those that may mean the declaration, the nearest to it are first."""
-    first = meant.declarations[0]
-    own = {each.location.path for each in meant.declarations}
+def _ranked(
+    workspace: Workspace, resolution: Resolution, source_paths: dict[str, str | None], effort: int
+) -> list[str]:
+    """Keyword files, each with its source. Of those that may mean the declaration, the nearest come first."""
+    first = resolution.declarations[0]
+    own = {each.location.path for each in resolution.declarations}
     rivals, family = workspace.queries.declaring(first.name, first.scope) | own, _family(first.origin)
-    likely = [it for it in dict.fromkeys(holders.values()) if it and it not in rivals and _family(it) == family]
+    likely = [it for it in dict.fromkeys(source_paths.values()) if it and it not in rivals and _family(it) == family]
     distance = cache(lambda folder: paths.distance(folder, first.location.path)[0])
-    likely.sort(key=lambda holder: distance(paths.parent(holder)))
+    likely.sort(key=lambda source_path: distance(paths.parent(source_path)))
     same: dict[str, bool] = {}
     # Among a great many, to be sure of a few says little.
-    for holder in likely if len(likely) * _PER_ORIGIN <= 2 * effort else ():
-        if (cost := workspace.files.size(holder) + _PER_ORIGIN) <= effort:
+    for source_path in likely if len(likely) * _PER_ORIGIN <= 2 * effort else ():
+        if (cost := workspace.files.size(source_path) + _PER_ORIGIN) <= effort:
             effort -= cost
-            origin = workspace.held(holder)
-            there = meaning.in_code(workspace, origin, first.name) if origin else None
-            same[holder] = there is not None and not set(there.locations).isdisjoint(meant.locations)
-    order = [*sorted(own), *filter(same.get, likely), *(holder for holder in likely if holder not in same)]
-    ranks: dict[str | None, int] = {holder: rank for rank, holder in enumerate(order)}
-    return sorted(holders, key=lambda page: ranks.get(holders[page], len(ranks)))
+            origin = workspace.source_of(source_path)
+            there = names.in_code(workspace, origin, first.name) if origin else None
+            same[source_path] = there is not None and not set(there.locations).isdisjoint(resolution.locations)
+    order = [
+        *sorted(own),
+        *filter(same.get, likely),
+        *(source_path for source_path in likely if source_path not in same),
+    ]
+    ranks: dict[str | None, int] = {source_path: rank for rank, source_path in enumerate(order)}
+    return sorted(source_paths, key=lambda page: ranks.get(source_paths[page], len(ranks)))
 
 
-def _family(holder: str) -> str | None:
-    language = language_of(holder.removesuffix(DOCS_SUFFIX))
+def _family(source_path: str) -> str | None:
+    language = language_of(source_path.removesuffix(DOCS_SUFFIX))
     return language.family if language else None
 
 

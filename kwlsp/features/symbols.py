@@ -15,7 +15,7 @@ from kwlsp.book.pages import PageKind, page_kind
 from kwlsp.index.queries import Placed
 from kwlsp.index.stages import DECLARATIONS, NESTED, WORD, rows
 from kwlsp.index.store import Row
-from kwlsp.index.symbol_table import Catalog, Tier
+from kwlsp.index.symbol_table import SymbolTable, Tier
 from kwlsp.pages.reader import Origin
 from kwlsp.vfs.files import File
 from kwlsp.workspace.outlines import Declared, container, from_index
@@ -102,10 +102,13 @@ class _Search:
     def results(self, query: _Query, typo: bool) -> Iterator[Symbol]:
         qualifiers = [part for part in query.qualifiers if part.isascii()][:_MOST_QUALIFIERS]
         allowed = self.workspace.queries.names_in(qualifiers) if qualifiers else None
-        catalogs = [self._catalog(query.name, None if typo else allowed)]
+        symbol_tables = [self._symbol_table(query.name, None if typo else allowed)]
         if self._unsaved:
-            catalogs.append(Catalog.of(sorted(self._unsaved, key=lambda pair: pair[::-1])))
-        matches = [catalog.typos(query.name) if typo else catalog.matches(query.name) for catalog in catalogs]
+            symbol_tables.append(SymbolTable.of(sorted(self._unsaved, key=lambda pair: pair[::-1])))
+        matches = [
+            symbol_table.typos(query.name) if typo else symbol_table.matches(query.name)
+            for symbol_table in symbol_tables
+        ]
         seen: set[tuple[str, int]] = set()
 
         def wanted(tier: Tier, grade: int, name: str) -> bool:
@@ -145,13 +148,13 @@ class _Search:
             found += islice(((fit, each, matched) for fit, matched in enumerate(tries) if matched), 1)
         return [(each, matched) for _, each, matched in sorted(found, key=lambda triple: triple[0])]
 
-    def _catalog(self, name: str, allowed: set[str] | None) -> Catalog:
+    def _symbol_table(self, name: str, allowed: set[str] | None) -> SymbolTable:
         """Where a qualifier leaves few names that can match, ranking those beats sifting all."""
         few = allowed
         for letter in {letter for letter in name.lower() if letter.isalnum()}:
             few = few and {each for each in few if letter in each.lower()}
         queries = self.workspace.queries
-        return queries.catalog() if few is None or len(few) > _FEW else queries.catalog_of(list(few), name)
+        return queries.symbol_table() if few is None or len(few) > _FEW else queries.symbol_table_of(list(few), name)
 
     def _declared(self, query: _Query, names: Iterator[str], grade: int, rank: tuple[int, int]) -> Iterator[Symbol]:
         root, most = self.workspace.root, self.workspace.settings.max_symbols
@@ -183,9 +186,9 @@ class _Search:
         if page_kind(buffer.path) is PageKind.KEYWORDS:
             keywords = workspace.keywords(buffer)
             names = keywords.names if keywords else []
-            new = workspace.remember(("new", buffer.stamp), lambda: workspace.queries.unknown(names), len(names))
+            new = workspace.remember(("new", buffer.fingerprint), lambda: workspace.queries.unknown(names), len(names))
             self._unsaved.update({(name, WORD): [] for name in new})
-        elif workspace.queries.indexed(buffer.path) and (origin := workspace.held(buffer.path)):
+        elif workspace.queries.indexed(buffer.path) and (origin := workspace.source_of(buffer.path)):
             self._edited.append(buffer.path)
             for row in buffer.parsed(_rows, origin, workspace.root):
                 self._unsaved[row.name, row.grade].append(Placed(row, buffer.path, origin.path))

@@ -20,7 +20,7 @@ from kwlsp.vfs.tree import walk
 from kwlsp.vfs.writing import UNFINISHED
 from kwlsp.workspace.workspace import Workspace
 
-_SETTLING = 0.02  # seconds until a new file's stamp can be trusted
+_SETTLING = 0.02  # seconds until a new file's fingerprint can be trusted
 
 
 class Existing:
@@ -32,8 +32,8 @@ class Existing:
         self._book = book
         found = walk(self.files, book.folder).files("")
         self._unfinished = [path for path in found if path.endswith(UNFINISHED)]
-        self.stamps = {path: self.files.stamp(path) for path in found if page_kind(path.lower())}
-        self._keyword_files = sorted(page for page in self.stamps if page.endswith(KEYWORDS_SUFFIX))
+        self.fingerprints = {path: self.files.fingerprint(path) for path in found if page_kind(path.lower())}
+        self._keyword_files = sorted(page for page in self.fingerprints if page.endswith(KEYWORDS_SUFFIX))
 
     def is_another_generators(self) -> bool:
         return not any(map(self._is_own, self._keyword_files)) and any(map(self._is_foreign, self._keyword_files))
@@ -44,32 +44,32 @@ class Existing:
 
         def goes_with_foreign(page: str) -> bool:
             if stem := page_stem(page):
-                return stem + KEYWORDS_SUFFIX in self.stamps and is_foreign(stem + KEYWORDS_SUFFIX)
+                return stem + KEYWORDS_SUFFIX in self.fingerprints and is_foreign(stem + KEYWORDS_SUFFIX)
             folder = paths.parent(page) + "/"
             after = islice(self._keyword_files, bisect_left(self._keyword_files, folder), None)
             return any(map(is_foreign, takewhile(lambda path: path.startswith(folder), after)))
 
-        unwanted = (page for page in self.stamps if page not in wanted and page_kind(page))
+        unwanted = (page for page in self.fingerprints if page not in wanted and page_kind(page))
         return [page for page in unwanted if self._is_own(page) or goes_with_foreign(page)]
 
     def twins(self, wanted: Iterable[str], going: Collection[str]) -> dict[str, str]:
         """For a page, the file that is in its way on a disk that ignores letter case."""
-        absent = {_folded(page): page for page in wanted if page not in self.stamps}
-        others = self.stamps.keys() - set(wanted) - set(going) if absent else ()
+        absent = {_folded(page): page for page in wanted if page not in self.fingerprints}
+        others = self.fingerprints.keys() - set(wanted) - set(going) if absent else ()
         return {absent[_folded(path)]: path for path in sorted(others) if _folded(path) in absent}
 
     def take_in(self, updates: Iterable[Update]) -> None:
-        """A written page gets a stamp only if it still holds what was written."""
+        """A written page gets a fingerprint only if it still holds what was written."""
         time.sleep(_SETTLING)
-        self.files.look_again()
+        self.files.new_revision()
         for page, outcome, _, checksum in updates:
             if outcome is Outcome.REMOVED:
-                self.stamps.pop(page, None)
+                self.fingerprints.pop(page, None)
             elif outcome is Outcome.WRITTEN:
-                self.stamps[page] = -1
+                self.fingerprints[page] = -1
                 with contextlib.suppress(UnreadableError):
                     if zlib.crc32(self.files.data(page)) == checksum:
-                        self.stamps[page] = self.files.stamp(page)
+                        self.fingerprints[page] = self.files.fingerprint(page)
 
     def clean_up(self) -> None:
         """Remove what a killed run left."""
@@ -88,7 +88,7 @@ class Existing:
 
 
 class Memo:
-    """Digests of inputs and page stamps that an earlier run found to agree. Losing them only costs time."""
+    """Digests of inputs and page fingerprints that an earlier run found to agree. Losing them only costs time."""
 
     def __init__(self, workspace: Workspace, book: Book) -> None:
         index = workspace.index.cache.path  # a file named after the index is pruned with it

@@ -17,7 +17,7 @@ from kwlsp.markdown.markup import first_paragraph, size
 from kwlsp.markdown.slugs import Slugger
 from kwlsp.pages.reader import Reader, is_markdown
 from kwlsp.source.languages import language_of
-from kwlsp.source.model import MEMBERS, Declaration, Form, Import, Kind, Reach
+from kwlsp.source.model import MEMBERS, Declaration, Form, Import, Kind, Visibility
 from kwlsp.source.source import Source
 from kwlsp.source.syntax import MAX_CHARACTERS
 from kwlsp.vfs.files import File, UnreadableError, digest
@@ -116,7 +116,7 @@ def _outline(reader: Reader, path: str) -> Outline:
 def _declarations(file: File, source: Source, slugger: Slugger) -> Iterator[Item]:
     overloads: dict[tuple[tuple[str, ...], Kind], list[Declaration]] = {}
     for each in source.declarations:
-        if each.form is not Form.FORWARD and each.reach is not Reach.FUNCTION:
+        if each.form is not Form.FORWARD and each.visibility is not Visibility.FUNCTION:
             overloads.setdefault(((*each.scope, each.name), each.kind), []).append(each)
     outer: tuple[str, ...] = ()
     for (qualified, kind), same in overloads.items():

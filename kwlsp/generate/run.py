@@ -84,16 +84,16 @@ def generate(workspace: Workspace, book: Book, rules: Rules, only: Collection[st
     causes = {path: digest(repr((setting, twins, each.checksum, around[path]))) for path, each in outlines.items()}
 
     def key(path: str) -> int:
-        return hash((causes[path], *(existing.stamps.get(book.page(path, suffix), 0) for suffix in _SUFFIXES)))
+        return hash((causes[path], *(existing.fingerprints.get(book.page(path, suffix), 0) for suffix in _SUFFIXES)))
 
     stale = [path for path in outlines if key(path) not in memo]
     tasks = [Task(outlines[path], around[path], chosen(book.page(path, DOCS_SUFFIX))) for path in stale]
     done = list(_run(workspace, existing, book, rules, tasks))
     updates += (page for each in done for page in each.pages)
     missing = {each.subject: each.missing for each in done}
-    existing.files.look_again()
+    existing.files.new_revision()
     for page, text in indexes.items():
-        if chosen(page) or page not in existing.stamps:  # others link to it
+        if chosen(page) or page not in existing.fingerprints:  # others link to it
             updates.append(update(existing.files, book, rules, page, text(missing)))
 
     settled = (Outcome.CURRENT,) if rules.check else (Outcome.CURRENT, Outcome.WRITTEN, Outcome.REMOVED)
@@ -148,7 +148,9 @@ def _subjects(
     """The files that are asked for or have their pages already, and those that are asked for in vain."""
     found, skipped = find_subjects(workspace, book)
     pages = {path: [book.page(path, suffix) for suffix in _SUFFIXES] for path in found}
-    found = [path for path in found if chosen(pages[path][0]) or all(page in existing.stamps for page in pages[path])]
+    found = [
+        path for path in found if chosen(pages[path][0]) or all(page in existing.fingerprints for page in pages[path])
+    ]
     read = read_outlines(workspace, found)
     outlines = [read.get(path) or Outline(path, "reading it failed or hung") for path in found]
     skipped |= {outline.path: outline.skipped for outline in outlines if outline.skipped}
@@ -171,7 +173,7 @@ def _run(workspace: Workspace, existing: Existing, book: Book, rules: Rules, tas
 
 
 def _whole(inputs: int, existing: Existing) -> int:
-    return digest(repr((inputs, sorted(existing.stamps.items()))))
+    return digest(repr((inputs, sorted(existing.fingerprints.items()))))
 
 
 def _filled(report: Report, updates: list[Update]) -> Report:

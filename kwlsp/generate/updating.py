@@ -62,7 +62,7 @@ class Updated(NamedTuple):
 def update_subjects(boundary: tuple[str, ...], book: Book, rules: Rules, tasks: list[Task]) -> list[Updated]:
     """A worker's job."""
     files = _files(boundary)
-    files.look_again()
+    files.new_revision()
     return [_update_subject(files, book, rules, task) for task in tasks]
 
 

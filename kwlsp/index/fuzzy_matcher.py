@@ -23,7 +23,7 @@ _CLASSES = [  # upper case; lower case and all beyond ASCII; digits
 _WORDS = re.compile(r"[^\W_]+")
 
 
-class Haystack:
+class FuzzyMatcher:
     """`text` has a line end before and after each line. `planes` has each bit of its bytes, then where words start."""
 
     def __init__(self, text: bytes, starts: "array[int]", planes: Sequence[int]) -> None:
@@ -35,7 +35,7 @@ class Haystack:
         self._last = "", self._everywhere
 
     @classmethod
-    def of(cls, lines: Sequence[str]) -> "Haystack":
+    def of(cls, lines: Sequence[str]) -> "FuzzyMatcher":
         cased = "\n".join(["", *(line if line.isascii() else _lower_beyond_ascii(line) for line in lines), ""]).encode()
         text = cased.lower()
         upper, lower, digit = (_places(cased, table) for table in _CLASSES)

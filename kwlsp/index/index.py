@@ -15,7 +15,7 @@ from kwlsp.book.pages import KEYWORDS_SUFFIX
 from kwlsp.index import store
 from kwlsp.index.background import Background
 from kwlsp.index.cache import DAMAGE, Cache
-from kwlsp.index.indexer import Indexer, Progress, refresh, update_catalog
+from kwlsp.index.indexer import Indexer, Progress, refresh, update_symbol_table
 from kwlsp.index.pool import Pool, PoolClosedError
 from kwlsp.index.stages import DECLARATIONS, KEYWORDS, LINKS, ROUGH_KEYWORDS, TEMPLATE_WORDS, Stage
 from kwlsp.pages.reader import Reader, is_markdown
@@ -54,7 +54,7 @@ class Index:
         self.skipped: set[str] = set()  # the files that a job failed on
         self._bounds = bounds
         self._exclude = exclude
-        self._reader = Reader(bounds, beside.files)  # its own, so that buffers never reach the database
+        self._reader = Reader(bounds, beside.files)  # its own, so that buffers never visibility the database
         self._full: set[str] = set()
         self._tree: Tree | None = None
         self._walking = threading.Lock()
@@ -161,7 +161,7 @@ class Index:
         else:
             self._full.clear()
             self._tree = None
-            self._reader.look_again()
+            self._reader.new_revision()
 
     def rebuild(self) -> None:
         self._rebuild = True
@@ -191,7 +191,7 @@ class Index:
             if (new := self._watch()) is not None:
                 self.changed(new or None)
         finally:
-            self._reader.look_again()  # frees the stamps
+            self._reader.new_revision()  # frees the fingerprints
             _release_memory()
             self.listener.idle()
         if not self._verified:
@@ -210,7 +210,7 @@ class Index:
 
     def _walk(self) -> None:
         with self._walking:
-            self._reader.look_again()
+            self._reader.new_revision()
             self._tree = walk(self._reader.files, self._bounds.root, self._exclude)
         self.generation += 1
 
@@ -254,7 +254,7 @@ class Index:
         with self.cache.turn(stage.name, lambda: self._closed):
             read = refresh(indexer, stage, partial(self._items, indexer.db, stage), changes)
         if stage is not KEYWORDS or first:
-            update_catalog(indexer.db)
+            update_symbol_table(indexer.db)
         self._full.add(stage.name)
         self.generation += 1
         if read:

@@ -9,21 +9,20 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 from kwlsp.base import paths
-from kwlsp.index import store
-from kwlsp.index import symbol_table as catalog
+from kwlsp.index import store, symbol_table
 from kwlsp.index.pool import Pool
 from kwlsp.index.stages import DECLARATIONS, KEYWORDS, Stage, read_batch
 from kwlsp.index.store import Reading
 from kwlsp.pages.reader import Reader
-from kwlsp.vfs.dependencies import AGAIN, Trail, rearranged, rewritten
+from kwlsp.vfs.dependencies import AGAIN, Dependencies, rearranged, rewritten
 from kwlsp.vfs.files import digest
 
 _OVERHEAD = 2_000  # bytes that opening a file counts for
-_CATALOG_EVERY = 9.0  # seconds
-_NEARLY_DONE = 0.8  # from here on, the catalog that follows the stage is soon enough
+_SYMBOL_TABLE_EVERY = 9.0  # seconds
+_NEARLY_DONE = 0.8  # from here on, the symbol_table that follows the stage is soon enough
 _FEW_CHANGES = 50
-_MANY_FILES = 15_000  # whose stamps take longer than a worker's start
-_STAMPED_AT_ONCE = 2_000  # files
+_MANY_FILES = 15_000  # whose fingerprints take longer than a worker's start
+_FINGERPRINTED_AT_ONCE = 2_000  # files
 
 log = logging.getLogger(__name__)
 
@@ -47,45 +46,45 @@ def refresh(
     indexer: Indexer, stage: Stage, items: Callable[[], list[str]], changes: Collection[str] | None = None
 ) -> int:
     """Make the stage hold exactly `items()`, and count those read. If given, `changes` are all since the last time."""
-    db, stored = indexer.db, store.trails(indexer.db, stage.name)
+    db, stored = indexer.db, store.stored_dependencies(indexer.db, stage.name)
     suspect = _suspicion(indexer.reader, changes)
-    suspects = {batch: trail for batch, trail in stored.items() if suspect(trail)}
+    suspects = {batch: dependencies for batch, dependencies in stored.items() if suspect(dependencies)}
     compared = _compare(indexer, [*suspects.items()], stage)
     wanted = {_batch_id(stage, batch): batch for batch in _batches(items(), stage.batch)}
     total = sum(map(len, wanted.values()))
     dropped = [batch for batch in stored if batch not in wanted]
-    kept = {batch: trail for batch, trail in suspects.items() if batch in wanted}
+    kept = {batch: dependencies for batch, dependencies in suspects.items() if batch in wanted}
     outdated = {*rearranged(indexer.reader.files, kept), *compared()}  # these serve until they are read again
     for batch in stored.keys() - outdated:
         wanted.pop(batch, None)
     if unread := sum(map(len, wanted.values())):
         log.info("%s: read %d of %d files", stage.name, unread, total)
     searchable = stage.name in (KEYWORDS.name, DECLARATIONS.name)
-    cataloged = time.monotonic()
+    rebuilt_at = time.monotonic()
     for readings, share in _read(indexer, stage, list(wanted.values())):
         if dropped or readings:
             with store.transaction(db):
                 store.replace(db, stage.name, [*dropped, *outdated.intersection(readings)], readings)
                 if searchable:
-                    db.execute("UPDATE state SET catalog_outdated = 1")
+                    db.execute("UPDATE state SET symbol_table_outdated = 1")
             dropped = []
-        if searchable and share < _NEARLY_DONE and time.monotonic() > cataloged + _CATALOG_EVERY:
-            update_catalog(db)
-            cataloged = time.monotonic()
+        if searchable and share < _NEARLY_DONE and time.monotonic() > rebuilt_at + _SYMBOL_TABLE_EVERY:
+            update_symbol_table(db)
+            rebuilt_at = time.monotonic()
     return unread
 
 
-def update_catalog(db: store.Database) -> None:
-    if db.execute("SELECT catalog_outdated FROM state").fetchone()[0]:
+def update_symbol_table(db: store.Database) -> None:
+    if db.execute("SELECT symbol_table_outdated FROM state").fetchone()[0]:
         with store.transaction(db):
-            catalog.rebuild(db)
+            symbol_table.rebuild(db)
 
 
-def _compare(indexer: Indexer, suspects: list[tuple[int, Trail]], stage: Stage) -> Callable[[], Iterable[int]]:
+def _compare(indexer: Indexer, suspects: list[tuple[int, Dependencies]], stage: Stage) -> Callable[[], Iterable[int]]:
     """A function for the batches that are `rewritten`. Workers may start on them now, while this thread walks."""
     if not (indexer.awaited and (indexer.pool.has_started or len(suspects) * stage.batch >= _MANY_FILES)):
         return partial(rewritten, suspects)
-    step = max(1, _STAMPED_AT_ONCE // stage.batch)
+    step = max(1, _FINGERPRINTED_AT_ONCE // stage.batch)
     finish = indexer.pool.share(rewritten, [suspects[at : at + step] for at in range(0, len(suspects), step)])
     return lambda: chain.from_iterable(finish())
 
@@ -102,7 +101,7 @@ def _read(indexer: Indexer, stage: Stage, batches: list[list[str]]) -> Iterator[
     for batch, reading, failed in indexer.pool.run(job, batches, parallel):
         for path in failed:
             indexer.failed(path)
-            reading = reading._replace(trail=reading.trail._replace(files_stamp=AGAIN))
+            reading = reading._replace(dependencies=reading.dependencies._replace(files_fingerprint=AGAIN))
         readings[_batch_id(stage, batch)] = reading
         done += len(batch)
         if done < total:
@@ -126,7 +125,7 @@ def _batch_id(stage: Stage, batch: list[str]) -> int:
     return digest("\0".join([stage.name, stage.variant, *batch]))
 
 
-def _suspicion(reader: Reader, changes: Collection[str] | None) -> Callable[[Trail], bool]:
+def _suspicion(reader: Reader, changes: Collection[str] | None) -> Callable[[Dependencies], bool]:
     """Whether a batch may have touched a changed path, something below one, or the listing above one."""
     if changes is None or len(changes) > _FEW_CHANGES:
         return lambda _: True

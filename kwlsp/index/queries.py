@@ -10,14 +10,14 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from kwlsp.base import paths
-from kwlsp.base.text import Location, Point, new
+from kwlsp.base.text import Location, Point
 from kwlsp.index.index import Index
 from kwlsp.index.stages import DECLARATIONS, KEYWORDS, LINKS, Stage
-from kwlsp.index.store import FAINT, Row, decoded, encoded, file_id, trails
-from kwlsp.index.symbol_table import Catalog, excerpt
+from kwlsp.index.store import TEMPLATE_BIT, Row, decoded, encoded, file_id, stored_dependencies
+from kwlsp.index.symbol_table import SymbolTable, excerpt
 from kwlsp.pages.reader import Reader
 from kwlsp.source.model import Form, Kind
-from kwlsp.vfs.dependencies import Trail, moved
+from kwlsp.vfs.dependencies import Dependencies, moved
 
 _PLACED = """
 SELECT d.*, m.path, m.origin FROM declarations d
@@ -39,7 +39,7 @@ _MANY_FILES = 2_000
 
 class Placed(NamedTuple):
     row: Row
-    holder: str
+    source_path: str
     origin: str
 
     @property
@@ -50,15 +50,15 @@ class Placed(NamedTuple):
     def location(self) -> Location:
         """Of its name."""
         row = self.row
-        start = new(Point, (row.line, row.column, row.utf8, row.utf16))
-        return new(Location, (self.holder, start, start.after(row.name)))
+        start = Point(row.line, row.column, row.utf8, row.utf16)
+        return Location(self.source_path, start, start.after(row.name))
 
 
 class Declarers(NamedTuple):
     scope: tuple[str, ...]
     kind: Kind
     form: Form
-    holders: list[str]
+    source_paths: list[str]
 
 
 class Book(NamedTuple):
@@ -71,17 +71,17 @@ class Queries:
     def __init__(self, index: Index, root: str) -> None:
         self._index = index
         self._root = root
-        self._catalog: tuple[int | None, Catalog] = None, Catalog.of([])
+        self._symbol_table: tuple[int | None, SymbolTable] = None, SymbolTable.of([])
 
-    def catalog(self) -> Catalog:
+    def symbol_table(self) -> SymbolTable:
         self._index.need(DECLARATIONS)
         edition = self._all("SELECT edition FROM state")[0][0]
-        if edition != self._catalog[0]:
-            parts = [part for (part,) in self._all("SELECT part FROM catalog ORDER BY rowid")]
-            self._catalog = edition, Catalog.unpacked(parts) if parts else Catalog.of([])
-        return self._catalog[1]
+        if edition != self._symbol_table[0]:
+            parts = [part for (part,) in self._all("SELECT part FROM symbol_table ORDER BY rowid")]
+            self._symbol_table = edition, SymbolTable.unpacked(parts) if parts else SymbolTable.of([])
+        return self._symbol_table[1]
 
-    def catalog_of(self, declared: list[str], word: str) -> Catalog:
+    def symbol_table_of(self, declared: list[str], word: str) -> SymbolTable:
         return self._index.ask(lambda db: excerpt(db, declared, word))
 
     def listed(self, name: str) -> int:
@@ -107,7 +107,7 @@ class Queries:
         query = f"""
             SELECT j.value, m.path FROM json_each(?) j
             CROSS JOIN postings p ON p.stage = 'keywords' AND p.key = CAST(j.value AS BLOB)
-            CROSS JOIN members m ON m.stage = 'keywords' AND m.id = p.least & ~{FAINT}"""
+            CROSS JOIN members m ON m.stage = 'keywords' AND m.id = p.least & ~{TEMPLATE_BIT}"""
         return {name: decoded(path) for name, path in self._all(query, json.dumps(names))}
 
     def linking(self, path: str) -> Iterator[str]:
@@ -115,10 +115,10 @@ class Queries:
         return self._posted(LINKS, paths.composed(paths.relative(path, self._root)))
 
     def listed_for(self, name: str, most: int, folder: str) -> list[tuple[str, str | None]]:
-        """Keyword files with their holders: the first `most` of `listing`, and more for sources in `folder`."""
+        """Keyword files with their source_paths: the first `most` of `listing`, and more for sources in `folder`."""
         self._index.need(KEYWORDS)
         rows = self._all("SELECT ids FROM postings WHERE stage = 'keywords' AND key = ?", encoded(name))
-        ids = sorted(filter(FAINT.__gt__, array("q", rows[0][0]))) if rows else []
+        ids = sorted(filter(TEMPLATE_BIT.__gt__, array("q", rows[0][0]))) if rows else []
         if len(ids) > most:
             query = """
                 SELECT id FROM members INDEXED BY members_by_origin
@@ -144,11 +144,11 @@ class Queries:
     def linking_for_sure(self, targets: Collection[str], disk: Reader) -> tuple[set[str], set[str]]:
         """The pages that are on the disk as they were indexed, and the pages that may link to or into `targets`."""
 
-        def ask(db: sqlite3.Connection) -> tuple[dict[int, Trail], list[Any], set[int]]:
+        def ask(db: sqlite3.Connection) -> tuple[dict[int, Dependencies], list[Any], set[int]]:
             db.execute("BEGIN")  # one state of the store, while another thread writes
             with db:
                 members = db.execute("SELECT id, batch, path FROM members WHERE stage = 'links'").fetchall()
-                return trails(db, LINKS.name), members, self._into(db, targets)
+                return stored_dependencies(db, LINKS.name), members, self._into(db, targets)
 
         stored, members, linking = self._index.ask(ask)
         outdated = moved(disk.files, stored)
@@ -166,18 +166,18 @@ class Queries:
             WHERE d.name = ? AND d.scope != ? AND d.form != {Form.FORWARD}"""
         return {decoded(path) for (path,) in self._all(query, name, "\t".join(but))}
 
-    def keyword_files(self, holder: str) -> list[str]:
+    def keyword_files(self, source_path: str) -> list[str]:
         """The keyword files whose chain ends in this file, the nearest first."""
         self._index.need(KEYWORDS)
         query = (
             "SELECT path FROM members INDEXED BY members_by_origin WHERE origin = ? AND stage = 'keywords' ORDER BY id"
         )
-        return [decoded(path) for (path,) in self._all(query, encoded(holder))]
+        return [decoded(path) for (path,) in self._all(query, encoded(source_path))]
 
-    def declared(self, name: str, holder: str) -> list[Placed]:
+    def declared(self, name: str, source_path: str) -> list[Placed]:
         """The declarations of a name in one file."""
         query = f"{_PLACED} WHERE d.file = ? AND d.name IN (?, ?) ORDER BY d.line, d.column"
-        return _placed(self._all(query, file_id(holder), name, name.replace(" ", "")))
+        return _placed(self._all(query, file_id(source_path), name, name.replace(" ", "")))
 
     def declarers(self, name: str, wanted: Callable[[str], bool]) -> list[Declarers]:
         """The `wanted` origins that declare a name, by what they declare it as. A namespace may have thousands."""
@@ -186,12 +186,13 @@ class Queries:
             SELECT d.scope, d.kind, d.form, m.path, m.origin FROM declarations d
             CROSS JOIN members m INDEXED BY members_declaring ON m.stage = 'declarations' AND m.id = d.file
             WHERE d.name = ?"""
-        holders = defaultdict(list)
+        source_paths = defaultdict(list)
         for scope, kind, form, path, origin in self._all(query, name):
             if wanted(decoded(origin)):
-                holders[scope, kind, form].append(decoded(path))
+                source_paths[scope, kind, form].append(decoded(path))
         return [
-            Declarers(_scope(scope), Kind(kind), Form(form), found) for (scope, kind, form), found in holders.items()
+            Declarers(_scope(scope), Kind(kind), Form(form), found)
+            for (scope, kind, form), found in source_paths.items()
         ]
 
     def bodies(self, name: str, scopes: Collection[tuple[str, ...]]) -> list[Placed]:
@@ -221,10 +222,10 @@ class Queries:
         )
         return set("\n".join(names for (names,) in rows).split("\n")) if len(rows) < _MANY_FILES else None
 
-    def indexed(self, holder: str) -> tuple[int, str, str] | None:
-        """A source's stamp when it was indexed, the origin that it holds, and its imports as JSON."""
-        query = "SELECT stamp, origin, data FROM members WHERE stage = 'declarations' AND id = ?"
-        return next(((row[0], decoded(row[1]), row[2]) for row in self._all(query, file_id(holder))), None)
+    def indexed(self, source_path: str) -> tuple[int, str, str] | None:
+        """A source's fingerprint when it was indexed, the origin that it holds, and its imports as JSON."""
+        query = "SELECT fingerprint, origin, data FROM members WHERE stage = 'declarations' AND id = ?"
+        return next(((row[0], decoded(row[1]), row[2]) for row in self._all(query, file_id(source_path))), None)
 
     def books(self) -> list[Book]:
         self._index.need(KEYWORDS)
@@ -260,7 +261,7 @@ class Queries:
         for (packed,) in self._all("SELECT ids FROM postings WHERE stage = ? AND key = ?", stage.name, encoded(key)):
             for member in _ascending(array("q", packed)):
                 query = "SELECT path FROM members WHERE stage = ? AND id = ?"
-                yield from (decoded(path) for (path,) in self._all(query, stage.name, member & ~FAINT))
+                yield from (decoded(path) for (path,) in self._all(query, stage.name, member & ~TEMPLATE_BIT))
 
     def _all(self, query: str, *parameters: object) -> list[Any]:
         return self._index.ask(lambda db: db.execute(query, parameters).fetchall())
@@ -278,4 +279,4 @@ def _scope(stored: str) -> tuple[str, ...]:
 
 def _placed(rows: list[Any]) -> list[Placed]:
     size = len(Row._fields)
-    return [new(Placed, (new(Row, row[:size]), decoded(row[-2]), decoded(row[-1]))) for row in rows]
+    return [Placed(Row._make(row[:size]), decoded(row[-2]), decoded(row[-1])) for row in rows]

@@ -7,8 +7,8 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from kwlsp.base import paths
-from kwlsp.base.text import ascii_words, new, normalize
-from kwlsp.book.copies import as_meant, find_copy
+from kwlsp.base.text import ascii_words, normalize
+from kwlsp.book.copies import blank_copy, find_copy
 from kwlsp.book.pages import PageKind, page_kind, page_stem
 from kwlsp.book.standard_layout import glanced_names
 from kwlsp.index import store
@@ -17,9 +17,9 @@ from kwlsp.markdown.document import parse
 from kwlsp.markdown.targets import possible_targets
 from kwlsp.pages.links import link_path
 from kwlsp.pages.reader import Bounds, Origin, Reader
-from kwlsp.source.model import MEMBERS, TYPES, Form, Kind, Reach
+from kwlsp.source.model import MEMBERS, TYPES, Form, Kind, Visibility
 from kwlsp.source.modules import module_scope
-from kwlsp.vfs.dependencies import no_trail, trail
+from kwlsp.vfs.dependencies import dependencies_of, unknown_dependencies
 from kwlsp.vfs.files import File, Files, UnreadableError
 
 Job = Callable[[Reader, list[str]], Output]
@@ -28,7 +28,7 @@ Job = Callable[[Reader, list[str]], Output]
 TYPE, FREE, MEMBER, NESTED, WORD, TEMPLATE_WORD = range(6)
 
 _GRADES = {kind: TYPE if kind in TYPES else MEMBER if kind in MEMBERS else FREE for kind in Kind}
-_ANYWHERE, _FUNCTION = Reach.ANYWHERE, Reach.FUNCTION  # looking up an enum's member is slow
+_ANYWHERE, _FUNCTION = Visibility.ANYWHERE, Visibility.FUNCTION  # looking up an enum's member is slow
 _PREFERRED = Form.BODY, Form.PROTOTYPE, Form.FORWARD
 
 
@@ -44,9 +44,9 @@ class Stage(NamedTuple):
 
 def read_batch(bounds: Bounds, job: Job, batch: list[str], reader: Reader | None = None) -> Reading:
     reader = reader or _reader(bounds)
-    reader.look_again()
+    reader.new_revision()
     output = job(reader, batch)
-    return store.reading(output, no_trail() if output.rough else trail(reader.files))
+    return store.reading(output, unknown_dependencies() if output.rough else dependencies_of(reader.files))
 
 
 def rows(origin: Origin, root: str) -> Iterator[Row]:
@@ -59,13 +59,13 @@ def rows(origin: Origin, root: str) -> Iterator[Row]:
     shared = file if language.file_is_module else package
     prefix = sum(len(part) + 1 for part in module)
     for found in origin.source.declarations:
-        name, kind, scopes, span, _, form, reach = found
+        name, kind, scopes, span, _, form, visibility = found
         scope, (head, _, bases) = "\t".join(scopes), origin.source.parts(found)
-        grade = NESTED if reach is _FUNCTION else _GRADES[kind]
-        thing = name, grade, prefix + len(scope) + bool(scope), scope, shared if reach is _ANYWHERE else file
+        grade = NESTED if visibility is _FUNCTION else _GRADES[kind]
+        thing = name, grade, prefix + len(scope) + bool(scope), scope, shared if visibility is _ANYWHERE else file
         place = _PREFERRED.index(form), file, *origin.file.point(origin.start + span.start)
-        details = str(kind), int(form), int(reach), *head, bases.of(origin.string) if bases else ""
-        yield new(Row, thing + place + details)
+        details = str(kind), int(form), int(visibility), *head, bases.of(origin.string) if bases else ""
+        yield Row._make(thing + place + details)
 
 
 def _keywords(reader: Reader, batch: list[str], rough: bool = False) -> Output:
@@ -87,11 +87,11 @@ def _keywords(reader: Reader, batch: list[str], rough: bool = False) -> Output:
         # Only a page about a page has template words, and only its origin tells which they are.
         output.rough |= rough and bool(chain.pages)
         if chain.pages and not rough and (origin := reader.origin(path)):
-            faint = _absent(names, origin)
-            names -= faint
-            _post(output, faint, posting(path, faint=True))
+            template_words = _absent(names, origin)
+            names -= template_words
+            _post(output, template_words, posting(path, is_template_word=True))
         _post(output, names, posting(path))
-        output.members.append(Member(path, reader.holder(path)))
+        output.members.append(Member(path, reader.source_path(path)))
         books[chain.book] += 1
         entries[chain.book] += len(keywords.names)
         file.forget()  # freeing costs less while it is in the processor's cache
@@ -118,16 +118,16 @@ def _glance(files: Files, page: str, sources: str, output: Output) -> bool:
 
 def _declarations(reader: Reader, batch: list[str]) -> Output:
     output = Output()
-    for holder in batch:
-        origin = reader.held(holder)
+    for source_path in batch:
+        origin = reader.source_of(source_path)
         if origin and origin.source:
             found = list(rows(origin, reader.root))
             output.declarations += map(tuple, found)
             scopes = sorted({part for row in found for part in row.scope.split("\t")})
             segments = normalize("/".join(["", reader.relative(origin.path), *scopes]))
-            output.sources.append((file_id(holder), segments, "\n".join(sorted({row.name for row in found}))))
+            output.sources.append((file_id(source_path), segments, "\n".join(sorted({row.name for row in found}))))
             imports = json.dumps([each[:3] for each in origin.source.imports], separators=(",", ":"))
-            output.members.append(Member(holder, origin.path, origin.file.stamp, imports))
+            output.members.append(Member(source_path, origin.path, origin.file.fingerprint, imports))
             origin.file.forget()
     return output
 
@@ -138,7 +138,7 @@ def _links(reader: Reader, batch: list[str]) -> Output:
     for path in batch:
         if file := reader.files.read(path):
             copy = find_copy(file.string, None) if page_kind(path) is PageKind.DOCS else None
-            string = as_meant(file.string, copy) if copy else file.string
+            string = blank_copy(file.string, copy) if copy else file.string
             targets = possible_targets(string)
             if targets is None:
                 targets = {link.target for link in parse(string).links}

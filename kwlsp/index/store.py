@@ -1,7 +1,7 @@
 """The SQLite file: what each batch of files was found to hold.
 
-A stage reads files in batches. A batch is stored whole with the stamps of all that it looked at, and is replaced whole
-when one of them changes. So the incremental index always equals a rebuilt one.
+A stage reads files in batches. A batch is stored whole with the fingerprints of all that it looked at, and is replaced
+whole when one of them changes. So the incremental index always equals a rebuilt one.
 """
 
 import json
@@ -18,22 +18,22 @@ from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
-from kwlsp.vfs.dependencies import Trail, pack, unpack_encoded
+from kwlsp.vfs.dependencies import Dependencies, pack, unpack_encoded
 from kwlsp.vfs.files import digest
 
 VERSION = 1
-FAINT = 1 << 62  # set in a posting whose entry is not in the origin: a template word, or a stale one
+TEMPLATE_BIT = 1 << 62  # set in a posting whose entry is not in the origin: a template word, or a stale one
 
 _AT_ONCE = 32  # rows in one INSERT
 _TOP_BYTE = 7 if sys.byteorder == "little" else 0
-_FAINT_BYTES = bytes(range(FAINT >> 56, 256))
+_FAINT_BYTES = bytes(range(TEMPLATE_BIT >> 56, 256))
 
 _SCHEMA = f"""
 CREATE TABLE batches (
-    stage TEXT, id INTEGER, files BLOB, files_stamp INTEGER, asked BLOB, asked_stamp INTEGER,
-    folders BLOB, folders_stamp INTEGER, keys BLOB, data BLOB, PRIMARY KEY (stage, id));
+    stage TEXT, id INTEGER, files BLOB, files_fingerprint INTEGER, asked BLOB, asked_fingerprint INTEGER,
+    folders BLOB, folders_fingerprint INTEGER, keys BLOB, data BLOB, PRIMARY KEY (stage, id));
 CREATE TABLE members (
-    stage TEXT, id INTEGER, batch INTEGER, path BLOB, origin BLOB, stamp INTEGER, data TEXT);
+    stage TEXT, id INTEGER, batch INTEGER, path BLOB, origin BLOB, fingerprint INTEGER, data TEXT);
 CREATE UNIQUE INDEX members_by_id ON members (stage, id);
 CREATE INDEX members_by_batch ON members (batch);
 CREATE INDEX members_by_origin ON members (origin, id, stage) WHERE origin IS NOT NULL AND stage = 'keywords';
@@ -42,12 +42,12 @@ CREATE TABLE postings (stage TEXT, key BLOB, clear INTEGER, least INTEGER, ids B
 CREATE UNIQUE INDEX postings_by_key ON postings (stage, key);
 CREATE TABLE declarations (
     name TEXT, grade INTEGER, depth INTEGER, scope TEXT, owner INTEGER, preference INTEGER, file INTEGER,
-    line INTEGER, column INTEGER, utf8 INTEGER, utf16 INTEGER, kind TEXT, form INTEGER, reach INTEGER,
+    line INTEGER, column INTEGER, utf8 INTEGER, utf16 INTEGER, kind TEXT, form INTEGER, visibility INTEGER,
     head_start INTEGER, head_end INTEGER, bases TEXT,
     PRIMARY KEY (name, grade, depth, scope, owner, preference, file, line, column)) WITHOUT ROWID;
 CREATE TABLE sources (file INTEGER PRIMARY KEY, segments TEXT, names TEXT);
-CREATE TABLE catalog (part BLOB);
-CREATE TABLE state (catalog_outdated INTEGER, edition INTEGER);
+CREATE TABLE symbol_table (part BLOB);
+CREATE TABLE state (symbol_table_outdated INTEGER, edition INTEGER);
 INSERT INTO state VALUES (0, 0);
 PRAGMA user_version = {VERSION};
 """
@@ -76,7 +76,7 @@ class Row(NamedTuple):
     utf16: int
     kind: str
     form: int
-    reach: int
+    visibility: int
     head_start: int
     head_end: int
     bases: str
@@ -87,7 +87,7 @@ class Member(NamedTuple):
 
     path: str
     origin: str | None = None
-    stamp: int = 0
+    fingerprint: int = 0
     data: str = ""
 
 
@@ -106,22 +106,22 @@ class Output:
 class Reading(NamedTuple):
     """An `Output`, packed by the worker, with what it depended on."""
 
-    trail: Trail
+    dependencies: Dependencies
     keys: bytes
     data: bytes
     # Members, the postings of `keys`, declarations and sources. As objects, many batches would shred the heap.
     pickled: bytes
 
 
-def reading(output: Output, trail: Trail) -> Reading:
+def reading(output: Output, dependencies: Dependencies) -> Reading:
     members = [
-        (file_id(path), encoded(path), encoded(origin) if origin else None, stamp, data)
-        for path, origin, stamp, data in output.members
+        (file_id(path), encoded(path), encoded(origin) if origin else None, fingerprint, data)
+        for path, origin, fingerprint, data in output.members
     ]
     keys = [key for key in output.postings if "\0" not in key]  # `pack` cannot hold it, nor can a name or a path
     postings = [*map(b"".join, map(output.postings.__getitem__, keys))]
     pickled = pickle.dumps((members, postings, output.declarations, output.sources))
-    return Reading(trail, pack(keys), output.data, pickled)
+    return Reading(dependencies, pack(keys), output.data, pickled)
 
 
 @lru_cache(maxsize=1024)  # a batch needs each more than once
@@ -130,8 +130,8 @@ def file_id(path: str) -> int:
     return min(len(path), 1023) << 52 | digest(path) >> 11
 
 
-def posting(path: str, faint: bool = False) -> bytes:
-    return (file_id(path) | FAINT * faint).to_bytes(8, sys.byteorder)
+def posting(path: str, is_template_word: bool = False) -> bytes:
+    return (file_id(path) | TEMPLATE_BIT * is_template_word).to_bytes(8, sys.byteorder)
 
 
 def encoded(path: str) -> bytes:
@@ -176,13 +176,15 @@ def clear(db: Database) -> None:
     with transaction(db):
         for table in ("batches", "members", "postings", "declarations", "sources"):
             db.execute(f"DELETE FROM {table}")
-        db.execute("UPDATE state SET catalog_outdated = 1")
+        db.execute("UPDATE state SET symbol_table_outdated = 1")
 
 
-def trails(db: sqlite3.Connection, stage: str) -> dict[int, Trail]:
+def stored_dependencies(db: sqlite3.Connection, stage: str) -> dict[int, Dependencies]:
     """By batch, in the order of their storing, in which neighbours read the same folders."""
-    rows = db.execute(f"SELECT id, {', '.join(Trail._fields)} FROM batches WHERE stage = ? ORDER BY rowid", (stage,))
-    return {row[0]: Trail._make(row[1:]) for row in rows}
+    rows = db.execute(
+        f"SELECT id, {', '.join(Dependencies._fields)} FROM batches WHERE stage = ? ORDER BY rowid", (stage,)
+    )
+    return {row[0]: Dependencies._make(row[1:]) for row in rows}
 
 
 def origins(db: sqlite3.Connection) -> list[str]:
@@ -206,14 +208,14 @@ def replace(db: sqlite3.Connection, stage: str, dropped: Iterable[int], added: d
         _undeclare(db, gone)
     for batch, new in added.items():
         members, postings, declarations, sources = pickle.loads(new.pickled)
-        _insert(db, "batches", [(stage, batch, *new.trail, new.keys, new.data)])
+        _insert(db, "batches", [(stage, batch, *new.dependencies, new.keys, new.data)])
         _insert(db, "members", [(stage, member[0], batch, *member[1:]) for member in members])
         _insert(db, "declarations", declarations)
         _insert(db, "sources", sources)
         for key, ids in zip(unpack_encoded(new.keys), postings, strict=True):
             changed[key] += ids
     if db.execute("SELECT 1 FROM postings WHERE stage = ?", (stage,)).fetchone():
-        gone |= {member | FAINT for member in gone}
+        gone |= {member | TEMPLATE_BIT for member in gone}
         for key, ids in changed.items():
             _repost(db, stage, key, gone, ids)
     else:
@@ -262,7 +264,7 @@ def _repost(db: sqlite3.Connection, stage: str, key: bytes, gone: set[int], adde
         if lost == set(ids):
             return
         kept = array("q", [member for member in kept if member not in lost])
-        clear -= sum(map(FAINT.__gt__, lost))
+        clear -= sum(map(TEMPLATE_BIT.__gt__, lost))
     if ids := kept + ids:
         values = clear, min(ids), ids.tobytes(), row[0]
         db.execute("UPDATE postings SET clear = ?, least = ?, ids = ? WHERE rowid = ?", values)
@@ -271,7 +273,7 @@ def _repost(db: sqlite3.Connection, stage: str, key: bytes, gone: set[int], adde
 
 
 def _clear(packed: bytearray) -> int:
-    """How many ids are not faint."""
+    """The number of pages that list the name, other than as a template word."""
     return len(packed[_TOP_BYTE::8].translate(None, _FAINT_BYTES))
 
 

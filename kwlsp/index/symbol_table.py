@@ -6,7 +6,7 @@ from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 
-from kwlsp.index.fuzzy_matcher import Haystack, line_starts
+from kwlsp.index.fuzzy_matcher import FuzzyMatcher, line_starts
 from kwlsp.index.stages import TEMPLATE_WORD, WORD
 
 _LONGEST = 300  # letters of a query that are looked at
@@ -33,31 +33,31 @@ class Tier(IntEnum):
     TYPO = 5
 
 
-class Catalog:
+class SymbolTable:
     """A name has one line for each grade that it has."""
 
-    def __init__(self, grades: bytes, names: bytes, starts: "array[int]", haystack: Haystack) -> None:
+    def __init__(self, grades: bytes, names: bytes, starts: "array[int]", matcher: FuzzyMatcher) -> None:
         self._grades = grades
         self._names = names
         self._starts = starts
-        self._haystack = haystack
+        self._matcher = matcher
 
     @classmethod
-    def of(cls, ranked: Sequence[tuple[str, int]]) -> "Catalog":
+    def of(cls, ranked: Sequence[tuple[str, int]]) -> "SymbolTable":
         names = [name for name, _ in ranked]
         text = "\n".join(["", *names, ""]).encode()
-        return cls(bytes(grade for _, grade in ranked), text, line_starts(text), Haystack.of(names))
+        return cls(bytes(grade for _, grade in ranked), text, line_starts(text), FuzzyMatcher.of(names))
 
     @classmethod
-    def unpacked(cls, parts: Sequence[bytes]) -> "Catalog":
+    def unpacked(cls, parts: Sequence[bytes]) -> "SymbolTable":
         grades, names, starts, text, text_starts, *planes = parts
-        haystack = Haystack(text, array("i", text_starts), [int.from_bytes(plane) for plane in planes])
-        return cls(grades, names, array("i", starts), haystack)
+        matcher = FuzzyMatcher(text, array("i", text_starts), [int.from_bytes(plane) for plane in planes])
+        return cls(grades, names, array("i", starts), matcher)
 
     def packed(self) -> list[bytes]:
-        haystack = self._haystack
-        planes = [plane.to_bytes(len(haystack.text) // 8 + 1) for plane in haystack.planes]
-        return [self._grades, self._names, self._starts.tobytes(), haystack.text, haystack.starts.tobytes(), *planes]
+        matcher = self._matcher
+        planes = [plane.to_bytes(len(matcher.text) // 8 + 1) for plane in matcher.planes]
+        return [self._grades, self._names, self._starts.tobytes(), matcher.text, matcher.starts.tobytes(), *planes]
 
     def matches(self, query: str) -> Iterator[tuple[Tier, int, str]]:
         """Each matching name with its tier and grade, best first, lazily. `query` is one line."""
@@ -73,24 +73,24 @@ class Catalog:
         """The names that are one edit away."""
         from rapidfuzz.distance import OSA
 
-        haystack, lower, middle = self._haystack, query.lower(), len(query) // 2
+        matcher, lower, middle = self._matcher, query.lower(), len(query) // 2
         if len(lower) < 3:
             return
         # One edit leaves the first half whole, or all after the middle letter.
-        lines = {*haystack.starting(lower[:middle]), *haystack.holding(f"{lower[middle + 1 :]}\n")}
+        lines = {*matcher.starting(lower[:middle]), *matcher.holding(f"{lower[middle + 1 :]}\n")}
         for line in sorted(lines):
-            if OSA.distance(lower, haystack[line], score_cutoff=1) <= 1:
+            if OSA.distance(lower, matcher[line], score_cutoff=1) <= 1:
                 yield Tier.TYPO, self._grades[line], self._name(line)
 
     def _tiers(self, lower: str) -> Iterator[tuple[Tier, Iterable[int]]]:
-        haystack = self._haystack
+        matcher = self._matcher
         if not lower:
             yield Tier.PREFIX, range(len(self._grades))
             return
-        few = haystack.candidates(lower)
+        few = matcher.candidates(lower)
         if few is not None:
-            haystack = Haystack.of([self._name(line) for line in few])
-        searches = haystack.equal, haystack.starting, haystack.word_starts, haystack.holding, haystack.subsequence
+            matcher = FuzzyMatcher.of([self._name(line) for line in few])
+        searches = matcher.equal, matcher.starting, matcher.word_starts, matcher.holding, matcher.subsequence
         for tier, search in zip(Tier, searches, strict=False):
             yield tier, search(lower) if few is None else map(few.__getitem__, search(lower))
 
@@ -103,15 +103,15 @@ class Catalog:
         return self._names[self._starts[line] : self._starts[line + 1] - 1].decode()
 
 
-def excerpt(db: sqlite3.Connection, declared: list[str], word: str) -> Catalog:
-    """A catalog of only these declared names, and of one word."""
+def excerpt(db: sqlite3.Connection, declared: list[str], word: str) -> SymbolTable:
+    """A symbol_table of only these declared names, and of one word."""
     query = _RANKED.format(declared="name IN (SELECT value FROM json_each(?))", listed="key = CAST(? AS BLOB)")
-    return Catalog.of(db.execute(query, (json.dumps(declared), word)).fetchall())
+    return SymbolTable.of(db.execute(query, (json.dumps(declared), word)).fetchall())
 
 
 def rebuild(db: sqlite3.Connection) -> None:
-    """Store the catalog, so that a start with a warm cache only has to load it."""
-    parts = Catalog.of(db.execute(_RANKED.format(declared="1", listed="1")).fetchall()).packed()
-    db.execute("DELETE FROM catalog")
-    db.executemany("INSERT INTO catalog VALUES (?)", [(part,) for part in parts])
-    db.execute("UPDATE state SET catalog_outdated = 0, edition = random()")
+    """Store the symbol_table, so that a start with a warm cache only has to load it."""
+    parts = SymbolTable.of(db.execute(_RANKED.format(declared="1", listed="1")).fetchall()).packed()
+    db.execute("DELETE FROM symbol_table")
+    db.executemany("INSERT INTO symbol_table VALUES (?)", [(part,) for part in parts])
+    db.execute("UPDATE state SET symbol_table_outdated = 0, edition = random()")

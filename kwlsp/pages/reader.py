@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from kwlsp.base import paths
 from kwlsp.base.text import Location, Span
-from kwlsp.book.copies import Copy, as_meant, find_copy, only_copy
+from kwlsp.book.copies import Copy, blank_copy, find_copy, only_copy
 from kwlsp.book.keywords import Keywords, read_keywords
 from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX, PageKind, page_kind, page_stem
 from kwlsp.markdown.document import Document, parse
@@ -66,9 +66,9 @@ class Reader:
         self._chains: dict[str, Chain] = {}
         self._books: dict[str, str | None] = {}
 
-    def look_again(self) -> None:
+    def new_revision(self) -> None:
         """Call before each request or batch: from here on, the disk is looked at afresh."""
-        self.files.look_again()
+        self.files.new_revision()
         self._chains.clear()
         self._books.clear()
 
@@ -112,10 +112,10 @@ class Reader:
         subject = self.files.read(found.subject) if found and found.subject else None
         return file.parsed(_copy, subject.string if subject else None)
 
-    def meant(self, file: File) -> str:
+    def without_copy(self, file: File) -> str:
         """A page's text with its embedded copy blanked."""
         copy = self.copy(file)
-        return as_meant(file.string, copy) if copy else file.string
+        return blank_copy(file.string, copy) if copy else file.string
 
     def document(self, file: File) -> Document:
         """A Markdown file as it was meant."""
@@ -129,7 +129,7 @@ class Reader:
         part = parse(file.string[start:end])
         return Document([it.moved(start) for it in part.links], code_spans=[it.moved(start) for it in part.code_spans])
 
-    def holder(self, page: str) -> str | None:
+    def source_path(self, page: str) -> str | None:
         """The file that holds the text of a page's origin: the origin, else a docs page that embeds it."""
         found = self.chain(page)
         if not found or not found.origin:
@@ -142,16 +142,16 @@ class Reader:
         return docs_page if docs_page and self.files.is_file(docs_page) else None
 
     def origin(self, page: str) -> Origin | None:
-        holder, found = self.holder(page), self.chain(page)
-        origin = self.held(holder) if holder else None
-        return origin if origin and found and (origin.is_copy or holder == found.origin) else None
+        source_path, found = self.source_path(page), self.chain(page)
+        origin = self.source_of(source_path) if source_path else None
+        return origin if origin and found and (origin.is_copy or source_path == found.origin) else None
 
-    def held(self, holder: str) -> Origin | None:
+    def source_of(self, source_path: str) -> Origin | None:
         """A file as an origin; for a docs page, its embedded copy."""
-        file = self.files.read(holder)
+        file = self.files.read(source_path)
         if file is None:
             return None
-        found = self.chain(holder) if page_kind(holder) is PageKind.DOCS else None
+        found = self.chain(source_path) if page_kind(source_path) is PageKind.DOCS else None
         if found and found.subject and (copy := self.copy(file)):
             return file.parsed(_embedded, (found.subject, copy.content))
         return file.parsed(_whole)
@@ -191,7 +191,7 @@ def _copy(file: File, subject: str | None) -> Copy | None:
 
 
 def _document(file: File, copy: Copy | None) -> Document:
-    return parse(as_meant(file.string, copy) if copy else file.string)
+    return parse(blank_copy(file.string, copy) if copy else file.string)
 
 
 def _whole(file: File) -> Origin:

@@ -10,7 +10,7 @@ from kwlsp.pages.reader import Origin
 from kwlsp.resolve.imports import best, module_files, siblings
 from kwlsp.source.chains import type_names
 from kwlsp.source.languages import language_of
-from kwlsp.source.model import MEMBERS, TYPES, Form, Kind, Reach
+from kwlsp.source.model import MEMBERS, TYPES, Form, Kind, Visibility
 from kwlsp.workspace.outlines import Declared
 from kwlsp.workspace.workspace import Workspace
 
@@ -41,7 +41,7 @@ class _Known(NamedTuple):
     """What the index has of one name."""
 
     declarers: list[Declarers]
-    holders: frozenset[str]
+    source_paths: frozenset[str]
 
 
 def elsewhere(workspace: Workspace, origin: Origin, name: str, questions: Sequence[Question]) -> list[Declared]:
@@ -56,21 +56,26 @@ def elsewhere(workspace: Workspace, origin: Origin, name: str, questions: Sequen
 
 def bodies(workspace: Workspace, declarations: Sequence[Declared]) -> list[Declared]:
     """The bodies that other files give to these prototypes."""
-    wanted = {each.scope for each in declarations if each.form is Form.PROTOTYPE and each.reach is Reach.ANYWHERE}
+    wanted = {
+        each.scope for each in declarations if each.form is Form.PROTOTYPE and each.visibility is Visibility.ANYWHERE
+    }
     if not wanted or not _is_c(declarations[0].origin):
         return []
     name, header = declarations[0].name, declarations[0].location.path
     stem = paths.name(header).rpartition(".")[0]
     tree = workspace.tree_around(header)
-    holders = {path for suffix in ("c", "cc", "cpp", "cxx", "cu") for path in tree.ending(f"{stem}.{suffix}")}
-    holders.update(each.holder for each in workspace.queries.bodies(name, wanted) if _is_c(each.origin))
-    holders -= {each.location.path for each in declarations}
+    source_paths = {path for suffix in ("c", "cc", "cpp", "cxx", "cu") for path in tree.ending(f"{stem}.{suffix}")}
+    source_paths.update(each.source_path for each in workspace.queries.bodies(name, wanted) if _is_c(each.origin))
+    source_paths -= {each.location.path for each in declarations}
     return [
         each
-        for holder in sorted(holders)
-        for each in workspace.outlines.named(holder, name)
-        if each.scope in wanted and each.form is Form.BODY and each.kind not in TYPES and each.reach is Reach.ANYWHERE
-        if each.scope or header in _included(workspace, holder)  # two programs may each have a global `run`
+        for source_path in sorted(source_paths)
+        for each in workspace.outlines.named(source_path, name)
+        if each.scope in wanted
+        and each.form is Form.BODY
+        and each.kind not in TYPES
+        and each.visibility is Visibility.ANYWHERE
+        if each.scope or header in _included(workspace, source_path)  # two programs may each have a global `run`
     ]
 
 
@@ -94,7 +99,7 @@ class _Lookup:
             return _UNSEEN if kind is Kind.CONSTRUCTOR else min(scopes.get(scope, _UNSEEN), outer)
 
         indexed = (each for each in self._indexed(name).declarers if each.form is not Form.FORWARD)
-        known = [(distance(each.scope, each.kind), each.holders) for each in indexed]
+        known = [(distance(each.scope, each.kind), each.source_paths) for each in indexed]
         nearest = min((far for far, _ in known if far < _UNSEEN), default=_UNSEEN - 1)
         found: list[tuple[int, Declared]] = []
         for level in self._declaring(name):
@@ -102,7 +107,9 @@ class _Lookup:
             if any(far <= nearest and each.form is not Form.FORWARD for far, each in found):
                 break
         if not any(each.form is not Form.FORWARD for _, each in found):
-            apart = self._not_included(name, [each for far, holders in known if far < _OPENED for each in holders])
+            apart = self._not_included(
+                name, [each for far, source_paths in known if far < _OPENED for each in source_paths]
+            )
             found += ((far, each) for each in apart if (far := distance(each.scope, each.kind)) < _OPENED)
         chosen = min(found, key=lambda pair: (pair[1].form is Form.FORWARD, pair[0]), default=(0, None))[1]
         return _with_overloads(chosen, [each for _, each in found]) if chosen else []
@@ -173,7 +180,7 @@ class _Lookup:
 
         def ask() -> _Known:
             found = workspace.queries.declarers(name, _is_c)
-            return _Known(found, frozenset(holder for each in found for holder in each.holders))
+            return _Known(found, frozenset(source_path for each in found for source_path in each.source_paths))
 
         if name not in self._known:
             settled = workspace.index.is_full(DECLARATIONS) and not workspace.index.is_behind
@@ -182,41 +189,43 @@ class _Lookup:
 
     def _declaring(self, name: str) -> Iterator[list[Declared]]:
         """The name's declarations in the origin, then in each further step of its includes."""
-        known, buffers = self._indexed(name).holders, self.workspace.files.buffers
+        known, buffers = self._indexed(name).source_paths, self.workspace.files.buffers
         for level in _levels(self.workspace, self.origin):
-            holders = {*(level.files & known), *level.files.intersection(buffers)}
-            holders.update(each for each in level.unindexed if self._holds(each, name))
-            ordered = sorted(holders, key=lambda path: (paths.distance(path, self.origin.file.path), path))
-            found = (each for holder in ordered for each in self.workspace.outlines.named(holder, name))
-            yield [each for each in found if each.reach is not Reach.FUNCTION]
+            source_paths = {*(level.files & known), *level.files.intersection(buffers)}
+            source_paths.update(each for each in level.unindexed if self._holds(each, name))
+            ordered = sorted(source_paths, key=lambda path: (paths.distance(path, self.origin.file.path), path))
+            found = (each for source_path in ordered for each in self.workspace.outlines.named(source_path, name))
+            yield [each for each in found if each.visibility is not Visibility.FUNCTION]
 
-    def _not_included(self, name: str, holders: list[str]) -> list[Declared]:
+    def _not_included(self, name: str, source_paths: list[str]) -> list[Declared]:
         """Without an include, the qualified name is the only evidence; of global names, only a class's is enough."""
         here = self.origin.file.path
         if not self.workspace.index.is_full(DECLARATIONS) and self.origin.language:
             beside = siblings(self.workspace, self.origin.language, paths.parent(here))
-            holders = holders + [each for each in beside[:_MOST_SIBLINGS] if self._holds(each, name)]
-        ordered = sorted(set(holders), key=lambda path: (paths.distance(path, here), path))[:_MOST_SIBLINGS]
-        found = (each for holder in ordered for each in self.workspace.outlines.named(holder, name))
+            source_paths = source_paths + [each for each in beside[:_MOST_SIBLINGS] if self._holds(each, name)]
+        ordered = sorted(set(source_paths), key=lambda path: (paths.distance(path, here), path))[:_MOST_SIBLINGS]
+        found = (each for source_path in ordered for each in self.workspace.outlines.named(source_path, name))
         return [
             each
             for each in found
-            if each.reach is Reach.ANYWHERE and each.kind is not Kind.MACRO and (each.scope or each.kind in _CLASSES)
+            if each.visibility is Visibility.ANYWHERE
+            and each.kind is not Kind.MACRO
+            and (each.scope or each.kind in _CLASSES)
         ]
 
-    def _holds(self, holder: str, name: str) -> bool:
+    def _holds(self, source_path: str, name: str) -> bool:
         """Whether a file that the index lacks is worth parsing."""
-        file = self.workspace.files.read(holder) if self._budget > 0 or holder in self._parsed else None
+        file = self.workspace.files.read(source_path) if self._budget > 0 or source_path in self._parsed else None
         if not file or name not in file.string:
             return False
-        if holder not in self._parsed:
-            self._parsed.add(holder)
+        if source_path not in self._parsed:
+            self._parsed.add(source_path)
             self._budget -= len(file.string)
         return True
 
 
 def _weight(known: _Known) -> int:
-    return 2 + len(known.holders)
+    return 2 + len(known.source_paths)
 
 
 def _with_overloads(chosen: Declared, found: list[Declared]) -> list[Declared]:
@@ -227,10 +236,12 @@ def _with_overloads(chosen: Declared, found: list[Declared]) -> list[Declared]:
 
 def _levels(workspace: Workspace, origin: Origin) -> Iterator[_Level]:
     """The origin, what it includes, what those include, and so on. Walked only as far as it is needed."""
-    holder = origin.file.path
-    edits = tuple(file.stamp for path, file in workspace.files.buffers.items() if _is_c(path))
+    source_path = origin.file.path
+    edits = tuple(file.fingerprint for path, file in workspace.files.buffers.items() if _is_c(path))
     levels = workspace.remember(
-        ("levels", holder, origin.file.stamp, edits), lambda: [_Level(frozenset([holder]), [holder])], weight=500
+        ("levels", source_path, origin.file.fingerprint, edits),
+        lambda: [_Level(frozenset([source_path]), [source_path])],
+        weight=500,
     )
     depth = 0
     while levels[depth].files:
@@ -243,16 +254,16 @@ def _levels(workspace: Workspace, origin: Origin) -> Iterator[_Level]:
             levels.append(_Level(frozenset(files), unindexed))
 
 
-def _included(workspace: Workspace, holder: str) -> list[str]:
+def _included(workspace: Workspace, source_path: str) -> list[str]:
     def find() -> list[str]:
-        imports = workspace.outlines.imports(holder)
-        return [file for each in imports for file in module_files(workspace, holder, each.module)]
+        imports = workspace.outlines.imports(source_path)
+        return [file for each in imports for file in module_files(workspace, source_path, each.module)]
 
-    return find() if holder in workspace.files.buffers else workspace.remember(("included", holder), find)
+    return find() if source_path in workspace.files.buffers else workspace.remember(("included", source_path), find)
 
 
-def _is_indexed(workspace: Workspace, holder: str) -> bool:
-    return workspace.remember(("indexed", holder), lambda: workspace.queries.indexed(holder) is not None)
+def _is_indexed(workspace: Workspace, source_path: str) -> bool:
+    return workspace.remember(("indexed", source_path), lambda: workspace.queries.indexed(source_path) is not None)
 
 
 def _is_c(path: str) -> bool:

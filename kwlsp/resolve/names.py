@@ -47,7 +47,7 @@ class Word(Enum):
     ABSENT = "absent"
 
 
-class Meaning(NamedTuple):
+class Resolution(NamedTuple):
     name: str
     rule: Rule
     locations: Sequence[Location]
@@ -67,7 +67,7 @@ _WORDS = {
 }
 
 
-def of_entry(workspace: Workspace, page: File, entry: Entry) -> Meaning:
+def of_entry(workspace: Workspace, page: File, entry: Entry) -> Resolution:
     """The first rule that applies to an entry of a keyword file."""
     origin = workspace.origin(page.path)
     return (
@@ -79,7 +79,7 @@ def of_entry(workspace: Workspace, page: File, entry: Entry) -> Meaning:
     )
 
 
-def in_code(workspace: Workspace, origin: Origin, name: str, use: Use | None = None) -> Meaning | None:
+def in_code(workspace: Workspace, origin: Origin, name: str, use: Use | None = None) -> Resolution | None:
     """Rules 1 to 3. `use` is the occurrence that is meant, if one is."""
     name = bare(name)
     if not origin.source or (use and use.role is Role.LOCAL):
@@ -106,7 +106,7 @@ def in_code(workspace: Workspace, origin: Origin, name: str, use: Use | None = N
     return _reached(workspace, name, Rule.IMPORTED, reached) if reached else None
 
 
-def in_origin(workspace: Workspace, origin: Origin, name: str) -> Meaning | None:
+def in_origin(workspace: Workspace, origin: Origin, name: str) -> Resolution | None:
     """Rule 4: the first occurrence, code before comments and strings."""
     name = bare(name)
     if not origin.source:
@@ -124,11 +124,11 @@ def in_origin(workspace: Workspace, origin: Origin, name: str) -> Meaning | None
     return _word(name, _WORDS[first.role], origin.locate(first.span)) if first else None
 
 
-def own_link(workspace: Workspace, page: File, entry: Entry) -> Meaning:
+def own_link(workspace: Workspace, page: File, entry: Entry) -> Resolution:
     """Rule 5: the entry's link if that resolves, else the entry itself."""
     found = (destination(workspace, page.path, target) for target in targets_of(workspace, page, entry))
     linked = next(filter(None, found), None)
-    return Meaning(entry.name, Rule.LISTED, [linked or page.locate(entry.span)], word=Word.ABSENT)
+    return Resolution(entry.name, Rule.LISTED, [linked or page.locate(entry.span)], word=Word.ABSENT)
 
 
 def targets_of(workspace: Workspace, page: File, entry: Entry) -> Iterator[str]:
@@ -159,7 +159,7 @@ def _used(workspace: Workspace, origin: Origin, name: str, uses: list[Use]) -> R
     return next(filter(None, (imports.used(workspace, origin, name, use) for use in asked)), Reached())
 
 
-def _qualified(workspace: Workspace, origin: Origin, written: str) -> Meaning | None:
+def _qualified(workspace: Workspace, origin: Origin, written: str) -> Resolution | None:
     """An entry such as `Engine::execute` or `nn.Linear`."""
     *qualifier, name = re.split(r"::|\.|#", written)
     named = workspace.outlines.named(origin.file.path, name)
@@ -173,13 +173,13 @@ def _qualified(workspace: Workspace, origin: Origin, written: str) -> Meaning | 
     return _reached(workspace, written, Rule.IMPORTED, reached) if reached else None
 
 
-def _file(workspace: Workspace, page: File, name: str) -> Meaning | None:
+def _file(workspace: Workspace, page: File, name: str) -> Resolution | None:
     """Rule 2 for an entry that is a path, even where the origin cannot say that it includes it."""
     path = named_file(workspace, page.path, name) if "/" in name else None
-    return Meaning(name, Rule.IMPORTED, [Location(path)]) if path else None
+    return Resolution(name, Rule.IMPORTED, [Location(path)]) if path else None
 
 
-def _in_subject(workspace: Workspace, page: File, name: str, origin: Origin | None) -> Meaning | None:
+def _in_subject(workspace: Workspace, page: File, name: str, origin: Origin | None) -> Resolution | None:
     chain = workspace.chain(page.path)
     for path in chain.pages if chain else ():
         subject = workspace.files.read(path)
@@ -199,16 +199,16 @@ def _on_page(workspace: Workspace, page: File, name: str) -> Span | None:
     return next((span for region in regions for span in whole_words(page.string, name, *region)), None)
 
 
-def _word(name: str, word: Word, seen: Location) -> Meaning:
-    return Meaning(name, Rule.OCCURS, [seen], word=word, seen=seen)
+def _word(name: str, word: Word, seen: Location) -> Resolution:
+    return Resolution(name, Rule.OCCURS, [seen], word=word, seen=seen)
 
 
-def _reached(workspace: Workspace, name: str, rule: Rule, reached: Reached) -> Meaning:
+def _reached(workspace: Workspace, name: str, rule: Rule, reached: Reached) -> Resolution:
     if reached.declarations:
         return _declarations(workspace, name, rule, reached.declarations)
-    return Meaning(name, rule, [Location(path) for path in reached.module])
+    return Resolution(name, rule, [Location(path) for path in reached.module])
 
 
-def _declarations(workspace: Workspace, name: str, rule: Rule, found: Sequence[Declared]) -> Meaning:
+def _declarations(workspace: Workspace, name: str, rule: Rule, found: Sequence[Declared]) -> Resolution:
     found = [*found, *includes.bodies(workspace, found)]
-    return Meaning(name, rule, [each.location for each in found], found)
+    return Resolution(name, rule, [each.location for each in found], found)

@@ -20,7 +20,7 @@ _UNNECESSARY = ("stale-keyword", "duplicate-keyword")  # editors fade these out
 class _Known(NamedTuple):
     diagnostics: list[types.Diagnostic]
     setting: object  # what they depend on besides files
-    stamps: dict[str, int]
+    fingerprints: dict[str, int]
 
 
 class OpenFiles:
@@ -89,14 +89,20 @@ class OpenFiles:
         if workspace is None:
             return []
         known, setting = self._known.get(path), (workspace, workspace.settings, set(self._session.buffers))
-        stamp = workspace.files.stamp
-        if known and known.setting == setting and all(stamp(each) == was for each, was in known.stamps.items()):
+        fingerprint = workspace.files.fingerprint
+        if (
+            known
+            and known.setting == setting
+            and all(fingerprint(each) == was for each, was in known.fingerprints.items())
+        ):
             return known.diagnostics
-        workspace.look_again()
+        workspace.new_revision()
         found, severity = page_findings(workspace, path), workspace.settings.severity
         diagnostics = [diagnostic(self._server, shown.finding, severity) for shown in folded(found)]
         if path in self._session.buffers:
-            self._known[path] = _Known(diagnostics, setting, {each: stamp(each) for each in workspace.files.touched})
+            self._known[path] = _Known(
+                diagnostics, setting, {each: fingerprint(each) for each in workspace.files.touched}
+            )
         return diagnostics
 
 

@@ -121,7 +121,7 @@ class Server(LanguageServer):
             work()
 
     def _afresh(self, work: Callable[[], T]) -> T:
-        self.session.look_again()
+        self.session.new_revision()
         return work()
 
     def _listener(self, root: str) -> Listener:

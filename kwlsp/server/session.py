@@ -100,9 +100,9 @@ class Session:
     def location(self, location: Location) -> types.Location:
         return types.Location(self.uri(location.path), self.range(location))
 
-    def look_again(self) -> None:
+    def new_revision(self) -> None:
         for workspace in self.workspaces.values():
-            workspace.look_again()
+            workspace.new_revision()
 
     def open(self, uri: str, version: int, string: str) -> None:
         path = self.path(uri)

@@ -10,7 +10,7 @@ from lsprotocol import types
 
 from kwlsp.base import paths
 from kwlsp.base.settings import Settings
-from kwlsp.diagnostics.check_pages import survey_book
+from kwlsp.diagnostics.check_pages import check_book
 from kwlsp.diagnostics.engine import enabled
 from kwlsp.diagnostics.grouping import folded
 from kwlsp.diagnostics.model import Finding
@@ -136,7 +136,7 @@ def _results(wanted: dict[Workspace, Settings]) -> dict[str, _Result]:
     results = {}
     for workspace, settings in sorted(wanted.items(), key=lambda pair: len(pair[0].root)):  # the innermost wins
         with contextlib.suppress(PoolClosedError):  # its folder was removed
-            found = survey_book(workspace, enabled(settings.severity)).findings
+            found = check_book(workspace, enabled(settings.severity)).findings
             for path, group in groupby(found, lambda finding: finding.location.path):
                 shown = [each.finding._replace(fix=None, basis=0) for each in folded(list(group))]
                 results[path] = _Result(result_id((shown, settings.severity)), shown, settings)

@@ -10,7 +10,7 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from kwlsp.base.text import Span, new
+from kwlsp.base.text import Span
 
 _NAME = r"(?:operator\b\s*+(?:\(\s*+\))?[^(]*+|~?[\w$]++(?:\s*+<\s*+>)?)"
 _TOKEN = re.compile(
@@ -100,11 +100,11 @@ def _words(head: str) -> tuple[list[_Word], list[Span], str]:
         whole, text, call = token.groups()
         if text:
             text = "template<" if text.startswith(("template<", "template <")) else text
-            words.append(new(_Word, (text, new(Span, token.span(1)), bool(call))))
+            words.append(_Word(text, Span._make(token.span(1)), bool(call)))
         elif whole in "=:,[(-":
             return words, marks, whole
         elif whole[0] != '"':
-            marks.append(new(Span, (at - 1, at)))
+            marks.append(Span(at - 1, at))
     return words, marks, ""
 
 

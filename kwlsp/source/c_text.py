@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from kwlsp.base.text import Span, new
+from kwlsp.base.text import Span
 from kwlsp.source.model import Declaration, Import, Kind, Role
 
 _COMMENT = r"//(?:[^\n\\]++|\\.?)*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
@@ -24,7 +24,7 @@ def includes(string: str) -> list[Import]:
     for include in _INCLUDE.finditer(string):
         before = string[max(0, include.start() - 80) : include.start()]
         if not before.rpartition("\n")[2].strip():
-            found.append(new(Import, (include[1], "*", "", new(Span, include.span(1)))))
+            found.append(Import(include[1], "*", "", Span._make(include.span(1))))
     return found
 
 
@@ -43,7 +43,7 @@ def without_prose(code: str) -> str:
 def directives(bare: str) -> Iterator[tuple[Span, str, str]]:
     """Each preprocessor line of code without prose: where it is, its keyword, and the rest."""
     for found in _DIRECTIVE.finditer(f"\n{bare}"):
-        yield new(Span, (found.start(1) - 1, found.end() - 1)), found[2], found[3]
+        yield Span(found.start(1) - 1, found.end() - 1), found[2], found[3]
 
 
 def macros(bare: str, string: str) -> Iterator[tuple[Declaration, Span]]:

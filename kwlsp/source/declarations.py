@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from kwlsp.base.text import Span, new
+from kwlsp.base.text import Span
 from kwlsp.source.chains import chain, type_names
 from kwlsp.source.languages import Language
-from kwlsp.source.model import TYPES, Declaration, Form, Kind, Reach
+from kwlsp.source.model import TYPES, Declaration, Form, Kind, Visibility
 from kwlsp.source.syntax import Match, bound, span_of
 
 if TYPE_CHECKING:
@@ -42,12 +42,12 @@ class _Frame(NamedTuple):
     end: int
     kind: Kind
     scope: tuple[str, ...]
-    reach: Reach
+    visibility: Visibility
 
 
 def declared(matches: list[Match], string: str, code: str, language: Language) -> list[tuple[Declaration, Parts]]:
     """The declarations among `matches`. `code` is the form of `string` that was parsed."""
-    frames = [_Frame(len(code) + 1, Kind.NAMESPACE, (), Reach.ANYWHERE)]
+    frames = [_Frame(len(code) + 1, Kind.NAMESPACE, (), Visibility.ANYWHERE)]
     found: list[tuple[Declaration, Parts]] = []
     assigned = set()
     wrapper = Span(0, 0)
@@ -65,14 +65,14 @@ def declared(matches: list[Match], string: str, code: str, language: Language) -
             frames.append(_nameless(capture, extent, match, frames[-1], string))
             continue
         for declaration in _declarations(captured, extent, match, frames, string, code, language):
-            name, kind, scope, _, _, form, reach = declaration
+            name, kind, scope, _, _, form, visibility = declaration
             if kind in _VALUES:
                 if (scope, name, form) in assigned:
                     continue
                 assigned.add((scope, name, form))
             elif form is _BODY and not (kind is Kind.ALIAS and language.family == "c"):
-                inner = Reach.FUNCTION if kind in CALLABLES or kind is Kind.MACRO else reach
-                frames.append(new(_Frame, (extent.end, kind, (*scope, name), inner)))
+                inner = Visibility.FUNCTION if kind in CALLABLES or kind is Kind.MACRO else visibility
+                frames.append(_Frame(extent.end, kind, (*scope, name), inner))
             found.append((declaration, _parts(extent, match)))
     return _without_rebound_methods(found) if language.family in ("python", "javascript") else found
 
@@ -85,12 +85,12 @@ def _without_rebound_methods(found: list[tuple[Declaration, Parts]]) -> list[tup
 
 def _parts(extent: Span, match: Match) -> Parts:
     nodes = match.nodes
-    head = new(Span, (extent.start, nodes["body"].start_byte)) if "body" in nodes else extent
+    head = Span(extent.start, nodes["body"].start_byte) if "body" in nodes else extent
     bases = None
     if "bases" in nodes or "more_bases" in nodes:
         first, last = match.span("bases"), match.span("more_bases")
         bases = Span(first.start, last.end) if first and last else first or last
-    return new(Parts, (head, match.span("type"), bases))
+    return Parts(head, match.span("type"), bases)
 
 
 def _in_order(matches: list[Match]) -> list[tuple[Span, str, Match]]:
@@ -107,13 +107,13 @@ def _in_order(matches: list[Match]) -> list[tuple[Span, str, Match]]:
 
 def _nameless(capture: str, extent: Span, match: Match, around: _Frame, string: str) -> _Frame:
     if capture == "closure":
-        return _Frame(extent.end, Kind.FUNCTION, around.scope, Reach.FUNCTION)
+        return _Frame(extent.end, Kind.FUNCTION, around.scope, Visibility.FUNCTION)
     if capture == "scope":
         name = _last_type_name(span_of(match.nodes["name"]).of(string))
-        return _Frame(extent.end, Kind.STRUCT, around.scope + name, around.reach)
+        return _Frame(extent.end, Kind.STRUCT, around.scope + name, around.visibility)
     if capture == "namespace":
-        return _Frame(extent.end, Kind.NAMESPACE, around.scope, max(around.reach, Reach.FILE))
-    return _Frame(extent.end, Kind(capture), around.scope, around.reach)
+        return _Frame(extent.end, Kind.NAMESPACE, around.scope, max(around.visibility, Visibility.FILE))
+    return _Frame(extent.end, Kind(capture), around.scope, around.visibility)
 
 
 def _declarations(
@@ -126,7 +126,7 @@ def _declarations(
         if wrapper == "attribute" or "owned" in match.settings:
             owner = next((frame for frame in reversed(frames) if frame.kind in TYPES), None)
             if owner and (wrapper != "attribute" or _is_on_self(span, code, language)):
-                yield Declaration(name, Kind.FIELD, owner.scope, span, extent, Form.BODY, owner.reach)
+                yield Declaration(name, Kind.FIELD, owner.scope, span, extent, Form.BODY, owner.visibility)
             continue
         if kind in _VALUES and not _is_kept(kind, name, around):
             continue
@@ -135,7 +135,7 @@ def _declarations(
         elif receiver := match.span("receiver"):
             around = around._replace(kind=Kind.STRUCT, scope=_last_type_name(receiver.of(string)))
         kind = _refined(kind, name, before, match, around, string, language)
-        yield new(Declaration, (name, kind, around.scope, span, extent, _form(kind, before, match), around.reach))
+        yield Declaration(name, kind, around.scope, span, extent, _form(kind, before, match), around.visibility)
 
 
 def _is_on_self(span: Span, code: str, language: Language) -> bool:
@@ -161,7 +161,7 @@ def _placed_in_c(span: Span, name: str, before: str, frames: list[_Frame], strin
         is_type = qualifier and (not qualifier[-1].islower() or name.lstrip("~") == qualifier[-1])
         return around._replace(scope=around.scope + qualifier, kind=Kind.CLASS if is_type else around.kind)
     if "static" in words and around.kind is Kind.NAMESPACE:
-        return around._replace(reach=max(around.reach, Reach.FILE))
+        return around._replace(visibility=max(around.visibility, Visibility.FILE))
     return around
 
 

@@ -34,7 +34,7 @@ class Form(IntEnum):
     FORWARD = 2  # a type named without its body
 
 
-class Reach(IntEnum):
+class Visibility(IntEnum):
     """From where a declaration can be named."""
 
     ANYWHERE = 0
@@ -49,7 +49,7 @@ class Declaration(NamedTuple):
     span: Span  # the name
     extent: Span  # the whole declaration, body included
     form: Form = Form.BODY
-    reach: Reach = Reach.ANYWHERE
+    visibility: Visibility = Visibility.ANYWHERE
 
 
 class Import(NamedTuple):

@@ -13,7 +13,7 @@ from itertools import accumulate, repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from kwlsp.base.text import Span, new
+from kwlsp.base.text import Span
 from kwlsp.source.languages import Language
 
 if TYPE_CHECKING:
@@ -80,7 +80,7 @@ class Tree:
             self.root = None
             return []
         return [
-            new(Match, ({capture: nodes[0] for capture, nodes in captures.items()}, settings[pattern]))
+            Match({capture: nodes[0] for capture, nodes in captures.items()}, settings[pattern])
             for pattern, captures in found
         ]
 
@@ -93,7 +93,7 @@ def to_ascii(string: str) -> str:
 
 
 def span_of(node: Node) -> Span:
-    return new(Span, node.byte_range)
+    return Span._make(node.byte_range)
 
 
 def bound(pattern: Node) -> Iterator[tuple[Node, str]]:

@@ -41,7 +41,7 @@ class Binding(NamedTuple):
     type: str  # as written, with a `*` for a pointer; empty if unknown
 
 
-class Meaning(NamedTuple):
+class _Interpretation(NamedTuple):
     role: Role
     qualifier: tuple[str, ...] = ()
 
@@ -63,23 +63,23 @@ class Reading:
         self._language = language
         self._bindings: dict[tuple[str, Span], list[Binding]] = {}
 
-    def meaning(self, span: Span, context: Context) -> Meaning:
+    def meaning(self, span: Span, context: Context) -> _Interpretation:
         if len(self._code) > syntax.MAX_CHARACTERS:
-            return Meaning(Role.MEMBER)  # nothing is known, so nothing is looked up
+            return _Interpretation(Role.MEMBER)  # nothing is known, so nothing is looked up
         matches = self._matches(span)
         if role := self._marked(span, matches):
-            return Meaning(role)
+            return _Interpretation(role)
         if self._tree.root is None:
-            return Meaning(Role.MEMBER)
+            return _Interpretation(Role.MEMBER)
         if context.declares(span):
-            return Meaning(Role.NAME)
+            return _Interpretation(Role.NAME)
         if links := self._chain(span):
             return self._qualified(links, context)
         if self._is_keyword(span):
-            return Meaning(Role.KEYWORD)
+            return _Interpretation(Role.KEYWORD)
         if any(match.span("label") == span for match in matches):
-            return Meaning(Role.MEMBER)
-        return Meaning(Role.LOCAL if self._binding(span, matches, context) else Role.NAME)
+            return _Interpretation(Role.MEMBER)
+        return _Interpretation(Role.LOCAL if self._binding(span, matches, context) else Role.NAME)
 
     def _matches(self, span: Span) -> list[Match]:
         return self._tree.matches("uses", span) if span.start < span.end else []
@@ -116,37 +116,41 @@ class Reading:
             return True
         return not (self._bare[link.at - 2].isspace() and self._bare[link.at + 1 : link.at + 2].isspace())
 
-    def _qualified(self, links: list[Link], context: Context) -> Meaning:
+    def _qualified(self, links: list[Link], context: Context) -> _Interpretation:
         words = tuple(link.operand.of(self._string) for link in links)
         operators = {link.operator for link in links}
         first = links[0].operand
         if words[0] in self._language.selves and context.owner:
             if len(links) == 1:
-                return Meaning(Role.NAME, context.owner)
+                return _Interpretation(Role.NAME, context.owner)
             return self._member_of(context.field_type(words[1]) if len(links) == 2 else "", links[-1], context)
         binding = self._binding(first, self._matches(first), context) if words[0] else None
         if operators == {"::"} and not binding:
             is_global = words[0] or not self._bare.endswith((")", ">"), 0, links[0].at - 1)
-            return Meaning(Role.NAME, tuple(filter(None, words))) if is_global else Meaning(Role.MEMBER)
+            return _Interpretation(Role.NAME, tuple(filter(None, words))) if is_global else _Interpretation(Role.MEMBER)
         if len(links) == 1 and words[0] and operators != {"::"}:
             written = binding.type if binding else context.field_type(words[0])
             if written or binding:
                 return self._member_of(written, links[0], context)
         is_path = self._language.separator == "." and words[0].isidentifier() and not binding
-        return Meaning(Role.NAME, words) if is_path and not self._is_keyword(first) else Meaning(Role.MEMBER)
+        return (
+            _Interpretation(Role.NAME, words)
+            if is_path and not self._is_keyword(first)
+            else _Interpretation(Role.MEMBER)
+        )
 
-    def _member_of(self, written: str, link: Link, context: Context) -> Meaning:
+    def _member_of(self, written: str, link: Link, context: Context) -> _Interpretation:
         held = _HOLDER.match(written[:500])
         if held and (link.operator == "->" or self._language.family != "c"):
             written = held[1]
         elif link.operator == "->" and "*" not in written:
-            return Meaning(Role.MEMBER)
+            return _Interpretation(Role.MEMBER)
         names = type_names(written.replace('"', "").replace("'", " "))
         if len(names) != 1 or names[0][-1] in _INFERRED or written.rstrip().endswith("[]"):
-            return Meaning(Role.MEMBER)
+            return _Interpretation(Role.MEMBER)
         if self._local(names[0][0], link.operand, self._matches(link.operand), context):  # a template parameter
-            return Meaning(Role.MEMBER)
-        return Meaning(Role.NAME, names[0])
+            return _Interpretation(Role.MEMBER)
+        return _Interpretation(Role.NAME, names[0])
 
     def _is_keyword(self, span: Span) -> bool:
         word = span.of(self._code)

@@ -11,7 +11,7 @@ from operator import attrgetter
 from typing import Any, TypeVar, TypeVarTuple
 
 from kwlsp.base import paths
-from kwlsp.base.text import Location, Span, Text, new, normalize, text_of
+from kwlsp.base.text import Location, Span, Text, normalize, text_of
 
 T = TypeVar("T")
 Ts = TypeVarTuple("Ts")
@@ -22,7 +22,7 @@ _CACHED_CHARACTERS = 1_500_000  # a parsed file takes some 30 times its length i
 _CACHED_AT_LEAST = 4
 _OVERHEAD = 1000  # what even an empty file counts for
 _TICK_NS = 12_000_000  # file times move in ticks: a second write within one leaves them as they were
-_STAMPED = attrgetter("st_size", "st_mtime_ns", "st_ctime_ns", "st_ino")
+_FINGERPRINTED = attrgetter("st_size", "st_mtime_ns", "st_ctime_ns", "st_ino")
 _OPEN = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
 
@@ -43,10 +43,10 @@ class UnreadableError(Exception):
 class File(Text):
     """One version of one file, with whatever has been parsed from it."""
 
-    def __init__(self, path: str, string: str, stamp: int) -> None:
+    def __init__(self, path: str, string: str, fingerprint: int) -> None:
         super().__init__(string)
         self.path = path
-        self.stamp = stamp
+        self.fingerprint = fingerprint
         self._parsed: dict[object, Any] = {}
 
     def parsed(self, parse: Callable[["File", *Ts], T], *given: *Ts) -> T:
@@ -62,11 +62,11 @@ class File(Text):
         self._parsed = {}
 
     def locate(self, span: Span) -> Location:
-        return new(Location, (self.path, self.point(span.start), self.point(span.end)))
+        return Location(self.path, self.point(span.start), self.point(span.end))
 
 
 class Files:
-    """Looks at each path once between two calls of `look_again`, so one answer sees one state. Not thread-safe."""
+    """Looks at each path once between two calls of `new_revision`, so one answer sees one state. Not thread-safe."""
 
     def __init__(self, boundary: Iterable[str], beside: "Files | None" = None) -> None:
         """It shares the folders' listings with `beside`, which another thread may use."""
@@ -74,22 +74,22 @@ class Files:
         self._prefixes = tuple(folder.rstrip("/") + "/" for folder in self.boundary)
         self._real_boundary = [paths.real(folder) for folder in self.boundary]
         self.buffers: dict[str, File] = {}
-        # What was asked since `look_again`: a file's content as PATH, what is there as ?PATH, a listing as PATH/.
+        # What was asked since `new_revision`: a file's content as PATH, what is there as ?PATH, a listing as PATH/.
         self.touched: set[str] = set()
-        self.followed_symlink = False  # since `look_again`
+        self.followed_symlink = False  # since `new_revision`
         self._symlinks: dict[str, str] = {}  # those that were followed, and where to
         self._cache: OrderedDict[str, File] = OrderedDict()
         self._cached_characters = 0
         self._listings: dict[str, tuple[int, dict[str, Node], dict[str, Any]]] = beside._listings if beside else {}
         self._listed: dict[str, dict[str, Node]] = {}
-        self._stamps: dict[str, int] = {}
+        self._fingerprints: dict[str, int] = {}
         self._edits = 0
 
-    def look_again(self) -> None:
+    def new_revision(self) -> None:
         self.touched = set()
         self.followed_symlink = False
         self._listed.clear()
-        self._stamps.clear()
+        self._fingerprints.clear()
 
     def open(self, path: str, string: str) -> None:
         self._edits += 1
@@ -166,13 +166,13 @@ class Files:
         if buffer := self.buffers.get(path):
             return buffer
         file = self._cache.get(path)
-        if file and self._node(path) is FILE and file.stamp == self.stamp(path):
+        if file and self._node(path) is FILE and file.fingerprint == self.fingerprint(path):
             self._cache.move_to_end(path)
             return file
         string = text_of(self.data(path))
         if string is None:
             raise UnreadableError("it is binary")
-        return self._keep(File(path, string, self._stamps[path]))
+        return self._keep(File(path, string, self._fingerprints[path]))
 
     def data(self, path: str, most: int = LARGEST) -> bytes:
         """The first `most` bytes on the disk."""
@@ -188,9 +188,9 @@ class Files:
                     raise UnreadableError("it is not a regular file")
                 if status.st_size > LARGEST:
                     raise UnreadableError(f"it is {status.st_size / 2**20:,.1f} MB, and the limit is 32 MB")
-                stamp = _stamp(path) if os.name == "nt" else _stamp_of(status)
-                if self._stamps.setdefault(path, stamp) != stamp:
-                    self._stamps[path] = _unique()  # it changed between two looks
+                fingerprint = _fingerprint(path) if os.name == "nt" else _fingerprint_of(status)
+                if self._fingerprints.setdefault(path, fingerprint) != fingerprint:
+                    self._fingerprints[path] = _unique()  # it changed between two looks
                 return _read(descriptor, min(most, status.st_size))
             finally:
                 os.close(descriptor)
@@ -204,24 +204,24 @@ class Files:
         except OSError:
             return 0
 
-    def stamp(self, path: str) -> int:
+    def fingerprint(self, path: str) -> int:
         """A number that changes whenever the answers about a member of `touched` may."""
         if buffer := self.buffers.get(path):
-            return buffer.stamp
-        stamp = self._stamps.get(path)
-        if stamp is None:
+            return buffer.fingerprint
+        fingerprint = self._fingerprints.get(path)
+        if fingerprint is None:
             if path[0] == "?":
                 return int(self._node(path[1:]) or 0)
             if path[-1] == "/":
-                stamp = self._derived(path[:-1], "/", lambda: self._listing_stamp(path[:-1]))
+                fingerprint = self._derived(path[:-1], "/", lambda: self._listing_fingerprint(path[:-1]))
             else:
                 node = self._node(path)
-                stamp = _stamp(path) if node is FILE else int(node or 0)
-            self._stamps[path] = stamp
-        return stamp
+                fingerprint = _fingerprint(path) if node is FILE else int(node or 0)
+            self._fingerprints[path] = fingerprint
+        return fingerprint
 
     def listed(self) -> list[str]:
-        """The listings behind all answers since `look_again`, named as in `touched`."""
+        """The listings behind all answers since `new_revision`, named as in `touched`."""
         return [folder + "/" for folder in self._listed]
 
     def with_aliases(self, changed: Collection[str]) -> set[str]:
@@ -235,7 +235,7 @@ class Files:
     def _names(self, folder: str) -> list[str]:
         return self._derived(folder, "//", lambda: sorted(self._listing(folder)))
 
-    def _listing_stamp(self, folder: str) -> int:
+    def _listing_fingerprint(self, folder: str) -> int:
         names = self._names(folder)
         return digest("/".join([*names, bytes(map(self._listing(folder).__getitem__, names)).decode()]))
 
@@ -272,10 +272,10 @@ class Files:
             listing = {}
             # No system opens a longer path, and the recursion stays shallow.
             if folder.count("/") < 200 and self.inside(folder) and self._node(folder) is Node.FOLDER:
-                stamp = _stamp(folder)
+                fingerprint = _fingerprint(folder)
                 known = self._listings.get(folder)
-                if not known or known[0] != stamp:
-                    known = self._listings[folder] = stamp, _list_folder(folder), {}
+                if not known or known[0] != fingerprint:
+                    known = self._listings[folder] = fingerprint, _list_folder(folder), {}
                 listing = known[1]
             self._listed[folder] = listing
         return listing
@@ -300,10 +300,10 @@ def digest(string: str) -> int:
     return int.from_bytes(blake2b(string.encode("utf-8", "surrogatepass"), digest_size=8).digest()) >> 1
 
 
-def disk_stamps(files: list[str]) -> tuple[int, ...]:
-    """The stamps of regular files, only to compare with earlier ones. A warm `check` asks for 100,000."""
+def disk_fingerprints(files: list[str]) -> tuple[int, ...]:
+    """The fingerprints of regular files, only to compare with earlier ones. A warm `check` asks for 100,000."""
     try:
-        return tuple(map(abs, map(hash, map(_STAMPED, map(os.stat, files)))))
+        return tuple(map(abs, map(hash, map(_FINGERPRINTED, map(os.stat, files)))))
     except OSError:
         return (_unique(),)
 
@@ -317,22 +317,22 @@ def _list_folder(folder: str) -> dict[str, Node]:
         return {}
 
 
-def _stamp_of(status: os.stat_result) -> int:
+def _fingerprint_of(status: os.stat_result) -> int:
     changed, modified = status.st_ctime_ns, status.st_mtime_ns
     if 0 <= time.time_ns() - (changed if changed > modified else modified) < _TICK_NS:
         return _unique()
-    return abs(hash(_STAMPED(status)))
+    return abs(hash(_FINGERPRINTED(status)))
 
 
-def _stamp(path: str) -> int:
+def _fingerprint(path: str) -> int:
     try:
-        return _stamp_of(os.stat(path))
+        return _fingerprint_of(os.stat(path))
     except OSError:
         return _unique()
 
 
 def _unique() -> int:
-    """The stamp of what cannot be trusted: it equals no other."""
+    """The fingerprint of what cannot be trusted: it equals no other."""
     return int.from_bytes(os.urandom(7))
 
 

@@ -9,13 +9,13 @@ from kwlsp.base.text import Location, Span
 from kwlsp.index.queries import Placed, Queries
 from kwlsp.pages.reader import Origin, Reader
 from kwlsp.source.languages import language_of
-from kwlsp.source.model import Declaration, Form, Import, Kind, Reach
+from kwlsp.source.model import Declaration, Form, Import, Kind, Visibility
 from kwlsp.source.modules import module_scope
 
 if TYPE_CHECKING:
     from kwlsp.source.declarations import Parts
 
-_KINDS, _FORMS, _REACHES = {kind.value: kind for kind in Kind}, list(Form), list(Reach)  # quicker than a call
+_KINDS, _FORMS, _VISIBILITIES = {kind.value: kind for kind in Kind}, list(Form), list(Visibility)  # quicker than a call
 _OPERATORS = "+-*/%^&|~!=<>,()[]"  # `operator==` may be written with spaces
 
 
@@ -26,7 +26,7 @@ class Declared(NamedTuple):
     kind: Kind
     scope: tuple[str, ...]
     form: Form
-    reach: Reach
+    visibility: Visibility
     location: Location  # of its name
     origin: str  # the source file; `location` is in its embedded copy if it is missing
     head: Span  # in the origin's text, up to its body
@@ -50,34 +50,34 @@ class Outlines:
         self._queries = queries
         self._indexed = lru_cache(maxsize=256)(queries.indexed)
 
-    def look_again(self) -> None:
+    def new_revision(self) -> None:
         self._indexed.cache_clear()
 
-    def named(self, holder: str, name: str) -> list[Declared]:
-        if self._fresh(holder):
-            return [from_index(placed) for placed in self._queries.declared(name, holder)]
-        origin = self._reader.held(holder)
+    def named(self, source_path: str, name: str) -> list[Declared]:
+        if self._fresh(source_path):
+            return [from_index(placed) for placed in self._queries.declared(name, source_path)]
+        origin = self._reader.source_of(source_path)
         if not origin or not origin.source or name.partition(" ")[0].rstrip(_OPERATORS) not in origin.string:
             return []
         return [_declared(origin, found, origin.source.parts(found)) for found in origin.source.named(name)]
 
-    def imports(self, holder: str) -> list[Import]:
+    def imports(self, source_path: str) -> list[Import]:
         """Their spans are empty if they come from the index."""
-        if indexed := self._fresh(holder):
+        if indexed := self._fresh(source_path):
             return [Import(module, member, name, Span(0, 0)) for module, member, name in json.loads(indexed[2])]
-        origin = self._reader.held(holder)
+        origin = self._reader.source_of(source_path)
         return origin.source.imports if origin and origin.source else []
 
-    def origin_path(self, holder: str) -> str:
-        """The source file that `holder` is, or has a copy of."""
-        chain = self._reader.chain(holder)
-        return chain.subject if chain and chain.subject else holder
+    def origin_path(self, source_path: str) -> str:
+        """The source file that `source_path` is, or has a copy of."""
+        chain = self._reader.chain(source_path)
+        return chain.subject if chain and chain.subject else source_path
 
     def signature_and_doc(self, found: Declared) -> tuple[str, str]:
         """Read from the file as it is now."""
         from kwlsp.source import docs
 
-        origin, current = self._reader.held(found.location.path), self.named(found.location.path, found.name)
+        origin, current = self._reader.source_of(found.location.path), self.named(found.location.path, found.name)
         now = found if found in current else next((each for each in current if each.scope == found.scope), None)
         if not origin or not origin.language or not now:
             return found.name, ""
@@ -85,9 +85,9 @@ class Outlines:
         signature = docs.signature(origin.string, now.head, declaration, origin.language)
         return signature, docs.doc(origin.string, now.head, origin.language)
 
-    def _fresh(self, holder: str) -> tuple[int, str, str] | None:
-        indexed = self._indexed(holder)
-        return indexed if indexed and indexed[0] == self._reader.files.stamp(holder) else None
+    def _fresh(self, source_path: str) -> tuple[int, str, str] | None:
+        indexed = self._indexed(source_path)
+        return indexed if indexed and indexed[0] == self._reader.files.fingerprint(source_path) else None
 
 
 def container(origin: str, scope: tuple[str, ...], root: str) -> str:
@@ -109,7 +109,7 @@ def from_index(placed: Placed) -> Declared:
         _KINDS[row.kind],
         placed.scope,
         _FORMS[row.form],
-        _REACHES[row.reach],
+        _VISIBILITIES[row.visibility],
         placed.location,
         placed.origin,
         Span(row.head_start, row.head_end),
@@ -120,4 +120,4 @@ def from_index(placed: Placed) -> Declared:
 def _declared(origin: Origin, found: Declaration, parts: "Parts") -> Declared:
     head, _, bases = parts
     where = origin.locate(found.span), origin.path, head, bases.of(origin.string) if bases else ""
-    return Declared(found.name, found.kind, found.scope, found.form, found.reach, *where)
+    return Declared(found.name, found.kind, found.scope, found.form, found.visibility, *where)

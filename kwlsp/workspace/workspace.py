@@ -33,7 +33,7 @@ class Workspace(Reader):
         self.outlines = Outlines(self, self.queries)
         self._excluded = exclusion(root, self.settings.exclude)
         self._remembered: dict[Hashable, Any] = {}
-        self._chain_stamps: dict[str, int] = {}
+        self._chain_fingerprints: dict[str, int] = {}
         self._weight = 0
         self._generation = 0
 
@@ -43,16 +43,16 @@ class Workspace(Reader):
     def __exit__(self, *_: object) -> None:
         self.index.close()
 
-    def look_again(self) -> None:
-        super().look_again()
-        self.outlines.look_again()
+    def new_revision(self) -> None:
+        super().new_revision()
+        self.outlines.new_revision()
         if self._generation != self.index.generation or self._weight > _REMEMBERED:
             self._generation = self.index.generation
             self._remembered.clear()
             self._weight = 0
 
     def remember(self, key: Hashable, work: Callable[[], T], weight: int | Callable[[T], int] = 1) -> T:
-        """`work()`, kept until something changes on disk. For what depends on too many files to check their stamps."""
+        """Cache `work()` until something changes on disk, for a result that depends on too many files to check."""
         if key not in self._remembered:
             self._remembered[key] = work()
             self._weight += weight(self._remembered[key]) if callable(weight) else weight
@@ -61,7 +61,7 @@ class Workspace(Reader):
 
     def changed(self, changes: Changes) -> bool:
         """Take in what a watcher saw. False if it is of no concern, like a growing log file."""
-        self.look_again()
+        self.new_revision()
         edited = [path for path in changes.edited if self._concerns(path)]
         moved = [path for path in changes.moved if self.files.inside(path) and not in_skipped(path, self.root)]
         if changes == Changes():
@@ -85,16 +85,18 @@ class Workspace(Reader):
         ranked = sorted(found, key=lambda path: (paths.distance(path, near), path))
         return next(filter(self.files.is_file, ranked), None)
 
-    def docs_page(self, holder: str, near: str | None = None) -> str | None:
+    def docs_page(self, source_path: str, near: str | None = None) -> str | None:
         """A source's own docs page. Until the index has it, it is looked for in the book of the page `near`."""
-        if self.chain(holder):
-            return holder
+        if self.chain(source_path):
+            return source_path
         chain = self.chain(near) if near else None
-        pages = self.queries.keyword_files(holder)
+        pages = self.queries.keyword_files(source_path)
         if chain:
-            pages.append(paths.join(chain.book, paths.relative(holder, paths.parent(chain.book)) + KEYWORDS_SUFFIX))
+            pages.append(
+                paths.join(chain.book, paths.relative(source_path, paths.parent(chain.book)) + KEYWORDS_SUFFIX)
+            )
         chains = (self.chain(page) for page in pages)
-        own = (each.docs_page for each in chains if each and each.docs_page and each.subject == holder)
+        own = (each.docs_page for each in chains if each and each.docs_page and each.subject == source_path)
         return next(filter(self.files.is_file, own), None)
 
     def tree_around(self, path: str) -> Tree:
@@ -113,8 +115,11 @@ class Workspace(Reader):
         """The files in the chains of the open pages that have changed since the last poll."""
         chains = filter(None, map(self.chain, self.files.buffers))
         wanted = (path for each in chains for path in (each.origin, each.docs_page, *each.pages) if path)
-        before, self._chain_stamps = self._chain_stamps, {path: self.files.stamp(path) for path in wanted}
-        return [path for path, stamp in self._chain_stamps.items() if before.get(path) != stamp]
+        before, self._chain_fingerprints = (
+            self._chain_fingerprints,
+            {path: self.files.fingerprint(path) for path in wanted},
+        )
+        return [path for path, fingerprint in self._chain_fingerprints.items() if before.get(path) != fingerprint]
 
 
 def bounds(root: str, others: Iterable[str] = ()) -> Bounds:

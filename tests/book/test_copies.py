@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kwlsp.book.copies import as_meant, find_copy, only_copy
+from kwlsp.book.copies import blank_copy, find_copy, only_copy
 from kwlsp.markdown.document import parse
 from tests.markdown.strategies import texts
 
@@ -74,7 +74,7 @@ def test_a_page_reads_as_meant_whatever_it_embeds(subject):
     for known in (subject, None):
         copy = find_copy(string, known)
         assert copy.content.of(string) == f"{subject}\n"
-        meant = as_meant(string, copy)
+        meant = blank_copy(string, copy)
         assert [len(line) for line in meant.split("\n")] == [len(line) for line in string.split("\n")]
         assert [link.target for link in parse(meant).links] == ["real.md"]
 

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from kwlsp.diagnostics.fixing import fix_all
-from tests.diagnostics.book import DOCS, PAGE, Book, survey
+from tests.diagnostics.book import DOCS, PAGE, Book, check_book
 
 FAULTS = "[a](Op.py_docs.md) [b](gone.md) â†’"
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX file names and modes")
@@ -91,7 +91,9 @@ def test_paths(codes, book):
 
 @pytest.mark.parametrize("many_files", [0, 1000])
 def test_the_cache_follows_what_a_page_depends_on(codes, book, monkeypatch, many_files):
-    monkeypatch.setattr("kwlsp.index.indexer._MANY_FILES", many_files)  # from there on, workers compare stamps too
+    monkeypatch.setattr(
+        "kwlsp.index.indexer._MANY_FILES", many_files
+    )  # from there on, workers compare fingerprints too
     assert "broken-link" in codes()
     book.write("docs/lib/gone.md", "").replace("limit = 1", "", "lib/op.py").replace("Limit", "X", "lib/op.py")
     assert codes() == ["stale-keyword", "stale-keyword", "case-mismatch", "mojibake"]
@@ -164,7 +166,7 @@ def test_fix_keeps_the_mode_and_windows_1252(check, book):
 
 def test_fix_skips_a_file_that_changed_since_it_was_read(book):
     with book.fixture.workspace() as workspace:
-        found, edited = survey(workspace), "New\n" + book.read()
+        found, edited = check_book(workspace), "New\n" + book.read()
         book.write(PAGE, edited)
         assert list(fix_all(workspace, lambda: found, False).skipped.values()) == ["it changed since it was read"]
     assert book.read() == edited

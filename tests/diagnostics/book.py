@@ -1,7 +1,7 @@
 """A small sound book to break, and the checks without the command line."""
 
 from kwlsp.base.settings import SEVERITIES
-from kwlsp.diagnostics.check_pages import all_pages, survey_pages
+from kwlsp.diagnostics.check_pages import all_pages, check_pages
 from kwlsp.diagnostics.engine import findings
 from kwlsp.diagnostics.fixing import fix_all
 
@@ -53,10 +53,10 @@ class Book:
         return self.fixed(unsafe).partition("## Notes\n\n")[2].removesuffix("\n")
 
 
-def survey(workspace):
-    return survey_pages(workspace, CODES, all_pages(workspace), frozenset())
+def check_book(workspace):
+    return check_pages(workspace, CODES, all_pages(workspace), frozenset())
 
 
 def fix(fixture, unsafe):
     with fixture.workspace() as workspace:
-        return fix_all(workspace, lambda: survey(workspace), unsafe)
+        return fix_all(workspace, lambda: check_book(workspace), unsafe)

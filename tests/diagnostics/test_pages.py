@@ -4,7 +4,7 @@ import pytest
 
 from kwlsp.diagnostics.grouping import folded
 from kwlsp.diagnostics.rules.mojibake import repaired
-from tests.diagnostics.book import DOCS, PAGE, survey
+from tests.diagnostics.book import DOCS, PAGE, check_book
 from tests.fixture import Fixture
 from tests.page_templates import docs_page, keyword_page
 from tests.reference import reference
@@ -156,12 +156,12 @@ def test_a_file_shows_a_thousand(book):
 def test_no_dialect_has_a_false_alarm():
     for folder in filter(lambda each: each.is_dir(), reference("dialects").iterdir()):
         with Fixture(folder).workspace() as workspace:  # each is one file, without what it links to
-            assert {each.code for each in survey(workspace).findings} <= {"broken-link", "duplicate-keyword"}
+            assert {each.code for each in check_book(workspace).findings} <= {"broken-link", "duplicate-keyword"}
 
 
 def test_each_missing_page_of_a_sample_is_reported_once():
     with Fixture(reference("samples")).workspace() as workspace:
-        found = survey(workspace).findings
+        found = check_book(workspace).findings
     pages = {each.location.path for each in found}
     assert len(pages) == 5
     for page in pages:

@@ -5,7 +5,7 @@ from unittest.mock import patch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.diagnostics.book import fix, survey
+from tests.diagnostics.book import check_book, fix
 from tests.fixture import build
 from tests.page_templates import docs_page, keyword_page
 
@@ -49,7 +49,7 @@ def broken_book(folder, plan, unreadable):
 
 def found(fixture):
     with fixture.workspace() as workspace:
-        findings = survey(workspace).findings
+        findings = check_book(workspace).findings
         return Counter((workspace.relative(it.location.path), it.code, it.fix and it.fix.safe) for it in findings)
 
 

@@ -48,5 +48,5 @@ def test_they_follow_an_unsaved_source(make):
         page = workspace.files.read(fixture.path(PAGE))
         assert hints(workspace, page, Span(0, 10_000), {}).found[0].label == "struct · base.h:1"
         workspace.files.open(fixture.path("lib/base.h"), "\nclass Base {};")
-        workspace.look_again()
+        workspace.new_revision()
         assert hints(workspace, page, Span(0, 10_000), {}).found[0].label == "class · base.h:2"

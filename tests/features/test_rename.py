@@ -70,7 +70,7 @@ def test_links_that_the_index_has_not_seen(make):
         fixture.write("sub/NEW.MD", "[a](../a.md#old)")
         fixture.texts["open.md"] = "[open](a.md#old)"
         workspace.files.open(fixture.path("open.md"), fixture.texts["open.md"])
-        workspace.look_again()
+        workspace.new_revision()
         path, offset = fixture.at_cursor()
         assert edited(fixture, rename(workspace, workspace.files.read(path), offset, "New")) == {
             "a.md": "## New\n",

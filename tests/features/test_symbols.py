@@ -145,7 +145,7 @@ def test_buffers_win_over_the_disk_and_leave_no_trace(make):
         workspace.files.open(fixture.path("m.py"), "\nclass New: ...\n")
         page = fixture.path("docs/m.py_kw.md")
         workspace.files.open(page, fixture.texts["docs/m.py_kw.md"].replace("Oldish", "Newish"))
-        workspace.look_again()
+        workspace.new_revision()
         assert [(it.name, it.location.start.line) for it in symbols(workspace, "")] == [("New", 1), ("Newish", 12)]
     with fixture.workspace() as workspace:
         assert names(symbols(workspace, "")) == ["Old", "Oldish"]

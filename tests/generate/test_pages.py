@@ -14,7 +14,7 @@ from kwlsp.base.settings import SEVERITIES
 from kwlsp.generate import folder_pages
 from kwlsp.generate.comments import comment_blocks
 from kwlsp.markdown.document import parse
-from kwlsp.resolve import names as meaning
+from kwlsp.resolve import names
 from tests.generate.books import SHOP, contents, read
 from tests.reference import PROJECT
 
@@ -126,7 +126,7 @@ def assert_read_back(fixture, book="docs"):
                 docs = read(fixture, f"{book}/{name.removesuffix('_kw.md')}_docs.md")
                 for entry in keywords.entries:
                     if entry.kind not in ("import", "include", "heading"):
-                        found = meaning.of_entry(workspace, page, entry).locations
+                        found = names.of_entry(workspace, page, entry).locations
                         assert any(it.path == subject and f"#L{it.start.line + 1})" in docs for it in found), entry
 
 

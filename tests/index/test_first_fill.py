@@ -39,7 +39,7 @@ def rebuilt(fixture, monkeypatch, tmp_path):
 
 
 def words(workspace):
-    return [name for _, _, name in workspace.queries.catalog().matches("A") if name != "Gauge"]
+    return [name for _, _, name in workspace.queries.symbol_table().matches("A") if name != "Gauge"]
 
 
 def test_names_come_first_and_are_graded_later(fixture, monkeypatch, tmp_path):

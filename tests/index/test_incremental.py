@@ -109,7 +109,7 @@ class Machine(RuleBasedStateMachine):
     def equals_a_rebuilt_index(self):
         self.share_buffers(self.workspace)
         assert self.workspace.index._background.wait(PATIENCE)
-        self.workspace.look_again()
+        self.workspace.new_revision()
         shutil.rmtree(self.scratch / "fresh", ignore_errors=True)
         with self.opened("fresh") as fresh:
             fresh.index.need(DECLARATIONS, LINKS)
@@ -137,9 +137,9 @@ def test_a_link_with_a_nul_costs_no_other_link(make):
         assert fixture.path("docs/notes.md") in workspace.queries.linking(fixture.path("a.py"))
 
 
-def test_stamps_that_workers_compare_show_each_change(make, monkeypatch):
+def test_fingerprints_that_workers_compare_show_each_change(make, monkeypatch):
     monkeypatch.setattr(indexer, "_MANY_FILES", 0)
-    monkeypatch.setattr(indexer, "_STAMPED_AT_ONCE", 1)
+    monkeypatch.setattr(indexer, "_FINGERPRINTED_AT_ONCE", 1)
     fixture = make("".join(f"--- m{n}.py\nclass Old: ...\n--- book m{n}.py: Old\n" for n in range(40)))
     with fixture.workspace() as workspace:
         assert len(symbols(workspace, "Old")) == 40

@@ -5,7 +5,7 @@ from textwrap import dedent
 
 from kwlsp.base.text import Span
 from kwlsp.source.languages import language_of
-from kwlsp.source.model import Form, Reach
+from kwlsp.source.model import Form, Visibility
 from kwlsp.source.source import Source
 
 
@@ -20,8 +20,8 @@ def declared(suffix, text):
             [each.kind, ".".join((*each.scope, each.name))]
             + [
                 flag.name.lower()
-                for flag in (each.form, each.reach)
-                if flag is not Form.BODY and flag is not Reach.ANYWHERE
+                for flag in (each.form, each.visibility)
+                if flag is not Form.BODY and flag is not Visibility.ANYWHERE
             ]
         )
         for each in source(suffix, text).declarations

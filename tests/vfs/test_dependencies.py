@@ -3,7 +3,7 @@ import os
 import pytest
 
 from kwlsp.vfs import files as disk
-from kwlsp.vfs.dependencies import moved, no_trail, trail
+from kwlsp.vfs.dependencies import dependencies_of, moved, unknown_dependencies
 from kwlsp.vfs.files import Files
 
 posix = pytest.mark.skipif(os.name == "nt", reason="symlinks need a privilege")
@@ -11,7 +11,7 @@ posix = pytest.mark.skipif(os.name == "nt", reason="symlinks need a privilege")
 
 @pytest.fixture
 def fixture(make, monkeypatch):
-    monkeypatch.setattr(disk, "_TICK_NS", 0)  # else a file this young has no stamp that holds
+    monkeypatch.setattr(disk, "_TICK_NS", 0)  # else a file this young has no fingerprint that holds
     return make("--- a/read.md\nx\n--- a/asked.md\n--- b/listed.md\n--- far/other.md\n")
 
 
@@ -21,7 +21,7 @@ def trail_of(fixture):
     for name in ("a/asked.md", "a/missing.md", "a/link.md", "new/deep.md"):
         files.node(fixture.path(name))
     files.names(fixture.path("b"))
-    return trail(files)
+    return dependencies_of(files)
 
 
 def holds(fixture, before):
@@ -69,4 +69,4 @@ def test_a_folder_that_leaves_the_workspace_behind_a_symlink(fixture, tmp_path_f
 
 
 def test_no_trail_never_holds(fixture):
-    assert not holds(fixture, no_trail())
+    assert not holds(fixture, unknown_dependencies())

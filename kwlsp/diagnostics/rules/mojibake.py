@@ -18,7 +18,7 @@ def check_mojibake(page: Page) -> Iterator[Finding]:
     # Each starts with a letter that is C3 in UTF-8, and bytes are searched far sooner than characters.
     if page.own_text.isascii() or 0xC3 not in page.own_text.encode():
         return
-    runs = list(_runs(page.reader.meant(page.file)))
+    runs = list(_runs(page.reader.without_copy(page.file)))
     faithful = _faithful(page) if runs else b""
     for span, intended in runs:
         if not faithful[span.start]:
