@@ -14,10 +14,11 @@ from kwlsp.generate.file_pages import alphabetical, entry_line
 from kwlsp.generate.outline import SECTION, Outline
 from kwlsp.markdown.escape import code, plain
 from kwlsp.markdown.markup import counted
+from kwlsp.source.languages import FOLDER_FILES
 
 _LARGE = 3_000  # links; with many more, a page outgrows what GitHub renders
 _NAMES_SHOWN = 3
-_SPEAK_FOR_FOLDER = ("readme", "__init__", "lib", "mod", "doc", "index", "package-info")
+_SPEAK_FOR_FOLDER = ("readme", *FOLDER_FILES)
 _LISTED = "types, functions, macros, variables and headings"
 
 Missing = Mapping[str, Collection[str]]  # by subject, the anchors that its docs page lacks

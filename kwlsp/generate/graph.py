@@ -7,7 +7,7 @@ from typing import NamedTuple
 from kwlsp.generate.outline import Outline
 from kwlsp.resolve.imports import module_files
 from kwlsp.source.languages import language_of
-from kwlsp.source.modules import submodule
+from kwlsp.source.modules import ModuleSystem
 from kwlsp.workspace.workspace import Workspace
 
 
@@ -25,7 +25,7 @@ def neighbours(workspace: Workspace, outlines: Mapping[str, Outline]) -> Mapping
         language = language_of(path)
         modules = {(module, ""): module for module, _ in outline.imports}
         for module, member in outline.imports:
-            if member in stems and language and (inner := submodule(language, module, member)):
+            if member in stems and language and (inner := ModuleSystem.of(language).submodule(module, member)):
                 modules[module, member] = inner
         imports = found[path].imports
         for key, module in modules.items():

@@ -138,7 +138,7 @@ def _imports(file: File, source: Source, slugger: Slugger) -> Iterator[Item]:
     by_module: dict[str, list[Import]] = {}
     for each in source.imports:
         by_module.setdefault(" ".join(each.module.split()), []).append(each)
-    kind = INCLUDE if source.language.family == "c" else IMPORT
+    kind = INCLUDE if source.language.has_includes else IMPORT
     for module, same in by_module.items():
         names = {module: same[0]} | {each.name: each for each in same}
         entries = [name for name, each in names.items() if _is_written(name, file, each)]

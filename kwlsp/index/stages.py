@@ -18,7 +18,7 @@ from kwlsp.markdown.targets import possible_targets
 from kwlsp.pages.links import link_path
 from kwlsp.pages.reader import Bounds, Origin, Reader
 from kwlsp.source.model import MEMBERS, TYPES, Form, Kind, Visibility
-from kwlsp.source.modules import module_scope
+from kwlsp.source.modules import ModuleSystem
 from kwlsp.vfs.dependencies import dependencies_of, unknown_dependencies
 from kwlsp.vfs.files import File, Files, UnreadableError
 
@@ -54,7 +54,7 @@ def rows(origin: Origin, root: str) -> Iterator[Row]:
     if not origin.source:
         return
     language, file = origin.source.language, file_id(origin.file.path)
-    module = module_scope(language, paths.relative(origin.path, root))
+    module = ModuleSystem.of(language).scope(paths.relative(origin.path, root))
     package = file_id(paths.parent(origin.path)) if language.folder_is_package else 0
     shared = file if language.file_is_module else package
     prefix = sum(len(part) + 1 for part in module)

@@ -16,6 +16,7 @@ class Language:
     separator: str = "."
     folder_is_package: bool = False  # the files of one folder see each other
     file_is_module: bool = False  # a file's names do not merge with another file's
+    has_includes: bool = False
     interpreters: tuple[str, ...] = ()  # as a shebang names them
     comment: str = "//"
     selves: tuple[str, ...] = ()  # what a method calls its own object or type
@@ -23,7 +24,17 @@ class Language:
     outline: str = ""  # the module here whose `outline` blanks what cannot hold a declaration, so that parsing is quick
 
 
-_C = Language("C", "c", "c", (".c",), "tree_sitter_cpp.language", separator="::", selves=("this",), outline="c_outline")
+_C = Language(
+    "C",
+    "c",
+    "c",
+    (".c",),
+    "tree_sitter_cpp.language",
+    separator="::",
+    selves=("this",),
+    outline="c_outline",
+    has_includes=True,
+)
 _JAVASCRIPT = Language(
     "JavaScript",
     "javascript",
@@ -87,6 +98,7 @@ LANGUAGES = (
     ),
 )
 
+FOLDER_FILES = ("__init__", "lib", "mod", "doc", "index", "package-info")
 _BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}
 _BY_INTERPRETER = {program: language for language in LANGUAGES for program in language.interpreters}
 _SHEBANG = re.compile(r"#! *(?:\S*/)?(?:env +(?:-\S+ +)*)?([a-z-]+)")

@@ -13,6 +13,21 @@ _RUST_ROOTS = ("lib.rs", "main.rs", "mod.rs")
 _RUST_STANDARD = ("std", "core", "alloc")
 
 
+class ModuleSystem:
+    def __init__(self, language: Language) -> None:
+        self.language = language
+
+    @classmethod
+    def of(cls, language: Language) -> "ModuleSystem":
+        return cls(language)
+
+    def submodule(self, module: str, member: str) -> str | None:
+        return submodule(self.language, module, member)
+
+    def scope(self, relative_path: str) -> tuple[str, ...]:
+        return module_scope(self.language, relative_path)
+
+
 def targets(language: Language, importer: str, module: str, top: str) -> list[Target]:
     """Where `module`, as written in the file `importer`, may be, best first. `top` is the highest folder to try."""
     find = _FINDERS.get(language.family, _beside)

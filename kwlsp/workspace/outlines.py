@@ -10,7 +10,7 @@ from kwlsp.index.queries import Placed, Queries
 from kwlsp.pages.reader import Origin, Reader
 from kwlsp.source.languages import language_of
 from kwlsp.source.model import Declaration, Form, Import, Kind, Visibility
-from kwlsp.source.modules import module_scope
+from kwlsp.source.modules import ModuleSystem
 
 if TYPE_CHECKING:
     from kwlsp.source.declarations import Parts
@@ -99,7 +99,9 @@ def container(origin: str, scope: tuple[str, ...], root: str) -> str:
 @lru_cache(maxsize=4096)
 def _module(origin: str, root: str) -> tuple[str, tuple[str, ...]]:
     language = language_of(origin)
-    return (language.separator, module_scope(language, paths.relative(origin, root))) if language else (".", ())
+    return (
+        (language.separator, ModuleSystem.of(language).scope(paths.relative(origin, root))) if language else (".", ())
+    )
 
 
 def from_index(placed: Placed) -> Declared:
