@@ -19,6 +19,7 @@ from functools import partial
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from kwlsp import YOUNG_OBJECTS
+from kwlsp.base.cancellation import check_cancelled
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -26,6 +27,7 @@ R = TypeVar("R")
 PATIENCE = 60.0  # seconds that one batch may take before its worker counts as hung
 _MOST_WORKERS = 16  # beyond this the one process that stores the results is the limit
 _MOST_SHARING = 4
+_CANCEL_POLL = 0.02  # seconds
 
 log = logging.getLogger(__name__)
 
@@ -76,7 +78,7 @@ class Pool:
         for worker in self._workers:
             threading.Thread(target=feed, args=(worker,), daemon=True).start()
         for _ in batches:
-            batch, done = results.get()
+            batch, done = _next_result(results)
             if isinstance(done, PoolClosedError):
                 raise done
             if isinstance(done, Exception):  # no file's fault: workers cannot start here, or are being killed
@@ -171,7 +173,15 @@ class _Worker:
                 process.kill()
 
 
+def _next_result(results: queue.SimpleQueue[T]) -> T:
+    while True:
+        check_cancelled()
+        with contextlib.suppress(queue.Empty):
+            return results.get(timeout=_CANCEL_POLL)
+
+
 def _isolating(job: Callable[[list[T]], R], batch: list[T]) -> Done[T, R]:
+    check_cancelled()
     try:
         return Done(batch, job(batch), [])
     except PoolClosedError:

@@ -69,8 +69,8 @@ class Reader:
     def new_revision(self) -> None:
         """Call before each request or batch: from here on, the disk is looked at afresh."""
         self.files.new_revision()
-        self._chains.clear()
-        self._books.clear()
+        self._chains = {}
+        self._books = {}
 
     def relative(self, path: str) -> str:
         return paths.relative(path, self.root)

@@ -1,7 +1,9 @@
 """The only way to the workspace's files: buffers over the disk, and nothing beyond the boundary."""
 
+import copy
 import os
 import stat
+import threading
 import time
 from collections import OrderedDict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
@@ -11,6 +13,7 @@ from operator import attrgetter
 from typing import Any, TypeVar, TypeVarTuple
 
 from kwlsp.base import paths
+from kwlsp.base.cancellation import check_cancelled
 from kwlsp.base.text import Location, Span, Text, normalize, text_of
 
 T = TypeVar("T")
@@ -48,12 +51,17 @@ class File(Text):
         self.path = path
         self.fingerprint = fingerprint
         self._parsed: dict[object, Any] = {}
+        self._parsing: dict[object, threading.RLock] = {}
 
     def parsed(self, parse: Callable[["File", *Ts], T], *given: *Ts) -> T:
         """`parse(self, *given)`, kept until `given` differs. It must depend on nothing else."""
         known = self._parsed.get(parse)
         if known is None or known[0] != given:
-            known = self._parsed[parse] = given, parse(self, *given)
+            # An editor sends several requests when it opens a page. One of them parses, and the others wait.
+            with self._parsing.setdefault(parse, threading.RLock()):
+                known = self._parsed.get(parse)
+                if known is None or known[0] != given:
+                    known = self._parsed[parse] = given, parse(self, *given)
         result: T = known[1]
         return result
 
@@ -62,7 +70,37 @@ class File(Text):
         self._parsed = {}
 
     def locate(self, span: Span) -> Location:
+        check_cancelled()
         return Location(self.path, self.point(span.start), self.point(span.end))
+
+
+class _RecentFiles:
+    """The files that were last read from the disk, with what was parsed from them. Threads share it."""
+
+    def __init__(self) -> None:
+        self._files: OrderedDict[str, File] = OrderedDict()
+        self._characters = 0
+        self._lock = threading.Lock()
+
+    def get(self, path: str) -> File | None:
+        with self._lock:
+            if path in self._files:
+                self._files.move_to_end(path)
+            return self._files.get(path)
+
+    def add(self, file: File) -> None:
+        with self._lock:
+            if file.path in self._files:
+                self._evict(file.path)
+            self._files[file.path] = file
+            self._characters += len(file.string) + _OVERHEAD
+            while self._characters > _CACHED_CHARACTERS and len(self._files) > _CACHED_AT_LEAST:
+                self._evict(next(iter(self._files)))
+
+    def _evict(self, path: str) -> None:
+        file = self._files.pop(path)
+        self._characters -= len(file.string) + _OVERHEAD
+        file.forget()
 
 
 class Files:
@@ -78,8 +116,7 @@ class Files:
         self.touched: set[str] = set()
         self.followed_symlink = False  # since `new_revision`
         self._symlinks: dict[str, str] = {}  # those that were followed, and where to
-        self._cache: OrderedDict[str, File] = OrderedDict()
-        self._cached_characters = 0
+        self._recent = _RecentFiles()
         self._listings: dict[str, tuple[int, dict[str, Node], dict[str, Any]]] = beside._listings if beside else {}
         self._listed: dict[str, dict[str, Node]] = {}
         self._fingerprints: dict[str, int] = {}
@@ -88,8 +125,15 @@ class Files:
     def new_revision(self) -> None:
         self.touched = set()
         self.followed_symlink = False
-        self._listed.clear()
-        self._fingerprints.clear()
+        self._listed = {}
+        self._fingerprints = {}
+
+    def snapshot(self) -> "Files":
+        """A copy for another thread, which shares the caches and does not see later edits of the buffers."""
+        snapshot = copy.copy(self)
+        snapshot.buffers = dict(self.buffers)
+        snapshot.new_revision()
+        return snapshot
 
     def open(self, path: str, string: str) -> None:
         self._edits += 1
@@ -162,20 +206,23 @@ class Files:
 
     def require(self, path: str) -> File:
         """Like `read`, but says why not."""
+        check_cancelled()
         self.touched.add(path)
         if buffer := self.buffers.get(path):
             return buffer
-        file = self._cache.get(path)
+        file = self._recent.get(path)
         if file and self._node(path) is FILE and file.fingerprint == self.fingerprint(path):
-            self._cache.move_to_end(path)
             return file
         string = text_of(self.data(path))
         if string is None:
             raise UnreadableError("it is binary")
-        return self._keep(File(path, string, self._fingerprints[path]))
+        file = File(path, string, self._fingerprints[path])
+        self._recent.add(file)
+        return file
 
     def data(self, path: str, most: int = LARGEST) -> bytes:
         """The first `most` bytes on the disk."""
+        check_cancelled()
         self.touched.add(path)
         node = self._node(path)
         if node is not FILE:
@@ -269,6 +316,7 @@ class Files:
     def _listing(self, folder: str) -> dict[str, Node]:
         listing = self._listed.get(folder)
         if listing is None:
+            check_cancelled()
             listing = {}
             # No system opens a longer path, and the recursion stays shallow.
             if folder.count("/") < 200 and self.inside(folder) and self._node(folder) is Node.FOLDER:
@@ -279,20 +327,6 @@ class Files:
                 listing = known[1]
             self._listed[folder] = listing
         return listing
-
-    def _keep(self, file: File) -> File:
-        if file.path in self._cache:
-            self._evict(file.path)
-        self._cache[file.path] = file
-        self._cached_characters += len(file.string) + _OVERHEAD
-        while self._cached_characters > _CACHED_CHARACTERS and len(self._cache) > _CACHED_AT_LEAST:
-            self._evict(next(iter(self._cache)))
-        return file
-
-    def _evict(self, path: str) -> None:
-        file = self._cache.pop(path)
-        self._cached_characters -= len(file.string) + _OVERHEAD
-        file.forget()
 
 
 def digest(string: str) -> int:

@@ -1,6 +1,8 @@
 """The Workspace: what every feature is given."""
 
+import copy
 from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from kwlsp.base import paths
@@ -20,8 +22,17 @@ T = TypeVar("T")
 _REMEMBERED = 80_000  # in units of some 200 bytes
 
 
+@dataclass
+class _Memo:
+    """The results that `remember` keeps for one generation of the index."""
+
+    generation: int
+    results: dict[Hashable, Any] = field(default_factory=dict)
+    weight: int = 0
+
+
 class Workspace(Reader):
-    """One root folder. One thread uses it; its index may fill in another."""
+    """One root folder. One thread uses it, and any other thread takes a `snapshot`."""
 
     def __init__(
         self, root: str, settings: Settings | None = None, listener: Listener | None = None, others: Iterable[str] = ()
@@ -32,10 +43,8 @@ class Workspace(Reader):
         self.queries = Queries(self.index, root)
         self.outlines = Outlines(self, self.queries)
         self._excluded = exclusion(root, self.settings.exclude)
-        self._remembered: dict[Hashable, Any] = {}
+        self._memo = _Memo(self.index.generation)
         self._chain_fingerprints: dict[str, int] = {}
-        self._weight = 0
-        self._generation = 0
 
     def __enter__(self) -> "Workspace":
         return self
@@ -46,17 +55,25 @@ class Workspace(Reader):
     def new_revision(self) -> None:
         super().new_revision()
         self.outlines.new_revision()
-        if self._generation != self.index.generation or self._weight > _REMEMBERED:
-            self._generation = self.index.generation
-            self._remembered.clear()
-            self._weight = 0
+        if self._memo.generation != self.index.generation or self._memo.weight > _REMEMBERED:
+            self._memo = _Memo(self.index.generation)
+
+    def snapshot(self) -> "Workspace":
+        """A copy for another thread, with the buffers and settings as they are now. It shares the index and caches."""
+        self.new_revision()
+        snapshot = copy.copy(self)
+        snapshot.files = self.files.snapshot()
+        snapshot.outlines = Outlines(snapshot, self.queries)
+        snapshot.new_revision()  # this must replace each per-revision cache, since clearing one would leave it shared
+        return snapshot
 
     def remember(self, key: Hashable, work: Callable[[], T], weight: int | Callable[[T], int] = 1) -> T:
         """Cache `work()` until something changes on disk, for a result that depends on too many files to check."""
-        if key not in self._remembered:
-            self._remembered[key] = work()
-            self._weight += weight(self._remembered[key]) if callable(weight) else weight
-        result: T = self._remembered[key]
+        memo = self._memo
+        if key not in memo.results:
+            memo.results[key] = work()
+            memo.weight += weight(memo.results[key]) if callable(weight) else weight
+        result: T = memo.results[key]
         return result
 
     def changed(self, changes: Changes) -> bool:
