@@ -21,7 +21,7 @@ def absolute(native: str | os.PathLike[str]) -> str:
 
 
 def real(path: str) -> str:
-    """With every symlink followed."""
+    """The path with every symlink followed."""
     return absolute(os.path.realpath(path))
 
 
@@ -57,19 +57,19 @@ def relative(path: str, folder: str) -> str:
     if path.startswith(folder + "/"):
         return path[len(folder) + 1 :]
     there, here = path.rstrip("/").split("/"), folder.rstrip("/").split("/")
-    shared = _shared(there, here)
+    shared = _common_length(there, here)
     return "/".join([".."] * (len(here) - shared) + there[shared:]) or "."
 
 
 def distance(path: str, other: str) -> tuple[int, int]:
     """How far apart two files are: folders up from `other`, then folders down to `path`."""
     there, here = path.split("/"), other.split("/")
-    shared = _shared(there, here)
+    shared = _common_length(there, here)
     return len(here) - shared, len(there) - shared
 
 
 def composed(path: str) -> str:
-    """The same name whether the disk stores accents composed or, as macOS may, apart."""
+    """The path in Unicode's composed form, as macOS may store an accent apart from its letter."""
     return unicodedata.normalize("NFC", path)
 
 
@@ -99,6 +99,9 @@ def _upper_drive(path: str) -> str:
     return f"{match[1].upper()}:{path[match.end() :]}" if match else path
 
 
-def _shared(these: list[str], those: list[str]) -> int:
-    pairs = enumerate(zip(these, those, strict=False))
-    return next((n for n, (this, that) in pairs if this != that), min(len(these), len(those)))
+def _common_length(these: list[str], those: list[str]) -> int:
+    """How many leading parts two paths share."""
+    for count, (this, that) in enumerate(zip(these, those, strict=False)):
+        if this != that:
+            return count
+    return min(len(these), len(those))

@@ -1,4 +1,4 @@
-"""The settings: their defaults, their sources, and what is said about a bad value."""
+"""Loads the settings from their files and from the editor, and reports bad values."""
 
 import os
 import re
@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from kwlsp.base import paths
 from kwlsp.base.text import decode, normalize
 
+# Each finding code, with its default level. Its rule is the module of the same name in `diagnostics/rules/`.
 SEVERITIES = {
     "broken-link": "warning",
     "broken-anchor": "warning",
@@ -25,7 +26,7 @@ LEVELS = ("error", "warning", "information", "hint", "off")
 FILES = ("pyproject.toml", "kwlsp.toml")
 
 _NAMES = ("exclude", "severity", "maxSymbols", "inlayHints", "sourceFiles", "workspaceDiagnostics")
-_EDITOR_ONLY = ("path", "trace")  # the editor's `kwlsp` section also configures the client
+_EDITOR_ONLY = ("path", "trace")  # The editor's `kwlsp` section also holds these settings of the client.
 _LARGEST_FILE = 1 << 20
 
 
@@ -42,7 +43,7 @@ class Settings:
 class Loaded(NamedTuple):
     settings: Settings
     problems: list[str]
-    unreadable: bool  # a whole settings file was left out
+    unreadable: bool  # A settings file could not be read at all.
 
 
 def load(root: str, **editor: object) -> Loaded:
@@ -50,7 +51,7 @@ def load(root: str, **editor: object) -> Loaded:
     settings, problems, unreadable = Settings(), list[str](), False
     for name in FILES:
         try:
-            table = _table(root, name)
+            table = _read_table(root, name)
         except (OSError, ValueError, RecursionError) as error:
             problems.append(f"{name} cannot be read: {error}")
             unreadable = True
@@ -72,7 +73,7 @@ def unknown(what: str, given: str, valid: Iterable[str]) -> str:
     return f"unknown {what} {given!r}; did you mean {nearest!r}?"
 
 
-def _table(root: str, name: str) -> object:
+def _read_table(root: str, name: str) -> object:
     path = paths.join(root, name)
     if not os.path.isfile(path):
         return None
@@ -80,11 +81,14 @@ def _table(root: str, name: str) -> object:
         raise ValueError("it is a symbolic link that leaves the workspace")
     with open(path, "rb") as file:
         data = file.read(_LARGEST_FILE + 1)
+    if len(data) > _LARGEST_FILE:
+        raise ValueError("it is over 1 MB")
+    # A pyproject.toml that never names kwlsp is not ours to judge. UTF-16 and UTF-32 pad the letters with NULs.
+    if name == "pyproject.toml" and b"kwlsp" not in data.replace(b"\0", b""):
+        return None
     decoded = decode(data)
-    if decoded is None or len(data) > _LARGEST_FILE:
-        raise ValueError("it is binary or over 1 MB")
-    if name == "pyproject.toml" and "kwlsp" not in decoded.string:
-        return None  # its faults are not ours to report
+    if decoded is None:
+        raise ValueError("it is binary, or UTF-16 without a byte order mark; save it as UTF-8")
     import tomllib
 
     table = tomllib.loads(normalize(decoded.string))
@@ -95,26 +99,29 @@ def _table(root: str, name: str) -> object:
 
 
 def _merge(settings: Settings, values: object, source: str, problems: list[str]) -> Settings:
+    """Lay the values from one source over `settings`, and add a message to `problems` for each bad one."""
     if not isinstance(values, dict):
         if values:
             problems.append(f"{source}: expected a table of settings, not {values!r}")
         return settings
-    found: list[str] = []
+    own_problems: list[str] = []
     known = {_kebab(name): name for name in _NAMES}
     for key, value in values.items():
         if _kebab(key) not in known:
-            found.append(unknown("setting", key, known if source in FILES else _NAMES))
+            own_problems.append(unknown("setting", key, known if source in FILES else _NAMES))
         elif value is not None:
             attribute = _kebab(key).replace("-", "_")
             try:
-                settings = replace(settings, **{attribute: _checked(getattr(settings, attribute), value, found)})
+                validated = _validated(getattr(settings, attribute), value, own_problems)
+                settings = replace(settings, **{attribute: validated})
             except ValueError as error:
-                found.append(f"{key} must be {error}, not {value!r}")
-    problems += (f"{source}: {problem}" for problem in found)
+                own_problems.append(f"{key} must be {error}, not {value!r}")
+    problems += (f"{source}: {problem}" for problem in own_problems)
     return settings
 
 
-def _checked(current: object, value: object, problems: list[str]) -> Any:
+def _validated(current: object, value: object, problems: list[str]) -> Any:
+    """The new value of a setting, which has the type of its `current` one. A ValueError says what it must be."""
     if isinstance(current, bool):
         if not isinstance(value, bool):
             raise ValueError("true or false")
@@ -130,7 +137,7 @@ def _checked(current: object, value: object, problems: list[str]) -> Any:
 
 def _patterns(value: object) -> tuple[str, ...]:
     patterns = [value] if isinstance(value, str) else value
-    if value == {}:  # Lua has one spelling for an empty list and an empty table
+    if value == {}:  # Neovim's Lua writes an empty list and an empty table alike.
         return ()
     if not isinstance(patterns, list) or not all(isinstance(pattern, str) for pattern in patterns):
         raise ValueError("a list of gitignore patterns")

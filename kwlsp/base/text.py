@@ -1,9 +1,8 @@
-"""Bytes to text, and offsets to positions.
+"""Turns bytes into text, and offsets into positions.
 
 Everywhere in kwlsp an offset counts characters of a string whose lines end in `\\n`.
 """
 
-import codecs
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
@@ -13,15 +12,10 @@ from typing import Literal, NamedTuple
 
 Units = Literal["utf-8", "utf-16", "utf-32"]
 
-_STRIDE = 1024  # how much text a conversion re-encodes at most, so that one huge line stays linear
+_STRIDE = 1024  # A conversion re-encodes at most this many characters, so that one huge line takes linear time.
 _FEW_POINTS = 8  # out of order, that are found sooner by counting than by making a table of the lines
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
+_UNICODE = ("utf-8", "utf-16le", "utf-16be", "utf-32le", "utf-32be")
+_BINARY_PROBE = 8192  # As for git, a NUL among the first characters makes a file binary.
 _CONTINUATIONS = bytes(range(0x80, 0xC0))
 _NOT_WORDS = bytes(c if chr(c).isalnum() or c == ord("_") else 32 for c in range(256))
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -79,7 +73,7 @@ class Edit(NamedTuple):
 
 
 class Text:
-    """A string, and the one mapping between its offsets and positions."""
+    """A string that converts between its offsets and line and column positions."""
 
     def __init__(self, string: str) -> None:
         self.string = string
@@ -94,7 +88,7 @@ class Text:
         return Point(line, column, self._width(start, offset, "utf-8"), self._width(start, offset, "utf-16"))
 
     def offset(self, line: int, character: int, units: Units = "utf-32") -> int:
-        """The offset of a position. One past the end of its line, or of the text, means that end."""
+        """The offset of a position. A position beyond the end of its line, or of the text, means that end."""
         if line >= self.line_count:
             return len(self.string)
         start, end = self.line_span(line)
@@ -141,10 +135,11 @@ class Text:
 
     @cached_property
     def _starts(self) -> list[int]:
-        return [0, *accumulate(map((1).__add__, map(len, self.string.split("\n"))))]
+        return [0, *accumulate(len(line) + 1 for line in self.string.split("\n"))]
 
     @cached_property
-    def _marks(self) -> dict[Units, list[int]]:
+    def _widths_before(self) -> dict[Units, list[int]]:
+        """The width of the text before each multiple of `_STRIDE`."""
         pieces = [self.string[at : at + _STRIDE] for at in range(0, len(self.string), _STRIDE)]
         units: tuple[Units, ...] = ("utf-8", "utf-16")
         return {unit: [0, *accumulate(width(piece, unit) for piece in pieces)] for unit in units}
@@ -153,50 +148,33 @@ class Text:
         if end - start <= _STRIDE:
             return width(self.string[start:end], units)
         first, last = start // _STRIDE + 1, end // _STRIDE
-        whole = self._marks[units][last] - self._marks[units][first]
+        whole = self._widths_before[units][last] - self._widths_before[units][first]
         return whole + width(self.string[start : first * _STRIDE] + self.string[last * _STRIDE : end], units)
 
 
 class Decoded(NamedTuple):
-    """A file's text with its own line ends, and how to turn it back into the same bytes."""
+    """A file's text with its own line ends, and how it was stored."""
 
     string: str
     encoding: str
-    bom: bytes = b""
+    bom: bytes
+    is_unicode: bool  # The bytes were valid UTF-8, UTF-16 or UTF-32. Otherwise the text is a guess.
 
     def encode(self, string: str) -> bytes:
-        return self.bom + string.encode(self.encoding, "surrogateescape")
+        return self.bom + string.encode(self.encoding)
 
 
 def decode(data: bytes) -> Decoded | None:
-    """Read text as people save it. None means binary."""
-    bom, encoding = next((mark for mark in _BOMS if data.startswith(mark[0])), (b"", "utf-8"))
-    if encoding == "utf-8" and b"\0" in data[:8192]:
-        encoding = _bare_utf16(data[:8192])
-        if not encoding:
-            return None
-    try:
-        return Decoded(data[len(bom) :].decode(encoding), encoding, bom)
-    except UnicodeDecodeError:
-        if encoding != "utf-8":
-            return None
-    # UTF-8 with a stray byte, as when a generator cuts a character in two, is still UTF-8.
-    string = data[len(bom) :].decode("utf-8", "surrogateescape")
-    strays = len(_SURROGATE.findall(string))
-    if bom or len(string) - len(string.encode("ascii", "ignore")) > 2 * strays:
-        return Decoded(string, "utf-8", bom)
-    return Decoded(data.decode("cp1252", "surrogateescape"), "cp1252")
+    """Turn a file's bytes into text. The result is None for a binary file, and for UTF-16 without a byte order mark."""
+    from kwlsp.base.dammit import UnicodeDammit  # It is slow to import, and a run from the cache reads no file.
 
-
-def text_of(data: bytes) -> str | None:
-    """`decode`, then `normalize`."""
-    if data[:1] < b"\x80" and 0 not in data and 13 not in data:  # as numbers, NUL and CR are found sooner
-        try:
-            return data.decode()
-        except UnicodeDecodeError:
-            pass
-    decoded = decode(data)
-    return None if decoded is None else normalize(decoded.string)
+    read = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    string, encoding = read.unicode_markup or "", read.original_encoding or "utf-8"
+    if "\0" in string[:_BINARY_PROBE]:
+        return None
+    damaged = read.contains_replacement_characters and string != ""  # The library sets the flag for an empty file too.
+    bom = data[: len(data) - len(read.markup)]
+    return Decoded(string, encoding, bom, is_unicode=encoding in _UNICODE and not damaged)
 
 
 def normalize(string: str) -> str:
@@ -247,13 +225,13 @@ def whole_words(string: str, word: str, start: int = 0, end: int | None = None) 
     at = string.find(word, start, end) if word else -1
     while at >= 0:
         stop = at + len(word)
-        if not (_joins(string[at - 1 : at], word[0]) or _joins(word[-1], string[stop : stop + 1])):
+        if not (_same_word(string[at - 1 : at], word[0]) or _same_word(word[-1], string[stop : stop + 1])):
             yield Span(at, stop)
         at = string.find(word, at + 1, end)
 
 
 def ascii_words(string: str) -> list[str]:
-    """Every run of ASCII letters, digits and underscores, several times sooner than by a regular expression."""
+    """Every run of ASCII letters, digits and underscores, found several times faster than with a regular expression."""
     return string.encode("ascii", "replace").translate(_NOT_WORDS).decode().split()
 
 
@@ -264,14 +242,6 @@ def printable(string: str) -> str:
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in string)
 
 
-def _joins(left: str, right: str) -> bool:
-    # Chinese and Japanese put no space between words, so their characters end none.
+def _same_word(left: str, right: str) -> bool:
+    # Chinese and Japanese put no space between words, so a name beside their characters is still a whole word.
     return all(c == "_" or (c.isalnum() and c < "\u2e80") for c in (left, right))
-
-
-def _bare_utf16(head: bytes) -> str:
-    """UTF-16 without a BOM shows as a zero beside most characters, always on the same side."""
-    for encoding, high, low in (("utf-16-le", head[1::2], head[::2]), ("utf-16-be", head[::2], head[1::2])):
-        if high.count(0) > len(high) / 2 and sum(byte < 9 for byte in low) <= len(low) / 50:
-            return encoding
-    return ""

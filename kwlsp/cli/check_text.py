@@ -86,7 +86,9 @@ def print_diff(workspace: Workspace, outcome: Outcome) -> None:
 
     for path, draft in sorted(outcome.drafts.items()):
         original = decode(workspace.files.data(path)) or draft
-        encoding, mark = (draft.encoding, "") if draft.encoding == "cp1252" else ("utf-8", "\ufeff" * bool(draft.bom))
+        encoding, mark = (
+            (draft.encoding, "") if draft.encoding == "windows-1252" else ("utf-8", "\ufeff" * bool(draft.bom))
+        )
         name = printable(workspace.relative(path)).encode().decode(encoding, "surrogateescape") + "\t" * (" " in path)
         old, new = (_LINE.findall(mark + each.string) for each in (original, draft))
         for line in unified_diff(old, new, f"a/{name}", f"b/{name}"):

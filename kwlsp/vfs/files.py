@@ -14,12 +14,13 @@ from typing import Any, TypeVar, TypeVarTuple
 
 from kwlsp.base import paths
 from kwlsp.base.cancellation import check_cancelled
-from kwlsp.base.text import Location, Span, Text, normalize, text_of
+from kwlsp.base.text import Location, Span, Text, decode, normalize
 
 T = TypeVar("T")
 Ts = TypeVarTuple("Ts")
 
 LARGEST = 32 * 1024 * 1024
+NOT_TEXT = "it is binary, or UTF-16 without a byte order mark, which must be saved as UTF-8"
 
 _CACHED_CHARACTERS = 1_500_000  # a parsed file takes some 30 times its length in memory
 _CACHED_AT_LEAST = 4
@@ -46,9 +47,10 @@ class UnreadableError(Exception):
 class File(Text):
     """One version of one file, with whatever has been parsed from it."""
 
-    def __init__(self, path: str, string: str, fingerprint: int) -> None:
+    def __init__(self, path: str, string: str, fingerprint: int, is_unicode: bool = True) -> None:
         super().__init__(string)
         self.path = path
+        self.is_unicode = is_unicode  # If it is not, its encoding was guessed.
         self.fingerprint = fingerprint
         self._parsed: dict[object, Any] = {}
         self._parsing: dict[object, threading.RLock] = {}
@@ -135,10 +137,10 @@ class Files:
         snapshot.new_revision()
         return snapshot
 
-    def open(self, path: str, string: str) -> None:
+    def open(self, path: str, string: str, is_unicode: bool = True) -> None:
         self._edits += 1
         self.close(path)
-        self.buffers[path] = File(path, normalize(string), -1 - self._edits)  # hash(-1) == hash(-2)
+        self.buffers[path] = File(path, normalize(string), -1 - self._edits, is_unicode)  # hash(-1) == hash(-2)
 
     def close(self, path: str) -> None:
         if buffer := self.buffers.pop(path, None):
@@ -213,10 +215,10 @@ class Files:
         file = self._recent.get(path)
         if file and self._node(path) is FILE and file.fingerprint == self.fingerprint(path):
             return file
-        string = text_of(self.data(path))
-        if string is None:
-            raise UnreadableError("it is binary")
-        file = File(path, string, self._fingerprints[path])
+        decoded = decode(self.data(path))
+        if decoded is None:
+            raise UnreadableError(NOT_TEXT if path.endswith(".md") else "it is binary")
+        file = File(path, normalize(decoded.string), self._fingerprints[path], decoded.is_unicode)
         self._recent.add(file)
         return file
 

@@ -1,4 +1,6 @@
 import codecs
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given
@@ -45,20 +47,43 @@ def test_positions_past_the_end():
     assert (text.offset(0, 99), text.offset(1, 99), text.offset(7, 0)) == (2, 5, 5)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_text_as_people_save_it(encoding, end):
     assert normalize(decode(f"# Café “x”{end}b".encode(encoding)).string) == "# Café “x”\nb"
 
 
-def test_utf8_with_one_stray_byte_is_still_utf8():
-    assert normalize(decode("設定です".encode() + b"\xe8").string) == "設定です\ufffd"
+@pytest.mark.parametrize("encoding", ["utf-16-be", "utf-32-be"])
+def test_a_big_endian_mark(encoding):
+    assert decode("\ufeffCafé".encode(encoding)).string == "Café"
+
+
+@pytest.mark.parametrize("data", ["José".encode() + b"\xc3", "設定です".encode() + b"\xe8", "Він".encode("cp1251")])
+def test_invalid_utf8_is_marked_as_a_guess(data):
+    assert not decode(data).is_unicode
+
+
+def test_an_empty_file_is_text_and_logs_nothing(caplog):
+    assert decode(b"") == ("", "utf-8", b"", True)
+    assert caplog.records == []
 
 
 @given(st.sampled_from([b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE]), st.binary(max_size=20))
-def test_what_decodes_encodes_to_the_same_bytes(bom, data):
+def test_valid_unicode_encodes_to_the_same_bytes(bom, data):
     decoded = decode(bom + data)
-    assert decoded is None or decoded.encode(decoded.string) == bom + data
+    if decoded and decoded.is_unicode:
+        assert decoded.encode(decoded.string) == bom + data
+
+
+def test_the_decoder_is_imported_late_and_alone():
+    program = """
+import sys, kwlsp.cli.check, kwlsp.base.text
+print("bs4" in sys.modules)
+kwlsp.base.text.decode(b"a")
+print("soupsieve" in sys.modules)
+"""
+    ran = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
+    assert (ran.stdout.split(), ran.stderr) == (["False", "False"], "")
 
 
 def test_binary():

@@ -143,7 +143,7 @@ def test_baseline(check, codes, book):
     assert codes(*accept) == ["broken-link"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 def test_fix_changes_no_other_byte(check, book, encoding):
     text = book.read().replace("\n", "\r\n", 5).replace("\n\n", "\r\r", 1).rstrip() + " 😀\f\u2028  "
     book.write(PAGE, text.encode(encoding))
