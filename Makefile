@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 READY := $(VENV)/ready
 
-.PHONY: demo test lint lock accuracy bench
+.PHONY: demo test lint lock accuracy bench growth
 
 demo: $(READY)
 	@$(BIN)/python -m tools.demo
@@ -18,10 +18,13 @@ lint: $(READY)
 	$(BIN)/lint-imports
 
 accuracy: $(READY)
-	$(BIN)/python -m tools.accuracy $(BOOK)
+	$(BIN)/python -m tools.accuracy $(SECTION) $(if $(BOOK),--book "$(BOOK)")
 
 bench: $(READY)
-	$(BIN)/python -m tools.bench $(BOOK)
+	$(BIN)/python -m tools.bench $(if $(BOOK),--book "$(BOOK)") $(if $(AGAINST),--against "$(AGAINST)")
+
+growth: $(READY)
+	$(BIN)/python -m tools.bench.growth $(ROWS)
 
 lock:
 	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \

@@ -1,0 +1,1 @@
+"""`make accuracy` scores kwlsp's answers against independent oracles. Each module in `sections/` prints one table."""
