@@ -1,7 +1,6 @@
 """What a book's folder holds before a run, and which of it the run may take away."""
 
 import contextlib
-import os
 import time
 import zlib
 from array import array
@@ -17,7 +16,7 @@ from kwlsp.generate.updating import Outcome, Update
 from kwlsp.pages.reader import Reader
 from kwlsp.vfs.files import UnreadableError, digest
 from kwlsp.vfs.tree import walk
-from kwlsp.vfs.writing import UNFINISHED
+from kwlsp.vfs.writing import UNFINISHED, remove_unfinished
 from kwlsp.workspace.workspace import Workspace
 
 _SETTLING = 0.02  # seconds until a new file's fingerprint can be trusted
@@ -73,9 +72,7 @@ class Existing:
 
     def clean_up(self) -> None:
         """Remove what a killed run left."""
-        for path in self._unfinished:
-            with contextlib.suppress(OSError):
-                os.unlink(path)
+        remove_unfinished(self._unfinished)
 
     def _is_own(self, page: str) -> bool:
         """Edited or not."""
@@ -103,7 +100,7 @@ class Memo:
     def replace(self, keys: Iterable[int]) -> None:
         if self._path:
             with contextlib.suppress(OSError):
-                self._path.write_bytes(array("q", keys).tobytes())
+                self._path.write_bytes(array("q", keys).tobytes())  # This file is in the cache.
 
 
 def _folded(path: str) -> str:

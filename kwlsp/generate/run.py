@@ -20,6 +20,7 @@ from kwlsp.index.pool import Pool
 from kwlsp.markdown.markup import counted
 from kwlsp.vfs.files import digest
 from kwlsp.vfs.tree import in_skipped
+from kwlsp.vfs.writing import exclusive
 from kwlsp.workspace.workspace import Workspace
 
 _SUFFIXES = (DOCS_SUFFIX, KEYWORDS_SUFFIX)
@@ -51,6 +52,14 @@ class Report:
 
 def generate(workspace: Workspace, book: Book, rules: Rules, only: Collection[str] = ()) -> Report:
     """Write or refresh a book. `only` limits that to some files, folders or pages, and the indexes that list them."""
+    if rules.check:
+        return _generate(workspace, book, rules, only)
+    with exclusive(workspace.top, workspace.index.listener.problem):
+        workspace.new_revision()  # Another run may have written while this one waited.
+        return _generate(workspace, book, rules, only)
+
+
+def _generate(workspace: Workspace, book: Book, rules: Rules, only: Collection[str]) -> Report:
     _check_place(workspace, book)
     existing = Existing(workspace, book)
     if not rules.force and existing.is_another_generators():

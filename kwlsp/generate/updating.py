@@ -1,7 +1,5 @@
 """Bringing single pages up to date, without losing what a person wrote."""
 
-import contextlib
-import os
 import zlib
 from collections.abc import Collection
 from enum import Enum
@@ -16,8 +14,8 @@ from kwlsp.generate.graph import Neighbours
 from kwlsp.generate.mark import as_written, read_mark
 from kwlsp.generate.outline import Outline
 from kwlsp.markdown.document import parse
+from kwlsp.vfs import writing
 from kwlsp.vfs.files import Files, Node, UnreadableError, digest
-from kwlsp.vfs.writing import write
 
 EDITED, FOREIGN = "it was edited after it was generated", "kwlsp did not write it"  # what `force` overrules
 
@@ -77,7 +75,7 @@ def update(files: Files, book: Book, rules: Rules, page: str, text: str, chosen:
         if why := _objection(files, book, rules, page, before):
             return Update(page, Outcome.KEPT, why)
         if not rules.check:
-            write(files, page, data, before)
+            writing.write(files, page, data, before)
     except (OSError, UnreadableError) as error:
         return _failed(page, error) if chosen else Update(page, Outcome.LEFT)
     return Update(page, Outcome.WRITTEN, checksum=zlib.crc32(data))
@@ -89,10 +87,7 @@ def remove(files: Files, book: Book, rules: Rules, page: str) -> Update:
         if why := _objection(files, book, rules, page, _content(files, page)):
             return Update(page, Outcome.KEPT, why)
         if not rules.check:
-            os.unlink(page)
-            with contextlib.suppress(OSError):
-                for folder in paths.ancestors(page, book.folder):
-                    os.rmdir(folder)
+            writing.remove(files, page, book.folder)
     except (OSError, UnreadableError) as error:
         return _failed(page, error)
     return Update(page, Outcome.REMOVED)

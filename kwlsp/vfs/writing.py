@@ -1,4 +1,4 @@
-"""The only code that changes a workspace. Ruff's `banned-api` and `tests/vfs/test_writing.py` keep it so."""
+"""The only code that changes a workspace. Ruff's `banned-api` and `tests/test_one_writer.py` keep it so."""
 
 import contextlib
 import os
