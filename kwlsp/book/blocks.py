@@ -1,4 +1,4 @@
-"""A page cut into sections and blocks.
+"""Cuts a page into sections and blocks.
 
 This goes by lines, not by CommonMark: generators paste code into fields unescaped, and mean `__init__` literally.
 """
@@ -10,8 +10,8 @@ from itertools import pairwise
 
 from kwlsp.base.text import Span
 from kwlsp.book import vocabulary
-from kwlsp.book.names import Name, read_name, value_after
-from kwlsp.book.vocabulary import Role
+from kwlsp.book.names import WrittenName, read_name, value_after
+from kwlsp.book.vocabulary import HeadingRole
 from kwlsp.markdown.document import content_start
 from kwlsp.markdown.escape import unescape
 
@@ -28,12 +28,15 @@ _BLOCK = re.compile(
     )\n?""",
     re.VERBOSE | re.MULTILINE,
 )
+PSEUDO_HEADING = 7  # the level of a line or an item that serves as a heading, such as `**Functions:**`
+
 _BAR = re.compile(r"(?<!\\)\|")
+# This matches a field whose code span runs over several lines, because the generator pasted code into it.
 _OPEN_CODE = re.compile(r"[^`\n]*: \\?`[^`\n]*+\n(?:[^`\n]*+\n){0,20}?[^`\n]*+`[ \t]*$\n?", re.MULTILINE)
 _FILLED_LINE = re.compile(r".+")
 
 
-class Form(Enum):
+class BlockType(Enum):
     HEADING = "heading"
     ITEM = "item"
     ROW = "row"
@@ -43,13 +46,13 @@ class Form(Enum):
 
 @dataclass(slots=True)
 class Block:
-    form: Form
+    type: BlockType
     start: int
     end: int  # past the line end, and for an item past all that is nested in it
     text: Span  # of its first line, without the marker
-    name: Name | None = None
+    name: WrittenName | None = None
     nested: list[Span] | None = None  # the text of an item's further lines, or a row's cells
-    head: list[Span] | None = None  # the cells that head a row's table
+    header: list[Span] | None = None  # the header cells of a row's table
 
 
 @dataclass(slots=True)
@@ -57,89 +60,119 @@ class Section:
     """A heading and the blocks up to the next one."""
 
     heading: Block
-    level: int  # 0 before the first heading, 7 for a line or an item that serves as one
+    level: int  # 0 before the first heading, 1 to 6, or `PSEUDO_HEADING`
     title: str
-    role: Role
+    role: HeadingRole
     parent: "Section | None"
     end: int = 0  # with its subsections
-    leaf: bool = True
+    leaf: bool = True  # whether no real heading is nested in it
     blocks: list[Block] = field(default_factory=list)
 
 
 def read_sections(string: str) -> list[Section]:
+    """Return the sections in order. The first holds what comes before any heading."""
     at = content_start(string)
-    sections = [Section(Block(Form.HEADING, at, at, Span(at, at)), 0, "", Role.OTHER, None)]
-    item: Block | None = None
-    indent = 0  # of `item`
+    no_heading = Block(BlockType.HEADING, at, at, Span(at, at))
+    sections = [Section(no_heading, 0, "", HeadingRole.OTHER, None)]
+    item: Block | None = None  # the list item that the next line may continue
+    item_indent = 0
     while match := _BLOCK.search(string, at):
         start, at = match.span()
-        depth = match.end("indent") - start
-        form = "item" if match["item"] is not None else "line" if match["line"] else ""
-        if form and (pasted := "`" in match[form] and _OPEN_CODE.match(string, start)):
+        indent = match.end("indent") - start
+        group = _text_group(match)
+        if group and "`" in match[group] and (pasted := _OPEN_CODE.match(string, start)):
             at = pasted.end()
-        if item and (depth > indent + 1 or (form == "line" and start == item.end and _is_lazy(match))):
-            text = _trimmed(string, *match.span(form or 0))
-            if form == "item" and not item.nested and _heads_group(string, item, text):
-                _open(sections, string, sections[-1].blocks.pop(), 7)
+        if item and (indent > item_indent + 1 or _continues_unindented(match, item)):
+            text = _trimmed(string, *match.span(group or 0))
+            if group == "item" and not item.nested and _heads_group(string, item, text):
+                _open_section(sections, string, sections[-1].blocks.pop(), PSEUDO_HEADING)
             else:
-                item.end, item.nested = at, item.nested or []
+                item.end = at
+                item.nested = item.nested or []
                 item.nested.append(text)
                 continue
-        item, indent = _add(sections, string, match, at), depth
+        item, item_indent = _add_block(sections, string, match, at), indent
     for section in sections:
         section.end = section.end or len(string)
     return sections
 
 
-def _add(sections: list[Section], string: str, match: re.Match[str], end: int) -> Block | None:
-    """Returns the block if it is an item."""
+def _text_group(match: re.Match[str]) -> str | None:
+    """Return the name of the group that holds the text of an item or a line."""
+    if match["item"] is not None:
+        return "item"
+    return "line" if match["line"] else None
+
+
+def _add_block(sections: list[Section], string: str, match: re.Match[str], end: int) -> Block | None:
+    """Add what `match` found to the last section, or open a new one. Return the block if it is an item."""
     start, blocks = match.start(), sections[-1].blocks
     if match["item"] is not None:
-        block = _block(Form.ITEM, string, start, end, *match.span("item"))
-        if blocks and blocks[-1].form is Form.LINE and _heads_group(string, blocks[-1], block.text):
-            _open(sections, string, blocks.pop(), 7)
+        block = _block(BlockType.ITEM, string, start, end, *match.span("item"))
+        if blocks and blocks[-1].type is BlockType.LINE and _heads_group(string, blocks[-1], block.text):
+            _open_section(sections, string, blocks.pop(), PSEUDO_HEADING)
         sections[-1].blocks.append(block)
         return block
     if match["hashes"]:
-        _open(sections, string, _block(Form.HEADING, string, start, end, *match.span("heading")), len(match["hashes"]))
-    elif match["underline"] and (match["underline"][0] == "=" or not set(match["line"]) & set(":*`[,")):
-        level = 1 if match["underline"][0] == "=" else 2
-        _open(sections, string, _block(Form.HEADING, string, start, end, *match.span("line")), level)
-    elif match["line"]:
-        blocks.append(_block(Form.LINE, string, start, end, *match.span("line")))
-    elif match["rule"]:
-        blocks.append(Block(Form.RULE, start, end, Span(start, start)))
-    elif match["table"]:
-        head, _, *rows = _lines(string, *match.span("table"))
-        cells = _cells(string, head)
-        blocks += (
-            Block(Form.ROW, row.start, min(row.end + 1, end), row, None, _cells(string, row), cells) for row in rows
+        _open_section(
+            sections,
+            string,
+            _block(BlockType.HEADING, string, start, end, *match.span("heading")),
+            len(match["hashes"]),
         )
-    elif match["code"] and sections[-1].role in (Role.LIST, Role.KIND, Role.LETTER):
+    elif match["underline"] and (match["underline"][0] == "=" or not set(match["line"]) & set(":*`[,")):
+        # Dashes below a field or a list of names are a rule, not an underline.
+        level = 1 if match["underline"][0] == "=" else 2
+        _open_section(sections, string, _block(BlockType.HEADING, string, start, end, *match.span("line")), level)
+    elif match["line"]:
+        blocks.append(_block(BlockType.LINE, string, start, end, *match.span("line")))
+    elif match["rule"]:
+        blocks.append(Block(BlockType.RULE, start, end, Span(start, start)))
+    elif match["table"]:
+        first_row, _, *rows = _lines(string, *match.span("table"))
+        header = _cells(string, first_row)
+        for row in rows:
+            row_end = min(row.end + 1, end)
+            blocks.append(Block(BlockType.ROW, row.start, row_end, row, nested=_cells(string, row), header=header))
+    elif match["code"] and sections[-1].role in vocabulary.GROUP_ROLES:
         lines = _lines(string, *match.span("code"))
-        blocks += (_block(Form.LINE, string, line.start, min(line.end + 1, end), *line) for line in lines)
+        blocks += (_block(BlockType.LINE, string, line.start, min(line.end + 1, end), *line) for line in lines)
     return None
 
 
-def _block(form: Form, string: str, start: int, end: int, first: int, last: int) -> Block:
-    text = _trimmed(string, first, last) if string[last - 1] in " \t" else Span(first, last)
-    return Block(form, start, end, text, read_name(string, *text))
+def _block(block_type: BlockType, string: str, start: int, end: int, text_start: int, text_end: int) -> Block:
+    text = Span(text_start, text_end)
+    if string[text_end - 1] in " \t":
+        text = _trimmed(string, *text)
+    return Block(block_type, start, end, text, read_name(string, *text))
 
 
-def _open(sections: list[Section], string: str, heading: Block, level: int) -> None:
+def _open_section(sections: list[Section], string: str, heading: Block, level: int) -> None:
     parent = sections[-1]
     while parent.parent and parent.level >= level:
         parent.end = heading.start
         parent = parent.parent
-    parent.leaf = parent.leaf and level > 6
+    if level != PSEUDO_HEADING:
+        parent.leaf = False
+    name = heading.name
+    if level > 1 and name and name.colon and vocabulary.introduces_name(name.text):
+        # The heading `Function: acquire` names `acquire`.
+        value = value_after(string, name, heading.text.end)
+        if value and value.end == heading.text.end:
+            heading.name = value
+    title = _title(string, heading)
+    sections.append(Section(heading, level, title, vocabulary.role(title), parent))
+
+
+def _title(string: str, heading: Block) -> str:
+    """If a heading is one name with markup, an anchor or a count around it, its title is that name."""
     title = unescape(heading.text.of(string).rstrip("#").rstrip() or "#")
     name = heading.name
-    if name and name.colon and vocabulary.introduces_name(name.text):
-        value = value_after(string, name, heading.text.end)
-        name = heading.name = value if value and level > 1 and value.end == heading.text.end else name
-    if name and (name.span.start > heading.text.start or title.endswith(("</a>", "}"))):
-        title = name.text if name.end == heading.text.end or string.startswith((" <", " {", " ("), name.end) else title
-    sections.append(Section(heading, level, title, vocabulary.role(title), parent))
+    if not name:
+        return title
+    is_decorated = name.span.start > heading.text.start or title.endswith(("</a>", "}"))
+    stands_alone = name.end == heading.text.end or string.startswith((" <", " {", " ("), name.end)
+    return name.text if is_decorated and stands_alone else title
 
 
 def _heads_group(string: str, block: Block, below: Span) -> bool:
@@ -147,14 +180,16 @@ def _heads_group(string: str, block: Block, below: Span) -> bool:
     title = block.name
     if not title or title.markup == "code" or block.text.end - title.end > 8:
         return False
-    if not vocabulary.names_group(title.text) or vocabulary.role(block.text.of(string)) is Role.OTHER:
+    if not vocabulary.names_group(title.text) or vocabulary.role(block.text.of(string)) is HeadingRole.OTHER:
         return False
     name = read_name(string, *below)
     return bool(name and " " not in name.text and not (name.colon and vocabulary.is_label(name.text)))
 
 
-def _is_lazy(match: re.Match[str]) -> bool:
-    return not match["line"].startswith(("**", "<"))
+def _continues_unindented(match: re.Match[str], item: Block) -> bool:
+    """Whether a line right below an item belongs to it, as CommonMark's lazy continuation lines do."""
+    line = match["line"]
+    return bool(line) and match.start() == item.end and not line.startswith(("**", "<"))
 
 
 def _lines(string: str, start: int, end: int) -> list[Span]:
@@ -163,8 +198,10 @@ def _lines(string: str, start: int, end: int) -> list[Span]:
 
 def _cells(string: str, row: Span) -> list[Span]:
     start, end = _trimmed(string, *row)
-    start += string.startswith("|", start)
-    end -= end > start and string.endswith("|", start, end)
+    if string.startswith("|", start):
+        start += 1
+    if string.endswith("|", start, end):
+        end -= 1
     bars = [bar.start() for bar in _BAR.finditer(string, start, end)]
     return [_trimmed(string, left + 1, right) for left, right in pairwise([start - 1, *bars, end])]
 

@@ -1,8 +1,10 @@
-"""The copy of its subject that a docs page embeds, whose own fences the generator did not escape."""
+"""Finds the copy of its subject that a docs page embeds.
+
+Generators do not lengthen the fence around a copy, so a fence inside the copy may seem to close it.
+"""
 
 import re
 from bisect import bisect_left
-from functools import lru_cache
 from typing import NamedTuple
 
 from kwlsp.base.text import Span, line_start, whole_lines
@@ -30,7 +32,7 @@ class Copy(NamedTuple):
 
 
 def find_copy(string: str, subject: str | None) -> Copy | None:
-    """`subject` is the text of the file that the page documents, if that is at hand."""
+    """`subject` is the text of the file that the page documents, if it exists. See `docs/books.md` for the rules."""
     at = 0
     for _ in range(_FENCES_TRIED):
         opening = _OPENING.search(string, at)
@@ -40,9 +42,11 @@ def find_copy(string: str, subject: str | None) -> Copy | None:
         first = _closing(string, marker, start)
         whole = _after_whole(string, marker, start, subject) if subject is not None else None
         if (whole and subject) or _under_source_heading(string, at, opening.start()):
-            # An edit to the subject ends a match just as a cut does, so the layout is the better witness.
+            # The next section is tried before a cut, because an edit to the subject also looks like a cut.
             closing = whole or _last_before_next_section(string, marker, start)
-            closing = closing or (_after_cut(string, marker, start, subject) if subject else None) or first
+            if not closing and subject:
+                closing = _after_cut(string, marker, start, subject)
+            closing = closing or first
             content = Span(start, line_start(string, closing.start) if closing else len(string))
             broken_at = whole_lines(string, first) if first and first != closing else None
             return Copy(content, Span(*opening.span(1)), closing, opening[2].strip(), broken_at)
@@ -53,7 +57,10 @@ def find_copy(string: str, subject: str | None) -> Copy | None:
 
 
 def only_copy(string: str) -> Copy | None:
-    """The copy of a page with one fence. The subject has no say in where it ends, and need not be found and read."""
+    """Find the copy of a page that has a single fence, which saves finding and reading its subject.
+
+    If this returns a copy, `find_copy` returns the same one for any subject.
+    """
     opening = _OPENING.search(string)
     if not opening or not _under_source_heading(string, 0, opening.start()):
         return None
@@ -67,28 +74,24 @@ def only_copy(string: str) -> Copy | None:
 
 
 def blank_copy(string: str, copy: Copy) -> str:
-    """The page with its copy blanked, so that CommonMark reads the rest as intended. No offset moves."""
+    """Replace the copy with spaces, so that CommonMark reads the rest as intended. No offset moves."""
     start, end = copy.content
     return string[:start] + string[start:end].encode("ascii", "replace").translate(_BLANKS).decode() + string[end:]
 
 
 def _under_source_heading(string: str, start: int, end: int) -> bool:
+    """Whether the text at `end` lies in a section like "Original Source" that begins after `start`."""
     while (end := string.rfind("\n#", start, end)) >= 0:
         heading = string[end + 1 : string.index("\n", end + 1)]
-        if _is_source_heading(heading[:200]):
+        if _SOURCE_HEADING.match(heading[:200]):
             return True
         if not heading.startswith("###"):
             break
     return False
 
 
-@lru_cache(maxsize=64)
-def _is_source_heading(heading: str) -> bool:
-    return bool(_SOURCE_HEADING.match(heading))
-
-
 def _after_whole(string: str, marker: str, start: int, subject: str) -> Span | None:
-    """The closing fence of a copy that is all of `subject`."""
+    """Return the closing fence of a copy that is all of `subject`."""
     if not string.startswith(subject, start):
         return None
     end = start + len(subject)
@@ -99,7 +102,7 @@ def _after_whole(string: str, marker: str, start: int, subject: str) -> Span | N
 
 
 def _after_cut(string: str, marker: str, start: int, subject: str) -> Span | None:
-    """The closing fence of a copy that is the beginning of `subject`."""
+    """Return the closing fence of a copy that is the beginning of `subject`."""
     end = start + _shared_length(string, start, subject)
     closing = _closing(string, marker, end)
     if not (closing and _CUT_NOTE.fullmatch(string, end, closing.start)):
@@ -112,6 +115,7 @@ def _after_cut(string: str, marker: str, start: int, subject: str) -> Span | Non
 
 
 def _shared_length(string: str, start: int, subject: str) -> int:
+    """Count the characters of `subject` that the page repeats from `start` on."""
     step = 4096
     low = 0
     while low < len(subject) and string.startswith(subject[low : low + step], start + low):
@@ -122,7 +126,7 @@ def _shared_length(string: str, start: int, subject: str) -> int:
 
 
 def _last_before_next_section(string: str, marker: str, start: int) -> Span | None:
-    # The last such section, as a copy of a docs page holds one of its own.
+    # The last such section counts, because a copy of a docs page holds one of its own.
     end = string.rfind(_NEXT_SECTION, start)
     while end >= 0 and (at := string.rfind(marker, start, end)) >= 0:
         end = line_start(string, at)
@@ -132,7 +136,7 @@ def _last_before_next_section(string: str, marker: str, start: int) -> Span | No
 
 
 def _closing(string: str, marker: str, start: int) -> Span | None:
-    """The first closing fence from `start` on."""
+    """Return the first closing fence from `start` on."""
     while start >= 0 and (at := _find(string, marker, start)) >= 0:
         if closing := _closes(string, marker, line_start(string, at)):
             return closing
@@ -146,5 +150,5 @@ def _closes(string: str, marker: str, line: int) -> Span | None:
 
 
 def _find(string: str, marker: str, start: int) -> int:
-    at = string.find(marker[0], start)  # one character is found far sooner, and code has few of these
+    at = string.find(marker[0], start)  # Python finds one character much faster than three.
     return string.find(marker, at) if at >= 0 else at

@@ -1,4 +1,4 @@
-"""What the top of a keyword file or docs page says about its subject."""
+"""Reads what the top of a keyword file or docs page says about its subject."""
 
 import re
 from collections.abc import Iterator
@@ -10,28 +10,31 @@ from kwlsp.markdown.document import content_start
 from kwlsp.markdown.escape import unescape
 from kwlsp.markdown.targets import split_target
 
-Source = Literal["title", "file", "folder", "link"]
+ClaimSource = Literal["title", "file", "folder", "link"]
 
-_TOP = 6000
-_LONGEST_LINE = 1500
-_USUAL = re.compile(
+_MAX_HEADER_LENGTH = 6000
+_MAX_LINE_LENGTH = 1500
+_STANDARD_KEYWORDS = re.compile(
     r"# Keyword Index: `(?P<title>[\w./+-]+)`\n\n## File Information\n\n"
     r"- \*\*Original File\*\*: \[(?P<file>(?P=title))\]\((?P<link>(?:\.\./)++(?P=title))\)\n"
     r"- \*\*Documentation\*\*: \[`[\w.+-]+`\]\((?P<docs>\./[\w.+-]+_docs\.md)\)\n"
     r"- \*\*Folder\*\*: `(?P<folder>[\w./+-]+)`\n\n## Keywords Extracted\n",
     re.ASCII,
 )
-_USUAL_SOURCES: tuple[Source, ...] = ("title", "file", "link", "folder")
-_USUAL_DOCS = re.compile(
+_STANDARD_DOCS = re.compile(
     r"# Documentation: `(?P<title>[\w./+-]+)`\n\n## File Metadata\n\n- \*\*Path\*\*: `(?P<file>(?P=title))`\n"
     r"(?:- \*\*(?:Size|Type|Extension)\*\*: [\w`][\w ,.()/+`]*\n)*+\n"
     r"(?:## File Purpose\n\n[A-Z][\w ,./+*]*\.\n\n)?## Original Source\n\n```",
     re.ASCII,
 )
-_LINE = re.compile(r"^[ \t]*+(?:(#{1,6})[ \t]++|(?:[-*+>|]|\d+[.)])[ \t]++)?(.*\S)(\s*?\n=+[ \t]*$)?", re.MULTILINE)
+_LINE = re.compile(
+    r"^[ \t]*+(?:(?P<hashes>#{1,6})[ \t]++|(?:[-*+>|]|\d+[.)])[ \t]++)?(?P<text>.*\S)(?P<underline>\s*?\n=+[ \t]*$)?",
+    re.MULTILINE,
+)
 _PAGE_WORDS = (
     r"(?:(?:file|key ?words?|index|map|list|documentation|docs|reference|glossary|extracted|关键词|索引)\b ?)+"
 )
+# These match `Keywords: x.py`, `x.py - Keyword Index`, and a path alone.
 _TITLES = (
     re.compile(rf"\W*{_PAGE_WORDS}(?:[:：]|[-–—] |(?:for|of|in|from)\b(?: file)?:?|(?=`)) *(.+)", re.IGNORECASE),
     re.compile(rf"(.+?)(?: [-–—|]|:)? \(?{_PAGE_WORDS}\)?$", re.IGNORECASE),
@@ -60,7 +63,7 @@ class Claim(NamedTuple):
     repository, or is only a base name.
     """
 
-    source: Source
+    source: ClaimSource
     path: str
     span: Span
 
@@ -71,40 +74,48 @@ class Header(NamedTuple):
 
 
 def read_header(string: str) -> Header:
-    if usual := _USUAL.match(string):
-        claims = [Claim(source, usual[source], Span(*usual.span(source))) for source in _USUAL_SOURCES]
-        return Header(claims, usual["docs"])
-    if usual := _USUAL_DOCS.match(string):
-        claims = [Claim(source, usual[source], Span(*usual.span(source))) for source in _USUAL_SOURCES[:2]]
-        return Header(claims, None)
+    """Most pages have the standard layout, which one pattern reads ten times faster than `read_any_header` does."""
+    if match := _STANDARD_KEYWORDS.match(string):
+        return Header(_matched_claims(match, "title", "file", "link", "folder"), match["docs"])
+    if match := _STANDARD_DOCS.match(string):
+        return Header(_matched_claims(match, "title", "file"), None)
     return read_any_header(string)
 
 
+def _matched_claims(match: re.Match[str], *sources: ClaimSource) -> list[Claim]:
+    return [Claim(source, match[source], Span(*match.span(source))) for source in sources]
+
+
 def read_any_header(string: str) -> Header:
-    """`read_header` without its shortcuts for the usual layout."""
+    """Read titles and fields until a code fence, or a heading that is not about the file."""
     start = content_start(string)
-    string = string[: start + _TOP].replace("\xa0", " ")
+    string = string[: start + _MAX_HEADER_LENGTH].replace("\xa0", " ")
     claims: list[Claim] = []
-    fields: set[str] = set()
+    seen_labels: set[str] = set()
     titled = False
     section = ""
     for line in _LINE.finditer(string, start):
-        text, span = line[2], Span(*line.span(2))
-        if text.startswith(("```", "~~~")) or len(text) > _LONGEST_LINE:
+        text, span = line["text"], Span(*line.span("text"))
+        if text.startswith(("```", "~~~")) or len(text) > _MAX_LINE_LENGTH:
             break
-        level = len(line[1] or "") or (1 if line[3] else 0)
+        level = len(line["hashes"] or "") or (1 if line["underline"] else 0)
         if not level or (level > 1 and _FILE_HEADING.match(text)):
-            claims += _field_claims(string, span, section, fields)
-        elif not titled and (level == 1 or not fields) and (title := _title(string, span)):
+            claims += _field_claims(string, span, section, seen_labels)
+        elif not titled and (level == 1 or not seen_labels) and (title := _title(string, span)):
             claims.append(title)
             titled = True
-        elif level > 1 and not (_ABOUT_FILE.search(text) and (level == 2 or " " in text) and "eyword" not in text):
+        elif level > 1 and not _is_about_file(text, level):
             break
         else:
             section = text.lower()
-    fence = string.find("\n```", start)  # a link in an embedded copy is not the page's own
+    fence = string.find("\n```", start)  # A link in an embedded copy is not the page's own.
     link = _DOCS_LINK.search(string, start, fence if fence >= 0 else len(string))
     return Header(claims, _link_path(link[1]) if link else None)
+
+
+def _is_about_file(heading: str, level: int) -> bool:
+    """Whether a heading is like "File Information". A lower heading of one word, `### path`, is an entry."""
+    return bool(_ABOUT_FILE.search(heading)) and (level == 2 or " " in heading) and "eyword" not in heading
 
 
 def _title(string: str, span: Span) -> Claim | None:
@@ -115,20 +126,22 @@ def _title(string: str, span: Span) -> Claim | None:
     return None
 
 
-def _field_claims(string: str, span: Span, section: str, fields: set[str]) -> Iterator[Claim]:
+def _field_claims(string: str, span: Span, section: str, seen_labels: set[str]) -> Iterator[Claim]:
+    """Read `File: x.py`, or a path alone under a heading like "File Path". A label counts only once."""
     if field := _FIELD.match(string, *span):
         label, value = field[1].lower(), Span(*field.span(2))
         if not field[2] and (wrapped := _WRAPPED.match(string, span.end)):
             value = Span(*wrapped.span(1))
-        if label not in fields:
-            fields.add(label)
+        if label not in seen_labels:
+            seen_labels.add(label)
             if label in _FOLDER_LABELS or _FILE_LABEL.fullmatch(label):
                 yield from _claims("folder" if label in _FOLDER_LABELS else "file", string, value)
     elif _FILE_LABEL.fullmatch(section) and string[span.start] in "`[":
         yield from _claims("file", string, span)
 
 
-def _claims(source: Source, string: str, span: Span) -> Iterator[Claim]:
+def _claims(source: ClaimSource, string: str, span: Span) -> Iterator[Claim]:
+    """Yield a claim for the path that is written at `span` and, if that is a link, one for its target."""
     link = _LINK.match(string, *span)
     if link:
         span = Span(*link.span(1))

@@ -1,4 +1,4 @@
-"""The entries of a keyword file or of a folder's or the book's index."""
+"""Reads the entries of a keyword file, or of the index of a folder or a book."""
 
 import re
 from functools import cached_property
@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from kwlsp.base.text import Span
 from kwlsp.book import vocabulary
-from kwlsp.book.blocks import Form, Section, read_sections
+from kwlsp.book.blocks import BlockType, Section, read_sections
+from kwlsp.book.candidates import Candidate
 from kwlsp.book.header import read_header
-from kwlsp.book.layout import find_units
-from kwlsp.book.standard_layout import BULLET, Usual, read_standard_layout
-from kwlsp.book.units import Unit
-from kwlsp.book.vocabulary import Role
+from kwlsp.book.layout import find_entries
+from kwlsp.book.standard_layout import BULLET, StandardLayout, read_standard_layout
+from kwlsp.book.vocabulary import HeadingRole
 
-_USUAL_GROUP = re.compile(r"(?<=\n)### (.+)")
-_USUAL_ROW = re.compile(r"- \*\*([^*]+).*\n")
+_STANDARD_GROUP = re.compile(r"(?<=\n)### (.+)")
+_STANDARD_ROW = re.compile(r"- \*\*([^*]+).*\n")
 _KIND_FIELD = re.compile(r"(?<![a-z])(?:type|kind|category)[*_]*:(?!:)[*_ `]*+([^\n*`]{1,40})", re.IGNORECASE)
 _KIND_IN_PROSE = re.compile(
     r"(?:<a [^<>]*></a>|\{#[^{}]*\}|\W|description\W|keyword\W.*)*+([a-z/]+)(?: (?!or )|\W*$|[:),\n])", re.I
@@ -26,9 +26,9 @@ _SOME_COUNTED = re.compile(r"total(?: unique)? keywords\W+[1-9]", re.IGNORECASE)
 class Entry(NamedTuple):
     name: str
     span: Span  # the name as written
-    extent: Span  # deleting this removes the entry
+    extent: Span  # Deleting this removes the entry.
     kind: str | None  # what the page claims, which is often wrong
-    group: int | None
+    group: int | None  # an index into `Keywords.groups`
 
 
 class Group(NamedTuple):
@@ -46,27 +46,35 @@ class SectionRow(NamedTuple):
 
 
 class Keywords:
-    """Each part is worked out when first asked for."""
+    """Reads a page in any layout. Each part is worked out when it is first asked for."""
 
     def __init__(self, string: str) -> None:
-        self._string = string.replace("\xa0", " ")  # pasted text brings no-break spaces
+        self._string = string.replace("\xa0", " ")  # Pasted text brings no-break spaces.
 
     @cached_property
     def names(self) -> list[str]:
-        return [unit.name.text for unit in self._units]
+        return [candidate.name.text for candidate in self._candidates]
 
     def find(self, name: str) -> Span | None:
-        """Where the first entry of that name is."""
+        """Return where the first entry of that name is."""
         return self._first_spans.get(name)
 
     @cached_property
     def entries(self) -> list[Entry]:
         numbers = {section.heading.start: number for number, section in enumerate(self._group_sections)}
         entries = []
-        for unit in self._units:
-            group = _group(unit)
+        for candidate in self._candidates:
+            group = _group(candidate)
             number = numbers[group.heading.start] if group else None
-            entries.append(Entry(unit.name.text, unit.name.span, unit.extent, _kind(self._string, unit, group), number))
+            entries.append(
+                Entry(
+                    candidate.name.text,
+                    candidate.name.span,
+                    candidate.extent,
+                    _kind(self._string, candidate, group),
+                    number,
+                )
+            )
         return entries
 
     @cached_property
@@ -78,14 +86,14 @@ class Keywords:
         return [
             SectionRow(block.name.text, block.name.span, Span(block.start, block.end))
             for section in self._sections
-            if section.role is Role.SECTION_MAP
+            if section.role is HeadingRole.SECTION_MAP
             for block in section.blocks
-            if block.form is Form.ITEM and block.name and block.name.markup == "bold"
+            if block.type is BlockType.ITEM and block.name and block.name.markup == "bold"
         ]
 
     @cached_property
     def known(self) -> bool:
-        """False for a page in no layout at all. An empty index is known."""
+        """Whether the page is an index, even an empty one. A page in no layout at all is not."""
         if self.names or not self._string.strip():
             return True
         top = self._string[:2000]
@@ -96,33 +104,39 @@ class Keywords:
         return read_sections(self._string)
 
     @cached_property
-    def _units(self) -> list[Unit]:
-        return find_units(self._string, self._sections)
+    def _candidates(self) -> list[Candidate]:
+        return find_entries(self._string, self._sections)
 
     @cached_property
     def _first_spans(self) -> dict[str, Span]:
-        return {unit.name.text: unit.name.span for unit in reversed(self._units)}
+        return {candidate.name.text: candidate.name.span for candidate in reversed(self._candidates)}
 
     @cached_property
     def _group_sections(self) -> list[Section]:
-        return list({group.heading.start: group for unit in self._units if (group := _group(unit))}.values())
+        return list(
+            {group.heading.start: group for candidate in self._candidates if (group := _group(candidate))}.values()
+        )
 
 
-class _UsualKeywords(Keywords):
-    """Each entry is one line, so its place follows from the names."""
+class _StandardKeywords(Keywords):
+    """Reads the standard layout. Each entry is one line there, so its position follows from the names."""
 
-    def __init__(self, string: str, usual: Usual) -> None:
+    def __init__(self, string: str, layout: StandardLayout) -> None:
         self._string = string
-        self._usual = usual
-        self.names = [name for _, names in usual.groups for name in names]
+        self._layout = layout
+        self.names = [name for _, names in layout.groups for name in names]
 
     def find(self, name: str) -> Span | None:
-        return usual_entry(self._string, name, self._usual.body.start) if name in self.names else None
+        if name not in self.names:
+            return None
+        before = f"\n{BULLET}"
+        start = self._string.index(f"{before}{name}`**", self._layout.body.start) + len(before)
+        return Span(start, start + len(name))
 
     @cached_property
     def entries(self) -> list[Entry]:
         entries = []
-        for number, (group, (title, names)) in enumerate(zip(self.groups, self._usual.groups, strict=True)):
+        for number, (group, (title, names)) in enumerate(zip(self.groups, self._layout.groups, strict=True)):
             kind, end = vocabulary.kind(title), group.span.end + len("\n\n")
             for name in names:
                 line, end = end, self._string.index("\n", end) + 1
@@ -132,31 +146,27 @@ class _UsualKeywords(Keywords):
 
     @cached_property
     def groups(self) -> list[Group]:
-        found = list(_USUAL_GROUP.finditer(self._string, *self._usual.body))
-        ends = [*(each.start() for each in found[1:]), self._usual.body.end]
-        return [Group(it[1], Span(*it.span(1)), Span(it.start(), end)) for it, end in zip(found, ends, strict=False)]
+        headings = list(_STANDARD_GROUP.finditer(self._string, *self._layout.body))
+        ends = [*(heading.start() for heading in headings[1:]), self._layout.body.end]
+        return [
+            Group(heading[1], Span(*heading.span(1)), Span(heading.start(), end))
+            for heading, end in zip(headings, ends, strict=False)
+        ]
 
     @cached_property
     def section_rows(self) -> list[SectionRow]:
-        rows = _USUAL_ROW.finditer(self._string, *self._usual.rows)
+        rows = _STANDARD_ROW.finditer(self._string, *self._layout.rows)
         return [SectionRow(row[1], Span(*row.span(1)), Span(*row.span())) for row in rows]
 
 
 def read_keywords(string: str) -> Keywords:
-    usual = read_standard_layout(string)
-    return _UsualKeywords(string, usual) if usual else Keywords(string)
+    layout = read_standard_layout(string)
+    return _StandardKeywords(string, layout) if layout else Keywords(string)
 
 
-def usual_entry(string: str, name: str, start: int = 0) -> Span | None:
-    """Where a page that is known to list a name does so, if that is in the usual form. It parses nothing."""
-    at = string.find(f"\n{BULLET}{name}`**", start)
-    begin = at + 1 + len(BULLET)
-    return Span(begin, begin + len(name)) if at >= 0 else None
-
-
-def _group(unit: Unit) -> Section | None:
-    section = unit.section.parent if unit.block.form is Form.HEADING else unit.section
-    return section if section and section.level > 1 and section.role is not Role.LIST else None
+def _group(candidate: Candidate) -> Section | None:
+    section = candidate.section.parent if candidate.block.type is BlockType.HEADING else candidate.section
+    return section if section and section.level > 1 and section.role is not HeadingRole.LIST else None
 
 
 def _as_group(section: Section) -> Group:
@@ -165,20 +175,21 @@ def _as_group(section: Section) -> Group:
     return Group(section.title, span, Span(section.heading.start, section.end))
 
 
-def _kind(string: str, unit: Unit, group: Section | None) -> str | None:
-    block = unit.block
-    if block.head and block.nested:
-        for label, cell in zip(block.head, block.nested, strict=False):
+def _kind(string: str, candidate: Candidate, group: Section | None) -> str | None:
+    """Return the kind that the page claims: in a column, a label, a field, the group's title or a note."""
+    block = candidate.block
+    if block.header and block.nested:
+        for label, cell in zip(block.header, block.nested, strict=False):
             if label.of(string).strip("*_` ").lower() in ("type", "kind", "category"):
                 return _stated_kind(cell.of(string))
-    if unit.label:
-        return vocabulary.kind(unit.label) if vocabulary.role(unit.label) is Role.KIND else None
-    end = min(unit.extent.end, unit.name.end + 400)
-    if stated := _KIND_FIELD.search(string, unit.name.end, end):
+    if candidate.label:
+        return vocabulary.kind(candidate.label) if vocabulary.role(candidate.label) is HeadingRole.KIND else None
+    end = min(candidate.extent.end, candidate.name.end + 400)
+    if stated := _KIND_FIELD.search(string, candidate.name.end, end):
         return _stated_kind(stated[1])
-    if group and group.role is not Role.LETTER and (grouped := vocabulary.kind(group.title)):
+    if group and group.role is not HeadingRole.LETTER and (grouped := vocabulary.kind(group.title)):
         return grouped
-    prose = _KIND_IN_PROSE.match(string, unit.name.end, end)
+    prose = _KIND_IN_PROSE.match(string, candidate.name.end, end)
     return vocabulary.kind(prose[1]) if prose else None
 
 

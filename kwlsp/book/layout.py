@@ -1,7 +1,8 @@
-"""Finding the repeated unit of a page, whatever its layout: those units are the entries.
+"""Decides which candidates of a page are its entries, whatever its layout.
 
-First come the units that could hardly be anything else. They show the page's layout, and a doubtful one, such as a
-name that reads `File`, is an entry if it is laid out like them.
+The certain candidates show how the page lays out an entry. A doubtful one, such as a name that reads `File`, is an
+entry if it is laid out like them. Two things are compared: the block's type and markup, and its "lead", which is the
+punctuation and first word after the name, such as `: Found`.
 """
 
 import re
@@ -11,220 +12,272 @@ from itertools import pairwise
 
 from kwlsp.base.text import Span
 from kwlsp.book import vocabulary
-from kwlsp.book.blocks import Form, Section
-from kwlsp.book.names import Name
-from kwlsp.book.units import FIGURE, Unit, is_aside, listed_units
-from kwlsp.book.vocabulary import GROUPS, Role
+from kwlsp.book.blocks import PSEUDO_HEADING, BlockType, Section
+from kwlsp.book.candidates import NUMBER, Candidate, block_candidates, is_aside
+from kwlsp.book.names import WrittenName
+from kwlsp.book.vocabulary import GROUP_ROLES, HeadingRole
 
 _LEAD = re.compile(r"\W{0,20}\w{0,40}")
 _MAY_HOLD_ENTRIES = re.compile(r"keyword(?!.*(?:statistics|files|documentation))", re.IGNORECASE)
 _DUNDER = re.compile(r"__(?:[A-Z_]+|init|all|version|name|main|file|future|author|doc|call|repr|str|enter|len)__")
 _FEW_SECTIONS = 8
 
+_Style = tuple[BlockType, str]  # a block's type, and the markup of its name
 
-def find_units(string: str, sections: list[Section]) -> list[Unit]:
-    units = _entries(string, sections)
-    if not units:
+
+def find_entries(string: str, sections: list[Section]) -> list[Candidate]:
+    candidates = _entries(string, sections)
+    if not candidates:
         # A "Keyword Summary" is an aside on most pages, and the list itself on some.
-        asides = [each for each in sections if each.role is Role.ASIDE and _MAY_HOLD_ENTRIES.match(each.title)]
+        asides = [
+            section
+            for section in sections
+            if section.role is HeadingRole.ASIDE and _MAY_HOLD_ENTRIES.match(section.title)
+        ]
         for section in asides:
-            section.role = Role.LIST
-        units = [unit for unit in _entries(string, sections) if unit.sure] if asides else []
-    return _with_underscores_right(units)
+            section.role = HeadingRole.LIST
+        candidates = [candidate for candidate in _entries(string, sections) if candidate.certain] if asides else []
+    return _restore_underscores(candidates)
 
 
-def _entries(string: str, sections: list[Section]) -> list[Unit]:
-    """Entries are either headings or blocks under headings: whichever the page has more sure cases of."""
-    listed = _listed(string, sections)
-    headed = _headed(sections, listed)
-    sure_blocks = sum(unit.sure for units in listed for unit in units)
-    if sum(unit.sure for unit in headed) > sure_blocks:
-        return _settle_headings(string, headed)
-    return _settle_blocks(string, listed) or _settle_headings(string, headed)
+def _entries(string: str, sections: list[Section]) -> list[Candidate]:
+    """Entries are either headings or blocks under headings, whichever has more certain candidates."""
+    by_section = _block_candidates(string, sections)
+    headings = _heading_candidates(sections, by_section)
+    certain_blocks = sum(candidate.certain for candidates in by_section for candidate in candidates)
+    if sum(candidate.certain for candidate in headings) > certain_blocks:
+        return _select_headings(string, headings)
+    return _select_blocks(string, by_section) or _select_headings(string, headings)
 
 
-def _listed(string: str, sections: list[Section]) -> list[list[Unit]]:
-    # Names that come back under most headings are fields, in whatever language.
-    others = [section for section in sections if section.role is Role.OTHER and section.level > 1 and section.blocks]
-    counts = Counter(name for section in others for name in {block.name.text for block in section.blocks if block.name})
-    fields = {name for name, count in counts.items() if count > max(1, len(others) / 2)}
+def _block_candidates(string: str, sections: list[Section]) -> list[list[Candidate]]:
+    """Return the candidates among the blocks, in one list for each section."""
+    fields = _field_labels(sections)
     has_main_list = any(map(_is_main_list, sections))
-    listed = []
+    by_section = []
     for section in sections:
-        skipped = section.role is Role.SECTION_MAP or (section.level > 1 and _only_fields(section, fields))
-        units = [] if skipped else listed_units(string, section)
-        if section.level < 2:
-            units = _below_title(units, sections) if units else []
-        elif units and (is_aside(section) or (has_main_list and section.level == 2 and section.role is Role.OTHER)):
-            units = [unit._replace(sure=False) for unit in units]
-        listed.append([unit._replace(sure=False) if unit.name.text in fields else unit for unit in units])
-    return listed
+        skipped = section.role is HeadingRole.SECTION_MAP or (section.level > 1 and _only_fields(section, fields))
+        candidates = [] if skipped else block_candidates(string, section)
+        beside_main_list = has_main_list and section.level == 2 and section.role is HeadingRole.OTHER
+        if candidates and section.level < 2:
+            candidates = _below_title(candidates, sections)
+        elif candidates and (beside_main_list or is_aside(section)):
+            candidates = [_doubted(candidate) for candidate in candidates]
+        by_section.append(
+            [_doubted(candidate) if candidate.name.text in fields else candidate for candidate in candidates]
+        )
+    return by_section
 
 
-def _below_title(units: list[Unit], sections: list[Section]) -> list[Unit]:
-    """Right below the title stand the header's fields, unless the page has nothing else."""
+def _field_labels(sections: list[Section]) -> set[str]:
+    """Names that come back under most headings are the labels of fields, in whatever language."""
+    others = [
+        section for section in sections if section.role is HeadingRole.OTHER and section.level > 1 and section.blocks
+    ]
+    counts = Counter(name for section in others for name in {block.name.text for block in section.blocks if block.name})
+    return {name for name, count in counts.items() if count > max(1, len(others) / 2)}
+
+
+def _doubted(candidate: Candidate) -> Candidate:
+    return candidate._replace(certain=False)
+
+
+def _below_title(candidates: list[Candidate], sections: list[Section]) -> list[Candidate]:
+    """What stands right below the title is probably the header's fields, unless the page has nothing else."""
     parts = [section for section in sections if section.level > 1 and not is_aside(section)]
-    grouped = any(section.role in GROUPS for section in parts)
-    lines = Counter(unit.sure for unit in units if unit.block.form is Form.LINE)
-    more = parts or lines[False] >= lines[True] or any(unit.sure and unit.block.form is not Form.LINE for unit in units)
+    if any(section.role in GROUP_ROLES for section in parts):
+        return [_doubted(candidate) for candidate in candidates]
+    lines = [candidate for candidate in candidates if candidate.block.type is BlockType.LINE]
+    certain_lines = sum(line.certain for line in lines)
+    certain_others = sum(candidate.certain for candidate in candidates) - certain_lines
+    if not parts and not certain_others and 2 * certain_lines > len(lines):
+        return candidates
     return [
-        unit._replace(sure=False) if grouped or (more and unit.block.form is Form.LINE and unit.name.colon) else unit
-        for unit in units
+        _doubted(candidate) if candidate.block.type is BlockType.LINE and candidate.name.colon else candidate
+        for candidate in candidates
     ]
 
 
 def _only_fields(section: Section, fields: set[str]) -> bool:
-    return section.role is Role.OTHER and all(block.name and block.name.text in fields for block in section.blocks)
+    return section.role is HeadingRole.OTHER and all(
+        block.name and block.name.text in fields for block in section.blocks
+    )
 
 
 def _is_main_list(section: Section) -> bool:
     filled = section.blocks or not section.leaf
-    return section.level == 2 and section.role is Role.LIST and "Keyword" in section.title and bool(filled)
+    return section.level == 2 and section.role is HeadingRole.LIST and "Keyword" in section.title and bool(filled)
 
 
-def _settle_blocks(string: str, listed: list[list[Unit]]) -> list[Unit]:
-    sure = [unit for units in listed for unit in units if unit.sure]
-    shapes = Counter((unit.block.form, unit.name.markup) for unit in sure)
-    leads = {_lead(string, unit) for unit in sure}
-    settled = []
-    for units in filter(None, listed):
-        section = units[0].section
-        own = Counter((unit.block.form, unit.name.markup) for unit in units if unit.sure)
-        best = (own if own and section.role in GROUPS else shapes).most_common(1)
-        form, markup = best[0][0] if best else (Form.ITEM, units[0].name.markup)
-        counts = Counter(unit.name.text for unit in units)
-        last_sure = max((unit.extent.start for unit in units if unit.sure), default=-1)
-        kept: list[Unit] = []
-        for unit in units:
-            name = unit.name
-            if unit.sure:
-                typed_in = name.markup != "plain" or name.end == unit.block.text.end or shapes[form, "plain"] > 1
-                fits = bool(unit.label) or (unit.block.form is form and (name.markup == markup or typed_in))
-            else:
-                amid = bool(kept) and (unit.extent.start < last_sure or unit.block.start <= kept[-1].block.end)
-                fits = (unit.block.form, name.markup) == (form, markup) and counts[name.text] < 3
-                fits = fits and _belongs(string, unit, amid, bool(own), leads)
-            if fits:
-                kept.append(unit)
-        settled += _with_field_lines(kept)
-    return settled
+def _select_blocks(string: str, by_section: list[list[Candidate]]) -> list[Candidate]:
+    certain = [candidate for candidates in by_section for candidate in candidates if candidate.certain]
+    page_styles = Counter(map(_style, certain))
+    leads = {_lead(string, candidate) for candidate in certain}
+    entries = []
+    for candidates in filter(None, by_section):
+        entries += _with_field_lines(_select_in_section(string, candidates, page_styles, leads))
+    return entries
 
 
-def _belongs(string: str, unit: Unit, amid_sure: bool, near_sure: bool, leads: set[str]) -> bool:
-    """Whether a doubtful block is an entry, such as `File` between `Field` and `Filter`."""
-    name, section = unit.name, unit.section
-    lead = _lead(string, unit)
+def _select_in_section(
+    string: str, candidates: list[Candidate], page_styles: Counter[_Style], leads: set[str]
+) -> list[Candidate]:
+    """Keep the candidates in the commonest style: that of the section if it is a group, else that of the page."""
+    certain = [candidate for candidate in candidates if candidate.certain]
+    styles = page_styles
+    if certain and candidates[0].section.role in GROUP_ROLES:
+        styles = Counter(map(_style, certain))
+    block_type, markup = max(styles, key=styles.__getitem__, default=(BlockType.ITEM, candidates[0].name.markup))
+    counts = Counter(candidate.name.text for candidate in candidates)
+    last_certain = max((candidate.extent.start for candidate in certain), default=-1)
+    kept: list[Candidate] = []
+    for candidate in candidates:
+        name, block = candidate.name, candidate.block
+        if candidate.certain:
+            # Someone may have added an entry in other markup. Only plain text that goes on is taken for prose.
+            is_prose = name.markup == "plain" and name.end != block.text.end and page_styles[block_type, "plain"] <= 1
+            fits = bool(candidate.label) or (block.type is block_type and (name.markup == markup or not is_prose))
+        elif _style(candidate) == (block_type, markup) and counts[name.text] < 3:
+            amid = bool(kept) and (candidate.extent.start < last_certain or block.start <= kept[-1].block.end)
+            fits = _belongs(string, candidate, amid, bool(certain), leads)
+        else:
+            fits = False
+        if fits:
+            kept.append(candidate)
+    return kept
+
+
+def _style(candidate: Candidate) -> _Style:
+    return candidate.block.type, candidate.name.markup
+
+
+def _belongs(string: str, candidate: Candidate, amid_entries: bool, near_certain: bool, leads: set[str]) -> bool:
+    """Whether a doubtful block is an entry, such as `File` between `Field` and `Filter`.
+
+    `amid_entries` says that it follows an entry directly, or has entries on both sides. `near_certain` says that its
+    section has a certain entry. `leads` are those of the page's certain entries.
+    """
+    name, section = candidate.name, candidate.section
+    lead = _lead(string, candidate)
     label = name.colon and vocabulary.is_label(name.text)
-    if section.role is Role.LETTER and len(section.title) == 1:
+    if section.role is HeadingRole.LETTER and len(section.title) == 1:
         initials = {block.name.text[0].upper() for block in section.blocks[:3] if block.name}
-        if name.text[0].upper() == section.title.upper() and (near_sure or len(initials) == 1):
+        if name.text[0].upper() == section.title.upper() and (near_certain or len(initials) == 1):
             return True
-    if name.colon and FIGURE.fullmatch(string, name.end, min(unit.block.text.end, name.end + 60)):
-        return amid_sure and not (label and " " in name.text) and any(each[-1:].isdigit() for each in leads)
+    if name.colon and NUMBER.fullmatch(string, name.end, min(candidate.block.text.end, name.end + 60)):
+        # `Lines: 12` is a statistic, unless the entries have counts too.
+        return amid_entries and not (label and " " in name.text) and any(other[-1:].isdigit() for other in leads)
     if is_aside(section):
-        return not label and lead in leads and bool(section.parent and section.parent.role is Role.LIST)
+        return not label and lead in leads and bool(section.parent and section.parent.role is HeadingRole.LIST)
     if label:
-        colons = any(each.startswith((":", " ")) for each in leads) and (" " not in name.text or lead in leads)
-        if near_sure:
-            return colons and (amid_sure or (lead in leads and section.level > 1))
-        return section.role in GROUPS and (lead in leads or (not leads and _stands_alone(unit)))
-    if near_sure:
+        colons = any(other.startswith((":", " ")) for other in leads) and (" " not in name.text or lead in leads)
+        if near_certain:
+            return colons and (amid_entries or (lead in leads and section.level > 1))
+        return section.role in GROUP_ROLES and (lead in leads or (not leads and _stands_alone(candidate)))
+    if near_certain:
         return True
-    if section.role not in GROUPS or section.level < 2:
+    if section.role not in GROUP_ROLES or section.level < 2:
         return lead in leads
     if name.target:
         return name.target[0] == "#" or lead in leads
-    return name.markup != "plain" or (lead in leads and not vocabulary.says_nothing(name.text))
+    return name.markup != "plain" or (lead in leads and not vocabulary.is_placeholder(name.text))
 
 
-def _stands_alone(unit: Unit) -> bool:
-    """A field would have others beside it."""
-    items = sum(block.form is Form.ITEM for block in unit.section.blocks[:9])
-    heads_list = unit.section.role is Role.LIST or (unit.section.role is Role.KIND and unit.section.title[-1] == "s")
-    return items == 1 and heads_list and unit.section.level > 1 and " " not in unit.name.text
+def _stands_alone(candidate: Candidate) -> bool:
+    """Whether a block is the only item of a list of entries. A field would have others beside it."""
+    section = candidate.section
+    items = sum(block.type is BlockType.ITEM for block in section.blocks[:9])
+    heads_list = section.role is HeadingRole.LIST or (section.role is HeadingRole.KIND and section.title[-1] == "s")
+    return items == 1 and heads_list and candidate.section.level > 1 and " " not in candidate.name.text
 
 
-def _with_field_lines(units: list[Unit]) -> list[Unit]:
+def _with_field_lines(candidates: list[Candidate]) -> list[Candidate]:
     """An entry that is a line, or a labelled record, owns the blocks up to the next one."""
-    if not units or not (units[0].block.form is Form.LINE or units[0].label):
-        return units
-    starts = {unit.block.start for unit in units}
+    if not candidates or not (candidates[0].block.type is BlockType.LINE or candidates[0].label):
+        return candidates
+    starts = {candidate.block.start for candidate in candidates}
     ends = {}
     owner = None
-    for previous, block in pairwise([units[0].section.heading, *units[0].section.blocks]):
+    for previous, block in pairwise([candidates[0].section.heading, *candidates[0].section.blocks]):
         if block.start in starts:
             owner = block.start
-        elif block.form is Form.RULE or (owner == units[-1].block.start and block.start > previous.end):
+        elif block.type is BlockType.RULE or (owner == candidates[-1].block.start and block.start > previous.end):
             owner = None
         ends[owner] = block.end
-    whole = (Span(unit.block.start, unit.block.end) for unit in units)
+    whole = (Span(candidate.block.start, candidate.block.end) for candidate in candidates)
     return [
-        unit._replace(extent=Span(span.start, ends[span.start])) if unit.extent == span else unit
-        for unit, span in zip(units, whole, strict=True)
+        candidate._replace(extent=Span(span.start, ends[span.start])) if candidate.extent == span else candidate
+        for candidate, span in zip(candidates, whole, strict=True)
     ]
 
 
-def _headed(sections: list[Section], listed: list[list[Unit]]) -> list[Unit]:
-    """The headings that may be entries."""
+def _heading_candidates(sections: list[Section], by_section: list[list[Candidate]]) -> list[Candidate]:
+    """Return the headings that may be entries."""
     top = [section for section in sections if section.level == 2]
     # Beside "Extracted Keywords" stand the page's other parts, such as "License".
     lowest = 3 if len(top) <= _FEW_SECTIONS and any(map(_is_main_list, top)) else 2
-    units = []
-    for section, below in zip(sections, listed, strict=True):
+    candidates = []
+    for section, below in zip(sections, by_section, strict=True):
         name, parent = section.heading.name, section.parent
-        if not name or not parent or not 1 < section.level < 7 or is_aside(parent):
+        if not name or not parent or not 1 < section.level < PSEUDO_HEADING or is_aside(parent):
             continue
         heads_part = not section.leaf or (" " in section.title and section.level < 3)
-        if heads_part and section.role is not Role.OTHER and name.markup != "code":
+        if heads_part and section.role is not HeadingRole.OTHER and name.markup != "code":
             continue
-        named = section.role is Role.OTHER and " " not in name.text and section.leaf and section.level >= lowest
-        sure = (named or name.markup == "code") and not any(unit.sure for unit in below)
-        units.append(Unit(name, section.heading, section, sure, Span(section.heading.start, section.end)))
-    return units
+        named = section.role is HeadingRole.OTHER and " " not in name.text and section.leaf and section.level >= lowest
+        certain = (named or name.markup == "code") and not any(candidate.certain for candidate in below)
+        candidates.append(Candidate(name, section.heading, section, certain, Span(section.heading.start, section.end)))
+    return candidates
 
 
-def _settle_headings(string: str, headed: list[Unit]) -> list[Unit]:
-    sure = [unit for unit in headed if unit.sure]
-    if not sure:
-        leads = Counter(_body_lead(string, unit.section) for unit in headed)
-        sure = [unit for unit in headed if _has_fields(string, unit.section, leads)]
-        if not sure:
+def _select_headings(string: str, headings: list[Candidate]) -> list[Candidate]:
+    """Keep the headings at the commonest level that are certain, or whose bodies begin like those."""
+    certain = [candidate for candidate in headings if candidate.certain]
+    if not certain:
+        leads = Counter(_body_lead(string, candidate.section) for candidate in headings)
+        certain = [candidate for candidate in headings if _has_fields(string, candidate.section, leads)]
+        if not certain:
             return []
-    level = Counter(unit.section.level for unit in sure).most_common(1)[0][0]
-    sure = [unit for unit in sure if unit.section.level == level]
-    usual = {_body_lead(string, unit.section) for unit in sure}
-    starts = {unit.extent.start for unit in sure}
+    level = Counter(candidate.section.level for candidate in certain).most_common(1)[0][0]
+    certain = [candidate for candidate in certain if candidate.section.level == level]
+    certain_leads = {_body_lead(string, candidate.section) for candidate in certain}
+    starts = {candidate.extent.start for candidate in certain}
 
-    def belongs(unit: Unit) -> bool:
-        section, parent = unit.section, unit.section.parent
-        if _body_lead(string, section) in usual or (parent and parent.role is Role.LETTER):
+    def belongs(candidate: Candidate) -> bool:
+        section, parent = candidate.section, candidate.section.parent
+        if _body_lead(string, section) in certain_leads or (parent and parent.role is HeadingRole.LETTER):
             return True
-        if not section.blocks or vocabulary.says_nothing(section.blocks[0].text.of(string)):
+        if not section.blocks or vocabulary.is_placeholder(section.blocks[0].text.of(string)):
             return False
-        between = sure[0].extent.start < unit.extent.start < sure[-1].extent.start
-        return between or (level > 2 and section.role is not Role.ASIDE and " " not in unit.name.text)
+        between = certain[0].extent.start < candidate.extent.start < certain[-1].extent.start
+        return between or (level > 2 and section.role is not HeadingRole.ASIDE and " " not in candidate.name.text)
 
-    units = [unit for unit in headed if unit.extent.start in starts or (unit.section.level == level and belongs(unit))]
-    last = units[-1]
-    footer = next((block.start for block in last.section.blocks if block.form is Form.RULE), last.extent.end)
-    return [*units[:-1], last._replace(extent=Span(last.extent.start, footer))]
+    candidates = [
+        candidate
+        for candidate in headings
+        if candidate.extent.start in starts or (candidate.section.level == level and belongs(candidate))
+    ]
+    # The page's footer, which follows a rule, is no part of the last entry.
+    last = candidates[-1]
+    footer = next((block.start for block in last.section.blocks if block.type is BlockType.RULE), last.extent.end)
+    return [*candidates[:-1], last._replace(extent=Span(last.extent.start, footer))]
 
 
 def _has_fields(string: str, section: Section, leads: Counter[str]) -> bool:
     """Tells the only entry of a page, `### Type`, from an empty group."""
-    if not section.blocks or section.blocks[0].form is Form.RULE:
+    if not section.blocks or section.blocks[0].type is BlockType.RULE:
         return False
     if section.level < 3 or " " in section.title:
-        return section.role is Role.OTHER and leads[_body_lead(string, section)] > 1
+        return section.role is HeadingRole.OTHER and leads[_body_lead(string, section)] > 1
     first = section.blocks[0]
     if len(section.title) > 1 and vocabulary.names_group(section.title):
         return bool(first.name and first.name.colon and vocabulary.is_label(first.name.text))
-    return not vocabulary.says_nothing(first.text.of(string))
+    return not vocabulary.is_placeholder(first.text.of(string))
 
 
-def _lead(string: str, unit: Unit) -> str:
-    """How the text after a name begins."""
-    return _first_word(string, unit.name.end, unit.block.text.end)
+def _lead(string: str, candidate: Candidate) -> str:
+    """Return how the text after a name begins."""
+    return _first_word(string, candidate.name.end, candidate.block.text.end)
 
 
 def _body_lead(string: str, section: Section) -> str:
@@ -236,22 +289,28 @@ def _first_word(string: str, start: int, end: int) -> str:
     return match[0] if match else ""
 
 
-def _with_underscores_right(units: list[Unit]) -> list[Unit]:
-    """`__x__` is a bold `x` where every name is written so; and among plain names, a formatter made `**x**` of it."""
-    names = [unit.name for unit in units]
+def _restore_underscores(candidates: list[Candidate]) -> list[Candidate]:
+    """Undo the confusion between bold text and names like `__init__`.
+
+    If every name is written `__x__`, the underscores mean bold. A bold name among plain ones was `__x__` until a
+    formatter rewrote it.
+    """
+    names = [candidate.name for candidate in candidates]
     if all(name.markup == "plain" and name.text[:2] == "__" == name.text[-2:] and name.text[4:] for name in names):
         if any(_DUNDER.fullmatch(name.text) for name in names):
-            return units
-        return [unit._replace(name=_resized(unit.name, unit.name.text[2:-2], -2)) for unit in units]
+            return candidates
+        return [
+            candidate._replace(name=_resized(candidate.name, candidate.name.text[2:-2], -2)) for candidate in candidates
+        ]
     if not any(name.markup == "plain" for name in names):
-        return units
+        return candidates
     mostly_plain = 2 * sum(name.markup == "plain" for name in names) > len(names)
-    for number, (unit, name) in enumerate(zip(units, names, strict=True)):
+    for number, (candidate, name) in enumerate(zip(candidates, names, strict=True)):
         dunder = f"__{name.text}__"
         if name.markup == "bold" and name.text.isidentifier() and (mostly_plain or _DUNDER.fullmatch(dunder)):
-            units[number] = unit._replace(name=_resized(name, dunder, 2))
-    return units
+            candidates[number] = candidate._replace(name=_resized(name, dunder, 2))
+    return candidates
 
 
-def _resized(name: Name, text: str, margin: int) -> Name:
+def _resized(name: WrittenName, text: str, margin: int) -> WrittenName:
     return replace(name, text=text, span=Span(name.span.start - margin, name.span.end + margin))

@@ -1,4 +1,4 @@
-"""The kinds of page in a book, told by name."""
+"""Tells the kind of a page from its file name."""
 
 from enum import StrEnum
 
@@ -13,7 +13,6 @@ class PageKind(StrEnum):
     INDEX = "index"
 
 
-_KEYWORDS, _DOCS = PageKind.KEYWORDS, PageKind.DOCS  # looking up an enum's member is slow
 PAGE_NAMES = {
     "index.md": PageKind.FOLDER,
     "doc.md": PageKind.FOLDER,
@@ -22,16 +21,20 @@ PAGE_NAMES = {
 }
 
 
+def is_markdown(path: str) -> bool:
+    return path.lower().endswith((".md", ".markdown"))
+
+
 def page_kind(path: str) -> PageKind | None:
     if path.endswith(KEYWORDS_SUFFIX):
-        return _KEYWORDS
+        return PageKind.KEYWORDS
     if path.endswith(DOCS_SUFFIX):
-        return _DOCS
+        return PageKind.DOCS
     return PAGE_NAMES.get(path.rpartition("/")[2])
 
 
 def page_stem(path: str) -> str | None:
-    """A keyword file's or docs page's path without the suffix. None for any other file."""
+    """Return a keyword file's or docs page's path without the suffix. Any other file gives None."""
     if path.endswith(KEYWORDS_SUFFIX):
         return path[: -len(KEYWORDS_SUFFIX)]
     return path[: -len(DOCS_SUFFIX)] if path.endswith(DOCS_SUFFIX) else None

@@ -1,4 +1,4 @@
-"""Which files a page may be about, by its header and its place."""
+"""Works out which files a page may be about, from its header and its path."""
 
 import re
 
@@ -12,26 +12,40 @@ _PUNCTUATION = re.compile(r"[\W_]+")
 _EXTENSION = re.compile(r"(?<=.)_([a-z][a-z0-9]{0,4})$")
 
 
-def candidates(header: Header, page: str) -> list[str]:
-    """Paths from the repository's root, or base names, the best supported first. The page's name is a vote too."""
+def candidate_subjects(header: Header, page: str) -> list[str]:
+    """Return paths from the repository's root, or base names, the best supported first.
+
+    Each claim of the header is a vote, and so is the page's own name.
+    """
     stem = paths.name(page_stem(page) or page)
-    claimed = [_portable(claim.path) for claim in header.claims if claim.source in ("title", "file")]
-    claimed += [_without_ups(claim.path) for claim in header.claims if claim.source == "link" and not claimed]
-    claimed = [path for path in claimed if paths.name(path) not in ("", ".", "..")]
-    distinct = set(claimed)
-    if len(distinct) == 1 and paths.name(claimed[0]) == stem:
+    claimed = _claimed_paths(header)
+    if len(set(claimed)) == 1 and paths.name(claimed[0]) == stem:
         return claimed[:1]
 
-    def support(path: str) -> tuple[int, bool, int]:
-        placed = names_page(path, stem)
-        votes = sum(path == other or path.endswith(f"/{other}") for other in claimed)
-        return votes + placed, placed and bool(mirrored_root(path, page)), len(path)
+    def votes(path: str) -> int:
+        return sum(path == other or path.endswith(f"/{other}") for other in claimed) + names_page(path, stem)
 
-    ranked = sorted(dict.fromkeys(claimed), key=support, reverse=True)
+    def rank(path: str) -> tuple[int, bool, int]:
+        fits_folder = names_page(path, stem) and bool(mirrored_root(path, page))
+        return votes(path), fits_folder, len(path)
+
+    ranked = sorted(dict.fromkeys(claimed), key=rank, reverse=True)
     if any(names_page(path, stem) for path in ranked):
-        return [path for path in ranked if not any(other.endswith(f"/{path}") for other in ranked if "/" not in path)]
+        # A base name adds nothing where a longer path ends in it.
+        base_names = {paths.name(path) for path in ranked if "/" in path}
+        return [path for path in ranked if path not in base_names]
     by_name = list(dict.fromkeys([stem, _EXTENSION.sub(r".\1", stem)]))
-    return ranked + by_name if ranked and support(ranked[0])[0] > 1 else by_name + ranked
+    if ranked and votes(ranked[0]) > 1:
+        return ranked + by_name
+    return by_name + ranked
+
+
+def _claimed_paths(header: Header) -> list[str]:
+    """A link counts only if neither the title nor a field names the file."""
+    claimed = [_portable(claim.path) for claim in header.claims if claim.source in ("title", "file")]
+    if not claimed:
+        claimed = [_without_dots(claim.path) for claim in header.claims if claim.source == "link"]
+    return [path for path in claimed if paths.name(path) not in ("", ".", "..")]
 
 
 def names_page(subject: str, stem: str) -> bool:
@@ -44,7 +58,7 @@ def names_page(subject: str, stem: str) -> bool:
 
 
 def mirrored_root(subject: str, page: str) -> str | None:
-    """The page's folder less its subject's folder, if the one ends in the other: the root of the book."""
+    """Return the book's root, if the page's folder ends in the subject's: `docs` for `docs/net` and `net`."""
     folder, mirrored = paths.parent(page), subject.rpartition("/")[0]
     if not mirrored:
         return paths.parent(folder) if paths.name(folder) in ROOT_FOLDERS else folder
@@ -57,13 +71,14 @@ def mirrored_root(subject: str, page: str) -> str | None:
 
 
 def _letters(name: str) -> str:
+    """Reduce a name to its letters and digits, as generators replace punctuation in different ways."""
     return _PUNCTUATION.sub("_", paths.composed(name)).strip("_")
 
 
 def _portable(path: str) -> str:
-    """Of a path on the generator's machine, only the name says anything here."""
+    """An absolute path is one on the generator's machine, so only its base name is of use here."""
     return paths.name(path) if path.startswith(("/", "../")) or path[1:3] == ":/" or "/../" in path else path
 
 
-def _without_ups(path: str) -> str:
+def _without_dots(path: str) -> str:
     return "/".join(part for part in path.split("/") if part not in ("", ".", ".."))

@@ -1,4 +1,4 @@
-"""The words that generators use about keywords, as against the keywords themselves.
+"""The words that generators use in headings and labels, such as "Functions" or "File".
 
 None of them rules a name out. They only make it doubtful, and then its neighbours on the page decide.
 """
@@ -38,52 +38,58 @@ _QUALIFIED = re.compile(r"(?!all|extracted|key|unique|top|main|merged|aggregated
 _COUNT = re.compile(r"[(\[]\d[^()]*[)\]]$")
 _DECORATION = re.compile(r"^[\W\d]+ |[*`:：]+")
 _JOINER = re.compile(r" ?[/,&] ?| and ")
-_NOTHING = re.compile(r"[\W_]*(?:none(?: found)?|n/a|no .*|nothing .*)[\W_]*|\W+empty\W+", re.IGNORECASE)
+_PLACEHOLDER = re.compile(r"[\W_]*(?:none(?: found)?|n/a|no .*|nothing .*)[\W_]*|\W+empty\W+", re.IGNORECASE)
 
 
-class Role(Enum):
+class HeadingRole(Enum):
     """What a heading announces."""
 
-    LETTER = "letter"
-    KIND = "kind"
+    LETTER = "letter"  # "A", "0-9"
+    KIND = "kind"  # "Functions"
     LIST = "list"  # "Extracted Keywords"
     ASIDE = "aside"  # "File Information", "Statistics"
     SECTION_MAP = "section map"
     OTHER = "other"  # an entry, or a group with a name of its own
 
 
-GROUPS = (Role.LETTER, Role.KIND, Role.LIST)
+GROUP_ROLES = (HeadingRole.LETTER, HeadingRole.KIND, HeadingRole.LIST)
 
 
 @lru_cache(maxsize=1024)
-def role(title: str) -> Role:
+def role(title: str) -> HeadingRole:
+    """Return what a heading with this title announces."""
     if len(title) > 1 and title.isascii() and title.isidentifier() and ("_" in title or not title.isalpha()):
-        return Role.OTHER
+        return HeadingRole.OTHER
     words = _words(title)
     if _LETTER.fullmatch(words or title):
-        return Role.LETTER
+        return HeadingRole.LETTER
     if _SECTION_MAP.match(words):
-        return Role.SECTION_MAP
-    # Most titles are one word, and an index may have a hundred thousand.
+        return HeadingRole.SECTION_MAP
+    # An index may have 100,000 one-word titles, and a word can only match at its start.
     find = re.Pattern.match if words.isascii() and words.isalpha() else re.Pattern.search
     if find(_ASIDE, words):
-        return Role.ASIDE
+        return HeadingRole.ASIDE
     if find(_LIST, words) and not (kind(words) and _QUALIFIED.match(words)):
-        return Role.LIST
-    return Role.KIND if kind(words) else Role.OTHER
+        return HeadingRole.LIST
+    return HeadingRole.KIND if kind(words) else HeadingRole.OTHER
 
 
 @lru_cache(maxsize=1024)
 def kind(text: str) -> str | None:
-    """`Class/Structs` is "class/struct". None unless every part ends in a word for a kind."""
+    """Turn `Class/Structs` into "class/struct". Return None unless every part ends in a word for a kind."""
     parts = []
     for part in _JOINER.split(_words(text)):
         *qualifiers, last = part.split() or [""]
-        singular = next((word for word in (last, last[:-1], last[:-2], f"{last[:-3]}y") if word in _KINDS), None)
-        if not singular or len(qualifiers) > 2 or (singular != last and not last.endswith("s")):
+        singular = _singular_kind(last)
+        if not singular or len(qualifiers) > 2:
             return None
         parts.append(" ".join([*qualifiers, singular]))
     return "/".join(parts)
+
+
+def _singular_kind(word: str) -> str | None:
+    forms = (word, word[:-1], word[:-2], f"{word[:-3]}y") if word.endswith("s") else (word,)
+    return next((form for form in forms if form in _KINDS), None)
 
 
 def is_label(name: str) -> bool:
@@ -93,7 +99,7 @@ def is_label(name: str) -> bool:
 
 def names_group(name: str) -> bool:
     """Whether `name: a, b` may be a group of entries."""
-    return role(name) in GROUPS and (len(name) == 1 or name[-1] in "sS词字")
+    return role(name) in GROUP_ROLES and (len(name) == 1 or name[-1] in "sS词字")
 
 
 def introduces_name(name: str) -> bool:
@@ -101,11 +107,13 @@ def introduces_name(name: str) -> bool:
     return name.lower() in _KINDS or name == "关键词"
 
 
-def says_nothing(text: str) -> bool:
-    return len(text) < 200 and bool(_NOTHING.fullmatch(text))
+def is_placeholder(text: str) -> bool:
+    """Whether the text is a placeholder, such as "None" or "No functions found"."""
+    return len(text) < 200 and bool(_PLACEHOLDER.fullmatch(text))
 
 
 def _words(title: str) -> str:
+    """Return a title in lower case, without its emoji, number, markup or count."""
     if title.isalpha():
         return title.lower()
     return _DECORATION.sub("", _COUNT.sub("", title[:200].lower().rstrip("*: "))).strip()

@@ -1,4 +1,4 @@
-"""From a keyword file or docs page to its subject, its docs page and its origin."""
+"""Follows a keyword file or docs page to its subject, its docs page and its origin."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from typing import NamedTuple
 from kwlsp.base import paths
 from kwlsp.book.header import Header, read_header
 from kwlsp.book.pages import DOCS_SUFFIX, page_stem
-from kwlsp.book.subjects import ROOT_FOLDERS, candidates, mirrored_root, names_page
+from kwlsp.book.subjects import ROOT_FOLDERS, candidate_subjects, mirrored_root, names_page
 from kwlsp.vfs.files import File, Files, Node
 
 _BOOK_NAME = re.compile(r"(?:.*[\W_])?(?:docs?|documentation|book|wiki)(?:[\W_].*)?", re.IGNORECASE)
@@ -24,30 +24,35 @@ class Chain(NamedTuple):
     book: str
 
 
-class _Place(NamedTuple):
+class _Mapping(NamedTuple):
+    """One way in which a page may map to a file: `book` mirrors the folder `sources`, which holds `subject`."""
+
     book: str
-    sources: str  # the folder that the book mirrors
+    sources: str
     subject: str
 
 
-def chain(files: Files, root: str, path: str) -> Chain:
+def read_chain(files: Files, root: str, path: str) -> Chain:
     """`root` is the workspace folder that holds the page at `path`."""
-    stem = page_stem(path)
-    header = _header(files, path) if stem else _NO_HEADER
-    place = (_plain_place(files, stem, header) or _place(files, root, path, header)) if stem else None
-    docs_page = _docs_page(files, path, stem, header) if stem else None
-    if not place:
-        return Chain(None, docs_page, None, (), _books(files, root, path)[0])
+    first, docs_page = None, None
+    if stem := page_stem(path):
+        header = _header(files, path)
+        first = _best_mapping(files, root, path, header)
+        docs_page = _docs_page(files, path, stem, header)
+    if not first:
+        return Chain(None, docs_page, None, (), _possible_books(files, root, path)[0])
     pages: list[str] = []
-    step = place
-    while (following := _follow(files, root, step)) and following.subject not in (path, step.subject, *pages):
-        pages.append(step.subject)
-        step = following
-    return Chain(place.subject, docs_page, step.subject, tuple(pages), place.book)
+    last = first
+    while following := _follow(files, root, last):
+        if following.subject in (path, last.subject, *pages):
+            break  # The pages name each other in a cycle.
+        pages.append(last.subject)
+        last = following
+    return Chain(first.subject, docs_page, last.subject, tuple(pages), first.book)
 
 
 def header_of(file: File) -> Header:
-    """For `File.parsed`."""
+    """Pass this to `File.parsed`, so that a header is read once."""
     return read_header(file.string)
 
 
@@ -57,124 +62,131 @@ def _header(files: Files, path: str) -> Header:
 
 
 def _docs_page(files: Files, path: str, stem: str, header: Header) -> str:
-    """The one beside the page, else the one that it links to, if that is named after the same file."""
+    """Return the docs page beside the page, else the one that it links to if that has the same subject."""
     beside = stem + DOCS_SUFFIX
-    if found := _existing(files, beside):
-        return found
+    if existing := _existing(files, beside):
+        return existing
     link = header.docs_link or ""
-    ours, theirs = paths.name(stem), paths.name(page_stem(link) or "")
-    if not (theirs and (names_page(ours, theirs) or names_page(theirs, ours))):
+    own_name, linked_name = paths.name(stem), paths.name(page_stem(link) or "")
+    if not (linked_name and (names_page(own_name, linked_name) or names_page(linked_name, own_name))):
         return beside
     folder = paths.parent(path)
     named = paths.join(folder, paths.name(link))
     return _existing(files, named) or _existing(files, paths.join(folder, link)) or named
 
 
-def _follow(files: Files, root: str, place: _Place) -> _Place | None:
-    """The subject's own subject, if it is a page of the book."""
-    stem = page_stem(place.subject)
-    if not stem or not stem.startswith(f"{place.book}/") or stem.endswith("/"):
+def _follow(files: Files, root: str, mapping: _Mapping) -> _Mapping | None:
+    """If the subject is itself a page of the book, return the mapping to that page's subject."""
+    stem = page_stem(mapping.subject)
+    if not stem or not stem.startswith(f"{mapping.book}/") or stem.endswith("/"):
         return None
-    by_name = _Place(place.book, place.sources, paths.join(place.sources, paths.relative(stem, place.book)))
+    by_name = _Mapping(mapping.book, mapping.sources, paths.join(mapping.sources, paths.relative(stem, mapping.book)))
     if files.is_file(by_name.subject):
         return by_name
-    header = _header(files, place.subject)
-    if not header.claims and files.is_file(place.subject):
-        return None  # someone's own `api_docs.md`
-    return _place(files, root, place.subject, header, place.book)
+    header = _header(files, mapping.subject)
+    if not header.claims and files.is_file(mapping.subject):
+        return None  # It names no subject, so it is someone's own `api_docs.md`.
+    return _best_mapping(files, root, mapping.subject, header, mapping.book)
 
 
-def _plain_place(files: Files, stem: str, header: Header) -> _Place | None:
-    """A shortcut: title, file field and place agree, and the book lies in the folder that it mirrors."""
-    claimed = [claim.path for claim in header.claims if claim.source in ("title", "file")]
-    if not claimed or claimed.count(subject := claimed[0]) < len(claimed) or not stem.endswith(f"/{subject}"):
+def _best_mapping(files: Files, root: str, page: str, header: Header, book: str | None = None) -> _Mapping | None:
+    """Return the first mapping whose subject exists. If none does, return the likeliest."""
+    likeliest = None
+    for subject in candidate_subjects(header, page):
+        for mapping in _mappings(files, root, page, subject, book):
+            existing = _existing(files, mapping.subject)
+            if not existing and not header.claims:
+                existing = _named_alike(files, mapping, page)
+            if existing and existing != page and (not likeliest or _as_likely(files, mapping, likeliest)):
+                return _Mapping(mapping.book, mapping.sources, existing)
+            if not likeliest and mapping.subject != page and files.inside(mapping.subject):
+                likeliest = mapping
+    if not likeliest:
         return None
-    book = stem[: -len(subject) - 1]
-    sources = book.rpartition("/")[0]
-    found = f"{sources}/{subject}"
-    return (
-        _Place(book, sources, found)
-        if "/" in subject and sources and files.is_file(found) and files.inside(sources)
-        else None
-    )
-
-
-def _place(files: Files, root: str, page: str, header: Header, book: str | None = None) -> _Place | None:
-    """The first candidate that exists, else the best."""
-    expected = None
-    for subject in candidates(header, page):
-        for place in _places(files, root, page, subject, book):
-            found = _existing(files, place.subject) or (None if header.claims else _named_alike(files, place, page))
-            if found and found != page and (not expected or _as_likely(files, place, expected)):
-                return place if found == place.subject else place._replace(subject=found)
-            if not expected and place.subject != page and files.inside(place.subject):
-                expected = place
+    # Links come last, because generators often get their depth wrong.
     for claim in header.claims:
-        linked = _existing(files, paths.join(paths.parent(page), claim.path)) if claim.source == "link" else None
-        if expected and linked and linked != page and paths.name(linked) == paths.name(expected.subject):
-            return expected._replace(subject=linked)
-    return expected
+        if claim.source == "link":
+            linked = _existing(files, paths.join(paths.parent(page), claim.path))
+            if linked and linked != page and paths.name(linked) == paths.name(likeliest.subject):
+                return likeliest._replace(subject=linked)
+    return likeliest
 
 
-def _places(files: Files, root: str, page: str, subject: str, known: str | None) -> Iterator[_Place]:
-    """Where `subject` would be, for each folder that may be the book and each that the book may mirror."""
+def _mappings(files: Files, root: str, page: str, subject: str, known_book: str | None) -> Iterator[_Mapping]:
+    """Yield where `subject` would be, for each folder that may be the book and each that the book may mirror."""
     mirrored = mirrored_root(subject, page) if "/" in subject else None
-    for book in [mirrored] if mirrored and files.inside(mirrored) else [known] if known else _books(files, root, page):
-        relatives = [subject]
-        if "/" not in subject:
-            relatives = [paths.relative(paths.join(paths.parent(page), subject), book)]
-            if relatives[0].removesuffix(f"/{subject}") in ROOT_FOLDERS:
-                relatives.insert(0, subject)
+    if mirrored and files.inside(mirrored):
+        books = [mirrored]
+    elif known_book:
+        books = [known_book]
+    else:
+        books = _possible_books(files, root, page)
+    for book in books:
+        relatives = _paths_from_sources(page, subject, book)
         sources = paths.parent(book)
         if not files.inside(sources) and page_stem(subject) and "/" in relatives[0]:
-            # The book is all there is, under whatever name: `docs/x_docs.md` is its own `x_docs.md`.
-            yield _Place(book, book, paths.join(book, relatives[0].partition("/")[2]))
+            # The book was checked out alone, under any name, so `docs/x_docs.md` is its own `x_docs.md`.
+            yield _Mapping(book, book, paths.join(book, relatives[0].partition("/")[2]))
         while files.inside(sources):
-            yield from (_Place(book, sources, paths.join(sources, relative)) for relative in relatives)
-            if sources == (sources := paths.parent(sources)):
+            for relative in relatives:
+                yield _Mapping(book, sources, paths.join(sources, relative))
+            if sources == paths.parent(sources):
                 break
+            sources = paths.parent(sources)
         if book == root or not _BOOK_NAME.fullmatch(paths.name(book)):
             # Pages may lie beside their sources.
-            yield from (_Place(book, book, paths.join(book, relative)) for relative in relatives)
+            for relative in relatives:
+                yield _Mapping(book, book, paths.join(book, relative))
 
 
-def _books(files: Files, root: str, page: str) -> list[str]:
-    """The folders that may be the book of a page which does not say, the likeliest first."""
+def _paths_from_sources(page: str, subject: str, book: str) -> list[str]:
+    """A subject that is only a base name takes its folder from where the page lies in the book."""
+    if "/" in subject:
+        return [subject]
+    relative = paths.relative(paths.join(paths.parent(page), subject), book)
+    if relative.removesuffix(f"/{subject}") in ROOT_FOLDERS:
+        return [subject, relative]
+    return [relative]
+
+
+def _possible_books(files: Files, root: str, page: str) -> list[str]:
+    """Return the folders that may be the book of a page that does not say, the likeliest first."""
     top = min((folder for folder in files.boundary if paths.within(page, folder)), key=len, default=root)
     root = root if paths.within(page, root) else top
-    inner = paths.ancestors(page, root)[-2::-1]
+    inner = paths.ancestors(page, root)[-2::-1]  # These lie between the root and the page, outermost first.
     named = [folder for folder in inner if _BOOK_NAME.fullmatch(paths.name(folder))]
     # A workspace may be a book or a part of one, but a project called `rust-book` is neither.
     named += [folder for folder in (root, *paths.ancestors(root, top)) if paths.name(folder).lower() in ("doc", "docs")]
     return list(dict.fromkeys([*named, *inner, root]))
 
 
-def _as_likely(files: Files, place: _Place, expected: _Place) -> bool:
-    """Keeps a deleted `README.md` from being replaced by the next one around."""
-    if (place.book, place.sources) == (expected.book, expected.sources):
+def _as_likely(files: Files, mapping: _Mapping, likeliest: _Mapping) -> bool:
+    """Another folder must mirror the book better, so that a deleted `lib/README.md` is not replaced by `README.md`."""
+    if (mapping.book, mapping.sources) == (likeliest.book, likeliest.sources):
         return True
-    theirs = _mirrored(files, expected)
-    return not theirs or _mirrored(files, place) > theirs
+    to_beat = _mirrored_count(files, likeliest)
+    return not to_beat or _mirrored_count(files, mapping) > to_beat
 
 
-def _mirrored(files: Files, place: _Place) -> int:
-    """How many names at the top of the book have their like among the sources."""
-    names = files.names(place.book)
+def _mirrored_count(files: Files, mapping: _Mapping) -> int:
+    """Count the pages and folders at the top of the book that have a counterpart among the sources."""
+    names = files.names(mapping.book)
     stems = {stem for name in names if (stem := page_stem(name))}
-    if place.book != place.sources:
-        stems.update(name for name in names if files.node(f"{place.book}/{name}") is Node.FOLDER)
-    return len(stems.intersection(files.names(place.sources)))
+    if mapping.book != mapping.sources:
+        stems.update(name for name in names if files.node(f"{mapping.book}/{name}") is Node.FOLDER)
+    return len(stems.intersection(files.names(mapping.sources)))
 
 
-def _named_alike(files: Files, place: _Place, page: str) -> str | None:
-    """The one file that a page with no header, `x_kw.md`, can be named after."""
-    folder, stem = paths.parent(place.subject), paths.name(page_stem(page) or page)
+def _named_alike(files: Files, mapping: _Mapping, page: str) -> str | None:
+    """Return the file that a page with no header, `x_kw.md`, is named after, if only one fits."""
+    folder, stem = paths.parent(mapping.subject), paths.name(page_stem(page) or page)
     alike = [f"{folder}/{name}" for name in files.names(folder) if names_page(name, stem)]
     alike = [path for path in alike if files.is_file(path)]
     return alike[0] if len(alike) == 1 else None
 
 
 def _existing(files: Files, path: str) -> str | None:
+    """Return the path as the disk spells it, which may store accents another way, if it is a file."""
     if files.is_file(path):
         return path
     spelt = None if path.isascii() else files.spelling(path)

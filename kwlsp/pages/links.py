@@ -1,11 +1,11 @@
-"""Where a link's target is."""
+"""Turns a link's target into a path."""
 
 from kwlsp.base import paths
 from kwlsp.markdown.targets import split_target
 
 
 def link_path(root: str, page: str, target: str) -> str | None:
-    """The path that a target on `page` names, whether or not it exists. None for a URL."""
+    """Return the path that a target on `page` names, whether or not it exists. A URL gives None."""
     parts = split_target(target)
     if parts is None:
         return None

@@ -1,115 +1,82 @@
 """Reads a page and what it leads to, on demand and without the index."""
 
-from collections import deque
-from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from kwlsp.base import paths
-from kwlsp.base.text import Location, Span
+from kwlsp.base.text import Span
 from kwlsp.book.copies import Copy, blank_copy, find_copy, only_copy
 from kwlsp.book.keywords import Keywords, read_keywords
-from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX, PageKind, page_kind, page_stem
+from kwlsp.book.pages import DOCS_SUFFIX, PageKind, is_markdown, page_kind, page_stem
 from kwlsp.markdown.document import Document, parse
-from kwlsp.pages.chain import Chain, chain
-from kwlsp.source.languages import Language, language_of
-from kwlsp.vfs.files import File, Files, Node
-from kwlsp.vfs.tree import is_skipped
+from kwlsp.pages.chain import Chain, read_chain
+from kwlsp.pages.origin import Origin
+from kwlsp.pages.roots import BookRoots
+from kwlsp.vfs.files import File, Files
 
-if TYPE_CHECKING:
-    from kwlsp.source.source import Source
+__all__ = ["Bounds", "Origin", "Reader", "is_markdown"]
 
-MARKDOWN = (".md", ".markdown")
-
-_LISTING = PageKind.KEYWORDS, PageKind.INDEX
-_PARSED_WHOLE = 1_000_000
-_DEEPEST = 200
-_FOLDERS_SEARCHED = 200  # for a keyword file below a folder page
+_KINDS_WITH_ENTRIES = PageKind.KEYWORDS, PageKind.INDEX
+_PARSED_WHOLE = 1_000_000  # characters; see `document_near`
 
 
 class Bounds(NamedTuple):
-    """What a worker needs to see a workspace."""
+    """A worker process builds its own `Reader` from these."""
 
     root: str
     boundary: tuple[str, ...]  # the folders that may be read: the workspace's, and their git repositories
 
 
-class Origin:
-    """The text of the file at the end of a chain: that file or, where it is missing, its embedded copy."""
-
-    def __init__(self, path: str, file: File, span: Span) -> None:
-        self.path = path
-        self.file = file
-        self.start = span.start
-        self.string = span.of(file.string)
-        self.language: Language | None = language_of(path, self.string)
-
-    @property
-    def is_copy(self) -> bool:
-        return self.file.path != self.path
-
-    @cached_property
-    def source(self) -> "Source | None":
-        from kwlsp.source.source import Source  # slow to import, and `check` parses no source
-
-        return Source(self.string, self.language) if self.language else None
-
-    def locate(self, span: Span) -> Location:
-        return self.file.locate(Span(self.start + span.start, self.start + span.end))
-
-
 class Reader:
+    """Answers questions about one page at a time, and remembers the answers until `new_revision`."""
+
     def __init__(self, bounds: Bounds, beside: Files | None = None) -> None:
         self.bounds = bounds
         self.root = bounds.root
         self.top = min((folder for folder in bounds.boundary if paths.within(bounds.root, folder)), key=len)
         self.files = Files(bounds.boundary, beside)
         self._chains: dict[str, Chain] = {}
-        self._books: dict[str, str | None] = {}
+        self._book_roots = BookRoots(self.files, self.top, self.chain)
 
     def new_revision(self) -> None:
-        """Call before each request or batch: from here on, the disk is looked at afresh."""
+        """Forget what is known of the disk. Call this before each request or batch."""
         self.files.new_revision()
         self._chains = {}
-        self._books = {}
+        self._book_roots = BookRoots(self.files, self.top, self.chain)
 
     def relative(self, path: str) -> str:
         return paths.relative(path, self.root)
 
     def chain(self, page: str) -> Chain | None:
-        """For a keyword file or a docs page."""
+        """Return None unless `page` is a keyword file or a docs page."""
         if page not in self._chains:
             if page_stem(page) is None:
                 return None
-            self._chains[page] = chain(self.files, self.root, page)
+            self._chains[page] = read_chain(self.files, self.root, page)
         return self._chains[page]
 
     def kind(self, path: str) -> PageKind | None:
-        """What page of a book this is. A name like `index.md` makes a page only inside a book."""
+        """Return the kind of page. Outside a book, a name like `index.md` is an ordinary file."""
         kind = page_kind(path)
-        return kind if kind and (path.endswith(KEYWORDS_SUFFIX) or self.book_of(paths.parent(path))) else None
+        if kind is PageKind.KEYWORDS or (kind and self.book_of(paths.parent(path))):
+            return kind
+        return None
 
     def book_of(self, folder: str) -> str | None:
-        """The root of the book that a folder is in, going by the nearest keyword file."""
-        if folder not in self._books:
-            page = self._keyword_file_below(folder)
-            found = self.chain(page) if page else None
-            has_parent = folder != self.top and paths.within(folder, self.top) and folder.count("/") < _DEEPEST
-            book = found.book if found else self.book_of(paths.parent(folder)) if has_parent else None
-            self._books[folder] = book if book and paths.within(folder, book) else None
-        return self._books[folder]
+        """Return the root of the book that a folder is in."""
+        return self._book_roots.root_of(folder)
 
     def keywords(self, file: File) -> Keywords | None:
         """The entries of a keyword file, or of a folder or global index."""
-        return file.parsed(_keywords) if page_kind(file.path) in _LISTING else None
+        return file.parsed(_keywords) if page_kind(file.path) in _KINDS_WITH_ENTRIES else None
 
     def copy(self, file: File) -> Copy | None:
-        """A docs page's embedded copy."""
+        """Return a docs page's embedded copy."""
         if not file.path.endswith(DOCS_SUFFIX):
             return None
-        if only := file.parsed(_only_copy):
-            return only
-        found = self.chain(file.path)
-        subject = self.files.read(found.subject) if found and found.subject else None
+        if copy := file.parsed(_only_copy):
+            return copy
+        chain = self.chain(file.path)
+        subject = self.files.read(chain.subject) if chain and chain.subject else None
         return file.parsed(_copy, subject.string if subject else None)
 
     def without_copy(self, file: File) -> str:
@@ -118,64 +85,56 @@ class Reader:
         return blank_copy(file.string, copy) if copy else file.string
 
     def document(self, file: File) -> Document:
-        """A Markdown file as it was meant."""
+        """Parse a Markdown file without its embedded copy, whose links and fences are not the page's own."""
         return file.parsed(_document, self.copy(file))
 
     def document_near(self, file: File, span: Span) -> Document:
-        """At least the links and code spans of the lines of `span`: a huge index is not parsed whole for them."""
+        """Return at least the links and code spans on the lines of `span`. Of a huge page, only those are parsed."""
         if len(file.string) < _PARSED_WHOLE:
             return self.document(file)
-        start, end = file.line_span(file.line_at(span.start)).start, file.line_span(file.line_at(span.end)).end
+        start = file.line_span(file.line_at(span.start)).start
+        end = file.line_span(file.line_at(span.end)).end
         part = parse(file.string[start:end])
-        return Document([it.moved(start) for it in part.links], code_spans=[it.moved(start) for it in part.code_spans])
+        links = [link.moved(start) for link in part.links]
+        return Document(links, code_spans=[code.moved(start) for code in part.code_spans])
 
     def source_path(self, page: str) -> str | None:
-        """The file that holds the text of a page's origin: the origin, else a docs page that embeds it."""
-        found = self.chain(page)
-        if not found or not found.origin:
+        """Return the path of a page's origin or, if that is missing, of the docs page that embeds it."""
+        chain = self.chain(page)
+        if not chain or not chain.origin:
             return None
-        if self.files.is_file(found.origin):
-            return found.origin
-        last = found.pages[-1] if found.pages else page
-        nearest = self.chain(last)
-        docs_page = last if page_kind(last) is PageKind.DOCS else nearest.docs_page if nearest else None
+        if self.files.is_file(chain.origin):
+            return chain.origin
+        docs_page = self._docs_page_of(chain.pages[-1] if chain.pages else page)
         return docs_page if docs_page and self.files.is_file(docs_page) else None
 
     def origin(self, page: str) -> Origin | None:
-        source_path, found = self.source_path(page), self.chain(page)
-        origin = self.source_of(source_path) if source_path else None
-        return origin if origin and found and (origin.is_copy or source_path == found.origin) else None
+        """Return the text of a page's origin, from the file itself or from an embedded copy."""
+        chain, source_path = self.chain(page), self.source_path(page)
+        if not chain or not source_path:
+            return None
+        origin = self.source_of(source_path)
+        # A docs page stands in for the origin only if it embeds a copy.
+        return origin if origin and (origin.is_copy or source_path == chain.origin) else None
 
     def source_of(self, source_path: str) -> Origin | None:
-        """A file as an origin; for a docs page, its embedded copy."""
+        """Read a file as an origin. For a docs page, that is its embedded copy."""
         file = self.files.read(source_path)
         if file is None:
             return None
-        found = self.chain(source_path) if page_kind(source_path) is PageKind.DOCS else None
-        if found and found.subject and (copy := self.copy(file)):
-            return file.parsed(_embedded, (found.subject, copy.content))
+        chain = self.chain(source_path) if page_kind(source_path) is PageKind.DOCS else None
+        if chain and chain.subject and (copy := self.copy(file)):
+            return file.parsed(_embedded, chain.subject, copy.content)
         return file.parsed(_whole)
 
-    def _keyword_file_in(self, folder: str) -> str | None:
-        name = self.files.first(folder, KEYWORDS_SUFFIX)
-        return paths.join(folder, name) if name else None
-
-    def _keyword_file_below(self, top: str) -> str | None:
-        waiting = deque([top])
-        for _ in range(_FOLDERS_SEARCHED):
-            if not waiting:
-                break
-            folder = waiting.popleft()
-            listing = self.files.listing(folder)
-            if folder == top or not is_skipped(folder, listing):
-                if page := self._keyword_file_in(folder):
-                    return page
-                waiting += sorted(paths.join(folder, name) for name, node in listing.items() if node is Node.FOLDER)
-        return None
+    def _docs_page_of(self, page: str) -> str | None:
+        if page_kind(page) is PageKind.DOCS:
+            return page
+        chain = self.chain(page)
+        return chain.docs_page if chain else None
 
 
-def is_markdown(path: str) -> bool:
-    return path.lower().endswith(MARKDOWN)
+# `File.parsed` caches by function, so each of these needs a name of its own.
 
 
 def _keywords(file: File) -> Keywords:
@@ -198,5 +157,5 @@ def _whole(file: File) -> Origin:
     return Origin(file.path, file, Span(0, len(file.string)))
 
 
-def _embedded(file: File, copied: tuple[str, Span]) -> Origin:
-    return Origin(copied[0], file, copied[1])
+def _embedded(file: File, subject: str, content: Span) -> Origin:
+    return Origin(subject, file, content)

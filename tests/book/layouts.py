@@ -10,7 +10,7 @@ STATISTICS = "\n## Statistics\n\n- **Functions**: 3\n- **Longest**: Connection\n
 INFORMATION = f"## File Information\n\n- **File**: `{SUBJECT}`\n- **Owner**: network team\n- **Size**: 812 bytes\n\n"
 
 
-def usual(groups, subject=SUBJECT, arrow="→"):
+def standard_page(groups, subject=SUBJECT, arrow="→"):
     """The most common layout. `groups` maps a title to its names."""
     folder, _, name = subject.rpartition("/")
     docs = f"{name}_docs.md"
@@ -61,7 +61,7 @@ def table(head, row):
 FIELDS = "- **Type**: function\n- **File**: [pool.py]({docs})\n- **Description**: Found on line {n}\n\n"
 
 LAYOUTS = {
-    "usual": lambda names: usual({"Identifiers": names} if names else {}),
+    "standard": lambda names: standard_page({"Identifiers": names} if names else {}),
     "bold bullets": each("- **{}**: Found in `pool.py`\n"),
     "bold bullets, free text": each("- **{}**: Word{n} tells what it does\n"),
     "bold bullets, colon inside": each("- **{}:** seen in this file\n"),

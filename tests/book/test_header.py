@@ -2,7 +2,7 @@ import pytest
 
 from kwlsp.book.header import read_any_header, read_header
 from kwlsp.book.pages import PageKind, page_kind
-from tests.book.layouts import usual
+from tests.book.layouts import standard_page
 
 
 def claims(page):
@@ -15,8 +15,8 @@ def test_page_kind():
     assert [page_kind(name) for name in names] == kinds
 
 
-def test_the_usual_header():
-    page = usual({}, "a/x.py")
+def test_the_standard_header():
+    page = standard_page({}, "a/x.py")
     header = read_header(page)
     assert claims(page) == [("title", "a/x.py"), ("file", "a/x.py"), ("link", "../../a/x.py"), ("folder", "a")]
     assert [claim.span.of(page) for claim in header.claims] == [claim.path for claim in header.claims]

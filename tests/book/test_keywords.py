@@ -8,7 +8,7 @@ from hypothesis import given, settings, strategies
 from kwlsp.book.header import read_any_header, read_header
 from kwlsp.book.keywords import Keywords, read_keywords
 from kwlsp.book.standard_layout import glanced_names
-from tests.book.layouts import LAYOUTS, NAMES, TITLE, usual
+from tests.book.layouts import LAYOUTS, NAMES, TITLE, standard_page
 from tests.markdown.strategies import PIECES
 from tests.reference import reference
 
@@ -71,7 +71,8 @@ def test_real_dialects(way):
 
 @pytest.mark.parametrize("name", ["File", "Type", "A", "Keywords", "__all__"])
 @pytest.mark.parametrize(
-    "layout", ["usual", "bold bullets", "bold bullets under letters", "plain bullets", "headings", "headings with ids"]
+    "layout",
+    ["standard", "bold bullets", "bold bullets under letters", "plain bullets", "headings", "headings with ids"],
 )
 def test_the_only_entry_may_look_like_a_label(layout, name):
     assert read_keywords(LAYOUTS[layout]([name])).names == [name]
@@ -117,7 +118,7 @@ def test_an_extent_holds_the_fields_but_not_the_footer():
 
 @pytest.mark.parametrize("arrow", ["→", "â†’", "->"])
 def test_section_rows(arrow):
-    page = usual({"Functions": ["f"]}, arrow=arrow)
+    page = standard_page({"Functions": ["f"]}, arrow=arrow)
     assert [(row.name, row.span.of(page), row.extent.of(page)) for row in read_keywords(page).section_rows] == [
         ("Original Source", "Original Source", "- **Original Source**: The code\n"),
         ("Testing & Usage", "Testing & Usage", "- **Testing & Usage**: How to run it\n"),
@@ -128,7 +129,7 @@ def test_section_rows(arrow):
     ("page", "known"),
     [
         ("", True),
-        (usual({}), True),
+        (standard_page({}), True),
         (f"{TITLE}## Keywords\n\nNone\n", True),
         (f"{TITLE}## Keywords\n\n### Classes\n\n- None\n\n### Functions\n\n*No functions found.*\n", True),
         (f"{TITLE}## Keywords\n\n### Functions\n\nThis file defines none.\n\n### How to search\n\nUse grep.\n", True),
@@ -183,7 +184,7 @@ groups = strategies.dictionaries(
 
 
 @settings(derandomize=True, max_examples=400, deadline=None)
-@given(damaged(groups.map(usual)))
+@given(damaged(groups.map(standard_page)))
 def test_the_shortcuts_equal_the_structural_reader(page):
     fast, structural = read_keywords(page), Keywords(page)
     for part in ("names", "entries", "groups", "section_rows", "known"):
@@ -203,7 +204,7 @@ def test_the_shortcuts_equal_the_structural_reader(page):
     ],
 )
 def test_a_glance_gives_the_names_of_a_usual_page_and_of_no_other(old, new, names):
-    page = usual({"Classes": ["Pool"], "Functions": ["get", "a/b.h"]})
+    page = standard_page({"Classes": ["Pool"], "Functions": ["get", "a/b.h"]})
     assert glanced_names(page.replace(old, new).encode()) == names
 
 

@@ -1,16 +1,14 @@
 import json
 import posixpath
 import unicodedata
-from pathlib import Path
-from unittest import mock
 
 import pytest
 from hypothesis import given, settings, strategies
 
 from kwlsp.base import paths
-from kwlsp.pages.chain import chain
+from kwlsp.pages.chain import read_chain
 from kwlsp.vfs.files import Files
-from tests.book.layouts import usual
+from tests.book.layouts import standard_page
 from tests.reference import reference
 
 
@@ -24,7 +22,7 @@ def follow(tmp_path):
             (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
         top = paths.absolute(tmp_path)
         files = Files({paths.join(top, root), paths.join(top, boundary)})
-        return relative(chain(files, paths.join(top, root), paths.join(top, page)), top)
+        return relative(read_chain(files, paths.join(top, root), paths.join(top, page)), top)
 
     return follow
 
@@ -41,14 +39,14 @@ def about(subject):
 
 
 def test_a_page_about_source(follow):
-    found = follow("docs/a/x.py_kw.md", usual({}, "a/x.py"), "a/x.py", "docs/a/x.py_docs.md")
+    found = follow("docs/a/x.py_kw.md", standard_page({}, "a/x.py"), "a/x.py", "docs/a/x.py_docs.md")
     assert found == ("a/x.py", "docs/a/x.py_docs.md", "a/x.py", (), "docs")
 
 
 @pytest.mark.parametrize("others", [(), ("a/x.py",), ("a/x.py", "docs/a/x.py_docs.md")])
 def test_a_page_about_a_page(follow, others):
     inner = "docs/a/x.py_docs.md"
-    found = follow("docs/docs/a/x.py_docs.md_kw.md", usual({}, inner), *others)
+    found = follow("docs/docs/a/x.py_docs.md_kw.md", standard_page({}, inner), *others)
     assert found == (inner, "docs/docs/a/x.py_docs.md_docs.md", "a/x.py", (inner,), "docs")
 
 
@@ -102,8 +100,8 @@ def test_subject_and_book(follow, page, text, subject, book, exists):
         ("docs/generated/a/x.py_kw.md", about("x.py"), "a/x.py", "docs/generated"),
         ("a/x.py_kw.md", about("a/x.py"), "a/x.py", "."),
         ("x.py_kw.md", about("x.py"), "x.py", "."),
-        ("docs/moved/x.py_kw.md", usual({}, "a/x.py"), "a/x.py", "docs"),
-        ("docs/a/new.py_kw.md", usual({}, "a/old.py"), "a/new.py", "docs"),
+        ("docs/moved/x.py_kw.md", standard_page({}, "a/x.py"), "a/x.py", "docs"),
+        ("docs/a/new.py_kw.md", standard_page({}, "a/old.py"), "a/new.py", "docs"),
         ("docs/x.py_kw.md", "**Source**: [x.py](../src/x.py)", "src/x.py", "docs"),
         ("docs/docs/api_docs.md_kw.md", about("docs/api_docs.md"), "docs/api_docs.md", "docs"),
     ],
@@ -128,7 +126,9 @@ def test_accents_stored_apart(follow):
 def test_the_book_as_the_workspace_root(follow):
     page, inner = "out/docs/a/x.py_docs.md_kw.md", "out/a/x.py_docs.md"
     contents = {inner: about("a/x.py")}
-    alone = follow(page, usual({}, "docs/a/x.py_docs.md"), "a/x.py", root="out", boundary="out", contents=contents)
+    alone = follow(
+        page, standard_page({}, "docs/a/x.py_docs.md"), "a/x.py", root="out", boundary="out", contents=contents
+    )
     assert (alone.subject, alone.origin, alone.book) == (inner, "out/a/x.py", "out")
     in_repository = follow("docs/a/x.py_kw.md", about("x.py"), root="docs")
     assert (in_repository.subject, in_repository.book) == ("a/x.py", "docs")
@@ -150,7 +150,7 @@ def test_whatever_a_page_claims_its_chain_stays_inside(title, link, page):
     files = Files(["/no/such/workspace"])
     (root,) = files.boundary
     files.open(f"{root}/{page}", f"# Keywords: `{title}`\n\n**File**: [`{link}`]({link})\n[docs]({link}_docs.md)")
-    found = chain(files, root, f"{root}/{page}")
+    found = read_chain(files, root, f"{root}/{page}")
     for path in filter(None, (found.subject, found.docs_page, found.origin, found.book, *found.pages)):
         assert files.inside(path)
         assert posixpath.normpath(path) == path
@@ -181,33 +181,17 @@ def test_other_pages_have_no_subject(follow):
     assert follow("docs/a/sub.md", about("a")) == (None, None, None, (), "docs")
 
 
-NAMES = strategies.sampled_from(["a/x.py", "x.py", "docs/a/x.py", "a/a/x.py", "root/x.py", "docs/a/x.py_docs.md"])
-
-
-@settings(max_examples=150)
-@given(NAMES, NAMES, NAMES, strategies.sampled_from(["docs", "a/docs", "."]), strategies.sets(NAMES))
-def test_the_shortcut_equals_the_general_search(tmp_path_factory, place, title, field, book, existing):
-    top = paths.absolute(tmp_path_factory.mktemp("w"))
-    page = paths.join(top, f"{book}/{place}_kw.md")
-    for path in (page, *(f"{top}/{name}" for name in existing)):
-        Path(path).parent.mkdir(parents=True, exist_ok=True)
-        Path(path).write_text(f"# Keywords: {title}\n\n- **File**: `{field}`\n" * (path == page))
-    found = chain(Files([top]), top, page)
-    with mock.patch("kwlsp.pages.chain._plain_place", lambda *_: None):
-        assert chain(Files([top]), top, page) == found
-
-
 def test_real_dialects():
     folder = paths.absolute(reference("dialects"))
     dialects = json.loads(reference("dialects/expected.json").read_text("utf-8"))
     assert len(dialects) == 20
     for dialect in dialects:
         root = paths.join(folder, dialect["file"].partition("/")[0])
-        found = relative(chain(Files([root]), root, paths.join(folder, dialect["file"])), root)
+        found = relative(read_chain(Files([root]), root, paths.join(folder, dialect["file"])), root)
         assert (found.subject, found.book) == (dialect["subject"], "docs")
 
 
 def test_a_sample_alone_names_its_origin():
     root = paths.absolute(reference("samples"))
-    found = relative(chain(Files([root]), root, f"{root}/docs/docs/torch/_guards.py_docs.md_kw.md"), root)
+    found = relative(read_chain(Files([root]), root, f"{root}/docs/docs/torch/_guards.py_docs.md_kw.md"), root)
     assert (found.subject, found.origin) == ("docs/torch/_guards.py_docs.md", "torch/_guards.py")
