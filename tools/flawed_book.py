@@ -71,7 +71,7 @@ def file_pages(subjects: Files) -> Files:
     for path, text in subjects.items():
         groups = _keyword_groups(path, text)
         pages[PurePosixPath(f"docs/{path}_kw.md")] = keyword_file(path, groups)
-        pages[PurePosixPath(f"docs/{path}_docs.md")] = _docs_page(path, text, groups, siblings[path.parent])
+        pages[PurePosixPath(f"docs/{path}_docs.md")] = docs_page(path, text, groups, siblings[path.parent])
     return pages
 
 
@@ -107,7 +107,7 @@ def keyword_file(subject: PurePosixPath, groups: dict[str, list[str]]) -> str:
     return _page(*blocks, "## Keyword → Section Map", _bullets(section_rows))
 
 
-def _docs_page(subject: PurePosixPath, text: str, groups: dict[str, list[str]], siblings: list[PurePosixPath]) -> str:
+def docs_page(subject: PurePosixPath, text: str, groups: dict[str, list[str]], siblings: list[PurePosixPath]) -> str:
     metadata = [f"**Path**: `{subject}`", f"**Size**: {len(text.encode()):,} bytes", f"**Folder**: `{subject.parent}`"]
     dependencies = groups.get("Imports") or groups.get("Includes") or []
     related = [sibling for sibling in siblings[:11] if sibling != subject]

@@ -1,80 +1,95 @@
-"""Fuzz the parsers: nothing raises, and every span lies in the text.
+"""Fuzzes the parsers, and checks that nothing raises and that every span lies in the text.
 
     python -m tools.fuzz {page,source,settings} CORPUS -max_total_time=60
 
-It needs atheris, which the project does not depend on. The options are libFuzzer's. An empty CORPUS folder is filled
-with the tests' own inputs. A failing input is saved as `crash-*`: give that file in place of CORPUS to run it again.
+It needs atheris, which the project does not depend on. The other options are libFuzzer's. An empty CORPUS folder is
+filled with the tests' own inputs. A failing input is saved as `crash-*`: give it in place of CORPUS to run it again.
 """
 
+import argparse
 import ast
 import sys
 import tempfile
 from pathlib import Path
 
-import atheris
-
-with atheris.instrument_imports(include=["kwlsp"]):
-    from kwlsp.base import paths, settings
-    from kwlsp.base.text import Span, decode, normalize
-    from kwlsp.book.copies import blank_copy, find_copy
-    from kwlsp.book.header import read_header
-    from kwlsp.book.keywords import Keywords, read_keywords
-    from kwlsp.markdown.document import parse
-    from kwlsp.source.languages import LANGUAGES
-    from kwlsp.source.source import Source
-
+from kwlsp.base import paths, settings
+from kwlsp.base.text import Span, decode, normalize
+from kwlsp.book.copies import blank_copy, find_copy
+from kwlsp.book.header import read_header
+from kwlsp.book.keywords import Keywords, read_keywords
+from kwlsp.markdown.document import parse
+from kwlsp.source.languages import LANGUAGES
+from kwlsp.source.source import Source
 from tests.source.test_robustness import read_everything
+from tools.setup import PROJECT
 
-PROJECT = Path(__file__).parents[1]
-SEEDS = {"page": ("markdown/*.py", "book/*.py"), "source": ("source/*.py",), "settings": ("base/test_settings.py",)}
+# The multi-line strings in these test files are the first corpus of each target.
+SEED_TESTS = {
+    "page": ["markdown/*.py", "book/*.py"],
+    "source": ["source/**/*.py"],
+    "settings": ["base/test_settings.py"],
+}
 
 
-def page(data):
-    string = text_of(data)
-    keywords, document = read_keywords(string), parse(string)
-    assert keywords.names == Keywords(string).names
+def fuzz_page(data: bytes) -> None:
+    text = _text_of(data)
+    keywords = read_keywords(text)
+    assert keywords.names == Keywords(text).names
     assert keywords.known or not keywords.names
-    found = [keywords.entries, keywords.groups, keywords.section_rows, [keywords.find(it) for it in keywords.names]]
-    found += [read_header(string).claims, list(document.anchors.values()), *vars(document).values()]
-    for subject in (None, string.partition("```\n")[2][:40]):
-        if copy := find_copy(string, subject):
-            assert len(blank_copy(string, copy)) == len(string)
-            found.append(copy)
-    inside(found, len(string))
+    _check_spans([keywords.entries, keywords.groups, keywords.section_rows], text)
+    _check_spans([keywords.find(name) for name in keywords.names], text)
+    _check_spans(read_header(text).claims, text)
+
+    document = parse(text)
+    _check_spans([*document.anchors.values(), *vars(document).values()], text)
+
+    start_of_fenced_text = text.partition("```\n")[2][:40]
+    for subject in (None, start_of_fenced_text):
+        if copy := find_copy(text, subject):
+            assert len(blank_copy(text, copy)) == len(text)
+            _check_spans(copy, text)
 
 
-def source(data):
+def fuzz_source(data: bytes) -> None:
     """The first byte picks the language."""
     if data:
-        read_everything(Source(text_of(data[1:]), LANGUAGES[data[0] % len(LANGUAGES)]))
+        language = LANGUAGES[data[0] % len(LANGUAGES)]
+        read_everything(Source(_text_of(data[1:]), language))
 
 
-def settings_file(data):
+def fuzz_settings(data: bytes) -> None:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "kwlsp.toml").write_bytes(data)
         loaded = settings.load(paths.real(folder))
     assert loaded.problems or not loaded.unreadable
 
 
-def text_of(data):
+TARGETS = {"page": fuzz_page, "source": fuzz_source, "settings": fuzz_settings}
+
+
+def _text_of(data: bytes) -> str:
     decoded = decode(data)
     return normalize(decoded.string) if decoded else ""
 
 
-def inside(found, size):
-    if isinstance(found, Span):
-        assert 0 <= found.start <= found.end <= size, found
-    elif isinstance(found, list | tuple):
-        for each in found:
-            inside(each, size)
+def _check_spans(value: object, text: str) -> None:
+    """Check every span that is nested in lists and tuples."""
+    if isinstance(value, Span):
+        assert 0 <= value.start <= value.end <= len(text), value
+    elif isinstance(value, list | tuple):
+        for member in value:
+            _check_spans(member, text)
 
 
-def seed(target, corpus):
-    files = [file for pattern in SEEDS[target] for file in (PROJECT / "tests").glob(pattern)]
-    nodes = [node for file in files for node in ast.walk(ast.parse(file.read_bytes())) if type(node) is ast.Constant]
-    inputs = {it.value.encode(errors="replace") for it in nodes if isinstance(it.value, str) and "\n" in it.value}
+def _fill_corpus(target: str, corpus: Path) -> None:
+    inputs = set()
+    for pattern in SEED_TESTS[target]:
+        for file in (PROJECT / "tests").glob(pattern):
+            for node in ast.walk(ast.parse(file.read_bytes())):
+                if isinstance(node, ast.Constant) and isinstance(node.value, str) and "\n" in node.value:
+                    inputs.add(node.value.encode(errors="replace"))
     if target == "page":
-        inputs |= {file.read_bytes() for file in (PROJECT / "docs/example").rglob("*.md")}
+        inputs |= {file.read_bytes() for file in (PROJECT / "docs" / "example").rglob("*.md")}
     elif target == "source":
         inputs = {bytes([language]) + data for language in range(len(LANGUAGES)) for data in inputs}
     corpus.mkdir(parents=True, exist_ok=True)
@@ -82,9 +97,23 @@ def seed(target, corpus):
         (corpus / str(number)).write_bytes(data)
 
 
-if __name__ == "__main__":
-    target, corpus = sys.argv.pop(1), Path(sys.argv[1])
-    if not corpus.is_file() and not any(corpus.glob("*")):
-        seed(target, corpus)
-    atheris.Setup(sys.argv, {"page": page, "source": source, "settings": settings_file}[target])
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("target", choices=TARGETS)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("options", nargs=argparse.REMAINDER)
+    arguments = parser.parse_args()
+    try:
+        import atheris
+    except ImportError:
+        sys.exit("The fuzzer needs atheris: pip install atheris")
+
+    if not arguments.corpus.is_file() and not any(arguments.corpus.glob("*")):
+        _fill_corpus(arguments.target, arguments.corpus)
+    atheris.instrument_all()
+    atheris.Setup([sys.argv[0], str(arguments.corpus), *arguments.options], TARGETS[arguments.target])
     atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,11 +1,10 @@
-"""Mixed requests and edits against the real server, on a copy of a workspace: `python -m tools.soak BOOK`.
+"""Sends a random mix of requests and edits to the real server, on a copy of a workspace.
 
-It prints the resident memory as it goes, and fails on a request that is not answered, or is answered with an
-internal error, and on anything that the server logs as an error.
+It prints the resident memory as it goes. It fails on a request that gets no answer or an internal error, and on
+anything that the server logs as an error.
 """
 
 import argparse
-import queue
 import random
 import re
 import shutil
@@ -14,36 +13,23 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
 import psutil
-from lsprotocol.types import LSPErrorCodes
+from lsprotocol.types import FileChangeType, LSPErrorCodes
 
-from tests.editor import PATIENCE
-from tests.server.wire import Wire
+from tools.client import Client, Json, Request, ServerError, file_move, position, process_tree
 
+KWLSP = [sys.executable, "-m", "kwlsp"]
 AT_POSITION = ("definition", "hover", "references", "documentHighlight", "completion", "prepareRename", "rename")
 ON_RANGE = ("inlayHint", "codeAction")
 ON_DOCUMENT = ("documentSymbol", "foldingRange", "documentLink", "codeLens", "diagnostic")
-TYPED = (
-    "",
-    "x",
-    "\n",
-    "\r\n",
-    "\f",
-    "😀",
-    "名",
-    "`",
-    "```\n",
-    "](",
-    "](../",
-    "#",
-    "\n## A\n",
-    "\n- **`a`**\n",
-    "{",
-    "(",
-)
-SETTINGS = {"sourceFiles": True}
+CHARACTERS = ("", "x", "\n", "\r\n", "\f", "😀", "名", "{", "(")
+MARKUP = ("`", "```\n", "](", "](../", "#", "\n## A\n", "\n- **`a`**\n")
+TYPED = CHARACTERS + MARKUP
+SETTINGS: Json = {"sourceFiles": True}
 CAPABILITIES = {
     "textDocument": {
         "definition": {"linkSupport": True},
@@ -55,179 +41,217 @@ CAPABILITIES = {
     "workspace": {"workspaceEdit": {"documentChanges": True}},
     "window": {"showDocument": {"support": True}},
 }
-REFUSALS = (LSPErrorCodes.RequestCancelled, LSPErrorCodes.RequestFailed)
-OPEN_AT_ONCE = 12
+EXPECTED_ERRORS = (LSPErrorCodes.RequestCancelled, LSPErrorCodes.RequestFailed, LSPErrorCodes.ContentModified)
+MOST_OPEN_FILES = 12
+ANSWER_TIMEOUT = 60
+STEPS_BETWEEN_REPORTS = 2000
 
 
-class Client(Wire):
-    def __init__(self, root, seed, log):
-        super().__init__(stderr=log)
-        self.random = random.Random(seed)
-        self.files = [it for it in sorted(root.rglob("*")) if it.is_file()]
-        self.pages = [it for it in self.files if it.name.endswith("_kw.md")]
-        self.buffers = {}  # the lines as opened, to aim at: edits make them drift, so some positions miss
-        self.version = 1
-        self.waiting = {}
-        self.links = []
-        self.asked, self.answered = Counter(), Counter()  # answered with something, by method
-        self.faults = []
-        self.initialize(root.as_uri(), CAPABILITIES, initializationOptions=SETTINGS)
+class RandomEditor(Client):
+    def __init__(self, root: Path, seed: int, log: IO[bytes]) -> None:
+        super().__init__(KWLSP, root, log=log)
+        self.asked: Counter[str] = Counter()
+        self.answered: Counter[str] = Counter()  # This counts only the answers that are not empty.
+        self.faults: list[str] = []
+        self._chance = random.Random(seed)
+        self._files = [path for path in sorted(root.rglob("*")) if path.is_file()]
+        self._keyword_files = [path for path in self._files if path.name.endswith("_kw.md")]
+        # Positions are drawn from the lines as they were opened. Edits move the real ones, so some positions miss.
+        self._opened_lines: dict[Path, list[str]] = {}
+        self._unanswered: dict[Request, Json] = {}
+        self._links: list[Json] = []
 
-    def heard(self, message):
-        """Findings are not kept."""
-
-    def _take(self, message):
-        if message.get("method") == "window/showDocument":
-            self.send({"id": message["id"], "result": {"success": True}})
-        else:
-            super()._take(message)
-
-    def step(self):
-        if not self.buffers:
-            self.open_one()
-        acts = {self.on_document: 70, self.on_workspace: 8, self.edit: 15, self.open_one: 5, self.on_disk: 2}
-        self.random.choices(list(acts), list(acts.values()))[0]()
-        if self.waiting and self.random.random() < 0.05:
-            self.notify("$/cancelRequest", {"id": self.random.choice(list(self.waiting))})
-        if self.random.random() < 0.15:
-            self.collect()
-
-    def collect(self):
-        while self.waiting:
-            try:
-                answer = self.answer(PATIENCE)
-            except queue.Empty:
-                raise AssertionError(f"not answered: {self.waiting}") from None
-            method, params = self.waiting.pop(answer["id"])
-            if "error" in answer and answer["error"]["code"] not in REFUSALS:
-                self.faults.append(f"{method} {params}: {answer['error']}")
-            self.answered[method] += bool(answer.get("result"))
-            if method == "textDocument/documentLink":
-                self.links = answer.get("result") or self.links
-
-    def post(self, method, params):
-        self._id += 1
-        self.asked[method] += 1
-        self.waiting[self._id] = method, params
-        self.send({"id": self._id, "method": method, "params": params})
-
-    def on_document(self):
-        file, method = self.buffer(), self.random.choice(AT_POSITION * 2 + ON_RANGE + ON_DOCUMENT)
-        params = {"textDocument": {"uri": (file if self.random.random() < 0.97 else self.any_file()).as_uri()}}
-        if method in AT_POSITION:
-            params["position"] = self.position(file)
-        elif method in ON_RANGE:
-            params["range"] = self.range(file)
-        more = {
-            "references": {"context": {"includeDeclaration": self.random.random() < 0.5}},
-            "codeAction": {"context": {"diagnostics": []}},
-            "rename": {"newName": self.random.choice(TYPED)},
+    def step(self) -> None:
+        weights = {
+            self._ask_about_document: 70,
+            self._ask_about_workspace: 8,
+            self._edit: 15,
+            self._open_file: 5,
+            self._change_disk_or_settings: 2,
         }
-        self.post(f"textDocument/{method}", params | more.get(method, {}))
+        if not self._opened_lines:
+            self._open_file()
+        [action] = self._chance.choices(list(weights), list(weights.values()))
+        action()
+        if self._unanswered and self._happens(0.05):
+            self.cancel(self._chance.choice(list(self._unanswered)))
+        if self._happens(0.15):
+            self.collect_answers()
 
-    def on_workspace(self):
-        file, page = self.any_file(), self.random.choice(self.pages)
-        words = re.findall(r"\w+", self.random.choice(self.buffers[self.buffer()])) or [""]
-        command = self.random.choice(["kwlsp.openPage", "kwlsp.regeneratePage"])
-        requests = [
-            *[("workspace/symbol", {"query": self.random.choice(words)[: self.random.randrange(20)]})] * 4,
-            *[("documentLink/resolve", link) for link in self.random.sample(self.links, min(1, len(self.links)))],
-            ("workspace/willRenameFiles", {"files": [{"oldUri": file.as_uri(), "newUri": f"{file.as_uri()}.new"}]}),
-            ("workspace/executeCommand", {"command": command, "arguments": [page.as_uri()]}),
-        ]
-        self.post(*self.random.choice(requests))
-        if self.random.random() < 0.05:
-            self.post("workspace/diagnostic", {"previousResultIds": []})
-            self.notify("$/cancelRequest", {"id": self._id})  # it may be held back until there is news
+    def collect_answers(self) -> None:
+        for request, params in self._unanswered.items():
+            try:
+                result = request.result(ANSWER_TIMEOUT)
+            except TimeoutError:
+                raise TimeoutError(f"not answered: {request.method} {params}") from None
+            except ServerError as error:
+                if error.code not in EXPECTED_ERRORS:
+                    self.faults.append(f"{error}, for {params}")
+                continue
+            if result:
+                self.answered[request.method] += 1
+                if request.method == "textDocument/documentLink":
+                    self._links = result
+        self._unanswered.clear()
 
-    def edit(self):
-        file = self.buffer()
-        self.version += 1
-        change = {"range": self.range(file, lines=self.random.choice([0, 0, 0, 3])), "text": self.random.choice(TYPED)}
-        if self.random.random() < 0.1:
-            change = {"text": "\n".join(self.buffers[file])}
-        document = {"uri": file.as_uri(), "version": self.version}
-        self.notify("textDocument/didChange", {"textDocument": document, "contentChanges": [change]})
+    def _post(self, method: str, params: Json) -> Request:
+        request = self.send_request(method, params)
+        self.asked[method] += 1
+        self._unanswered[request] = params
+        return request
 
-    def open_one(self):
-        file = self.any_file()
-        if file in self.buffers or len(self.buffers) == OPEN_AT_ONCE:
-            closed = file if file in self.buffers else self.buffer()
-            del self.buffers[closed]
-            self.notify("textDocument/didClose", {"textDocument": {"uri": closed.as_uri()}})
+    def _ask_about_document(self) -> None:
+        file = self._any_open_file()
+        method = self._chance.choice(AT_POSITION * 2 + ON_RANGE + ON_DOCUMENT)
+        document = self._any_file() if self._happens(0.03) else file
+        params: Json = {"textDocument": {"uri": document.as_uri()}}
+        if method in AT_POSITION:
+            params["position"] = self._any_position(file)
+        elif method in ON_RANGE:
+            params["range"] = self._any_range(file, lines=60)
+        if method == "references":
+            params["context"] = {"includeDeclaration": self._happens(0.5)}
+        elif method == "codeAction":
+            params["context"] = {"diagnostics": []}
+        elif method == "rename":
+            params["newName"] = self._chance.choice(TYPED)
+        self._post(f"textDocument/{method}", params)
+
+    def _ask_about_workspace(self) -> None:
+        [kind] = self._chance.choices(["symbol", "link", "move", "command"], weights=[4, 1, 1, 1])
+        if kind == "symbol":
+            line = self._chance.choice(self._opened_lines[self._any_open_file()])
+            word = self._chance.choice(re.findall(r"\w+", line) or [""])
+            self._post("workspace/symbol", {"query": word[: self._chance.randrange(20)]})
+        elif kind == "link" and self._links:
+            self._post("documentLink/resolve", self._chance.choice(self._links))
+        elif kind == "move":
+            file = self._any_file()
+            self._post("workspace/willRenameFiles", file_move(file, file.with_name(f"{file.name}.new")))
+        else:
+            command = self._chance.choice(["kwlsp.openPage", "kwlsp.regeneratePage"])
+            page = self._chance.choice(self._keyword_files)
+            self._post("workspace/executeCommand", {"command": command, "arguments": [page.as_uri()]})
+        if self._happens(0.05):
+            # The server may hold this request until there is something new to report, so it is cancelled.
+            self.cancel(self._post("workspace/diagnostic", {"previousResultIds": []}))
+
+    def _edit(self) -> None:
+        file = self._any_open_file()
+        if self._happens(0.1):
+            self.change(file, {"text": "\n".join(self._opened_lines[file])})
+        else:
+            replaced = self._any_range(file, lines=3 if self._happens(0.25) else 0)
+            self.change(file, {"range": replaced, "text": self._chance.choice(TYPED)})
+
+    def _open_file(self) -> None:
+        file = self._any_file()
+        if file in self._opened_lines:
+            self._close_file(file)
+        elif len(self._opened_lines) == MOST_OPEN_FILES:
+            self._close_file(self._any_open_file())
         text = file.read_text("utf-8", "replace")
-        self.buffers[file] = text.split("\n")
-        self.open(file.as_uri(), text)
+        self._opened_lines[file] = text.split("\n")
+        self.open(file, text)
 
-    def on_disk(self):
-        file = self.buffer()
+    def _close_file(self, file: Path) -> None:
+        del self._opened_lines[file]
+        self.close(file)
+
+    def _change_disk_or_settings(self) -> None:
+        if self._happens(0.05):
+            settings = SETTINGS | {"maxSymbols": self._chance.randint(1, 300)}
+            self.notify("workspace/didChangeConfiguration", {"settings": settings})
+            return
+        file = self._any_open_file()
         with file.open("ab") as stream:
-            stream.write(self.random.choice(TYPED).encode())
-        notifications = [
-            *[("textDocument/didSave", {"textDocument": {"uri": file.as_uri()}})] * 9,
-            *[("workspace/didChangeWatchedFiles", {"changes": [{"uri": file.as_uri(), "type": 2}]})] * 9,
-            ("workspace/didChangeConfiguration", {"settings": SETTINGS | {"maxSymbols": self.random.randint(1, 300)}}),
-        ]
-        self.notify(*self.random.choice(notifications))
+            stream.write(self._chance.choice(TYPED).encode())
+        if self._happens(0.5):
+            self.notify("textDocument/didSave", {"textDocument": {"uri": file.as_uri()}})
+        else:
+            event = {"uri": file.as_uri(), "type": FileChangeType.Changed.value}
+            self.notify("workspace/didChangeWatchedFiles", {"changes": [event]})
 
-    def buffer(self):
-        return self.random.choice(list(self.buffers))
+    def _happens(self, probability: float) -> bool:
+        return self._chance.random() < probability
 
-    def any_file(self):
-        return self.random.choice(self.random.choice([self.pages, self.files]))
+    def _any_open_file(self) -> Path:
+        return self._chance.choice(list(self._opened_lines))
 
-    def position(self, file):
-        lines = self.buffers[file]
-        line = self.random.randrange(len(lines))
-        beyond = [0] * 20 + [1, len(lines), 2**30]
-        column = self.random.randint(0, min(len(lines[line]), self.random.choice([12, 200])))
-        return {"line": line + self.random.choice(beyond), "character": column + self.random.choice(beyond)}
+    def _any_file(self) -> Path:
+        return self._chance.choice(self._keyword_files if self._happens(0.5) else self._files)
 
-    def range(self, file, lines=60):
-        start = self.position(file)
-        end = {"line": start["line"] + lines, "character": start["character"] + self.random.randrange(4)}
-        return {"start": start, "end": end}
+    def _any_position(self, file: Path) -> Json:
+        """Half of the positions are near the start of a line, where entries have their names."""
+        lines = self._opened_lines[file]
+        line = self._chance.randrange(len(lines))
+        column = self._chance.randint(0, min(len(lines[line]), self._chance.choice([12, 200])))
 
-    def megabytes(self):
-        """Of the server, and of its workers."""
-        server = psutil.Process(self.process.pid)
-        processes = [it.as_dict(["memory_info"])["memory_info"] for it in [server, *server.children(recursive=True)]]
-        own, *workers = [it.rss >> 20 for it in processes if it]
-        return own, sum(workers)
+        def overshoot() -> int:
+            return self._chance.choice([1, len(lines), 2**30]) if self._happens(0.13) else 0
+
+        return position(line + overshoot(), column + overshoot())
+
+    def _any_range(self, file: Path, lines: int) -> Json:
+        start = self._any_position(file)
+        return {"start": start, "end": position(start["line"] + lines, start["character"] + self._chance.randrange(4))}
 
 
-def soak(book, steps, seed=0):
-    """The client, with its counts and faults."""
+def soak(book: Path, steps: int, seed: int = 0) -> RandomEditor:
+    """Return the editor, which has the counts and the faults."""
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as log:
-        root = shutil.copytree(book, Path(folder).resolve() / "book", ignore=shutil.ignore_patterns(".git"))
-        # The workers give way to requests, and these never pause.
-        subprocess.run([sys.executable, "-m", "kwlsp", "index"], cwd=root, check=True, capture_output=True)
+        root = Path(folder, "book").resolve()
+        shutil.copytree(book, root, ignore=shutil.ignore_patterns(".git"))
+        # Indexing gives way to requests, and these never pause, so the index is built first.
+        subprocess.run([*KWLSP, "index"], cwd=root, check=True, capture_output=True)
         began = time.monotonic()
-        with Client(root, seed, log) as client:
+        with RandomEditor(root, seed, log) as editor:
+            editor.initialize(CAPABILITIES, SETTINGS)
             for step in range(1, steps + 1):
-                client.step()
-                if step % 2000 == 0 or step == steps:
-                    client.collect()
-                    own, workers = client.megabytes()
-                    print(
-                        f"{step:6} steps {time.monotonic() - began:5.0f} s {own:5} MB, workers {workers} MB", flush=True
-                    )
-            client.request("shutdown")
-            client.notify("exit")
-            assert client.process.wait(PATIENCE) == 0
+                editor.step()
+                if step % STEPS_BETWEEN_REPORTS == 0 or step == steps:
+                    editor.collect_answers()
+                    print(f"{step:6} steps {time.monotonic() - began:5.0f} s  {_memory(editor)}", flush=True)
+            editor.request("shutdown", None)
+            editor.notify("exit", None)
+            if status := editor.process.wait(ANSWER_TIMEOUT):
+                editor.faults.append(f"the server exited with status {status}")
         log.seek(0)
-        records = re.split(r"^(?=\d{4}-)", log.read().decode(errors="replace"), flags=re.MULTILINE)
-        # A request's exception has been judged by its answer.
-        client.faults += [it for it in records if re.search("Traceback|ERROR", it) and "occurred for message" not in it]
-    return client
+        editor.faults += _logged_errors(log.read().decode(errors="replace"))
+    return editor
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
+def _memory(client: Client) -> str:
+    own = workers = 0
+    for process in process_tree(client.process.pid):
+        with suppress(psutil.Error):
+            megabytes = process.memory_info().rss // 10**6
+            if process.pid == client.process.pid:
+                own = megabytes
+            else:
+                workers += megabytes
+    return f"server {own} MB, workers {workers} MB"
+
+
+def _logged_errors(log: str) -> list[str]:
+    """A request that raised is logged too, but it has already been judged by its answer."""
+    records = re.split(r"^(?=\d{4}-)", log, flags=re.MULTILINE)
+    errors = [record for record in records if "Traceback" in record or "ERROR" in record]
+    return [record for record in errors if "occurred for message" not in record]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m tools.soak", description=__doc__)
     parser.add_argument("book", type=Path)
     parser.add_argument("--steps", type=int, default=20_000)
     parser.add_argument("--seed", type=int, default=0)
-    done = soak(**vars(parser.parse_args()))
-    for method, count in sorted(done.asked.items()):
-        print(f"{method:32} {count:6} asked {done.answered[method]:6} with a result")
-    sys.exit("\n".join(done.faults) or 0)
+    arguments = parser.parse_args()
+    editor = soak(arguments.book, arguments.steps, arguments.seed)
+    for method, count in sorted(editor.asked.items()):
+        print(f"{method:32} {count:6} asked {editor.answered[method]:6} with a result")
+    if editor.faults:
+        sys.exit("\n".join(editor.faults))
+
+
+if __name__ == "__main__":
+    main()

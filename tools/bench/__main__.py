@@ -1,61 +1,101 @@
+"""Measures kwlsp beside its peers and floors, or beside an earlier commit, and prints Markdown tables."""
+
 import argparse
 import compileall
-import gc
-import json
 import sys
-from collections import defaultdict
 from pathlib import Path
-from statistics import median
 
-from tests.reference import PROJECT
 from tools import setup
-from tools.bench import floors, ours, peers, probes, report
-
-SEED = 1
-_TURNS = 3
-
-
-def measure(book, with_peers, with_marksman):
-    pages = probes.pages(book, 290, SEED)
-    known = [entry for entries in pages for entry in entries if entry.lands][::3]
-    names = sorted({entry.name for entries in pages for entry in entries if entry.name.isidentifier()})
-    queries = probes.queries(names, SEED)
-    gc.freeze()  # else collecting these would stop the stopwatch's own process for 40 ms, within an answer
-    # A shared machine's speed drifts, so each peer runs next to what it is compared with, and the two take turns.
-    steps = [
-        *[(peers.bare,), (ours.first_definition, known)] * _TURNS,
-        *[(ours.server, pages, known, queries), (peers.rumdl, queries)] * _TURNS,
-        (floors.floors,),
-        *[(peers.lychee,), (ours.check, pages[0][0].page)] * _TURNS,
-        (ours.generate,),
-        *[(peers.marksman, queries)] * with_marksman,
-    ]
-    figures = defaultdict(list)
-    for step, *arguments in steps:
-        if with_peers or step.__module__ == ours.__name__:
-            probes.warm(book)
-            measured = step(book, *arguments)
-            print(f"{book.name}: {json.dumps(measured)}", file=sys.stderr)  # so that a later failure loses nothing
-            for name, value in measured.items():
-                figures[name].append(value)
-    return {name: median(values) for name, values in figures.items()}
+from tools.bench import peers, tables
+from tools.bench.chart import chart
+from tools.bench.rows import ROWS, SETS, ReferenceStep, Row
+from tools.bench.stopwatch import WrongAnswerError
+from tools.bench.turns import BookRun
 
 
-def main():
-    parser = argparse.ArgumentParser(prog="python -m tools.bench")
-    parser.add_argument("book", nargs="?", help="a repository with its book in docs/ (default: the PyTorch book)")
-    parser.add_argument("tenth", nargs="?", help="a tenth of it, to show beside it")
-    parser.add_argument("--no-marksman", action="store_true", help="it takes four minutes and 6 GB")
-    parser.add_argument("--chart", type=Path, default=setup.WORK / "performance.svg", help="where to draw the chart")
-    options = parser.parse_args()
-    compileall.compile_dir(PROJECT / "kwlsp", quiet=1)  # as pip does for every package that it installs
-    tenth = setup.book(options.tenth, every=10) if options.tenth or not options.book else None
-    small = measure(tenth, False, False) if tenth else {}
-    full = measure(setup.book(options.book), True, not options.no_marksman)
-    setup.WORK.mkdir(exist_ok=True)
-    (setup.WORK / "performance.json").write_text(json.dumps({"full": full, "tenth": small}, indent=2))
-    options.chart.write_text(report.chart(full), encoding="utf-8")
-    print(report.table(full, small))
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="python -m tools.bench",
+        description=__doc__,
+        epilog=f"The sets of rows are {', '.join(SETS)}. The rows are {', '.join(row.name for row in ROWS)}.",
+    )
+    add = parser.add_argument
+    add("--book", type=Path, help="a repository with its book in docs/ (default: PyTorch's is built, and a tenth)")
+    add("--tenth", type=Path, help="a tenth of that book, to show beside it")
+    add("--against", metavar="COMMIT", help="compare with a commit, or with a checkout that has its .venv")
+    add("--rows", type=chosen_rows, help="comma-separated rows or sets (default: all; with --against, budget)")
+    add("--turns", type=int, default=3, help="how often each step runs (default: 3)")
+    add("--no-peers", action="store_true", help="measure only kwlsp and the floors")
+    add("--no-floors", action="store_true", help="measure only kwlsp and its peers")
+    add("--no-marksman", action="store_true", help="leave out this peer, which takes four minutes and 7 GB")
+    add("--chart", type=Path, metavar="FILE", help="also draw kwlsp beside its peers as SVG")
+    return parser.parse_args()
 
 
-main()
+def chosen_rows(text: str) -> list[Row]:
+    known = {row.name: [row] for row in ROWS} | SETS
+    chosen = []
+    for name in text.split(","):
+        if name not in known:
+            raise argparse.ArgumentTypeError(f"there is no row {name!r}; --help lists them")
+        chosen += known[name]
+    return [row for row in ROWS if row in chosen]
+
+
+def compare(arguments: argparse.Namespace, present: list[str]) -> bool:
+    """Print the ratios to an earlier commit. Return whether all answers were right and the budget holds."""
+    earlier = [str(setup.installed_kwlsp(arguments.against))]
+    run = BookRun(setup.book(arguments.book), {"earlier": earlier, "present": present})
+    run.measure(arguments.rows or SETS["budget"], set(), arguments.turns)
+    print(tables.comparison_table(run.samples["earlier"], run.samples["present"]))
+    return report_failures(run.failures) and tables.is_within_budget(run.samples["earlier"], run.samples["present"])
+
+
+def measure(arguments: argparse.Namespace, present: list[str]) -> bool:
+    """Print the tables of `docs/performance.md`. Return whether all answers were right."""
+    rows = arguments.rows or ROWS
+    runs = {}
+    if arguments.tenth or not arguments.book:
+        runs["tenth"] = BookRun(setup.book(arguments.tenth, every=10), {"kwlsp": present})
+        runs["tenth"].measure(rows, set(), arguments.turns)
+    runs["full"] = BookRun(setup.book(arguments.book), {"kwlsp": present})
+    runs["full"].measure(rows, reference_steps(rows, arguments), arguments.turns)
+
+    books = {title: run.samples["kwlsp"] | run.references for title, run in runs.items()}
+    print(tables.figure_tables(books))
+    if arguments.chart:
+        arguments.chart.write_text(chart(books["full"]), encoding="utf-8")
+    return report_failures([failure for run in runs.values() for failure in run.failures])
+
+
+def reference_steps(rows: list[Row], arguments: argparse.Namespace) -> set[ReferenceStep]:
+    steps: set[ReferenceStep] = set()
+    if not arguments.no_peers:
+        steps |= {peer.step for row in rows for peer in row.peers}
+    if not arguments.no_floors:
+        steps |= {row.floor.step for row in rows if row.floor}
+    if arguments.no_marksman:
+        steps.discard(peers.marksman)
+    return steps
+
+
+def report_failures(failures: list[str]) -> bool:
+    for failure in failures:
+        print(f"Not measured: {failure}", file=sys.stderr)
+    return not failures
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    # An install compiles the bytecode too, so no start that is timed should have to.
+    compileall.compile_dir(setup.PROJECT / "kwlsp", quiet=1)
+    present = [str(setup.installed_kwlsp(str(setup.PROJECT)))]
+    try:
+        passed = compare(arguments, present) if arguments.against else measure(arguments, present)
+    except WrongAnswerError as error:
+        sys.exit(f"This book cannot be measured: {error}")
+    return 0 if passed else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

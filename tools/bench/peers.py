@@ -1,51 +1,48 @@
-"""What kwlsp is measured against."""
+"""The steps that measure the programs that kwlsp is compared with."""
 
-import sys
+from pathlib import Path
 from statistics import median
 
-from tools.bench.watch import LONG, Server, command, require, timed
+from tools.bench.questions import Query, Questions
+from tools.bench.stopwatch import Figures, TimedServer, require, run_command, timed
 from tools.setup import program
 
-_BARE = "from pygls.lsp.server import LanguageServer; LanguageServer('bare', '0').start_io()"
 
-
-def bare(book):
-    times = []
-    for _ in range(7):
-        with Server([sys.executable, "-c", _BARE], book) as server:
-            times.append(server.initialized)
-    return {"bare start": median(times)}
-
-
-def rumdl(book, queries):
-    with Server([program("rumdl"), "server"], book) as server:
-        require(server.indexed.wait(LONG), "rumdl never finished indexing")
-        indexed, times = server.progress[-1][0], []
-        found = [timed(times, server.symbols, query) for query, _ in queries[:25]]
-        require(any(found), "rumdl found no symbol")
-        rest = server.memory.now()
+def rumdl(book: Path, questions: Questions) -> Figures:
+    with TimedServer([program("rumdl"), "server"], book) as server:
+        indexed = server.wait_until_indexed()
+        require(server.symbols("Keyword Index"), "rumdl found no symbol")
         return {
-            "rumdl index": indexed,
-            "rumdl query": median(times),
-            "rumdl rest": rest,
-            "rumdl peak": server.memory.peak,
+            "rumdl-index": indexed,
+            "rumdl-query": _median_search_time(server, questions.queries[:25]),
+            "rumdl-resting": server.memory.sample(),
+            "rumdl-peak": server.memory.peak,
         }
 
 
-def marksman(book, queries):
+def marksman(book: Path, questions: Questions) -> Figures:
+    # The program is a script that finds .NET through these variables.
     prefix = program("marksman").parents[1]
     environment = {"CONDA_PREFIX": str(prefix), "DOTNET_ROOT": str(prefix / "lib" / "dotnet")}
-    with Server([program("marksman"), "server"], book, **environment) as server:
+    long_queries = [query for query in questions.queries if len(query.text) > 8]
+    with TimedServer([program("marksman"), "server"], book, environment) as server:
         require(server.symbols("Keyword Index"), "marksman found no symbol")
-        indexed, times = server.elapsed(), []
-        for query, _ in [each for each in queries if len(each[0]) > 8][:5]:
-            timed(times, server.symbols, query)
-        return {"marksman index": indexed, "marksman query": median(times), "marksman rest": server.memory.now()}
+        return {
+            "marksman-index": server.elapsed(),
+            "marksman-query": _median_search_time(server, long_queries[:5]),
+            "marksman-resting": server.memory.sample(),
+        }
 
 
-def lychee(book):
-    seconds, _, status, out = command(
-        [program("lychee"), "--offline", "--include-fragments", "--no-progress", "docs"], book
-    )
-    require(status in (0, 2) and "Total" in out, f"lychee failed: {out[-300:]}")
-    return {"lychee": seconds}
+def lychee(book: Path, questions: Questions) -> Figures:
+    run = run_command([program("lychee"), "--offline", "--include-fragments", "--no-progress", "docs"], book)
+    require(run.status in (0, 2) and "Total" in run.output, f"lychee failed: {run.errors[-300:]}")
+    return {"lychee": run.seconds}
+
+
+def _median_search_time(server: TimedServer, queries: list[Query]) -> float:
+    times: list[float] = []
+    for query in queries:
+        with timed(times):
+            server.symbols(query.text)
+    return median(times)

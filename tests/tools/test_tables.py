@@ -1,0 +1,29 @@
+from tools.bench import tables
+
+
+def test_a_row_stands_beside_its_peers_and_its_floor():
+    tenth = {"check-warm": [0.2, 0.3, 0.9]}
+    full = {"check-warm": [0.8], "lychee": [12.0], "stat": [0.4], "stall-move": [0.0421]}
+    assert tables.figure_tables({"tenth": tenth, "full": full}).split("\n") == [
+        "|  | tenth | full | peers | floor |",
+        "| --- | --- | --- | --- | --- |",
+        "| `check` after one edit | 0.30 s | 0.80 s | lychee 12.0 s | stat 0.40 s |",
+        "",
+        "| slowest hover during | tenth | full |",
+        "| --- | --- | --- |",
+        "| moving `docs/` |  | 42.1 ms |",
+    ]
+
+
+def test_a_ratio_is_the_median_of_the_turns_so_a_drifting_machine_cancels_out():
+    earlier = {"check-cold": [4.0, 8.0, 8.0]}
+    present = {"check-cold": [4.4, 8.8, 16.0]}
+    assert "| check-cold | 8.0 s | 8.8 s | 1.10 | 1.10 to 2.00 | 1.3 |" in tables.comparison_table(earlier, present)
+    assert tables.is_within_budget(earlier, present)
+
+
+def test_only_a_row_with_a_budget_can_be_over_it():
+    assert tables.is_within_budget({"generate": [1.0]}, {"generate": [9.0]})
+    earlier, present = {"qualified-symbols": [0.04]}, {"qualified-symbols": [0.03]}
+    assert not tables.is_within_budget(earlier, present)
+    assert tables.comparison_table(earlier, present).endswith("| 0.75 | 0.75 to 0.75 | 0.6 **over** |")
