@@ -1,4 +1,4 @@
-"""`kwlsp generate`."""
+"""`kwlsp generate` writes or refreshes a book."""
 
 import os
 from argparse import ArgumentParser, Namespace
@@ -6,14 +6,15 @@ from collections.abc import Iterable
 
 from kwlsp.base import paths
 from kwlsp.cli.opening import named_path, open_workspace, workspace_arguments
-from kwlsp.cli.terminal import Bar, UsageError, paint, print_json, shown_path
+from kwlsp.cli.terminal import ProgressBar, UsageError, paint, print_json, shown_path
 from kwlsp.generate.book import DEFAULT_FOLDER, Book
-from kwlsp.generate.run import RefusedError, Report, generate
+from kwlsp.generate.report import Report
+from kwlsp.generate.run import RefusedError, generate
 from kwlsp.generate.updating import EDITED, FOREIGN, Rules
 from kwlsp.workspace.workspace import Workspace
 
 _LABELS = {"outlines": "Reading files", "pages": "Writing pages"}
-_SHOWN = 20  # of the pages that a run changed
+_MAX_PAGES_SHOWN = 20  # of the pages that a run changed
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -26,9 +27,11 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    bar = Bar()
+    bar = ProgressBar()
     with open_workspace(options) as workspace:
-        workspace.index.listener.progress = lambda at: bar.update(_LABELS[at.stage], at.done, at.total)
+        workspace.index.listener.progress = lambda progress: bar.update(
+            _LABELS[progress.stage], progress.done, progress.total
+        )
         book = Book(workspace.root, _folder(workspace, options.out), not options.no_source)
         only = [named_path(workspace, argument) for argument in options.paths]
         if outside := [path for path in only if not paths.within(path, workspace.root)]:
@@ -47,7 +50,7 @@ def run(options: Namespace) -> int:
     nothing = not (report.subjects or changed or any(paths.within(path, book.folder) for path in only))
     if nothing and options.format == "text":
         print("No file to document: all are ignored, excluded, skipped, or pages of a book.")
-    return int(bool(report.kept) or nothing or (options.check and changed))
+    return 1 if report.kept or nothing or (options.check and changed) else 0
 
 
 def _folder(workspace: Workspace, out: str | None) -> str:
@@ -61,8 +64,8 @@ def _folder(workspace: Workspace, out: str | None) -> str:
 
 
 def _print_json(workspace: Workspace, book: Book, report: Report) -> None:
-    def reasons(found: dict[str, str]) -> list[dict[str, str]]:
-        return [{"path": workspace.relative(path), "reason": why} for path, why in found.items()]
+    def reasons(by_path: dict[str, str]) -> list[dict[str, str]]:
+        return [{"path": workspace.relative(path), "reason": why} for path, why in by_path.items()]
 
     print_json(
         {
@@ -84,9 +87,9 @@ def _print_text(book: Book, report: Report, check: bool) -> None:
     lines("skipped", "dim", (f"{shown_path(path)}: {why}" for path, why in report.skipped.items()))
     labels = ("outdated", "obsolete") if check else ("wrote", "removed")
     for label, pages in zip(labels, (report.written, report.removed), strict=True):
-        lines(label, "yellow" if check else "green", map(shown_path, pages[:_SHOWN]))
-        if len(pages) > _SHOWN:
-            print(paint(f"... and {len(pages) - _SHOWN:,} more; `--format json` lists them", "dim"))
+        lines(label, "yellow" if check else "green", map(shown_path, pages[:_MAX_PAGES_SHOWN]))
+        if len(pages) > _MAX_PAGES_SHOWN:
+            print(paint(f"... and {len(pages) - _MAX_PAGES_SHOWN:,} more; `--format json` lists them", "dim"))
     lines("kept", "yellow", (f"{shown_path(page)}: {why}" for page, why in report.kept.items()))
     print(paint(f"{shown_path(book.folder)}: {report.outcome(check)}", "bold"))
     if {EDITED, FOREIGN} & set(report.kept.values()):

@@ -1,4 +1,4 @@
-"""`kwlsp index`."""
+"""`kwlsp index` refreshes the index, and describes the books in it."""
 
 from argparse import ArgumentParser, Namespace
 
@@ -20,18 +20,26 @@ def run(options: Namespace) -> int:
         sources, declarations, declared = workspace.queries.totals()
         books = [book._replace(root=workspace.relative(book.root)) for book in workspace.queries.books()]
     path = workspace.index.cache.path
-    stored = path.stat().st_size if path and path.exists() else 0
+    index_bytes = path.stat().st_size if path and path.exists() else 0
     entries = sum(book.entries for book in books)
     if options.format == "json":
-        totals = {"keyword_files": sum(book.keyword_files for book in books), "entries": entries}
-        totals |= {"declared_entries": declared, "sources": sources, "declarations": declarations}
-        where = {"index": str(path) if path else None, "index_bytes": stored}
-        print_json({"books": [book._asdict() for book in books], **totals, **where})
+        print_json(
+            {
+                "books": [book._asdict() for book in books],
+                "keyword_files": sum(book.keyword_files for book in books),
+                "entries": entries,
+                "declared_entries": declared,
+                "sources": sources,
+                "declarations": declarations,
+                "index": str(path) if path else None,
+                "index_bytes": index_bytes,
+            }
+        )
         return 0
     for book in books:
         counts = f"{counted(book.keyword_files, 'keyword file')}, {counted(book.entries, 'entry', 'entries')}"
         print(f"{paint(book.root + '/', 'bold')}  {counts}")
     print(f"{declared:,} of the entries ({declared / max(entries, 1):.0%}) are declared by their own origin.")
     print(f"The origins hold {counted(declarations, 'declaration')} in {counted(sources, 'source file')}.")
-    print(paint(f"Index: {path} ({size(stored)})" if path else "Index: in memory", "dim"))
+    print(paint(f"Index: {path} ({size(index_bytes)})" if path else "Index: in memory", "dim"))
     return 0

@@ -1,4 +1,4 @@
-"""`kwlsp inspect`."""
+"""`kwlsp inspect` shows how one keyword file was read."""
 
 from argparse import ArgumentParser, Namespace
 
@@ -17,7 +17,8 @@ def run(options: Namespace) -> int:
         file = keyword_file(workspace, options.file)
         keywords, chain = workspace.keywords(file), workspace.chain(file.path)
         assert keywords
-        related = {role: getattr(chain, role, None) for role in ("subject", "docs_page", "origin")}
+        # An index has no chain.
+        related = {role: getattr(chain, role) if chain else None for role in ("subject", "docs_page", "origin")}
         shown = {role: workspace.relative(path) if path else None for role, path in related.items()}
         missing = [role for role, path in related.items() if path and not workspace.files.is_file(path)]
         entries = [(entry.name, entry.kind, file.line_at(entry.span.start) + 1) for entry in keywords.entries]

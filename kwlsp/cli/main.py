@@ -47,7 +47,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # as after `| head`
+    except BrokenPipeError:  # The reader has gone, as `| head` does.
+        # Without this, Python would report the same error when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except (UsageError, OSError) as error:
@@ -60,27 +61,28 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
-def _run(words: list[str]) -> int:
-    if words[:1] in (["-h"], ["--help"], ["help"]) or (not words and sys.stdin.isatty()):
+def _run(arguments: list[str]) -> int:
+    if arguments[:1] in (["-h"], ["--help"], ["help"]) or (not arguments and sys.stdin.isatty()):
         print(_help())
         return 0
-    if words[:1] in (["-V"], ["--version"]):
+    if arguments[:1] in (["-V"], ["--version"]):
         print(f"kwlsp {__version__}")
         return 0
-    if words and not words[0].startswith("-") and words[0] not in _COMMANDS:
-        raise UsageError(unknown("command", words[0], _COMMANDS))
-    name = next((word for word in words if word in _COMMANDS), "serve")
-    if name in words:
-        words.remove(name)
+    if arguments and not arguments[0].startswith("-") and arguments[0] not in _COMMANDS:
+        raise UsageError(unknown("command", arguments[0], _COMMANDS))
+    # Options may come before the command, as in `kwlsp --log-level debug check`.
+    name = next((word for word in arguments if word in _COMMANDS), "serve")
+    if name in arguments:
+        arguments.remove(name)
     gc.set_threshold(YOUNG_OBJECTS)
-    atexit.register(gc.freeze)  # a last collection frees nothing that exiting does not
+    atexit.register(gc.freeze)  # This skips the last collection, which only delays the exit.
     command = importlib.import_module(f"kwlsp.cli.{name}")
     parser = _Parser(prog=f"kwlsp {name}", description=_COMMANDS[name], allow_abbrev=False)
     command.arguments(parser)
     levels = ("debug", "info", "warning", "error")
     parser.add_argument("--log-level", choices=levels, default="warning", help="how much to log (default: warning)")
     parser.add_argument("--log-file", metavar="FILE", help="append the log to FILE, not to standard error")
-    options = parser.parse_intermixed_args(words)
+    options = parser.parse_intermixed_args(arguments)
     _start_log(options.log_level, options.log_file)
     status: int = command.run(options)
     return status

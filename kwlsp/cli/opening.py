@@ -1,10 +1,10 @@
-"""From `--root` and a file's name to a Workspace and a path in it."""
+"""Turns `--root` into a workspace, and a file argument into a path in it."""
 
 import os
 from argparse import ArgumentParser, Namespace
 
 from kwlsp.base import paths, settings
-from kwlsp.cli.terminal import Bar, UsageError, complain, shown_path
+from kwlsp.cli.terminal import ProgressBar, UsageError, complain, shown_path
 from kwlsp.index.index import Listener
 from kwlsp.vfs.files import File, UnreadableError
 from kwlsp.vfs.tree import repository
@@ -18,19 +18,21 @@ def workspace_arguments(parser: ArgumentParser, formats: tuple[str, ...] = ("tex
 
 
 def open_workspace(options: Namespace) -> Workspace:
-    """Use it in a `with` block."""
+    """Open the workspace with its settings. Use the result in a `with` block."""
     here = paths.absolute(os.curdir)
     root = paths.absolute(options.root) if options.root else repository(here) or here
     if not os.path.isdir(root):
         problem = "is not a folder" if os.path.exists(root) else "does not exist"
         raise UsageError(f"the root {options.root} {problem}; give --root the folder of a repository")
     loaded = settings.load(root)
-    if loaded.unreadable:  # going on might fix files that it excludes
+    if loaded.unreadable:  # Without the settings, a command might change files that they exclude.
         raise UsageError("; ".join(loaded.problems))
     for problem in loaded.problems:
         complain(problem)
-    bar = Bar()
-    listener = Listener(lambda at: bar.update(f"Reading: {at.stage}", at.done, at.total), bar.clear, complain)
+    bar = ProgressBar()
+    listener = Listener(
+        lambda progress: bar.update(f"Reading: {progress.stage}", progress.done, progress.total), bar.clear, complain
+    )
     return Workspace(root, loaded.settings, listener)
 
 
@@ -44,15 +46,15 @@ def require_book(workspace: Workspace) -> None:
 
 
 def named_path(workspace: Workspace, argument: str) -> str:
-    """An existing file or folder of the workspace, named from the current folder or from the root."""
+    """Return the existing file or folder that an argument names, from the current folder or from the root."""
     candidates = [paths.absolute(argument), paths.absolute(os.path.join(workspace.root, argument))]
     # The current folder comes with its symlinks followed, and the root as it was typed.
     real_root = paths.real(workspace.root)
     if paths.within(candidates[0], real_root):
         candidates[0] = paths.join(workspace.root, paths.relative(candidates[0], real_root))
     for path in candidates:
-        if found := workspace.files.spelling(path, any_case=os.path.lexists(path)):
-            return found
+        if spelt := workspace.files.spelling(path, any_case=os.path.lexists(path)):
+            return spelt
     if any(map(os.path.lexists, candidates)):
         raise UsageError(f"{argument} is outside the workspace {workspace.root}; give --root a folder that holds it")
     raise UsageError(f"{argument} does not exist; give a path from the current folder or from {workspace.root}")

@@ -1,4 +1,4 @@
-"""`kwlsp references`."""
+"""`kwlsp references` lists the keyword files that have a name."""
 
 from argparse import ArgumentParser, Namespace
 
@@ -9,7 +9,7 @@ from kwlsp.features.definition import anywhere, on_page
 from kwlsp.features.references import MOST, of_name
 
 _NO_LIMIT = 10**9
-_EFFORT = 500_000  # nobody is typing meanwhile
+_EFFORT = 500_000  # A command may search for longer than an editor's request.
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -26,15 +26,15 @@ def run(options: Namespace) -> int:
     with open_workspace(options) as workspace:
         page = keyword_file(workspace, options.file) if options.file else None
         require_book(workspace)
-        meant = on_page(workspace, page, name) if page else anywhere(workspace, name)
-        most = min(options.limit or _NO_LIMIT, _NO_LIMIT)
-        found = of_name(workspace, name, meant, page.path if page else None, most, _EFFORT)
+        resolution = on_page(workspace, page, name) if page else anywhere(workspace, name)
+        limit = min(options.limit or _NO_LIMIT, _NO_LIMIT)
+        references = of_name(workspace, name, resolution, page.path if page else None, limit, _EFFORT)
     if options.format == "json":
-        print_json([json_place(each, workspace.root) for each in found.locations])
-    elif found.locations:
-        print(*(paint(place(each)) for each in found.locations), sep="\n")
+        print_json([json_place(location, workspace.root) for location in references.locations])
+    elif references.locations:
+        print(*(paint(place(location)) for location in references.locations), sep="\n")
     else:
         complain(f"no keyword file lists {name!r}; `kwlsp symbols` finds similar names")
-    if found.note:
-        complain(f"{found.note} `--limit 0` lists all.")
-    return 0 if found.locations else 1
+    if references.note:
+        complain(f"{references.note} `--limit 0` lists all.")
+    return 0 if references.locations else 1

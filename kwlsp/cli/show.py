@@ -1,4 +1,4 @@
-"""`kwlsp show`."""
+"""`kwlsp show` prints a name's hover and definitions."""
 
 from argparse import ArgumentParser, Namespace
 
@@ -22,18 +22,24 @@ def run(options: Namespace) -> int:
         page = keyword_file(workspace, options.file) if options.file else None
         if page is None:
             require_book(workspace)
-        meant = on_page(workspace, page, name) if page else anywhere(workspace, name)
+        resolution = on_page(workspace, page, name) if page else anywhere(workspace, name)
         style = MARKDOWN if options.format == "json" else PLAIN
-        text = describe(workspace, meant, page.path if page else None, style) if meant else ""
-    locations = meant.locations if meant else []
+        text = describe(workspace, resolution, page.path if page else None, style) if resolution else ""
+    locations = resolution.locations if resolution else []
     if options.format == "json":
-        print_json({"name": name, "hover": text, "definitions": [json_place(it, workspace.root) for it in locations]})
-    elif meant:
+        print_json(
+            {
+                "name": name,
+                "hover": text,
+                "definitions": [json_place(location, workspace.root) for location in locations],
+            }
+        )
+    elif resolution:
         head, _, rest = text.partition("\n\n")
         print(*(paint(line, "bold") for line in head.expandtabs(4).split("\n")), "", sep="\n")
         print(*map(paint, rest.expandtabs(4).split("\n")), "", sep="\n")
-        print(*(paint(place(it), "cyan") for it in locations), sep="\n")
+        print(*(paint(place(location), "cyan") for location in locations), sep="\n")
     else:
         where = f"{options.file} or its origin" if page else "any keyword file or origin"
         complain(f"{name!r} is not in {where}; `kwlsp symbols` finds similar names")
-    return 0 if meant else 1
+    return 0 if resolution else 1

@@ -1,4 +1,4 @@
-"""`kwlsp symbols`."""
+"""`kwlsp symbols` searches the workspace's declarations and keywords."""
 
 from argparse import ArgumentParser, Namespace
 
@@ -6,7 +6,7 @@ from kwlsp.cli.opening import open_workspace, require_book, workspace_arguments
 from kwlsp.cli.terminal import complain, json_place, paint, place, print_json
 from kwlsp.features.symbols import symbols
 
-_WIDEST = 44
+_MAX_COLUMN_WIDTH = 44
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -18,18 +18,23 @@ def run(options: Namespace) -> int:
     query = " ".join(options.query)
     with open_workspace(options) as workspace:
         require_book(workspace)
-        found = symbols(workspace, query)
+        matches = symbols(workspace, query)
     if options.format == "json":
         print_json(
             [
-                {"name": it.name, "kind": it.kind, "container": it.container, **json_place(it.location, workspace.root)}
-                for it in found
+                {
+                    "name": symbol.name,
+                    "kind": symbol.kind,
+                    "container": symbol.container,
+                    **json_place(symbol.location, workspace.root),
+                }
+                for symbol in matches
             ]
         )
-    elif found:
-        rows = [(it.name, it.kind, it.container) for it in found]
-        widths = [min(_WIDEST, max(map(len, column))) for column in zip(*rows, strict=True)]
-        for row, symbol in zip(rows, found, strict=True):
+    elif matches:
+        rows = [(symbol.name, symbol.kind, symbol.container) for symbol in matches]
+        widths = [min(_MAX_COLUMN_WIDTH, max(map(len, column))) for column in zip(*rows, strict=True)]
+        for row, symbol in zip(rows, matches, strict=True):
             cells = zip(row, widths, ("bold", "cyan", "dim"), strict=True)
             print(
                 *(paint(text.ljust(width), colour) for text, width, colour in cells),
@@ -38,4 +43,4 @@ def run(options: Namespace) -> int:
             )
     else:
         complain(f"no symbol matches {query!r}")
-    return 0 if found else 1
+    return 0 if matches else 1

@@ -1,4 +1,4 @@
-"""Writing for a person or a program: colour, places, JSON, and a progress bar."""
+"""Writes output for a person or a program: colour, locations, JSON, and a progress bar."""
 
 import json
 import os
@@ -13,14 +13,14 @@ if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
 
 _COLOURS = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "blue": 34, "magenta": 35, "cyan": 36}
-_QUIET_FOR = 0.5  # seconds before a progress bar appears
+_PROGRESS_DELAY = 0.5  # seconds before a progress bar appears
 
 
 class UsageError(Exception):
     """kwlsp could not run. The message is one line that says what to do."""
 
 
-class Bar:
+class ProgressBar:
     """A progress bar on standard error, if that is a terminal and the work is long."""
 
     def __init__(self) -> None:
@@ -28,7 +28,7 @@ class Bar:
         self._shown: tuple[Progress, TaskID] | None = None
 
     def update(self, label: str, done: int, total: int) -> None:
-        if self._shown is None and sys.stderr.isatty() and time.monotonic() > self._began + _QUIET_FOR:
+        if self._shown is None and sys.stderr.isatty() and time.monotonic() > self._began + _PROGRESS_DELAY:
             from rich import console, progress
 
             columns = progress.TextColumn("{task.description}"), progress.BarColumn(), progress.MofNCompleteColumn()
@@ -38,22 +38,24 @@ class Bar:
             self._shown = bar, bar.add_task(label)
             bar.start()
         if self._shown:
-            self._shown[0].update(self._shown[1], description=label, completed=done, total=total)
+            bar, task = self._shown
+            bar.update(task, description=label, completed=done, total=total)
 
     def clear(self) -> None:
         if self._shown:
-            self._shown[0].stop()
+            bar, _ = self._shown
+            bar.stop()
             self._shown = None
 
 
 def paint(text: str, colour: str = "", stream: TextIO | None = None) -> str:
-    """`text` as one harmless line, coloured if the stream (by default standard output) shows colour."""
+    """Return `text` without control characters, and coloured if the stream (by default stdout) shows colour."""
     text = printable(text)
     return f"\x1b[{_COLOURS[colour]}m{text}\x1b[0m" if colour and text and _shows_colour(stream or sys.stdout) else text
 
 
 def place(location: Location) -> str:
-    """`path:line:column`, from the current folder, so that a terminal can open it."""
+    """Return `path:line:column` from the current folder, which a terminal can open."""
     return f"{shown_path(location.path)}:{location.start.line + 1}:{location.start.column + 1}"
 
 
@@ -69,7 +71,7 @@ def json_place(location: Location, root: str) -> dict[str, object]:
 
 
 def print_json(value: object) -> None:
-    """In ASCII, so that it means the same in any console encoding."""
+    """The JSON is in ASCII, so that it means the same in any console encoding."""
     print(json.dumps(value, indent=2 if sys.stdout.isatty() else None))
 
 

@@ -1,4 +1,4 @@
-"""A book's place and options, and where each of its pages lies."""
+"""A generated book's folder and options, and the path of each of its pages."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -16,32 +16,35 @@ LETTERS = "keyword-index"  # the folder of a large index's parts
 
 
 class Book(NamedTuple):
-    root: str  # the sources
+    root: str  # the folder of the sources
     folder: str
-    source: bool = True
-    twins: Mapping[str, str] | None = None  # for a page, the file that has its name in another letter case
+    source: bool = True  # whether docs pages embed a copy
+    case_variants: Mapping[str, str] | None = None  # See `ExistingPages.case_variants`.
 
     def page(self, subject: str, suffix: str) -> str:
-        return self._placed(f"{self.folder}/{self.name(subject)}{suffix}")
+        return self._actual_path(f"{self.folder}/{self.name(subject)}{suffix}")
 
     def folder_page(self, folder: str, name: str) -> str:
-        return self._placed(paths.join(self.folder, name if folder == self.root else f"{self.name(folder)}/{name}"))
+        return self._actual_path(
+            paths.join(self.folder, name if folder == self.root else f"{self.name(folder)}/{name}")
+        )
 
     def name(self, subject: str) -> str:
         return paths.relative(subject, self.root)
 
     def marked(self, page: str, text: str) -> bytes:
-        # A page quotes its subject, whose faults are not the page's to fix. All mojibake has this byte.
+        """Return the bytes of a page: its text, and the mark that ends it."""
+        # Mojibake that a page quotes from its subject is no finding. All mojibake has the byte C3.
         if not text.isascii() and b"\xc3" in text.encode() and repaired(text) != text:
             text += "\n\n<!-- kwlsp: ignore-file mojibake -->"
         return marked(text, paths.relative(page, self.folder), paths.relative(self.root, self.folder), self.source)
 
-    def _placed(self, page: str) -> str:
-        return self.twins.get(page, page) if self.twins else page
+    def _actual_path(self, page: str) -> str:
+        return self.case_variants.get(page, page) if self.case_variants else page
 
 
 def book_of(files: Files, page: str) -> Book | None:
-    """The book that a page says it was generated for, unless it has been moved since."""
+    """Return the book that a page's mark names. A page that has been moved since has none."""
     try:
         mark = read_mark(files.data(page)) if page_kind(page) else None
     except UnreadableError:
@@ -53,6 +56,6 @@ def book_of(files: Files, page: str) -> Book | None:
 
 
 def target(page: str, path: str, fragment: str = "") -> str:
-    """What a link on `page` writes to reach `path`."""
+    """Return the target that a link on `page` needs to reach `path`."""
     relative = paths.relative(path, paths.parent(page))
     return quote_target(relative if relative.startswith("../") else f"./{relative}", fragment)

@@ -1,4 +1,4 @@
-"""A doc comment as Markdown. Whatever markup it was written in, it can add no link, heading or HTML to a page."""
+"""Writes a doc comment as Markdown. Whatever its markup, it can add no link, heading or HTML to a page."""
 
 import re
 import textwrap
@@ -16,11 +16,12 @@ _BLANK_LINES = re.compile(r"\n(?:[ \t]*+\n)++")
 
 
 def comment_blocks(comment: str) -> list[str]:
-    """Prose flows. Lists, examples and argument tables keep their layout, in a code block."""
+    """Prose is reflowed. Lists, examples and argument tables keep their layout, in a code block."""
     blocks: list[str] = []
     for number, part in enumerate(_FENCE.split(comment)):
-        paragraphs = [each for each in _BLANK_LINES.split(part.strip("\n")) if each.strip()]
-        for laid_out, run in groupby(paragraphs, key=lambda each: bool(number % 2 or _LAID_OUT.search(each))):
+        is_fenced = number % 2 == 1
+        paragraphs = [paragraph for paragraph in _BLANK_LINES.split(part.strip("\n")) if paragraph.strip()]
+        for laid_out, run in groupby(paragraphs, key=lambda paragraph: is_fenced or bool(_LAID_OUT.search(paragraph))):
             if laid_out:
                 blocks.append(escape.fenced(textwrap.dedent("\n\n".join(run)), "text"))
             else:
@@ -29,9 +30,11 @@ def comment_blocks(comment: str) -> list[str]:
 
 
 def sentence(text: str) -> str:
-    """On one line, with its code spans kept."""
+    """Return the text on one line, escaped but for its code spans."""
     parts = _CODE.split(_SPHINX.sub(r"\1\2", " ".join(text.split())))
     written = escape.plain(parts[0])
     for code, after in zip(parts[2::3], parts[3::3], strict=True):
-        written += " " * written.endswith("`") + escape.code(code) + escape.plain(after)
+        if written.endswith("`"):
+            written += " "  # Two code spans that touch would read as one.
+        written += escape.code(code) + escape.plain(after)
     return written

@@ -1,4 +1,4 @@
-"""The text of a subject's docs page and keyword file."""
+"""Makes the text of a subject's docs page and keyword file."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX
 from kwlsp.generate.book import FOLDER_PAGE, Book, target
 from kwlsp.generate.comments import comment_blocks, sentence
 from kwlsp.generate.graph import Neighbours
-from kwlsp.generate.outline import IMPORT, INCLUDE, SECTION, Item
+from kwlsp.generate.items import IMPORT, INCLUDE, SECTION, Item
 from kwlsp.markdown.escape import code, fenced, plain
 from kwlsp.markdown.markup import counted, size
 from kwlsp.markdown.slugs import slug
@@ -16,7 +16,9 @@ from kwlsp.pages.reader import is_markdown
 from kwlsp.source.languages import language_of
 from kwlsp.source.model import Kind
 
-_GROUPS = dict.fromkeys([*Kind, IMPORT, INCLUDE, SECTION], "") | {
+_GROUP_ORDER = (*Kind, IMPORT, INCLUDE, SECTION)
+# Any other group's title is its kind with an "s".
+_GROUP_TITLES: dict[str, str] = {
     Kind.CLASS: "Classes",
     Kind.ALIAS: "Type Aliases",
     Kind.PROPERTY: "Properties",
@@ -33,59 +35,69 @@ class Subject(NamedTuple):
     neighbours: Neighbours
 
 
-class Section(NamedTuple):
+class DocsSection(NamedTuple):
     title: str
-    holds: str  # for the Section Map
+    summary: str  # for the Section Map
     blocks: list[str]
 
 
-def docs_sections(book: Book, subject: Subject) -> list[Section]:
-    """Those that have something to say."""
+def docs_sections(book: Book, subject: Subject) -> list[DocsSection]:
+    """Return the sections of a docs page that have something to say."""
     page, text = book.page(subject.path, DOCS_SUFFIX), subject.text
-    language, prose = language_of(subject.path, text), is_markdown(subject.path)
-    suffix = paths.name(subject.path).rpartition(".")[2].lower() if "." in paths.name(subject.path)[1:] else ""
-    fence = "markdown" if prose else language.fence if language else suffix if suffix.isalnum() else "text"
-    lines = counted(text.count("\n") + (text[-1:] not in ("", "\n")), "line")
+    prose = is_markdown(subject.path)
+    language, fence = _language_and_fence(subject)
+    has_open_line = bool(text) and not text.endswith("\n")
+    lines = counted(text.count("\n") + has_open_line, "line")
     source, folder = target(page, subject.path), paths.parent(subject.path)
     keywords = book.page(subject.path, KEYWORDS_SUFFIX)
     fields = {
         "Path": f"[{plain(book.name(subject.path))}]({source})",
-        "Language": "Markdown" if prose else language.name if language else "",
+        "Language": language,
         "Size": f"{lines}, {size(len(text.encode()))}",
         "Folder": f"[{code(book.name(folder))}]({target(page, book.folder_page(folder, FOLDER_PAGE))})",
         "Keywords": f"[{plain(paths.name(keywords))}]({target(page, keywords)})",
     }
-    # The copy comes before any other code block, where readers of books look for it; folded, it takes one line.
+    # The copy must be the first code block, because readers of books look for it there. It is folded to one line.
     copy = [f"<details>\n<summary>{lines}</summary>", fenced(text.removesuffix("\n"), fence), "</details>"]
     imports = [item for item in subject.items if item.kind in (IMPORT, INCLUDE)]
     own = [item for item in subject.items if item.kind not in (IMPORT, INCLUDE)]
     importers = [f"- {_file_link(book, page, path)}" for path in subject.neighbours.importers]
     sections = [
-        Section("File Metadata", "Its path and size", [_fields(fields)]),
-        Section("Original Source", lines, copy if book.source and text.strip() else []),
-        Section("Overview", "Its own doc comment", comment_blocks(subject.overview)),
-        Section(
+        DocsSection("File Metadata", "Its path and size", [_fields(fields)]),
+        DocsSection("Original Source", lines, copy if book.source and text.strip() else []),
+        DocsSection("Overview", "Its own doc comment", comment_blocks(subject.overview)),
+        DocsSection(
             "Outline" if prose else "Declarations",
             counted(len(own), "heading" if prose else "declaration"),
             [block for item in own for block in _declaration(item, source, fence)],
         ),
-        Section(
+        DocsSection(
             "Imports",
             counted(len(imports), "header" if imports and imports[0].kind == INCLUDE else "module"),
             [block for item in imports for block in _import(book, page, item, subject.neighbours)],
         ),
-        Section("Imported By", counted(len(importers), "file"), ["\n".join(importers)] if importers else []),
+        DocsSection("Imported By", counted(len(importers), "file"), ["\n".join(importers)] if importers else []),
     ]
     return [section for section in sections if section.blocks]
 
 
-def docs_page(book: Book, subject: Subject, sections: list[Section]) -> str:
+def _language_and_fence(subject: Subject) -> tuple[str, str]:
+    """Return the name of the subject's language, if kwlsp knows it, and the info string for its code fences."""
+    if is_markdown(subject.path):
+        return "Markdown", "markdown"
+    if language := language_of(subject.path, subject.text):
+        return language.name, language.fence
+    stem, _, extension = paths.name(subject.path).lower().rpartition(".")
+    return "", extension if stem and extension.isalnum() else "text"
+
+
+def docs_page(book: Book, subject: Subject, sections: list[DocsSection]) -> str:
     blocks = (block for section in sections for block in (f"## {section.title}", *section.blocks))
     return "\n\n".join([f"# Documentation: {code(book.name(subject.path))}", *blocks])
 
 
-def keyword_file(book: Book, subject: Subject, sections: list[Section], exists: Callable[[str], bool]) -> str:
-    """`exists` tells the anchors of the docs page, which may be one that could not be rewritten."""
+def keyword_file(book: Book, subject: Subject, sections: list[DocsSection], exists: Callable[[str], bool]) -> str:
+    """`exists` says whether the docs page has an anchor. It may lack some, if it could not be rewritten."""
     page, name = book.page(subject.path, KEYWORDS_SUFFIX), book.name(subject.path)
     docs = book.page(subject.path, DOCS_SUFFIX)
     to_docs = target(page, docs)
@@ -94,7 +106,7 @@ def keyword_file(book: Book, subject: Subject, sections: list[Section], exists: 
         "Documentation": f"[{code(paths.name(docs))}]({to_docs})",
         "Folder": code(book.name(paths.parent(subject.path))),
     }
-    groups: dict[str, dict[str, list[str]]] = {kind: {} for kind in _GROUPS}
+    groups: dict[str, dict[str, list[str]]] = {kind: {} for kind in _GROUP_ORDER}
     for item in subject.items:
         link = f"[{code(item.title)}]({to_docs}{f'#{item.anchor}' if exists(item.anchor) else ''})"
         for entry in item.entries:
@@ -104,10 +116,10 @@ def keyword_file(book: Book, subject: Subject, sections: list[Section], exists: 
         if entries:
             order = entries if kind == SECTION else sorted(entries, key=alphabetical)
             listed = "\n".join(entry_line(entry, entries[entry]) for entry in order)
-            blocks += f"### {_GROUPS[kind] or kind.title() + 's'}", listed
+            blocks += f"### {_GROUP_TITLES.get(kind, kind.title() + 's')}", listed
     if not any(groups.values()):
         blocks.append(_why_empty(subject))
-    if rows := {section.title: section.holds for section in sections if exists(slug(section.title))}:
+    if rows := {section.title: section.summary for section in sections if exists(slug(section.title))}:
         blocks += "## Keyword → Section Map", _fields(rows)
     return "\n\n".join(blocks)
 
@@ -122,11 +134,12 @@ def alphabetical(name: str) -> tuple[str, str]:
 
 def _declaration(item: Item, source: str, fence: str) -> Iterator[str]:
     if item.kind == SECTION:
-        yield _heading(item, plain(item.title).replace("}", r"\}"))  # else a final `{...}` is its attributes
-        yield f"Line {item.line}. {sentence(item.parts[0][1])}".rstrip()
+        yield _heading(item, plain(item.title).replace("}", r"\}"))  # A final `{...}` would be read as attributes.
+        _, lead = item.parts[0]
+        yield f"Line {item.line}. {sentence(lead)}".rstrip()
         return
     yield _heading(item, f"[{code(item.title)}]({source}#L{item.line})")
-    runs: list[tuple[list[str], str]] = []  # overloads share a code block until one has a comment of its own
+    runs: list[tuple[list[str], str]] = []  # Overloads share a code block until one has its own comment.
     for signature, doc in item.parts:
         if not runs or (doc and doc != runs[-1][1]):
             runs.append(([], doc))
@@ -144,18 +157,18 @@ def _import(book: Book, page: str, item: Item, neighbours: Neighbours) -> Iterat
         return f"[{code(name)}]({target(page, book.page(files[0], DOCS_SUFFIX))})" if len(files) == 1 else code(name)
 
     yield _heading(item, linked(item.title, ""))
-    taken = []
+    members = []
     for member, name in item.parts:
         alias = f"as {code(name)}" if name not in ("", member, item.title) else ""
-        taken.append(f"{linked(member, member) if member and item.kind == IMPORT else ''} {alias}".strip())
-    if any(taken):
-        yield ", ".join(filter(None, taken))
+        members.append(f"{linked(member, member) if member and item.kind == IMPORT else ''} {alias}".strip())
+    if any(members):
+        yield ", ".join(filter(None, members))
     if len(package := neighbours.imports.get((item.title, ""), [])) > 1:
         yield "\n".join(f"- {_file_link(book, page, path)}" for path in package)
 
 
 def _heading(item: Item, title: str) -> str:
-    """Its kind comes first, so that no anchor depends on the page's other sections."""
+    """The kind comes first, so that an item's anchor never clashes with that of a section like "Imports"."""
     heading = f"{'####' if item.nested else '###'} {'Section:' if item.kind == SECTION else item.kind} {title}"
     # Renderers differ in how they number a repeated heading, and in which letters beyond ASCII they keep.
     repeated = item.anchor[-1].isdigit() and item.anchor != slug(f"{item.kind} {item.title}")

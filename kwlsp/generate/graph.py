@@ -1,4 +1,4 @@
-"""Which subjects import which."""
+"""Works out which subjects import which."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -12,14 +12,15 @@ from kwlsp.workspace.workspace import Workspace
 
 
 class Neighbours(NamedTuple):
-    """Only files that have pages."""
+    """The files that a subject imports, and those that import it. Only files that have pages count."""
 
     imports: dict[tuple[str, str], list[str]]  # by module and member; the member is empty for the module itself
     importers: list[str]
 
 
 def neighbours(workspace: Workspace, outlines: Mapping[str, Outline]) -> Mapping[str, Neighbours]:
-    found: dict[str, Neighbours] = defaultdict(lambda: Neighbours({}, []))
+    graph: dict[str, Neighbours] = defaultdict(lambda: Neighbours({}, []))
+    # In `from a import b`, `b` can be a module only if some file or folder has that name.
     stems = {part.partition(".")[0] for path in outlines for part in path.split("/")}
     for path, outline in outlines.items():
         language = language_of(path)
@@ -27,11 +28,11 @@ def neighbours(workspace: Workspace, outlines: Mapping[str, Outline]) -> Mapping
         for module, member in outline.imports:
             if member in stems and language and (inner := ModuleSystem.of(language).submodule(module, member)):
                 modules[module, member] = inner
-        imports = found[path].imports
+        imports = graph[path].imports
         for key, module in modules.items():
             files = [file for file in module_files(workspace, path, module) if file in outlines and file != path]
             if files and files != imports.get((key[0], "")):
                 imports[key] = files
         for file in {file for files in imports.values() for file in files}:
-            found[file].importers.append(path)
-    return found
+            graph[file].importers.append(path)
+    return graph

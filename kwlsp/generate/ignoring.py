@@ -1,4 +1,4 @@
-"""What git ignores: git's own answer if it can give one, else what the ignore files say."""
+"""Finds what git ignores. It asks git if it can, and otherwise reads the ignore files."""
 
 import contextlib
 import os
@@ -16,11 +16,11 @@ from kwlsp.pages.reader import Reader
 _LIST = ("-c", "core.fsmonitor=", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
 _ENVIRONMENT = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "GIT_OPTIONAL_LOCKS": "0"}
 _SET_FOR_HOOKS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
-_PATIENCE = 60  # seconds
+_TIMEOUT = 60  # seconds
 
 
 def ignoring(reader: Reader) -> Callable[[str], bool]:
-    """The test for a path whose folder is not ignored. A folder's own path is given with a final `/`."""
+    """Return a test of whether a path is ignored. Give a folder with a final `/`, and test it before its files."""
     listed = _listed_by_git(reader)
     if not listed:
         return _by_ignore_files(reader)
@@ -31,21 +31,22 @@ def ignoring(reader: Reader) -> Callable[[str], bool]:
 
 def _listed_by_git(reader: Reader) -> set[str]:
     git = shutil.which("git")
+    # A `git` inside the workspace is the repository's own program, and is never run.
     if not git or reader.files.really_inside(paths.real(git)) or not reader.files.node(f"{reader.top}/.git"):
         return set()
     environment = {name: value for name, value in os.environ.items() if name not in _SET_FOR_HOOKS} | _ENVIRONMENT
     try:
-        done = subprocess.run(
+        process = subprocess.run(
             [git, "-C", reader.root, *_LIST],
             env=environment,
             stdin=subprocess.DEVNULL,
             capture_output=True,
-            timeout=_PATIENCE,
+            timeout=_TIMEOUT,
             check=True,
         )
     except (OSError, subprocess.SubprocessError):
         return set()
-    return {paths.composed(paths.join(reader.root, name)) for name in os.fsdecode(done.stdout).split("\0") if name}
+    return {paths.composed(paths.join(reader.root, name)) for name in os.fsdecode(process.stdout).split("\0") if name}
 
 
 def _by_ignore_files(reader: Reader) -> Callable[[str], bool]:
@@ -53,20 +54,20 @@ def _by_ignore_files(reader: Reader) -> Callable[[str], bool]:
 
     @cache
     def specs(folder: str) -> list[tuple[str, GitIgnoreSpec]]:
-        """Those that apply in a folder, the one that prevails first."""
+        """Return the patterns that apply in a folder, innermost first, because those prevail."""
         patterns: list[str] = []
         for name in (".git/info/exclude", ".gitignore"):
             file = reader.files.read(paths.join(folder, name))
             for line in file.string.split("\n") if file else ():
-                with contextlib.suppress(ValueError, re.error):  # git passes over a malformed pattern
+                with contextlib.suppress(ValueError, re.error):  # Git skips a malformed pattern too.
                     GitIgnoreSpec.from_lines([line])
                     patterns.append(line)
         above = specs(paths.parent(folder)) if folder != reader.top else []
         return [(folder, GitIgnoreSpec.from_lines(patterns)), *above] if patterns else above
 
     def ignored(path: str) -> bool:
-        around = specs(paths.parent(path.rstrip("/")))
-        verdicts = (spec.check_file(paths.relative(path, folder)).include for folder, spec in around)
+        applicable = specs(paths.parent(path.rstrip("/")))
+        verdicts = (spec.check_file(paths.relative(path, folder)).include for folder, spec in applicable)
         return next((verdict for verdict in verdicts if verdict is not None), False)
 
     return ignored

@@ -1,4 +1,4 @@
-"""The line that ends each generated page. Books outlive releases: a version, once written, is read for ever."""
+"""Writes and reads the line that ends each generated page. Every release must read all earlier versions of it."""
 
 import re
 from hashlib import sha256
@@ -13,7 +13,7 @@ class Mark(NamedTuple):
     page: str  # from the book's folder
     root: str  # the sources, from the book's folder
     source: bool  # whether the book's docs pages embed a copy
-    intact: bool  # nobody has edited the page
+    intact: bool  # whether the page is unedited
 
 
 def marked(text: str, page: str, root: str, source: bool) -> bytes:
@@ -32,7 +32,7 @@ def read_mark(data: bytes) -> Mark | None:
 
 
 def as_written(data: bytes) -> bytes:
-    """A page as it was before git converted its line ends."""
+    """Undo git's conversion of line ends."""
     return data.replace(b"\r\n", b"\n") if b"\r" in data else data
 
 

@@ -1,4 +1,4 @@
-"""What looks like a secret, by its name or by its text."""
+"""Recognises a file that probably holds a secret, by its name or by its text."""
 
 import re
 

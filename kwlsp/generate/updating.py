@@ -1,4 +1,4 @@
-"""Bringing single pages up to date, without losing what a person wrote."""
+"""Brings single pages up to date, without losing what a person wrote."""
 
 import zlib
 from collections.abc import Collection
@@ -17,21 +17,21 @@ from kwlsp.markdown.document import parse
 from kwlsp.vfs import writing
 from kwlsp.vfs.files import Files, Node, UnreadableError, digest
 
-EDITED, FOREIGN = "it was edited after it was generated", "kwlsp did not write it"  # what `force` overrules
+EDITED, FOREIGN = "it was edited after it was generated", "kwlsp did not write it"  # `force` overrules these.
 
 
-class Outcome(Enum):
+class PageStatus(Enum):
     CURRENT = "current"
     WRITTEN = "written"  # or would be, if only checking
     REMOVED = "removed"
-    KEPT = "kept"
-    LEFT = "left"  # out of date, and not asked for
+    KEPT = "kept"  # out of date, but it may not or cannot be changed
+    NOT_SELECTED = "not selected"  # out of date, but the run was limited to other pages
 
 
 class Update(NamedTuple):
     page: str
-    outcome: Outcome
-    why: str = ""  # it was kept
+    status: PageStatus
+    why: str = ""  # why it was kept
     checksum: int = 0  # of what was written
 
 
@@ -41,76 +41,80 @@ class Rules(NamedTuple):
     unsaved: Collection[str] = ()  # pages with changes in an editor
 
 
-class Task(NamedTuple):
+class SubjectTask(NamedTuple):
     outline: Outline
     neighbours: Neighbours
-    chosen: bool
+    selected: bool
 
     def __repr__(self) -> str:
-        """For the pool's log."""
+        """The pool logs this when a task fails."""
         return self.outline.path
 
 
-class Updated(NamedTuple):
+class SubjectResult(NamedTuple):
     subject: str
     pages: list[Update]
-    missing: set[str]  # the anchors that its docs page lacks
+    missing_anchors: set[str]  # the anchors that its docs page lacks
 
 
-def update_subjects(boundary: tuple[str, ...], book: Book, rules: Rules, tasks: list[Task]) -> list[Updated]:
-    """A worker's job."""
+def update_subjects(
+    boundary: tuple[str, ...], book: Book, rules: Rules, tasks: list[SubjectTask]
+) -> list[SubjectResult]:
+    """Update the two pages of each subject. This runs in a worker process."""
     files = _files(boundary)
     files.new_revision()
     return [_update_subject(files, book, rules, task) for task in tasks]
 
 
-def update(files: Files, book: Book, rules: Rules, page: str, text: str, chosen: bool = True) -> Update:
+def update(files: Files, book: Book, rules: Rules, page: str, text: str, selected: bool = True) -> Update:
     data = book.marked(page, text)
     try:
         before = _content(files, page)
         if before is not None and as_written(before) == data:
-            return Update(page, Outcome.CURRENT)
-        if not chosen:
-            return Update(page, Outcome.LEFT)
-        if why := _objection(files, book, rules, page, before):
-            return Update(page, Outcome.KEPT, why)
+            return Update(page, PageStatus.CURRENT)
+        if not selected:
+            return Update(page, PageStatus.NOT_SELECTED)
+        if why := _reason_to_keep(files, book, rules, page, before):
+            return Update(page, PageStatus.KEPT, why)
         if not rules.check:
             writing.write(files, page, data, before)
     except (OSError, UnreadableError) as error:
-        return _failed(page, error) if chosen else Update(page, Outcome.LEFT)
-    return Update(page, Outcome.WRITTEN, checksum=zlib.crc32(data))
+        return _failed(page, error) if selected else Update(page, PageStatus.NOT_SELECTED)
+    return Update(page, PageStatus.WRITTEN, checksum=zlib.crc32(data))
 
 
 def remove(files: Files, book: Book, rules: Rules, page: str) -> Update:
-    """With the folders that this empties."""
+    """Remove a page, and the folders that this empties."""
     try:
-        if why := _objection(files, book, rules, page, _content(files, page)):
-            return Update(page, Outcome.KEPT, why)
+        if why := _reason_to_keep(files, book, rules, page, _content(files, page)):
+            return Update(page, PageStatus.KEPT, why)
         if not rules.check:
             writing.remove(files, page, book.folder)
     except (OSError, UnreadableError) as error:
         return _failed(page, error)
-    return Update(page, Outcome.REMOVED)
+    return Update(page, PageStatus.REMOVED)
 
 
-def _update_subject(files: Files, book: Book, rules: Rules, task: Task) -> Updated:
+def _update_subject(files: Files, book: Book, rules: Rules, task: SubjectTask) -> SubjectResult:
     path = task.outline.path
     docs, keywords = book.page(path, DOCS_SUFFIX), book.page(path, KEYWORDS_SUFFIX)
     file = files.read(path)
-    if not file or digest(file.string) != task.outline.checksum:  # it may hold a secret by now
-        return Updated(path, [Update(docs, Outcome.KEPT, "its subject changed meanwhile; run again")], set())
+    if not file or digest(file.string) != task.outline.checksum:  # It may hold a secret by now.
+        return SubjectResult(path, [Update(docs, PageStatus.KEPT, "its subject changed meanwhile; run again")], set())
     subject = Subject(path, file.string, *task.outline.unpack(), task.neighbours)
     sections = docs_sections(book, subject)
-    first = update(files, book, rules, docs, docs_page(book, subject, sections), task.chosen)
-    anchors = None
-    if first.outcome in (Outcome.KEPT, Outcome.LEFT):
+    docs_update = update(files, book, rules, docs, docs_page(book, subject, sections), task.selected)
+    anchors = None  # If the old docs page stays, the keyword file may link only to the anchors that it has.
+    if docs_update.status in (PageStatus.KEPT, PageStatus.NOT_SELECTED):
         anchors = parse(old.string).anchors if (old := files.read(docs)) else {}
 
     def exists(anchor: str) -> bool:
         return anchors is None or anchor in anchors
 
-    second = update(files, book, rules, keywords, keyword_file(book, subject, sections, exists), task.chosen)
-    return Updated(path, [first, second], {item.anchor for item in subject.items if not exists(item.anchor)})
+    keywords_update = update(files, book, rules, keywords, keyword_file(book, subject, sections, exists), task.selected)
+    return SubjectResult(
+        path, [docs_update, keywords_update], {item.anchor for item in subject.items if not exists(item.anchor)}
+    )
 
 
 def _content(files: Files, page: str) -> bytes | None:
@@ -119,7 +123,7 @@ def _content(files: Files, page: str) -> bytes | None:
     return files.data(page) if files.node(page) else None
 
 
-def _objection(files: Files, book: Book, rules: Rules, page: str, before: bytes | None) -> str | None:
+def _reason_to_keep(files: Files, book: Book, rules: Rules, page: str, before: bytes | None) -> str | None:
     if page in rules.unsaved:
         return "it has unsaved changes"
     if before is None or rules.force:
@@ -132,7 +136,7 @@ def _objection(files: Files, book: Book, rules: Rules, page: str, before: bytes 
 
 
 def _failed(page: str, error: Exception) -> Update:
-    return Update(page, Outcome.KEPT, str(error.strerror if isinstance(error, OSError) else error).lower())
+    return Update(page, PageStatus.KEPT, str(error.strerror if isinstance(error, OSError) else error).lower())
 
 
 @lru_cache(maxsize=1)

@@ -201,7 +201,7 @@ def test_overloads_share_a_heading_and_packages_list_their_files(make, kwlsp):
 
 
 def test_a_large_index_is_split_and_loses_no_name(make, kwlsp, monkeypatch):
-    monkeypatch.setattr(folder_pages, "_LARGE", 3)
+    monkeypatch.setattr(folder_pages, "_MAX_LINKS", 3)
     names = ["a", "_a1", "aa", "Ab", "ab", "ac", "az", "aé", "b", "é"]
     fixture = make("--- a.py\n" + "".join(f"{name} = 1\n" for name in names))
     kwlsp(fixture, "generate")

@@ -1,0 +1,38 @@
+"""What a run of the generator did."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from kwlsp.generate.updating import PageStatus, Update
+from kwlsp.markdown.markup import counted
+
+
+@dataclass
+class Report:
+    """When a run only checks, `written` and `removed` hold the pages that it would write and remove."""
+
+    subjects: int
+    skipped: dict[str, str]  # the files without pages, and why
+    written: list[str] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
+    kept: dict[str, str] = field(default_factory=dict)  # the pages that are not as they should be, and why
+
+    def add(self, updates: Iterable[Update]) -> None:
+        for update in sorted(updates, key=lambda update: update.page):
+            if update.status is PageStatus.WRITTEN:
+                self.written.append(update.page)
+            elif update.status is PageStatus.REMOVED:
+                self.removed.append(update.page)
+            elif update.status is PageStatus.KEPT:
+                self.kept[update.page] = update.why
+
+    def outcome(self, check: bool = False) -> str:
+        """Sum the run up, as in "3 pages written (2 files, 1 skipped)"."""
+        counts = {
+            "to write" if check else "written": len(self.written),
+            "to remove" if check else "removed": len(self.removed),
+            "kept": len(self.kept),
+        }
+        changes = ", ".join(f"{counted(count, 'page')} {label}" for label, count in counts.items() if count)
+        skipped = f", {len(self.skipped):,} skipped" if self.skipped else ""
+        return f"{changes or 'up to date'} ({counted(self.subjects, 'file')}{skipped})"
