@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from kwlsp.generate import run, updating
+from kwlsp.vfs import writing
 from tests.fixture import build
 from tests.generate.books import SHOP, append, contents, read, reasons
 
@@ -165,7 +166,7 @@ def test_paths_limit_a_run(make, generate, kwlsp):
 
 
 def test_an_interrupted_run_resumes(make, generate, kwlsp, monkeypatch):
-    fixture, write, written = make(SHOP), updating.write, []
+    fixture, write, written = make(SHOP), writing.write, []
 
     def interrupted(*given):
         if len(written) == 3:
@@ -173,7 +174,7 @@ def test_an_interrupted_run_resumes(make, generate, kwlsp, monkeypatch):
         written.append(write(*given))
 
     with monkeypatch.context() as patch:
-        patch.setattr(updating, "write", interrupted)
+        patch.setattr(writing, "write", interrupted)
         assert generate(fixture).status == 130
     fixture.write("docs/shop/.0123456789ab.kwlsp-tmp", "half a pa")
     assert len(generate(fixture).json["written"]) == 10
