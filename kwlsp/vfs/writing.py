@@ -50,7 +50,7 @@ def write(files: Files, path: str, data: bytes, before: bytes | None) -> None:
         raise
 
 
-def remove(files: Files, path: str, top: str) -> None:
+def remove_file(files: Files, path: str, top: str) -> None:
     """Remove a file, and then each folder up to `top` that this leaves empty."""
     if not files.really_inside(paths.real(paths.parent(path))):
         raise WriteRefusedError("it leads outside the workspace")
