@@ -161,6 +161,7 @@ def _belongs(string: str, candidate: Candidate, amid_entries: bool, near_certain
     lead = _lead(string, candidate)
     label = name.colon and vocabulary.is_label(name.text)
     if section.role is HeadingRole.LETTER and len(section.title) == 1:
+        # Under a letter, a name with that initial is an entry.
         initials = {block.name.text[0].upper() for block in section.blocks[:3] if block.name}
         if name.text[0].upper() == section.title.upper() and (near_certain or len(initials) == 1):
             return True
@@ -170,6 +171,7 @@ def _belongs(string: str, candidate: Candidate, amid_entries: bool, near_certain
     if is_aside(section):
         return not label and lead in leads and bool(section.parent and section.parent.role is HeadingRole.LIST)
     if label:
+        # `File: ...` is a field, unless the entries are also written with text after the name.
         colons = any(other.startswith((":", " ")) for other in leads) and (" " not in name.text or lead in leads)
         if near_certain:
             return colons and (amid_entries or (lead in leads and section.level > 1))
@@ -188,27 +190,31 @@ def _stands_alone(candidate: Candidate) -> bool:
     section = candidate.section
     items = sum(block.type is BlockType.ITEM for block in section.blocks[:9])
     heads_list = section.role is HeadingRole.LIST or (section.role is HeadingRole.KIND and section.title[-1] == "s")
-    return items == 1 and heads_list and candidate.section.level > 1 and " " not in candidate.name.text
+    return items == 1 and heads_list and section.level > 1 and " " not in candidate.name.text
 
 
-def _with_field_lines(candidates: list[Candidate]) -> list[Candidate]:
-    """An entry that is a line, or a labelled record, owns the blocks up to the next one."""
-    if not candidates or not (candidates[0].block.type is BlockType.LINE or candidates[0].label):
-        return candidates
-    starts = {candidate.block.start for candidate in candidates}
-    ends = {}
+def _with_field_lines(entries: list[Candidate]) -> list[Candidate]:
+    """Extend each entry that is a line, or a labelled record, over the blocks up to the next entry or rule."""
+    if not entries or not (entries[0].block.type is BlockType.LINE or entries[0].label):
+        return entries
+    section = entries[0].section
+    starts = {entry.block.start for entry in entries}
+    ends = {}  # by the start of the entry's block
     owner = None
-    for previous, block in pairwise([candidates[0].section.heading, *candidates[0].section.blocks]):
+    for previous, block in pairwise([section.heading, *section.blocks]):
         if block.start in starts:
             owner = block.start
-        elif block.type is BlockType.RULE or (owner == candidates[-1].block.start and block.start > previous.end):
+        elif block.type is BlockType.RULE:
             owner = None
+        elif owner == entries[-1].block.start and block.start > previous.end:
+            owner = None  # The last entry ends at a blank line, because a footer may follow.
         ends[owner] = block.end
-    whole = (Span(candidate.block.start, candidate.block.end) for candidate in candidates)
-    return [
-        candidate._replace(extent=Span(span.start, ends[span.start])) if candidate.extent == span else candidate
-        for candidate, span in zip(candidates, whole, strict=True)
-    ]
+    extended = []
+    for entry in entries:
+        start = entry.block.start
+        fills_block = entry.extent == Span(start, entry.block.end)  # A name in a run does not.
+        extended.append(entry._replace(extent=Span(start, ends[start])) if fills_block else entry)
+    return extended
 
 
 def _heading_candidates(sections: list[Section], by_section: list[list[Candidate]]) -> list[Candidate]:
@@ -264,7 +270,7 @@ def _select_headings(string: str, headings: list[Candidate]) -> list[Candidate]:
 
 
 def _has_fields(string: str, section: Section, leads: Counter[str]) -> bool:
-    """Tells the only entry of a page, `### Type`, from an empty group."""
+    """Whether a heading has an entry's body. This tells a page's only entry, `### Type`, from an empty group."""
     if not section.blocks or section.blocks[0].type is BlockType.RULE:
         return False
     if section.level < 3 or " " in section.title:

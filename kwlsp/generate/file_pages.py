@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from kwlsp.base import paths
-from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX
+from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX, is_markdown
 from kwlsp.generate.book import FOLDER_PAGE, Book, target
 from kwlsp.generate.comments import comment_blocks, sentence
 from kwlsp.generate.graph import Neighbours
@@ -12,7 +12,6 @@ from kwlsp.generate.items import IMPORT, INCLUDE, SECTION, Item
 from kwlsp.markdown.escape import code, fenced, plain
 from kwlsp.markdown.markup import counted, size
 from kwlsp.markdown.slugs import slug
-from kwlsp.pages.reader import is_markdown
 from kwlsp.source.languages import language_of
 from kwlsp.source.model import Kind
 

@@ -6,6 +6,7 @@ import sys
 import zlib
 from typing import NamedTuple
 
+from kwlsp.book.pages import is_markdown
 from kwlsp.generate.items import IMPORT, INCLUDE, SECTION, Item, declaration_items, import_items, section_items
 from kwlsp.generate.secrets import holds_secret
 from kwlsp.generate.subjects import SECRET
@@ -13,7 +14,7 @@ from kwlsp.index.stages import Stage
 from kwlsp.index.store import Output
 from kwlsp.markdown.markup import first_paragraph, size
 from kwlsp.markdown.slugs import Slugger
-from kwlsp.pages.reader import Reader, is_markdown
+from kwlsp.pages.reader import Reader
 from kwlsp.source.languages import language_of
 from kwlsp.source.model import MEMBERS, Import, Kind
 from kwlsp.source.source import Source

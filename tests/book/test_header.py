@@ -1,18 +1,11 @@
 import pytest
 
 from kwlsp.book.header import read_any_header, read_header
-from kwlsp.book.pages import PageKind, page_kind
 from tests.book.layouts import standard_page
 
 
 def claims(page):
     return [(claim.source, claim.path) for claim in read_header(page).claims]
-
-
-def test_page_kind():
-    names = ["a/x.py_kw.md", "x_kw.md_docs.md", "a/index.md", "doc.md", "a/sub.md", "keywords.md", "a/my-index.md"]
-    kinds = [PageKind.KEYWORDS, PageKind.DOCS, PageKind.FOLDER, PageKind.FOLDER, PageKind.INDEX, PageKind.INDEX, None]
-    assert [page_kind(name) for name in names] == kinds
 
 
 def test_the_standard_header():

@@ -5,11 +5,10 @@ import mdformat
 import pytest
 from hypothesis import given, settings, strategies
 
-from kwlsp.book.header import read_any_header, read_header
-from kwlsp.book.keywords import Keywords, read_keywords
-from kwlsp.book.standard_layout import glanced_names
+from kwlsp.book.header import read_header
+from kwlsp.book.keywords import read_keywords
+from tests.book.damage import damaged
 from tests.book.layouts import LAYOUTS, NAMES, TITLE, standard_page
-from tests.markdown.strategies import PIECES
 from tests.reference import reference
 
 SAVED = {
@@ -150,6 +149,7 @@ def test_pages_without_entries(page, known):
 
 
 def test_huge_and_deep_pages():
+    """This guards against quadratic patterns and deep recursion, which would hang or raise."""
     names = [f"name{number}" for number in range(5_000)]
     assert read_keywords(LAYOUTS["code spans"](names)).names == names
     for page in (
@@ -159,53 +159,6 @@ def test_huge_and_deep_pages():
         "".join(" " * n + "- a\n" for n in range(0, 900, 2)),
     ):
         assert len(read_keywords(page).entries) <= 1
-
-
-WORDS = ["File", "Type", "A", "a", "## Keywords\n", "- **", "**: ", "`**: [d](./d)\n", "\n### Functions\n\n", "- **`"]
-noise = strategies.lists(strategies.sampled_from(PIECES + WORDS), max_size=6).map("".join)
-
-
-def damaged(pages):
-    def damage(page, edits):
-        for place, length, text in edits:
-            at = place % (len(page) + 1)
-            page = page[:at] + text + page[at + length :]
-        return page
-
-    edit = strategies.tuples(strategies.integers(0, 5000), strategies.integers(0, 8), noise)
-    return strategies.builds(damage, pages, strategies.lists(edit, max_size=3))
-
-
-groups = strategies.dictionaries(
-    strategies.sampled_from(["Classs", "Includes", "Class/Structs", "Notes", "Topic", "A"]),
-    strategies.lists(strategies.sampled_from([name for names in NAMES.values() for name in names]), max_size=4),
-    max_size=3,
-)
-
-
-@settings(derandomize=True, max_examples=400, deadline=None)
-@given(damaged(groups.map(standard_page)))
-def test_the_shortcuts_equal_the_structural_reader(page):
-    fast, structural = read_keywords(page), Keywords(page)
-    for part in ("names", "entries", "groups", "section_rows", "known"):
-        assert getattr(fast, part) == getattr(structural, part)
-    assert [fast.find(name) for name in fast.names] == [structural.find(name) for name in fast.names]
-    assert read_header(page)[:2] == read_any_header(page)[:2]
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "names"),
-    [
-        ("", "", {"Pool", "get", "a/b.h"}),
-        ("`get`", "`größe`", None),
-        ("**`get`**", "**get**", None),
-        ("# Keyword Index", "# Words", None),
-        ("## Keyword ", "## ", None),
-    ],
-)
-def test_a_glance_gives_the_names_of_a_usual_page_and_of_no_other(old, new, names):
-    page = standard_page({"Classes": ["Pool"], "Functions": ["get", "a/b.h"]})
-    assert glanced_names(page.replace(old, new).encode()) == names
 
 
 @settings(derandomize=True, max_examples=400, deadline=None)

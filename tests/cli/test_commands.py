@@ -101,7 +101,8 @@ def test_what_cannot_run_gets_one_line(make, kwlsp, words, said):
 def test_one_bad_file_does_not_stop_the_rest(make, kwlsp):
     fixture = make(BOOK)
     fixture.write("docs/blob_kw.md", bytes(range(256)))
-    assert kwlsp(fixture, "symbols", "Gauge").status == 0
+    ran = kwlsp(fixture, "symbols", "Gauge", "--format", "json")
+    assert (ran.status, ran.json[0]["path"]) == (0, "lab/g.py")
 
 
 def test_names_cannot_drive_the_terminal(make, kwlsp, monkeypatch):
