@@ -1,4 +1,4 @@
-"""Where the index lives, and what happens when that place fails."""
+"""Keeps the index in a file of the user's cache folder, and falls back on memory when that fails."""
 
 import contextlib
 import os
@@ -11,13 +11,15 @@ from functools import cache
 from pathlib import Path
 
 from kwlsp.index import store
+from kwlsp.index.pool import PoolClosedError
 from kwlsp.vfs.files import digest
 
-# What a damaged or unusable file raises, from SQLite itself or from unpacking what it returned.
+# A damaged or unusable file raises these, from SQLite itself or from unpacking what it returned.
 DAMAGE = (sqlite3.Error, zlib.error, UnicodeDecodeError)
 
-_UNUSED_FOR = 30 * 24 * 3600
-_STALLED_FOR = 20.0
+_UNUSED_SECONDS = 30 * 24 * 3600
+_STALLED_SECONDS = 20.0
+_REPLACE_AGAIN_SECONDS = 60.0  # A file that fails again within this time is given up.
 
 
 class Cache:
@@ -26,7 +28,7 @@ class Cache:
     def __init__(self, identity: object, notify: Callable[[str], None]) -> None:
         name = digest(repr((identity, code_checksum())))
         self.path: Path | None = folder() / f"index-{name:016x}.sqlite"
-        self.edition = 0  # counts the times that it was replaced
+        self.edition = 0  # It counts the times that the store was replaced.
         self._notify = notify
         self._lock = threading.RLock()
         self._replaced_at = -float("inf")
@@ -45,7 +47,7 @@ class Cache:
                 return
             self.edition += 1
             path = self.path
-            if path and _is_damage(error) and time.monotonic() > self._replaced_at + 60:
+            if path and _is_damage(error) and time.monotonic() > self._replaced_at + _REPLACE_AGAIN_SECONDS:
                 self._replaced_at = time.monotonic()
                 with contextlib.suppress(OSError, *DAMAGE):
                     self._drop()
@@ -65,20 +67,30 @@ class Cache:
             raise sqlite3.DatabaseError("it was deleted")
 
     @contextlib.contextmanager
-    def turn(self, stage: str, stopped: Callable[[], bool]) -> Iterator[None]:
-        """Wait until no other process is writing this stage. A second SQLite file is a lock on every system."""
+    def lock_stage(self, stage: str, is_closed: Callable[[], bool]) -> Iterator[None]:
+        """Wait until no other process is writing this stage, and keep the others out of it."""
+        from filelock import FileLock, Timeout
+
         if self.path is None:
             yield
             return
-        with contextlib.closing(sqlite3.connect(f"{self.path}-{stage}.lock", timeout=0.2)) as lock:
-            seen, since = None, time.monotonic()
-            while not stopped() and not _acquire(lock):
+        lock = FileLock(f"{self.path}-{stage}.lock")
+        last_version, last_written_at = None, time.monotonic()
+        while not lock.is_locked:
+            try:
+                lock.acquire(timeout=0.2)
+            except Timeout:
+                if is_closed():
+                    raise PoolClosedError from None
                 version = self.writer.execute("PRAGMA data_version").fetchone()
-                if version != seen:
-                    seen, since = version, time.monotonic()
-                elif time.monotonic() > since + _STALLED_FOR:
-                    raise TimeoutError("another kwlsp holds it and makes no progress")
+                if version != last_version:
+                    last_version, last_written_at = version, time.monotonic()
+                elif time.monotonic() > last_written_at + _STALLED_SECONDS:
+                    raise TimeoutError("another kwlsp holds it and makes no progress") from None
+        try:
             yield
+        finally:
+            lock.release()
 
     def close(self) -> None:
         for name in ("reader", "writer"):
@@ -91,15 +103,16 @@ class Cache:
         if not self.path.exists():
             _prune(self.path.parent)
         self.writer = store.connect(str(self.path))
-        self.writer.execute("PRAGMA cache_size = -32000")  # KB: rows go all over the tables, and each commit frees it
-        self.writer.execute("PRAGMA wal_autocheckpoint = 8000")  # pages: copying the log can wait for the work's end
+        # Rows go all over the tables, so the writer gets 32 MB of page cache, which each commit frees.
+        self.writer.execute("PRAGMA cache_size = -32000")
+        self.writer.execute("PRAGMA wal_autocheckpoint = 8000")  # Copying the log can wait for the end of the work.
         self.reader = store.connect(str(self.path))
-        os.utime(self.path)  # in use, for `_prune`
+        os.utime(self.path)  # This tells `_prune` that the file is in use.
         self._inode = self.path.stat().st_ino
 
     def _drop(self) -> None:
         assert self.path
-        if os.name == "nt":  # elsewhere another thread may finish its query on the unlinked file
+        if os.name == "nt":  # Other systems let another thread finish its query on the deleted file.
             self.close()
         for file in self.path.parent.glob(f"{self.path.name}*"):
             file.unlink(missing_ok=True)
@@ -115,7 +128,7 @@ def folder() -> Path:
 
 @cache
 def code_checksum() -> int:
-    """A checksum of kwlsp's own code. It names the index, so new code never reads what old code stored."""
+    """Return a checksum of kwlsp's own code. It names the index, so new code never reads what old code stored."""
     checksum = store.VERSION
     for folder, subfolders, names in os.walk(Path(__file__).parents[1]):
         subfolders[:] = sorted(name for name in subfolders if name != "__pycache__")
@@ -126,25 +139,16 @@ def code_checksum() -> int:
 
 
 def _is_damage(error: BaseException) -> bool:
-    """Whether a new file would help; it would not on a full, read-only or locked disk."""
+    """Return whether a new file would help. It would not on a full, read-only or locked disk."""
     name = getattr(error, "sqlite_errorname", "")
     hopeless = ("SQLITE_FULL", "SQLITE_READONLY", "SQLITE_BUSY", "SQLITE_IOERR_WRITE", "SQLITE_PERM")
     return not isinstance(error, OSError) and (name == "SQLITE_READONLY_DBMOVED" or not name.startswith(hopeless))
 
 
-def _acquire(lock: sqlite3.Connection) -> bool:
-    try:
-        lock.execute("BEGIN EXCLUSIVE")
-    except sqlite3.OperationalError as error:
-        if error.sqlite_errorname != "SQLITE_BUSY":
-            raise
-        return False
-    return True
-
-
 def _prune(folder: Path) -> None:
+    """Delete the indexes that have long been unused, with the files that are named after them."""
     for index in folder.glob(f"index-{'[0-9a-f]' * 16}.sqlite"):
         with contextlib.suppress(OSError):
-            if index.stat().st_mtime < time.time() - _UNUSED_FOR:
+            if index.stat().st_mtime < time.time() - _UNUSED_SECONDS:
                 for file in folder.glob(f"{index.name}*"):
                     file.unlink()

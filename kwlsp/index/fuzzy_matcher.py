@@ -11,10 +11,11 @@ from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from itertools import accumulate
 
-_FEW = 1_000  # lines that are searched sooner in a text of their own
-_TELLING = 6  # letters, that seldom leave more than those
+_FEW = 1_000  # This many lines are searched sooner in a text of their own.
+_SELECTIVE_LENGTH = 6  # A query of this many letters seldom matches more than `_FEW` lines.
 _MASKS_KEPT = 48
-_SHORT = 4096  # bits
+_SHORT = 4096  # `_lines` scans an integer of this many bits, and halves a longer one.
+# These are tables for `bytes.translate`, which turn each byte into the digit 0 or 1.
 _BITS = [bytes(b"01"[byte >> bit & 1] for byte in range(256)) for bit in range(8)]
 _CLASSES = [  # upper case; lower case and all beyond ASCII; digits
     bytes(b"01"[byte in members] for byte in range(256))
@@ -40,7 +41,7 @@ class FuzzyMatcher:
         text = cased.lower()
         upper, lower, digit = (_places(cased, table) for table in _CLASSES)
         inside = upper | lower | digit
-        # After a separator, at the capital of `aB`, and at the second capital of `ABc`.
+        # A word starts after a separator, at the capital of `aB`, and at the second capital of `ABc`.
         words = inside & ~(inside << 1) | upper & ((lower | digit) << 1 | upper << 1 & lower >> 1)
         planes = [_places(text, table) for table in _BITS]
         return cls(text, line_starts(text), [*planes, words])
@@ -54,11 +55,11 @@ class FuzzyMatcher:
     def starting(self, prefix: str) -> Iterator[int]:
         return self._lines(self._prefix_ends(prefix))
 
-    def holding(self, part: str) -> Iterator[int]:
+    def containing(self, part: str) -> Iterator[int]:
         return self._lines(self._ends(part))
 
     def word_starts(self, query: str) -> Iterator[int]:
-        """Each letter goes on in a word or starts a later one; after a separator it starts one."""
+        """Find the lines where each letter continues a word or starts a later one. After a separator it starts one."""
         found = None
         for word in _WORDS.findall(query):
             for index, letter in enumerate(word):
@@ -69,26 +70,27 @@ class FuzzyMatcher:
         yield from self._lines(found or 0)
 
     def subsequence(self, query: str) -> Iterator[int]:
-        yield from self._lines(self._spelling(query))
+        yield from self._lines(self._subsequence_ends(query))
 
     def candidates(self, query: str) -> list[int] | None:
-        """Some lines among which are all that have the query's letters and digits in order. None if they are many."""
+        """Return the lines that have the query's letters and digits in order, or None if they may be many."""
         letters = "".join(_WORDS.findall(query))
-        if len(self.starts) <= _FEW or len(letters) < _TELLING:
+        if len(self.starts) <= _FEW or len(letters) < _SELECTIVE_LENGTH:
             return None
-        found = self._spelling(letters)
+        found = self._subsequence_ends(letters)
         return list(self._lines(found)) if found.bit_count() <= _FEW else None
 
     def _ends(self, part: str) -> int:
-        """Where `part` ends. Three tiers of one search ask for it."""
-        if self._last[0] != part:
-            self._last = part, self._run(self._everywhere, part)
-        return self._last[1]
+        """Return where `part` ends. The last answer is kept, since three tiers of one search ask for it."""
+        last = self._last
+        if last[0] != part:
+            last = self._last = part, self._run(self._everywhere, part)
+        return last[1]
 
     def _prefix_ends(self, prefix: str) -> int:
         return self._ends(prefix) & self._firsts << len(prefix.encode()) - 1
 
-    def _spelling(self, query: str) -> int:
+    def _subsequence_ends(self, query: str) -> int:
         found = self._run(self._everywhere, query[0])
         for letter in query[1:]:
             if not found:
@@ -97,14 +99,14 @@ class FuzzyMatcher:
         return found
 
     def _run(self, places: int, letters: str) -> int:
-        """Where `letters` end, if they start at one of `places`."""
+        """Return where `letters` end, if they start at one of `places`."""
         for index, byte in enumerate(letters.encode()):
             if not (places := (places << 1 if index else places) & self._mask(byte)):
                 break
         return places
 
     def _after(self, places: int) -> int:
-        """Among the letters, all that follow one of `places` on its line: a subtraction borrows from the line end."""
+        """Return the letters that follow one of `places` on its line. The subtraction borrows from the line's end."""
         return (self._mask(ord("\n")) - places) ^ places
 
     @cached_property
@@ -112,18 +114,19 @@ class FuzzyMatcher:
         return self._mask(ord("\n")) << 1
 
     def _mask(self, byte: int) -> int:
-        """Where a byte is."""
-        if byte not in self._masks:
+        """Return where a byte is."""
+        mask = self._masks.get(byte)
+        if mask is None:
             if len(self._masks) > _MASKS_KEPT:
                 self._masks.clear()
             mask = self._everywhere
             for bit, plane in enumerate(self.planes[:8]):
                 mask = mask & plane if byte >> bit & 1 else mask ^ mask & plane
             self._masks[byte] = mask
-        return self._masks[byte]
+        return mask
 
     def _lines(self, places: int) -> Iterator[int]:
-        """By halving, which skips empty stretches and leaves alone what nobody waits for."""
+        """Yield the lines that have one of `places`. Halving skips empty stretches, and puts off the later ones."""
         starts, line = self.starts, -1
         waiting = [(0, places)]
         while waiting:

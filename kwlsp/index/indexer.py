@@ -1,28 +1,29 @@
-"""Brings the store up to date with the disk: the one place that writes it."""
+"""Brings one stage up to date with the disk, by reading again the batches whose dependencies have changed."""
 
 import logging
 import time
 import zlib
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import partial
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 from kwlsp.base import paths
 from kwlsp.index import store, symbol_table
+from kwlsp.index.batches import PackedOutput, replace_batches
 from kwlsp.index.pool import Pool
 from kwlsp.index.stages import DECLARATIONS, KEYWORDS, Stage, read_batch
-from kwlsp.index.store import Reading
 from kwlsp.pages.reader import Reader
-from kwlsp.vfs.dependencies import AGAIN, Dependencies, rearranged, rewritten
+from kwlsp.vfs.dependencies import INVALID, Dependencies, with_changed_files, with_changed_listings
 from kwlsp.vfs.files import digest
 
-_OVERHEAD = 2_000  # bytes that opening a file counts for
-_SYMBOL_TABLE_EVERY = 9.0  # seconds
-_NEARLY_DONE = 0.8  # from here on, the symbol_table that follows the stage is soon enough
-_FEW_CHANGES = 50
-_MANY_FILES = 15_000  # whose fingerprints take longer than a worker's start
-_FINGERPRINTED_AT_ONCE = 2_000  # files
+_BYTES_PER_FILE = 2_000  # Opening a file takes as long as reading this much.
+_FEW_CHANGES = 50  # With more, comparing every fingerprint is quicker than searching the dependencies for each.
+_MANY_FILES = 15_000  # Comparing this many fingerprints takes longer than starting a worker.
+_SYMBOL_TABLE_SECONDS = 9.0  # A long stage makes what it has read searchable this often.
+_NEARLY_DONE = 0.8  # From here on, the symbol table that follows the stage comes soon enough.
+_TIME_SLICE_SECONDS = 0.5  # A fill is not preempted sooner, so it ends even while files keep changing.
+_SEARCHABLE = KEYWORDS.name, DECLARATIONS.name
 
 log = logging.getLogger(__name__)
 
@@ -34,44 +35,54 @@ class Progress(NamedTuple):
 
 
 class Indexer(NamedTuple):
+    """What `refresh` works with."""
+
     db: store.Database
     reader: Reader
     pool: Pool
     progress: Callable[[Progress], None]
     failed: Callable[[str], None]
-    awaited: bool  # by a person, unlike the background
+    in_background: bool
+
+
+class Preemption(NamedTuple):
+    """Lets a file that was just changed go before the rest of a long fill."""
+
+    read_first: Collection[str]
+    has_newer_changes: Callable[[], bool]
+
+
+class PreemptedError(Exception):
+    """The fill has stored what it had read, and stopped for newer changes."""
 
 
 def refresh(
-    indexer: Indexer, stage: Stage, items: Callable[[], list[str]], changes: Collection[str] | None = None
+    indexer: Indexer,
+    stage: Stage,
+    items: Callable[[], list[str]],
+    changes: Collection[str] | None = None,
+    preemption: Preemption | None = None,
 ) -> int:
-    """Make the stage hold exactly `items()`, and count those read. If given, `changes` are all since the last time."""
-    db, stored = indexer.db, store.stored_dependencies(indexer.db, stage.name)
-    suspect = _suspicion(indexer.reader, changes)
-    suspects = {batch: dependencies for batch, dependencies in stored.items() if suspect(dependencies)}
-    compared = _compare(indexer, [*suspects.items()], stage)
+    """Make the stage hold exactly the files `items()`, and return how many of them had to be read.
+
+    `changes` are all the paths that have changed since the last refresh, or None if they are not known.
+    """
+    stored = store.stored_dependencies(indexer.db, stage.name)
+    suspects = _suspects(indexer.reader, stored, changes)
+    compare_files = _start_comparing(indexer, stage, suspects)
     wanted = {_batch_id(stage, batch): batch for batch in _batches(items(), stage.batch)}
-    total = sum(map(len, wanted.values()))
-    dropped = [batch for batch in stored if batch not in wanted]
-    kept = {batch: dependencies for batch, dependencies in suspects.items() if batch in wanted}
-    outdated = {*rearranged(indexer.reader.files, kept), *compared()}  # these serve until they are read again
-    for batch in stored.keys() - outdated:
-        wanted.pop(batch, None)
-    if unread := sum(map(len, wanted.values())):
-        log.info("%s: read %d of %d files", stage.name, unread, total)
-    searchable = stage.name in (KEYWORDS.name, DECLARATIONS.name)
-    rebuilt_at = time.monotonic()
-    for readings, share in _read(indexer, stage, list(wanted.values())):
-        if dropped or readings:
-            with store.transaction(db):
-                store.replace(db, stage.name, [*dropped, *outdated.intersection(readings)], readings)
-                if searchable:
-                    db.execute("UPDATE state SET symbol_table_outdated = 1")
-            dropped = []
-        if searchable and share < _NEARLY_DONE and time.monotonic() > rebuilt_at + _SYMBOL_TABLE_EVERY:
-            update_symbol_table(db)
-            rebuilt_at = time.monotonic()
-    return unread
+    outdated = {*with_changed_listings(indexer.reader.files, suspects), *compare_files()}
+    unread = [batch for batch_id, batch in wanted.items() if batch_id in outdated or batch_id not in stored]
+    run = _StageRun(indexer, stage, unread, obsolete=[batch_id for batch_id in stored if batch_id not in wanted])
+    if unread:
+        log.info("%s: read %d of %d files", stage.name, run.total, sum(map(len, wanted.values())))
+    if preemption and 0 < len(preemption.read_first) <= _FEW_CHANGES:
+        urgent = set(preemption.read_first)
+        run.read([batch for batch in unread if not urgent.isdisjoint(batch)])
+        update_symbol_table(indexer.db)
+        unread = [batch for batch in unread if urgent.isdisjoint(batch)]
+    run.read(unread, preemption)
+    return run.total
 
 
 def update_symbol_table(db: store.Database) -> None:
@@ -80,64 +91,102 @@ def update_symbol_table(db: store.Database) -> None:
             symbol_table.rebuild(db)
 
 
-def _compare(indexer: Indexer, suspects: list[tuple[int, Dependencies]], stage: Stage) -> Callable[[], Iterable[int]]:
-    """A function for the batches that are `rewritten`. Workers may start on them now, while this thread walks."""
-    if not (indexer.awaited and (indexer.pool.has_started or len(suspects) * stage.batch >= _MANY_FILES)):
-        return partial(rewritten, suspects)
-    step = max(1, _FINGERPRINTED_AT_ONCE // stage.batch)
-    finish = indexer.pool.share(rewritten, [suspects[at : at + step] for at in range(0, len(suspects), step)])
-    return lambda: chain.from_iterable(finish())
+class _StageRun:
+    """Reads batches and stores them now and then. An outdated batch stays in the store until it is replaced."""
 
+    def __init__(self, indexer: Indexer, stage: Stage, unread: list[list[str]], obsolete: list[int]) -> None:
+        self.total = sum(map(len, unread))
+        self._indexer = indexer
+        self._stage = stage
+        self._obsolete = obsolete
+        self._outputs: dict[int, PackedOutput] = {}
+        self._done = 0
+        if unread:
+            indexer.progress(Progress(stage.label, 0, self.total))
 
-def _read(indexer: Indexer, stage: Stage, batches: list[list[str]]) -> Iterator[tuple[dict[int, Reading], float]]:
-    """The readings, in groups that are each worth a transaction. Each with the share done; at least one."""
-    reader, total, done = indexer.reader, sum(map(len, batches)), 0
-    parallel = not _is_small(reader, stage, batches)
-    job = partial(read_batch, reader.bounds, stage.job, reader=None if parallel else reader)
-    readings: dict[int, Reading] = {}
-    stored = time.monotonic()
-    if batches:
-        indexer.progress(Progress(stage.step or stage.name, 0, total))
-    for batch, reading, failed in indexer.pool.run(job, batches, parallel):
+    def read(self, batches: list[list[str]], preemption: Preemption | None = None) -> None:
+        indexer, stage = self._indexer, self._stage
+        parallel = not _is_small(indexer.reader, stage, batches)
+        job = partial(read_batch, indexer.reader.bounds, stage.job, reader=None if parallel else indexer.reader)
+        started_at = stored_at = searchable_at = time.monotonic()
+        for batch, output, failed in indexer.pool.run(job, batches, parallel):
+            self._add(batch, output, failed)
+            if self._done == self.total:
+                continue  # The caller reports the end, once the names can be searched.
+            indexer.progress(Progress(stage.label, self._done, self.total))
+            if preemption and time.monotonic() >= started_at + _TIME_SLICE_SECONDS and preemption.has_newer_changes():
+                self._store()
+                raise PreemptedError
+            if time.monotonic() > stored_at + stage.interval:
+                self._store()
+                if self._done < _NEARLY_DONE * self.total and time.monotonic() > searchable_at + _SYMBOL_TABLE_SECONDS:
+                    update_symbol_table(indexer.db)
+                    searchable_at = time.monotonic()
+                stored_at = time.monotonic()
+        self._store()
+
+    def _add(self, batch: list[str], output: PackedOutput, failed: list[str]) -> None:
         for path in failed:
-            indexer.failed(path)
-            reading = reading._replace(dependencies=reading.dependencies._replace(files_fingerprint=AGAIN))
-        readings[_batch_id(stage, batch)] = reading
-        done += len(batch)
-        if done < total:
-            indexer.progress(Progress(stage.step or stage.name, done, total))
-            if time.monotonic() > stored + stage.interval:
-                yield readings, done / total
-                readings, stored = {}, time.monotonic()
-    yield readings, 1.0
+            self._indexer.failed(path)
+        if failed:
+            output = output._replace(dependencies=output.dependencies._replace(files_fingerprint=INVALID))
+        self._outputs[_batch_id(self._stage, batch)] = output
+        self._done += len(batch)
+
+    def _store(self) -> None:
+        db = self._indexer.db
+        if self._obsolete or self._outputs:
+            with store.transaction(db):
+                replace_batches(db, self._stage.name, self._obsolete, self._outputs)
+                if self._stage.name in _SEARCHABLE:
+                    db.execute("UPDATE state SET symbol_table_outdated = 1")
+            self._obsolete, self._outputs = [], {}
+
+
+def _suspects(
+    reader: Reader, stored: dict[int, Dependencies], changes: Collection[str] | None
+) -> dict[int, Dependencies]:
+    """Return the batches that may have touched a changed path, something below one, or the listing above one."""
+    if changes is None or len(changes) > _FEW_CHANGES:
+        return stored
+    changed = reader.files.with_aliases(changes)
+    listings = {paths.parent(path) + "/\0" for path in changed}  # This is how `pack` ends a listing's entry.
+    needles = [store.encoded(needle) for needle in changed | listings]
+    suspects = {}
+    for batch_id, dependencies in stored.items():
+        touched = zlib.decompress(dependencies.files) + zlib.decompress(dependencies.asked)
+        if any(needle in touched for needle in needles):
+            suspects[batch_id] = dependencies
+    return suspects
+
+
+def _start_comparing(indexer: Indexer, stage: Stage, suspects: dict[int, Dependencies]) -> Callable[[], list[int]]:
+    """Return a function that gives the batches with a changed file.
+
+    On the command line a worker compares the files while this process walks. A warm `check` does little else.
+    """
+    if indexer.in_background or len(suspects) * stage.batch < _MANY_FILES:
+        return partial(with_changed_files, list(suspects.items()))
+    return indexer.pool.submit(with_changed_files, list(suspects.items()))
 
 
 def _batches(items: list[str], average: int) -> Iterator[list[str]]:
-    """Cut where a path's own hash says so: a new file then changes one batch, not all that follow it."""
-    checksums = map(zlib.crc32, store.encoded("\0".join(items)).split(b"\0"))
-    ends = [end for end, checksum in enumerate(checksums, 1) if not checksum % average]
+    """Cut where a path's own hash says so: a new file then changes one batch, and not all that follow it."""
+    ends = [end for end, item in enumerate(items, 1) if zlib.crc32(store.encoded(item)) % average == 0]
+    longest = 3 * average
     for start, end in pairwise([0, *ends, len(items)]):
-        stretch = items[start:end]
-        yield from (stretch[at : at + 3 * average] for at in range(0, len(stretch), 3 * average))
+        for first in range(start, end, longest):
+            yield items[first : min(first + longest, end)]
 
 
 def _batch_id(stage: Stage, batch: list[str]) -> int:
     return digest("\0".join([stage.name, stage.variant, *batch]))
 
 
-def _suspicion(reader: Reader, changes: Collection[str] | None) -> Callable[[Dependencies], bool]:
-    """Whether a batch may have touched a changed path, something below one, or the listing above one."""
-    if changes is None or len(changes) > _FEW_CHANGES:
-        return lambda _: True
-    named = reader.files.with_aliases(changes)
-    needles = {store.encoded(needle) for path in named for needle in (path, paths.parent(path) + "/\0")}
-    return lambda it: any(map((zlib.decompress(it.files) + zlib.decompress(it.asked)).__contains__, needles))
-
-
 def _is_small(reader: Reader, stage: Stage, batches: list[list[str]]) -> bool:
     size = 0
     for batch in batches:
-        size += sum(reader.files.size(path) + _OVERHEAD for path in batch)
+        size += sum(reader.files.size(path) + _BYTES_PER_FILE for path in batch)
         if size > stage.small:
             return False
     return True

@@ -1,4 +1,4 @@
-"""Worker processes that run any function, where a death or a hang costs one item."""
+"""Runs a function over batches in worker processes. If a worker dies or hangs, only the item at fault is lost."""
 
 import contextlib
 import faulthandler
@@ -13,9 +13,7 @@ import sys
 import threading
 import time
 import traceback
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from kwlsp import YOUNG_OBJECTS
@@ -24,9 +22,8 @@ from kwlsp.base.cancellation import check_cancelled
 T = TypeVar("T")
 R = TypeVar("R")
 
-PATIENCE = 60.0  # seconds that one batch may take before its worker counts as hung
-_MOST_WORKERS = 16  # beyond this the one process that stores the results is the limit
-_MOST_SHARING = 4
+PATIENCE = 60.0  # A worker that takes more seconds than this for one batch counts as hung.
+_MOST_WORKERS = 16  # With more, the one process that stores the results is the limit.
 _CANCEL_POLL = 0.02  # seconds
 
 log = logging.getLogger(__name__)
@@ -34,7 +31,7 @@ log = logging.getLogger(__name__)
 
 class Done(NamedTuple, Generic[T, R]):
     batch: list[T]
-    result: R  # for the batch without `failed`
+    result: R  # It is for the batch without the items in `failed`.
     failed: list[T]
 
 
@@ -54,14 +51,10 @@ class Pool:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    @property
-    def has_started(self) -> bool:
-        return any(worker.has_started for worker in self._workers)
-
     def run(
         self, job: Callable[[list[T]], R], batches: Sequence[list[T]], parallel: bool = True
     ) -> Iterator[Done[T, R]]:
-        """`job(batch)` for each batch, in any order; in this process unless `parallel`. Both must pickle."""
+        """Yield `job(batch)` for each batch, in any order. If `parallel`, workers run it, and both must pickle."""
         if not parallel:
             yield from (_isolating(job, batch) for batch in batches)
             return
@@ -81,33 +74,27 @@ class Pool:
             batch, done = _next_result(results)
             if isinstance(done, PoolClosedError):
                 raise done
-            if isinstance(done, Exception):  # no file's fault: workers cannot start here, or are being killed
+            if isinstance(done, Exception):  # No item is at fault: workers cannot start here, or are being killed.
                 log.info("working without a worker: %s", done)
                 done = _isolating(job, batch)
             yield done
 
-    def share(self, job: Callable[[list[T]], R], batches: list[list[T]]) -> Callable[[], list[R]]:
-        """Start a moment's work. Calling the result joins in, and also does what a worker fails at."""
-        waiting, results = deque(enumerate(batches)), dict[int, R]()
+    def submit(self, job: Callable[[list[T]], R], items: list[T]) -> Callable[[], R]:
+        """Start `job(items)` in a worker. The returned function waits for it, and runs it here if the worker failed."""
+        results: list[R] = []
 
-        def work(call: Callable[[list[T]], R]) -> None:
-            with contextlib.suppress(IndexError, WorkerError, PoolClosedError, OSError):
-                while True:
-                    number, batch = waiting.popleft()
-                    results[number] = call(batch)
+        def work() -> None:
+            with contextlib.suppress(WorkerError, PoolClosedError, OSError):
+                results.append(self._workers[0].call(job, items))
 
-        calls = [partial(worker.call, job) for worker in self._workers[1:_MOST_SHARING]]
-        threads = [threading.Thread(target=work, args=(call,), daemon=True) for call in calls]
-        for thread in threads:
-            thread.start()
+        thread = threading.Thread(target=work, daemon=True)
+        thread.start()
 
-        def finish() -> list[R]:
-            work(job)
-            for thread in threads:
-                thread.join()
-            return [results[number] if number in results else job(batch) for number, batch in enumerate(batches)]
+        def result() -> R:
+            thread.join()
+            return results[0] if results else job(items)
 
-        return finish
+        return result
 
     def close(self) -> None:
         for worker in self._workers:
@@ -119,17 +106,13 @@ class PoolClosedError(Exception):
 
 
 class _Worker:
-    # A plain subprocess: multiprocessing would leave a tracker process behind, and lose every batch to one death.
+    """A plain subprocess. `multiprocessing` would leave a tracker process behind, and lose every batch to one death."""
 
     def __init__(self, patience: float) -> None:
         self._patience = patience
         self._process: subprocess.Popen[bytes] | None = None
         self._closed = False
         self._lock = threading.Lock()
-
-    @property
-    def has_started(self) -> bool:
-        return self._process is not None
 
     def call(self, job: Callable[[list[T]], R], items: list[T]) -> R:
         process = self._started()
@@ -155,7 +138,7 @@ class _Worker:
             if self._closed:
                 raise PoolClosedError
             if self._process is None:
-                # -P and our own path: nothing is imported from the current folder, which may be the workspace.
+                # With -P and our own path, nothing is imported from the current folder, which may be the workspace.
                 self._process = subprocess.Popen(
                     [sys.executable, "-P", "-m", __name__, str(self._patience)],
                     stdin=subprocess.PIPE,
@@ -181,13 +164,14 @@ def _next_result(results: queue.SimpleQueue[T]) -> T:
 
 
 def _isolating(job: Callable[[list[T]], R], batch: list[T]) -> Done[T, R]:
+    """Run a job. If it fails, try each item alone, and run it again without those that fail."""
     check_cancelled()
     try:
         return Done(batch, job(batch), [])
     except PoolClosedError:
         raise
     except Exception:
-        job([])  # if this fails too, no item is to blame
+        job([])  # If this raises too, no item is to blame.
         failed = [item for item in batch if _fails(job, item)]
         return Done(batch, job([item for item in batch if item not in failed]), failed)
 
@@ -208,13 +192,13 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _work(patience: float) -> None:
+def _worker_main(patience: float) -> None:
     gc.set_threshold(YOUNG_OBJECTS)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
-        os.nice(5)  # any lower, and one busy program would all but stop it
+        os.nice(5)  # At a lower priority, one busy program would all but stop the worker.
     answers = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # a stray print must not reach the answers
+    os.dup2(2, 1)  # A stray print must not reach the answers.
     threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
     with open(os.devnull, "w") as nowhere, contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
         while True:
@@ -239,4 +223,4 @@ def _end_with_parent(parent: int) -> None:
 
 
 if __name__ == "__main__":
-    _work(float(sys.argv[1]))
+    _worker_main(float(sys.argv[1]))

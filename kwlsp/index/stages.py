@@ -1,189 +1,185 @@
-"""What the workers make of the files: the entries of keyword files, the declarations of origins, and links."""
+"""The three stages of the index read the entries of keyword files, the declarations of origins, and links."""
 
 import json
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import NamedTuple
 
 from kwlsp.base import paths
 from kwlsp.base.text import ascii_words, normalize
 from kwlsp.book.copies import blank_copy, find_copy
-from kwlsp.book.pages import PageKind, page_kind, page_stem
-from kwlsp.book.standard_layout import glanced_names
-from kwlsp.index import store
-from kwlsp.index.store import Member, Output, Reading, Row, file_id, posting
+from kwlsp.book.pages import PageKind, page_kind
+from kwlsp.index.batches import PackedOutput, pack_output
+from kwlsp.index.store import Member, Output, Row, file_id, posting
 from kwlsp.markdown.document import parse
 from kwlsp.markdown.targets import possible_targets
 from kwlsp.pages.links import link_path
 from kwlsp.pages.reader import Bounds, Origin, Reader
-from kwlsp.source.model import MEMBERS, TYPES, Form, Kind, Visibility
+from kwlsp.source.model import MEMBERS, TYPES, Declaration, Form, Visibility
 from kwlsp.source.modules import ModuleSystem
-from kwlsp.vfs.dependencies import dependencies_of, unknown_dependencies
-from kwlsp.vfs.files import File, Files, UnreadableError
+from kwlsp.vfs.dependencies import dependencies_of, provisional_dependencies
+from kwlsp.vfs.files import File
 
 Job = Callable[[Reader, list[str]], Output]
 
-# The grades of a symbol, in the order that they rank.
+# These are the ranks of a symbol, best first. FREE is a function or variable outside any class, NESTED is local to a
+# function, and a WORD is listed by a page but declared nowhere.
 TYPE, FREE, MEMBER, NESTED, WORD, TEMPLATE_WORD = range(6)
 
-_GRADES = {kind: TYPE if kind in TYPES else MEMBER if kind in MEMBERS else FREE for kind in Kind}
-_ANYWHERE, _FUNCTION = Visibility.ANYWHERE, Visibility.FUNCTION  # looking up an enum's member is slow
-_PREFERRED = Form.BODY, Form.PROTOTYPE, Form.FORWARD
+_PREFERRED_FORMS = Form.BODY, Form.PROTOTYPE, Form.FORWARD
 
 
 class Stage(NamedTuple):
     name: str
-    job: Job  # must pickle
-    batch: int  # how many files a batch has on average; a change to one reads them all again
-    variant: str = ""  # whatever else the results depend on
-    step: str = ""  # what progress is reported as, if not its name
-    interval: float = 10.0  # seconds between two storings; each rewrites the postings of most names
-    small: int = 2_000_000  # bytes that are read sooner than a worker starts
+    job: Job  # It is sent to a worker, so it must pickle.
+    batch: int  # A batch has this many files on average, and a change to one of them reads them all again.
+    variant: str = ""  # The results depend on this besides the files.
+    step: str = ""  # Progress is reported under this name, if there is one.
+    interval: float = 10.0  # Results are stored only every so many seconds, as that rewrites most names' postings.
+    small: int = 2_000_000  # Up to this many bytes are read sooner than a worker starts.
+
+    @property
+    def label(self) -> str:
+        return self.step or self.name
 
 
-def read_batch(bounds: Bounds, job: Job, batch: list[str], reader: Reader | None = None) -> Reading:
-    reader = reader or _reader(bounds)
+def read_batch(bounds: Bounds, job: Job, batch: list[str], reader: Reader | None = None) -> PackedOutput:
+    """Run a job, and record what it looked at. A worker passes no reader."""
+    reader = reader or _worker_reader(bounds)
     reader.new_revision()
     output = job(reader, batch)
-    return store.reading(output, unknown_dependencies() if output.rough else dependencies_of(reader.files))
+    dependencies = provisional_dependencies(batch) if output.is_provisional else dependencies_of(reader.files)
+    return pack_output(output, dependencies)
 
 
 def rows(origin: Origin, root: str) -> Iterator[Row]:
-    """An origin's declarations, as the index keeps them."""
+    """Yield an origin's declarations, as the index keeps them."""
     if not origin.source:
         return
     language, file = origin.source.language, file_id(origin.file.path)
     module = ModuleSystem.of(language).scope(paths.relative(origin.path, root))
     package = file_id(paths.parent(origin.path)) if language.folder_is_package else 0
-    shared = file if language.file_is_module else package
-    prefix = sum(len(part) + 1 for part in module)
-    for found in origin.source.declarations:
-        name, kind, scopes, span, _, form, visibility = found
-        scope, (head, _, bases) = "\t".join(scopes), origin.source.parts(found)
-        grade = NESTED if visibility is _FUNCTION else _GRADES[kind]
-        thing = name, grade, prefix + len(scope) + bool(scope), scope, shared if visibility is _ANYWHERE else file
-        place = _PREFERRED.index(form), file, *origin.file.point(origin.start + span.start)
-        details = str(kind), int(form), int(visibility), *head, bases.of(origin.string) if bases else ""
-        yield Row._make(thing + place + details)
+    public_owner = file if language.file_is_module else package
+    module_length = sum(len(part) + 1 for part in module)
+    for declaration in origin.source.declarations:
+        scope = "\t".join(declaration.scope)
+        head, _, bases = origin.source.parts(declaration)
+        yield Row(
+            declaration.name,
+            _rank(declaration),
+            module_length + (len(scope) + 1 if scope else 0),
+            scope,
+            public_owner if declaration.visibility is Visibility.ANYWHERE else file,
+            _PREFERRED_FORMS.index(declaration.form),
+            file,
+            *origin.file.point(origin.start + declaration.span.start),
+            str(declaration.kind),
+            int(declaration.form),
+            int(declaration.visibility),
+            head.start,
+            head.end,
+            bases.of(origin.string) if bases else "",
+        )
 
 
-def _keywords(reader: Reader, batch: list[str], rough: bool = False) -> Output:
+def post(output: Output, keys: set[str], page: bytes) -> None:
+    """Add a page's `posting` under each key."""
+    postings = output.postings
+    for key in keys:
+        postings[key].append(page)
+
+
+def _keywords(reader: Reader, batch: list[str]) -> Output:
     output = Output()
-    books, entries = Counter[str](), Counter[str]()
-    mirrors: dict[str, str] = {}  # for a folder of pages, that of their origins
+    page_counts, entry_counts = Counter[str](), Counter[str]()  # by book
     for path in batch:
-        folder = paths.parent(path)
-        if rough and folder in mirrors and _glance(reader.files, path, mirrors[folder], output):
-            continue
         file = reader.files.read(path)
         keywords = reader.keywords(file) if file else None
         chain = reader.chain(path)
         if not file or not keywords or not chain:
             continue
-        if chain.origin:
-            mirrors[folder] = paths.parent(chain.origin)
         names = set(keywords.names)
         # Only a page about a page has template words, and only its origin tells which they are.
-        output.rough |= rough and bool(chain.pages)
-        if chain.pages and not rough and (origin := reader.origin(path)):
-            template_words = _absent(names, origin)
+        if chain.pages and (origin := reader.origin(path)):
+            template_words = _absent_from(origin, names)
             names -= template_words
-            _post(output, template_words, posting(path, is_template_word=True))
-        _post(output, names, posting(path))
+            post(output, template_words, posting(path, is_template_word=True))
+        post(output, names, posting(path))
         output.members.append(Member(path, reader.source_path(path)))
-        books[chain.book] += 1
-        entries[chain.book] += len(keywords.names)
-        file.forget()  # freeing costs less while it is in the processor's cache
-    output.data = json.dumps({book: (books[book], entries[book]) for book in books}).encode()
+        page_counts[chain.book] += 1
+        entry_counts[chain.book] += len(keywords.names)
+    output.data = json.dumps({book: (page_counts[book], entry_counts[book]) for book in page_counts}).encode()
     return output
-
-
-def _glance(files: Files, page: str, sources: str, output: Output) -> bool:
-    """Take a page that looks usual at its word, and the file of its name in `sources` for its origin."""
-    name = paths.name(page)
-    while stem := page_stem(name):
-        name = stem
-    origin = f"{sources}/{name}"
-    try:
-        names = glanced_names(files.data(page)) if files.is_file(origin) else None
-    except UnreadableError:
-        return False
-    if names:
-        _post(output, names, posting(page))
-        output.members.append(Member(page, origin))
-        output.rough = True
-    return bool(names)
 
 
 def _declarations(reader: Reader, batch: list[str]) -> Output:
     output = Output()
     for source_path in batch:
         origin = reader.source_of(source_path)
-        if origin and origin.source:
-            found = list(rows(origin, reader.root))
-            output.declarations += map(tuple, found)
-            scopes = sorted({part for row in found for part in row.scope.split("\t")})
-            segments = normalize("/".join(["", reader.relative(origin.path), *scopes]))
-            output.sources.append((file_id(source_path), segments, "\n".join(sorted({row.name for row in found}))))
-            imports = json.dumps([each[:3] for each in origin.source.imports], separators=(",", ":"))
-            output.members.append(Member(source_path, origin.path, origin.file.fingerprint, imports))
-            origin.file.forget()
+        if not origin or not origin.source:
+            continue
+        declared = list(rows(origin, reader.root))
+        output.declarations += map(tuple, declared)
+        scopes = sorted({part for row in declared for part in row.scope.split("\t")})
+        segments = normalize("/".join(["", reader.relative(origin.path), *scopes]))
+        names = "\n".join(sorted({row.name for row in declared}))
+        output.sources.append((file_id(source_path), segments, names))
+        imports = json.dumps([imported[:3] for imported in origin.source.imports], separators=(",", ":"))
+        output.members.append(Member(source_path, origin.path, origin.file.fingerprint, imports))
+        origin.file.forget()  # The syntax tree is large, and no other batch needs it.
     return output
 
 
 def _links(reader: Reader, batch: list[str]) -> Output:
-    """Every page that may link to a path. A few too many do no harm: whoever asks reads the pages."""
+    """Post each page under every path that it may link to. A few too many do no harm, as the caller reads the pages."""
     output = Output()
     for path in batch:
-        if file := reader.files.read(path):
-            copy = find_copy(file.string, None) if page_kind(path) is PageKind.DOCS else None
-            string = blank_copy(file.string, copy) if copy else file.string
-            targets = possible_targets(string)
-            if targets is None:
-                targets = {link.target for link in parse(string).links}
-            page = posting(path)
-            folder, own = paths.parent(path), paths.composed(reader.relative(path))
-            for key in {_link_key(reader.root, folder, each) for each in targets if not each.startswith("#")}:
-                if key and key != own:
-                    output.postings[key].append(page)
-            output.members.append(Member(path))
+        file = reader.files.read(path)
+        if not file:
+            continue
+        copy = find_copy(file.string, None) if page_kind(path) is PageKind.DOCS else None
+        string = blank_copy(file.string, copy) if copy else file.string
+        targets = possible_targets(string)
+        if targets is None:
+            targets = {link.target for link in parse(string).links}
+        folder, own_key = paths.parent(path), paths.composed(reader.relative(path))
+        keys = {_link_key(reader.top, reader.root, folder, target) for target in targets if not target.startswith("#")}
+        post(output, {key for key in keys if key and key != own_key}, posting(path))
+        output.members.append(Member(path))
     return output
 
 
 KEYWORDS = Stage("keywords", _keywords, 192)
-ROUGH_KEYWORDS = KEYWORDS._replace(job=partial(_keywords, rough=True))
-TEMPLATE_WORDS = KEYWORDS._replace(step="template words")
-DECLARATIONS = Stage("declarations", _declarations, 16, interval=5.0)
+DECLARATIONS = Stage("declarations", _declarations, 16, interval=5.0)  # It reads the origins that KEYWORDS has found.
 LINKS = Stage("links", _links, 256)
+STAGES = KEYWORDS, DECLARATIONS, LINKS
 
 
 @lru_cache(maxsize=1)
-def _reader(bounds: Bounds) -> Reader:
+def _worker_reader(bounds: Bounds) -> Reader:
     return Reader(bounds)
 
 
-@lru_cache(maxsize=512)
-def _link_key(root: str, folder: str, target: str) -> str | None:
-    """The pages of one folder link to much the same files."""
-    anonymous = f"{folder}/"
-    linked = link_path(root, anonymous, target)
-    return paths.composed(paths.relative(linked, root)) if linked and linked != anonymous else None
+def _rank(declaration: Declaration) -> int:
+    if declaration.visibility is Visibility.FUNCTION:
+        return NESTED
+    if declaration.kind in TYPES:
+        return TYPE
+    return MEMBER if declaration.kind in MEMBERS else FREE
 
 
-def _post(output: Output, names: set[str], page: bytes) -> None:
-    postings = output.postings
-    for name in names:
-        postings[name].append(page)
+@lru_cache(maxsize=512)  # The pages of one folder link to much the same files.
+def _link_key(top: str, root: str, folder: str, target: str) -> str | None:
+    any_page = f"{folder}/"
+    linked = link_path(top, any_page, target)
+    return paths.composed(paths.relative(linked, root)) if linked and linked != any_page else None
 
 
-def _absent(names: set[str], origin: Origin) -> set[str]:
-    absent = names - origin.file.parsed(_words, origin.string)
-    return absent if _is_word("".join(absent)) else {it for it in absent if _is_word(it) or it not in origin.string}
-
-
-def _is_word(name: str) -> bool:
-    return name.isascii() and name.isidentifier()
+def _absent_from(origin: Origin, names: set[str]) -> set[str]:
+    """A plain identifier must occur as a whole word. Any other name may occur anywhere in the text."""
+    not_words = names - origin.file.parsed(_words, origin.string)
+    return {name for name in not_words if (name.isascii() and name.isidentifier()) or name not in origin.string}
 
 
 def _words(_: File, string: str) -> set[str]:

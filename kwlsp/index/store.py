@@ -1,50 +1,46 @@
-"""The SQLite file: what each batch of files was found to hold.
+"""The tables of the SQLite file, and the records that go into them.
 
 A stage reads files in batches. A batch is stored whole with the fingerprints of all that it looked at, and is replaced
 whole when one of them changes. So the incremental index always equals a rebuilt one.
 """
 
-import json
-import pickle
 import sqlite3
 import sys
 import threading
-from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import chain
 from typing import NamedTuple
 
-from kwlsp.vfs.dependencies import Dependencies, pack, unpack_encoded
+from kwlsp.vfs.dependencies import Dependencies, unpack
 from kwlsp.vfs.files import digest
 
 VERSION = 1
-TEMPLATE_BIT = 1 << 62  # set in a posting whose entry is not in the origin: a template word, or a stale one
-
-_AT_ONCE = 32  # rows in one INSERT
-_TOP_BYTE = 7 if sys.byteorder == "little" else 0
-_FAINT_BYTES = bytes(range(TEMPLATE_BIT >> 56, 256))
+TEMPLATE_BIT = 1 << 62  # It is set in a posting whose name is not in the origin: a template word, or a stale entry.
 
 _SCHEMA = f"""
+-- A batch has its `Dependencies`, the keys that its files are posted under, and whatever else its stage keeps.
 CREATE TABLE batches (
     stage TEXT, id INTEGER, files BLOB, files_fingerprint INTEGER, asked BLOB, asked_fingerprint INTEGER,
     folders BLOB, folders_fingerprint INTEGER, keys BLOB, data BLOB, PRIMARY KEY (stage, id));
+-- A member is a file that a stage has read.
 CREATE TABLE members (
     stage TEXT, id INTEGER, batch INTEGER, path BLOB, origin BLOB, fingerprint INTEGER, data TEXT);
 CREATE UNIQUE INDEX members_by_id ON members (stage, id);
 CREATE INDEX members_by_batch ON members (batch);
 CREATE INDEX members_by_origin ON members (origin, id, stage) WHERE origin IS NOT NULL AND stage = 'keywords';
 CREATE INDEX members_declaring ON members (id, path, origin, stage) WHERE stage = 'declarations';
-CREATE TABLE postings (stage TEXT, key BLOB, clear INTEGER, least INTEGER, ids BLOB);
+-- A key is a name or a link's target, and `ids` are the pages that have it. `page_count` leaves out template words.
+CREATE TABLE postings (stage TEXT, key BLOB, page_count INTEGER, least_id INTEGER, ids BLOB);
 CREATE UNIQUE INDEX postings_by_key ON postings (stage, key);
 CREATE TABLE declarations (
-    name TEXT, grade INTEGER, depth INTEGER, scope TEXT, owner INTEGER, preference INTEGER, file INTEGER,
+    name TEXT, rank INTEGER, depth INTEGER, scope TEXT, owner INTEGER, preference INTEGER, file INTEGER,
     line INTEGER, column INTEGER, utf8 INTEGER, utf16 INTEGER, kind TEXT, form INTEGER, visibility INTEGER,
     head_start INTEGER, head_end INTEGER, bases TEXT,
-    PRIMARY KEY (name, grade, depth, scope, owner, preference, file, line, column)) WITHOUT ROWID;
+    PRIMARY KEY (name, rank, depth, scope, owner, preference, file, line, column)) WITHOUT ROWID;
+-- A source has the segments of its path and scopes, which qualifiers match, and the names that it declares.
 CREATE TABLE sources (file INTEGER PRIMARY KEY, segments TEXT, names TEXT);
 CREATE TABLE symbol_table (part BLOB);
 CREATE TABLE state (symbol_table_outdated INTEGER, edition INTEGER);
@@ -61,14 +57,14 @@ class Database(sqlite3.Connection):
 
 
 class Row(NamedTuple):
-    """One declaration. Rows that agree up to `owner` are one declared thing, and the first stands for it."""
+    """One declaration. Rows that agree up to `owner` declare one symbol, and the first of them stands for it."""
 
     name: str
-    grade: int
+    rank: int
     depth: int  # the length of its container's name
     scope: str
     owner: int  # the file or package that it is private to, if any
-    preference: int
+    preference: int  # A body comes before a prototype, and that before a forward declaration.
     file: int
     line: int
     column: int
@@ -97,41 +93,22 @@ class Output:
 
     members: list[Member] = field(default_factory=list)
     postings: defaultdict[str, list[bytes]] = field(default_factory=lambda: defaultdict(list))  # each a `posting`
-    declarations: list[tuple[object, ...]] = field(default_factory=list)  # plain tuples pickle five times faster
+    declarations: list[tuple[object, ...]] = field(default_factory=list)  # Plain tuples pickle faster than `Row`.
     sources: list[tuple[int, str, str]] = field(default_factory=list)  # id, path and scope segments, names
     data: bytes = b""
-    rough: bool = False  # good enough for now
+    is_provisional: bool = False
 
 
-class Reading(NamedTuple):
-    """An `Output`, packed by the worker, with what it depended on."""
-
-    dependencies: Dependencies
-    keys: bytes
-    data: bytes
-    # Members, the postings of `keys`, declarations and sources. As objects, many batches would shred the heap.
-    pickled: bytes
-
-
-def reading(output: Output, dependencies: Dependencies) -> Reading:
-    members = [
-        (file_id(path), encoded(path), encoded(origin) if origin else None, fingerprint, data)
-        for path, origin, fingerprint, data in output.members
-    ]
-    keys = [key for key in output.postings if "\0" not in key]  # `pack` cannot hold it, nor can a name or a path
-    postings = [*map(b"".join, map(output.postings.__getitem__, keys))]
-    pickled = pickle.dumps((members, postings, output.declarations, output.sources))
-    return Reading(dependencies, pack(keys), output.data, pickled)
-
-
-@lru_cache(maxsize=1024)  # a batch needs each more than once
+@lru_cache(maxsize=1024)  # A batch needs each id more than once.
 def file_id(path: str) -> int:
-    """The same in every index, and smaller for a shorter path: the least posting of a name is its best entry."""
+    """An id is the same in every index, and smaller for a shorter path. So a name's least posting is its best entry."""
     return min(len(path), 1023) << 52 | digest(path) >> 11
 
 
 def posting(path: str, is_template_word: bool = False) -> bytes:
-    return (file_id(path) | TEMPLATE_BIT * is_template_word).to_bytes(8, sys.byteorder)
+    """Return a page's id as one item of an `array("q")`."""
+    flag = TEMPLATE_BIT if is_template_word else 0
+    return (file_id(path) | flag).to_bytes(8, sys.byteorder)
 
 
 def encoded(path: str) -> bytes:
@@ -153,7 +130,7 @@ def connect(path: str) -> Database:
         db.execute("PRAGMA journal_size_limit = 1000000")
         if _version(db) == 0:
             with transaction(db):
-                if _version(db) == 0:  # unless another process was first
+                if _version(db) == 0:  # Another process may have been first.
                     for statement in _SCHEMA.split(";"):
                         db.execute(statement)
         if _version(db) != VERSION:
@@ -180,11 +157,20 @@ def clear(db: Database) -> None:
 
 
 def stored_dependencies(db: sqlite3.Connection, stage: str) -> dict[int, Dependencies]:
-    """By batch, in the order of their storing, in which neighbours read the same folders."""
+    """Return them by batch, in the order of storing, in which neighbours read the same folders."""
     rows = db.execute(
         f"SELECT id, {', '.join(Dependencies._fields)} FROM batches WHERE stage = ? ORDER BY rowid", (stage,)
     )
     return {row[0]: Dependencies._make(row[1:]) for row in rows}
+
+
+def listed_folders(db: sqlite3.Connection, *stages: str) -> set[str]:
+    """Return the folders whose listings the batches of these stages depend on."""
+    folders: set[str] = set()
+    for stage in stages:
+        for (packed,) in db.execute("SELECT folders FROM batches WHERE stage = ?", (stage,)):
+            folders.update(listing.removesuffix("/") for listing in unpack(packed))
+    return folders
 
 
 def origins(db: sqlite3.Connection) -> list[str]:
@@ -198,88 +184,5 @@ def is_empty(db: sqlite3.Connection, stage: str) -> bool:
     return not db.execute("SELECT 1 FROM batches WHERE stage = ?", (stage,)).fetchone()
 
 
-def replace(db: sqlite3.Connection, stage: str, dropped: Iterable[int], added: dict[int, Reading]) -> None:
-    """Drop some batches of a stage and add others. The caller holds a transaction."""
-    gone: set[int] = set()
-    changed = defaultdict[bytes, bytearray](bytearray)
-    for batch in dropped:
-        changed.update({key: bytearray() for key in _drop(db, stage, batch, gone) if key not in changed})
-    if stage == "declarations":
-        _undeclare(db, gone)
-    for batch, new in added.items():
-        members, postings, declarations, sources = pickle.loads(new.pickled)
-        _insert(db, "batches", [(stage, batch, *new.dependencies, new.keys, new.data)])
-        _insert(db, "members", [(stage, member[0], batch, *member[1:]) for member in members])
-        _insert(db, "declarations", declarations)
-        _insert(db, "sources", sources)
-        for key, ids in zip(unpack_encoded(new.keys), postings, strict=True):
-            changed[key] += ids
-    if db.execute("SELECT 1 FROM postings WHERE stage = ?", (stage,)).fetchone():
-        gone |= {member | TEMPLATE_BIT for member in gone}
-        for key, ids in changed.items():
-            _repost(db, stage, key, gone, ids)
-    else:
-        fresh = [(stage, key, _clear(ids), min(_ids(ids)), ids) for key in sorted(changed) if (ids := changed[key])]
-        _insert(db, "postings", fresh)
-
-
-def _insert(db: sqlite3.Connection, table: str, rows: Sequence[tuple[object, ...]]) -> None:
-    """Many rows a statement take up to a third less time than one each."""
-    if rows:
-        verb = "INSERT OR IGNORE" if table == "declarations" else "INSERT"  # a name may be captured twice
-        row, whole = f"({', '.join('?' * len(rows[0]))})", len(rows) - len(rows) % _AT_ONCE
-        if whole:
-            groups = ([*chain.from_iterable(rows[at : at + _AT_ONCE])] for at in range(0, whole, _AT_ONCE))
-            db.executemany(f"{verb} INTO {table} VALUES {', '.join([row] * _AT_ONCE)}", groups)
-        db.executemany(f"{verb} INTO {table} VALUES {row}", rows[whole:])
-
-
-def _drop(db: sqlite3.Connection, stage: str, batch: int, gone: set[int]) -> list[bytes]:
-    where = "WHERE stage = ? AND batch = ?", (stage, batch)
-    gone.update(member for (member,) in db.execute(f"SELECT id FROM members {where[0]}", where[1]))
-    db.execute(f"DELETE FROM members {where[0]}", where[1])
-    row = db.execute("SELECT keys FROM batches WHERE stage = ? AND id = ?", (stage, batch)).fetchone()
-    db.execute("DELETE FROM batches WHERE stage = ? AND id = ?", (stage, batch))
-    return unpack_encoded(row[0]) if row else []
-
-
-def _undeclare(db: sqlite3.Connection, files: set[int]) -> None:
-    """Declarations are stored by name, and found again through each file's list of names."""
-    ids, among = (json.dumps(list(files)),), "IN (SELECT value FROM json_each(?))"
-    lists = db.execute(f"SELECT names FROM sources WHERE file {among}", ids)
-    names = json.dumps(list({name for (listed,) in lists for name in listed.split("\n")}))
-    db.execute(f"DELETE FROM declarations WHERE name {among} AND +file {among}", (names, *ids))
-    db.execute(f"DELETE FROM sources WHERE file {among}", ids)
-
-
-def _repost(db: sqlite3.Connection, stage: str, key: bytes, gone: set[int], added: bytearray) -> None:
-    ids, clear = _ids(added), _clear(added)
-    row = db.execute("SELECT rowid, clear, ids FROM postings WHERE stage = ? AND key = ?", (stage, key)).fetchone()
-    if row is None:
-        if ids:
-            _insert(db, "postings", [(stage, key, clear, min(ids), added)])
-        return
-    kept, clear = _ids(row[2]), clear + row[1]
-    if gone and (lost := gone.intersection(kept)):
-        if lost == set(ids):
-            return
-        kept = array("q", [member for member in kept if member not in lost])
-        clear -= sum(map(TEMPLATE_BIT.__gt__, lost))
-    if ids := kept + ids:
-        values = clear, min(ids), ids.tobytes(), row[0]
-        db.execute("UPDATE postings SET clear = ?, least = ?, ids = ? WHERE rowid = ?", values)
-    else:
-        db.execute("DELETE FROM postings WHERE rowid = ?", (row[0],))
-
-
-def _clear(packed: bytearray) -> int:
-    """The number of pages that list the name, other than as a template word."""
-    return len(packed[_TOP_BYTE::8].translate(None, _FAINT_BYTES))
-
-
 def _version(db: sqlite3.Connection) -> int:
     return int(db.execute("PRAGMA user_version").fetchone()[0])
-
-
-def _ids(packed: bytes | bytearray) -> "array[int]":
-    return array("q", packed)

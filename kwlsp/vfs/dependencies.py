@@ -1,4 +1,4 @@
-"""Whether what a batch looked at has changed. A worker that only compares fingerprints imports no parser."""
+"""Records what a batch of work looked at, and tells later whether any of it has changed."""
 
 import zlib
 from collections.abc import Iterable, Mapping
@@ -6,79 +6,81 @@ from typing import NamedTuple
 
 from kwlsp.vfs.files import Files, disk_fingerprints
 
-AGAIN = 0  # the fingerprint of a batch that is to be read again at the next full look
+INVALID = 0  # A batch with this fingerprint counts as changed whenever it is compared.
 
 
 class Dependencies(NamedTuple):
-    """All that a batch looked at: three packed lists, each with one fingerprint."""
+    """Three packed lists of paths, each with one fingerprint for the whole list."""
 
-    files: bytes  # the regular files that it read
+    # The regular files that the batch read.
+    files: bytes
     files_fingerprint: int
-    asked: bytes  # the other members of `Files.touched`
+    # All else in `Files.touched`: the paths whose existence it asked about, and the folders that it listed.
+    asked: bytes
     asked_fingerprint: int
-    folders: (
-        bytes  # whose listings gave the answers: while they stay, `asked_fingerprint` holds and `files` are regular
-    )
+    # The folders whose listings gave those answers. While they are unchanged, `asked` need not be compared.
+    folders: bytes
     folders_fingerprint: int
 
 
 def dependencies_of(files: Files) -> Dependencies:
-    """Of what `files` has been asked since it last looked again."""
+    """Return what `files` has been asked in its present revision."""
     read = sorted(path for path in files.touched if path[0] != "?" and files.is_regular(path))
-    rest = files.touched.difference(read)
-    # Whether a file is there need not be asked if its content was.
-    asked = sorted(path for path in rest if path[0] != "?" or path[1:] not in files.touched)
-    asked_fingerprint, folders = _fingerprint(files, asked), files.listed()
-    folders_fingerprint = (
-        AGAIN if files.followed_symlink else _fingerprint(files, folders)
-    )  # no listing shows a symlink's target
+    others = files.touched.difference(read)
+    # If a file's content is a dependency, its existence need not be another.
+    asked = sorted(path for path in others if path[0] != "?" or path[1:] not in files.touched)
+    asked_fingerprint = _fingerprint(files, asked)
+    folders = files.listed()
+    # A symlink's target can change without a change to any listing.
+    folders_fingerprint = INVALID if files.followed_symlink else _fingerprint(files, folders)
     return Dependencies(
         pack(read), _fingerprint(files, read), pack(asked), asked_fingerprint, pack(folders), folders_fingerprint
     )
 
 
-def unknown_dependencies() -> Dependencies:
-    """It never holds."""
-    return Dependencies._make([pack(()), AGAIN] * 3)
+def provisional_dependencies(read: Iterable[str]) -> Dependencies:
+    """Return dependencies that name these files and never hold."""
+    return Dependencies(pack(read), INVALID, pack(()), INVALID, pack(()), INVALID)
 
 
-def moved(files: Files, by_batch: Mapping[int, Dependencies]) -> set[int]:
-    """The batches whose fingerprints no longer hold."""
-    return {*rewritten([*by_batch.items()]), *rearranged(files, by_batch)}
+def outdated_batches(files: Files, by_batch: Mapping[int, Dependencies]) -> set[int]:
+    return {*with_changed_files(list(by_batch.items())), *with_changed_listings(files, by_batch)}
 
 
-def rewritten(by_batch: list[tuple[int, Dependencies]]) -> list[int]:
-    """The batches that read a file which has changed. It lists no folder, so a worker repeats nothing of the walk."""
+def with_changed_files(by_batch: list[tuple[int, Dependencies]]) -> list[int]:
+    """Return the batches that read a file which has changed. It needs no listing, so a worker can do it."""
     return [
         batch
-        for batch, it in by_batch
-        if it.files_fingerprint == AGAIN or it.files_fingerprint != hash(disk_fingerprints(_unpack(it.files)))
+        for batch, dependencies in by_batch
+        if dependencies.files_fingerprint == INVALID
+        or dependencies.files_fingerprint != hash(disk_fingerprints(unpack(dependencies.files)))
     ]
 
 
-def rearranged(files: Files, by_batch: Mapping[int, Dependencies]) -> list[int]:
-    """The batches that asked about a path where something has come or gone."""
-    return [
-        batch
-        for batch, it in by_batch.items()
-        if it.folders_fingerprint != _fingerprint(files, _unpack(it.folders))
-        and not (
-            it.asked_fingerprint == _fingerprint(files, _unpack(it.asked))
-            and all(map(files.is_regular, _unpack(it.files)))
-        )
-    ]
+def with_changed_listings(files: Files, by_batch: Mapping[int, Dependencies]) -> list[int]:
+    """Return the batches that asked about a path where something has come or gone."""
+    return [batch for batch, dependencies in by_batch.items() if not _answers_hold(files, dependencies)]
 
 
 def pack(strings: Iterable[str]) -> bytes:
+    """Compress the strings, each ended by a NUL."""
     return zlib.compress("\0".join([*strings, ""]).encode("utf-8", "surrogatepass"), 1)
+
+
+def unpack(packed: bytes) -> list[str]:
+    return zlib.decompress(packed).decode("utf-8", "surrogatepass").split("\0")[:-1]
 
 
 def unpack_encoded(packed: bytes) -> list[bytes]:
     return zlib.decompress(packed).split(b"\0")[:-1]
 
 
-def _unpack(packed: bytes) -> list[str]:
-    return zlib.decompress(packed).decode("utf-8", "surrogatepass").split("\0")[:-1]
+def _answers_hold(files: Files, dependencies: Dependencies) -> bool:
+    if dependencies.folders_fingerprint == _fingerprint(files, unpack(dependencies.folders)):
+        return True
+    if dependencies.asked_fingerprint != _fingerprint(files, unpack(dependencies.asked)):
+        return False
+    return all(map(files.is_regular, unpack(dependencies.files)))
 
 
 def _fingerprint(files: Files, touched: Iterable[str]) -> int:

@@ -1,62 +1,68 @@
-"""Which files a workspace has."""
+"""Walks a workspace to find which files it has."""
 
 import os
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Container, Iterator, Mapping
 from functools import cached_property
 
 from kwlsp.base import paths
-from kwlsp.vfs.files import FILE, Files, Node
+from kwlsp.vfs.files import Files, Node
 
 _VERSION_CONTROL = (".git", ".hg", ".svn", ".jj", ".bzr")
 _SKIPPED = {*_VERSION_CONTROL, "node_modules", "bower_components", "site-packages", "__pycache__", ".tox", ".nox"}
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
+_SUFFIX_LENGTH = len("_kw.md")  # This much of a file's name tells what kind of page it is.
 
 
-class Tree:
-    """One walk of a root. It holds names, not paths, as a book has 80,000 files in 2,000 folders."""
+class FileTree:
+    """The result of one walk. It holds names and not paths, since a book has 80,000 files in 2,000 folders."""
 
     def __init__(self, folders: dict[str, list[str]]) -> None:
         self.folders = folders
         self.size = sum(map(len, folders.values()))
 
     def files(self, *suffixes: str, whole: Container[str] = ()) -> list[str]:
-        """The files whose names end in one of `suffixes` or are in `whole`, in a stable order."""
-        folders = ((folder.rstrip("/") + "/", names) for folder, names in self.folders.items())
-        return [top + name for top, names in folders for name in names if name.endswith(suffixes) or name in whole]
+        """Return the files whose names end in one of `suffixes` or are in `whole`, in a stable order."""
+        files = []
+        for folder, names in self.folders.items():
+            prefix = folder.rstrip("/") + "/"
+            files += [prefix + name for name in names if name.endswith(suffixes) or name in whole]
+        return files
 
     def ending(self, tail: str) -> list[str]:
-        """The files whose path ends with the whole parts of `tail`."""
+        """Return the files whose path ends with the whole parts of `tail`."""
         name = paths.name(tail)
-        folders = (self._markdown if name.endswith(".md") else self._others).get(name, ())
-        return [path for folder in folders if (path := paths.join(folder, name)).endswith("/" + tail)]
+        # Most files are pages and most questions are about sources, so each has a table that is built on demand.
+        folders_by_name = self._markdown_folders if name.endswith(".md") else self._other_folders
+        candidates = (paths.join(folder, name) for folder in folders_by_name.get(name, ()))
+        return [path for path in candidates if path.endswith("/" + tail)]
 
     @cached_property
-    def _markdown(self) -> dict[str, list[str]]:
-        return self._by_name(markdown=True)
+    def _markdown_folders(self) -> dict[str, list[str]]:
+        return self._folders_by_name(markdown=True)
 
     @cached_property
-    def _others(self) -> dict[str, list[str]]:
-        return self._by_name(markdown=False)
+    def _other_folders(self) -> dict[str, list[str]]:
+        return self._folders_by_name(markdown=False)
 
-    def _by_name(self, markdown: bool) -> dict[str, list[str]]:
-        found = defaultdict(list)
+    def _folders_by_name(self, markdown: bool) -> dict[str, list[str]]:
+        folders = defaultdict(list)
         for folder, names in self.folders.items():
             for name in names:
-                if name.endswith(".md") is markdown:
-                    found[name].append(folder)
-        return found
+                if name.endswith(".md") == markdown:
+                    folders[name].append(folder)
+        return folders
 
 
-def walk(files: Files, root: str, exclude: Iterable[str] = ()) -> Tree:
-    return Tree(dict(walking(files, root, exclude)))
+def walk(files: Files, root: str, exclude: Collection[str] = ()) -> FileTree:
+    return FileTree(dict(iter_folders(files, root, exclude)))
 
 
-def walking(files: Files, root: str, exclude: Iterable[str]) -> Iterator[tuple[str, list[str]]]:
-    """Each folder with its files' names, in order. Hidden and git-ignored folders too, as books live there."""
-    excluded = exclusion(root, exclude)
-    reached = [paths.real(root)]
+def iter_folders(files: Files, root: str, exclude: Collection[str]) -> Iterator[tuple[str, list[str]]]:
+    """Yield each folder with its files' names, in order. Books also live in hidden and git-ignored folders."""
+    is_excluded = exclusion(root, exclude)
+    real_roots = [paths.real(root)]
     waiting = [root]
     while waiting:
         folder = waiting.pop()
@@ -64,38 +70,41 @@ def walking(files: Files, root: str, exclude: Iterable[str]) -> Iterator[tuple[s
         if folder != root and is_skipped(folder, listing):
             continue
         names = list(files.names(folder))
-        for name in sorted((name for name, node in listing.items() if node is not FILE), reverse=True):
+        for name in sorted((name for name, node in listing.items() if node is not Node.FILE), reverse=True):
             path = paths.join(folder, name)
-            is_new = listing[name] is not Node.SYMLINK or _is_new(files, path, reached)
+            is_alias = listing[name] is Node.SYMLINK and _is_alias(files, path, real_roots)
             is_folder = files.node(path) is Node.FOLDER
-            if is_folder or not is_new:
+            if is_folder or is_alias:
                 del names[bisect_left(names, name)]
-            if is_folder and is_new and name not in _SKIPPED and not (excluded and excluded(path + "/")):
+            if is_folder and not is_alias and name not in _SKIPPED and not is_excluded(path + "/"):
                 waiting.append(path)
-        yield folder, [name for name in names if not excluded(f"{folder}/{name}")] if excluded else names
+        if exclude:
+            names = [name for name in names if not is_excluded(f"{folder}/{name}")]
+        yield folder, names
 
 
 def is_skipped(folder: str, listing: Mapping[str, Node]) -> bool:
-    """Whether a folder is version control, dependencies or a virtual environment."""
+    """Return whether a folder holds version control, dependencies or a virtual environment."""
     return paths.name(folder) in _SKIPPED or any(mark in listing for mark in _ENVIRONMENT_MARKS)
 
 
 def in_skipped(path: str, root: str) -> bool:
+    """Return whether the path, going by its names alone, is or lies in a folder that no walk enters."""
     return not _SKIPPED.isdisjoint(paths.relative(path, root).split("/"))
 
 
-def exclusion(root: str, patterns: Iterable[str]) -> Callable[[str], bool] | None:
-    """The test for the `exclude` setting, if it has a pattern. A folder's path is given with a final `/`."""
+def exclusion(root: str, patterns: Collection[str]) -> Callable[[str], bool]:
+    """Return the test for the `exclude` setting. It takes a folder with a final `/`, and tests no folder above."""
     if not patterns:
-        return None
-    from pathspec import GitIgnoreSpec
+        return lambda _: False
+    from kwlsp.vfs.gitignore import GitIgnore
 
-    spec = GitIgnoreSpec.from_lines(patterns)
-    return lambda path: paths.within(path, root) and spec.match_file(paths.relative(path, root))
+    gitignore = GitIgnore(patterns)
+    return lambda path: paths.within(path, root) and bool(gitignore.ignores(paths.relative(path, root)))
 
 
 def repository(folder: str) -> str | None:
-    """The git repository around a folder."""
+    """Return the git repository around a folder."""
     while not os.path.lexists(paths.join(folder, ".git")):
         above = paths.absolute(os.path.dirname(folder))
         if above == folder:
@@ -104,13 +113,15 @@ def repository(folder: str) -> str | None:
     return folder
 
 
-def _is_new(files: Files, symlink: str, reached: list[str]) -> bool:
-    """Whether a symlink leads to something that the walk does not reach under another name."""
-    real = paths.real(symlink)
+def _is_alias(files: Files, symlink: str, real_roots: list[str]) -> bool:
+    """Return whether the walk reaches a symlink's target under another name. A new folder joins `real_roots`."""
+    target = paths.real(symlink)
     node = files.node(symlink)
-    if node is not Node.FOLDER:
-        return node is Node.SPECIAL or not (paths.within(real, reached[0]) and real.endswith(symlink[-6:]))
-    if any(paths.within(real, folder) or paths.within(folder, real) for folder in reached):
+    if node is Node.SPECIAL:
         return False
-    reached.append(real)
-    return True
+    if node is not Node.FOLDER:
+        return paths.within(target, real_roots[0]) and target.endswith(symlink[-_SUFFIX_LENGTH:])
+    if any(paths.within(target, root) or paths.within(root, target) for root in real_roots):
+        return True
+    real_roots.append(target)
+    return False

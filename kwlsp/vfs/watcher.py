@@ -1,108 +1,163 @@
-"""Notices changes on disk, whether or not the editor reports them."""
+"""Notices changes on disk, whether or not the editor reports them. Where the system gives no events, it polls."""
 
+import contextlib
 import logging
+import re
 import sys
 import threading
 import time
-from collections.abc import Callable, Collection
-from typing import Any, NamedTuple
+from collections.abc import Callable, Collection, Generator
+from itertools import chain
+from typing import TYPE_CHECKING, NamedTuple
 
 from kwlsp.base import paths
 
-POLL = 2.0  # seconds between two looks at the open files' chains, where the system gives no events
-_POLL_ALL = 60.0  # and at most between two looks at everything
-_FILES_A_SECOND = 1_000  # of waiting between those, so that polling stays near 1% of a core
-_BURST = 1_000  # events at once; the system may have dropped others
+if TYPE_CHECKING:
+    from watchfiles import Change
+
+_Events = set[tuple["Change", str]]
+
+_IS_RECURSIVE = sys.platform != "linux"  # Linux needs a watch for each folder, so none goes to folders that we skip.
+_POLL_SECONDS = 1.2  # With the time for the answer, a change to an open page's chain shows within two seconds.
+_LONGEST_RESCAN_SECONDS = 60.0
+_FILES_PER_SECOND = 1_000  # Waiting a second for this many files keeps polling near 1% of a core.
+_MOST_EVENTS = 1_000  # After more events at once, the system may have dropped others.
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 log = logging.getLogger(__name__)
 
 
 class Changes(NamedTuple):
-    """Nothing at all means "look at what is open"."""
+    """What has happened on disk. An empty one is a poll: it asks the receiver to look at the open pages' chains."""
 
     edited: Collection[str] = ()
     moved: Collection[str] = ()  # created, deleted or renamed
-    anything: bool = False
-    unheard: bool = False  # a watch has just begun: the index looks again by itself, but its readers must too
+    anything: bool = False  # Any file may have changed.
+    unheard: bool = False  # A watch has just begun, and nobody reported what changed before it.
 
 
 class Watcher:
+    """Calls `report` from a thread of its own."""
+
     def __init__(self, root: str, report: Callable[[Changes], None]) -> None:
         self._root = root
         self._report = report
         self._folders: frozenset[str] = frozenset()
-        self._stop = threading.Event()
-        self._lost = False
-        self._closed = False
-        self._polls = True
+        self._stop = threading.Event()  # It ends the present thread.
+        self._is_polling = True
+        self._is_broken = False
+        self._is_closed = False
 
     @property
     def is_listening(self) -> bool:
         """Whether the system reports each change at once."""
-        return not (self._polls or self._lost)
+        return not (self._is_polling or self._is_broken)
 
-    def cover(self, folders: Collection[str], files: int) -> set[str] | None:
-        """Watch these folders. If that takes a new watch, returns those that were not watched until now."""
-        # Only inotify needs a watch for each folder; that way it spends none on dependencies and version control.
-        each = sys.platform == "linux"
-        wanted = frozenset(folder for folder in folders if each or not paths.within(paths.parent(folder), self._root))
-        if self._closed or (wanted <= self._folders and not self._lost):
+    def watch(self, folders: Collection[str], file_count: int) -> set[str] | None:
+        """Watch these folders. If that takes a new watch, return those that were not watched until now."""
+        wanted = frozenset(folders)
+        if _IS_RECURSIVE:
+            wanted = frozenset(folder for folder in wanted if folder == "/" or paths.parent(folder) not in wanted)
+        if self._is_closed or (wanted <= self._folders and not self._is_broken):
             return None
-        watched = frozenset() if self._polls else self._folders
-        retried = self._polls and wanted == self._folders
-        self._lost, before, self._stop = False, self._stop, threading.Event()
-        try:
-            from watchfiles._rust_notify import RustNotify
-
-            names = [folder for folder in wanted if folder.isprintable()]
-            events = RustNotify(names, False, False, 0, not each, False)
-        except (OSError, RuntimeError, ImportError) as error:
-            self._polls = True
-            log.info("polling %s, as it cannot be watched: %s", self._root, error)
-            self._lost = isinstance(error, FileNotFoundError)  # the next walk will do better
-            interval = POLL if self._lost else min(_POLL_ALL, files / _FILES_A_SECOND)
-            threading.Thread(target=self._poll, args=(self._stop, interval), name="poll", daemon=True).start()
-        else:
-            self._polls = False
-            threading.Thread(target=self._listen, args=(self._stop, events), name="watch", daemon=True).start()
+        watched = frozenset() if self._is_polling else self._folders
+        is_retry = self._is_polling and wanted == self._folders
+        stop_previous, self._stop = self._stop, threading.Event()
         self._folders = wanted
-        before.set()
-        if retried and self._polls:  # the root is missing, say: only the poll may ask again, or this would never rest
-            return None
+        self._start(file_count)
+        stop_previous.set()  # The two watches overlap, so no event falls between them.
+        if is_retry and self._is_polling:
+            return None  # Reporting the same failure again would make the caller try again without end.
         self._report(Changes(unheard=True))
         return set(wanted - watched)
 
     def close(self) -> None:
-        self._closed = True
+        self._is_closed = True
         self._stop.set()
 
-    def _listen(self, stop: threading.Event, events: Any) -> None:
-        with events:
-            while not stop.is_set():
-                try:
-                    # Stopping drops what is gathered, so the old watch is heard out before it ends.
-                    heard = events.watch(300, 50, 500, None)
-                except RuntimeError as error:  # for one, an event about a name that is not UTF-8
-                    log.info("the watch on %s broke: %s", self._root, error)
-                    self._lost = True
-                    self._report(Changes(anything=True))
-                    return
-                if isinstance(heard, set) and not self._closed:
-                    self._heard(heard)
+    def _start(self, file_count: int) -> None:
+        self._is_broken = False
+        # macOS reports a path with its symlinks followed, so those paths are watched and events are mapped back.
+        by_real_path = {paths.real(folder): folder for folder in self._folders}
+        try:
+            stream = _event_stream(by_real_path)
+            first = next(stream)  # The watch is in place only once the generator has run.
+        except (OSError, RuntimeError, ImportError) as error:
+            log.info("polling %s, as it cannot be watched: %s", self._root, error)
+            self._is_polling = True
+            self._is_broken = isinstance(error, FileNotFoundError | RuntimeError)  # The next try may do better.
+            interval = _POLL_SECONDS if self._is_broken else file_count / _FILES_PER_SECOND
+            threading.Thread(target=self._poll, args=(self._stop, interval), name="poll", daemon=True).start()
+        else:
+            self._is_polling = False
+            arguments = self._stop, first, stream, by_real_path
+            threading.Thread(target=self._listen, args=arguments, name="watch", daemon=True).start()
 
-    def _heard(self, heard: set[tuple[int, str]]) -> None:
+    def _listen(
+        self,
+        stop: threading.Event,
+        first: _Events,
+        stream: Generator[_Events, None, None],
+        by_real_path: dict[str, str],
+    ) -> None:
+        with contextlib.closing(stream):
+            try:
+                for events in chain([first], stream):
+                    if events and not self._is_closed:
+                        self._report_events(events, by_real_path)
+                    if stop.is_set() or self._is_closed:
+                        return
+            except RuntimeError as error:  # One cause is an event about a name that is not UTF-8.
+                log.info("the watch on %s broke: %s", self._root, error)
+                self._is_broken = True
+                self._report(Changes(anything=True))
+
+    def _report_events(self, events: _Events, by_real_path: dict[str, str]) -> None:
         from watchfiles import Change
 
-        moved = {paths.absolute(path) for change, path in heard if change != Change.modified}
-        edited = {paths.absolute(path) for _, path in heard} - moved
-        # A watch ends with its folder, even if another takes the name.
-        if len(heard) > _BURST or not self._folders.isdisjoint(moved):
-            self._lost = True
-        self._report(Changes(edited, moved, anything=len(heard) > _BURST))
+        edited: set[str] = set()
+        moved: set[str] = set()
+        for change, real_path in events:
+            path = _as_watched(paths.absolute(real_path), by_real_path)
+            (edited if change is Change.modified else moved).add(path)
+        may_have_dropped = len(events) > _MOST_EVENTS
+        # A watch ends with its folder, even if another folder takes the name.
+        if may_have_dropped or not self._folders.isdisjoint(moved):
+            self._is_broken = True
+        self._report(Changes(edited - moved, moved, anything=may_have_dropped))
 
-    def _poll(self, stop: threading.Event, interval: float) -> None:
-        last = time.monotonic()
-        while not stop.wait(POLL * 0.6):  # and the rest is for the answer
-            due = time.monotonic() - last >= interval
-            last = time.monotonic() if due else last
-            self._report(Changes(anything=due))
+    def _poll(self, stop: threading.Event, rescan_interval: float) -> None:
+        rescanned_at = time.monotonic()
+        while not stop.wait(_POLL_SECONDS) and not self._is_closed:
+            is_due = time.monotonic() - rescanned_at >= min(rescan_interval, _LONGEST_RESCAN_SECONDS)
+            if is_due:
+                rescanned_at = time.monotonic()
+            self._report(Changes(anything=is_due))
+
+
+def _event_stream(folders: Collection[str]) -> Generator[_Events, None, None]:
+    """Yield the events in groups, and an empty group whenever there has been none for a moment."""
+    import watchfiles
+
+    return watchfiles.watch(
+        *(folder for folder in folders if not _SURROGATE.search(folder)),  # It refuses a name that is not UTF-8.
+        watch_filter=None,
+        debounce=300,
+        step=50,
+        rust_timeout=40,
+        yield_on_timeout=True,
+        debug=False,  # It would print to standard output, which carries the protocol.
+        force_polling=False,
+        recursive=_IS_RECURSIVE,
+        ignore_permission_denied=False,
+    )
+
+
+def _as_watched(real_path: str, by_real_path: dict[str, str]) -> str:
+    """Spell a reported path as the workspace does."""
+    folder = real_path
+    while folder not in by_real_path:
+        if folder == paths.parent(folder):
+            return real_path
+        folder = paths.parent(folder)
+    return paths.join(by_real_path[folder], paths.relative(real_path, folder))

@@ -79,7 +79,7 @@ class NameLookup:
         """Yield one declaration for each symbol with one of these names, and the segments that the qualifiers match."""
         if query.qualifiers:
             most *= 5  # The pattern for SQL is looser than the qualifiers.
-        stored = self._workspace.queries.things(names, rank, self._like(query), self._open_sources, most)
+        stored = self._workspace.queries.symbols(names, rank, self._like(query), self._open_sources, most)
         for name, declarations in zip(names, stored, strict=True):
             if unsaved := self.unsaved.get((name, rank)):
                 declarations = _one_per_symbol(declarations + unsaved)
@@ -118,7 +118,7 @@ class NameLookup:
         elif workspace.queries.indexed(buffer.path) and (origin := workspace.source_of(buffer.path)):
             self._open_sources.append(buffer.path)
             for row in buffer.parsed(_rows, origin, workspace.root):
-                self.unsaved[row.name, row.grade].append(Placed(row, buffer.path, origin.path))
+                self.unsaved[row.name, row.rank].append(Placed(row, buffer.path, origin.path))
 
 
 def parse_query(query: str) -> list[NameQuery]:

@@ -1,4 +1,4 @@
-"""The Workspace: what every feature is given."""
+"""The object that every feature is given: one root folder with its files, settings and index."""
 
 import copy
 from collections.abc import Callable, Hashable, Iterable
@@ -13,13 +13,13 @@ from kwlsp.index.queries import Queries
 from kwlsp.pages.reader import Bounds, Reader, is_markdown
 from kwlsp.source.languages import language_of
 from kwlsp.vfs.files import Node
-from kwlsp.vfs.tree import Tree, exclusion, in_skipped, repository, walk
+from kwlsp.vfs.tree import FileTree, exclusion, in_skipped, repository, walk
 from kwlsp.vfs.watcher import Changes
 from kwlsp.workspace.outlines import Outlines
 
 T = TypeVar("T")
 
-_REMEMBERED = 80_000  # in units of some 200 bytes
+_REMEMBERED = 80_000  # The memo is emptied at this weight, whose unit is some 200 bytes.
 
 
 @dataclass
@@ -64,7 +64,7 @@ class Workspace(Reader):
         snapshot = copy.copy(self)
         snapshot.files = self.files.snapshot()
         snapshot.outlines = Outlines(snapshot, self.queries)
-        snapshot.new_revision()  # this must replace each per-revision cache, since clearing one would leave it shared
+        snapshot.new_revision()  # This must replace each per-revision cache, since clearing one would leave it shared.
         return snapshot
 
     def remember(self, key: Hashable, work: Callable[[], T], weight: int | Callable[[T], int] = 1) -> T:
@@ -77,66 +77,79 @@ class Workspace(Reader):
         return result
 
     def changed(self, changes: Changes) -> bool:
-        """Take in what a watcher saw. False if it is of no concern, like a growing log file."""
+        """Pass on to the index what a watcher saw. Return False if it is of no concern, like a growing log file."""
         self.new_revision()
-        edited = [path for path in changes.edited if self._concerns(path)]
-        moved = [path for path in changes.moved if self.files.inside(path) and not in_skipped(path, self.root)]
-        if changes == Changes():
-            edited = self._polled()
-        if changes.anything or edited or moved:
-            self.index.changed(None if changes.anything else [*edited, *moved])
-        return bool(changes.anything or edited or moved or changes == Changes())
+        if changes.anything:
+            self.index.changed(None)
+            return True
+        is_poll = changes == Changes()
+        if is_poll:
+            changed = self._changed_in_open_chains()
+        else:
+            changed = [path for path in changes.moved if self._is_tracked(path)]
+            changed += [path for path in changes.edited if self._is_tracked(path) and self._content_matters(path)]
+        if changed:
+            self.index.changed(changed)
+        return is_poll or bool(changed)
 
     def excluded(self, path: str) -> bool:
-        """Whether a walk leaves this file out."""
+        """Return whether a walk leaves this file out."""
         if in_skipped(path, self.root):
             return True
-        excluded = self._excluded
         folders = paths.ancestors(path, self.root)[:-1]
-        return excluded is not None and (excluded(path) or any(excluded(folder + "/") for folder in folders))
+        return self._excluded(path) or any(self._excluded(folder + "/") for folder in folders)
 
     def nearest(self, tail: str, near: str) -> str | None:
-        """The file nearest to `near` whose path ends with `tail`."""
-        found = self.tree_around(near).ending(tail)
-        found += (path for top in paths.ancestors(near, self.top) if self.files.is_file(path := paths.join(top, tail)))
-        ranked = sorted(found, key=lambda path: (paths.distance(path, near), path))
-        return next(filter(self.files.is_file, ranked), None)
+        """Return the file nearest to `near` whose path ends with `tail`."""
+        candidates = self.tree_around(near).ending(tail)
+        for folder in paths.ancestors(near, self.top):
+            if self.files.is_file(path := paths.join(folder, tail)):
+                candidates.append(path)
+        candidates.sort(key=lambda path: (paths.distance(path, near), path))
+        return next(filter(self.files.is_file, candidates), None)
 
     def docs_page(self, source_path: str, near: str | None = None) -> str | None:
-        """A source's own docs page. Until the index has it, it is looked for in the book of the page `near`."""
+        """Return a source's own docs page. Until the index has it, it is looked for in the book of the page `near`."""
         if self.chain(source_path):
             return source_path
-        chain = self.chain(near) if near else None
         pages = self.queries.keyword_files(source_path)
-        if chain:
-            pages.append(
-                paths.join(chain.book, paths.relative(source_path, paths.parent(chain.book)) + KEYWORDS_SUFFIX)
-            )
-        chains = (self.chain(page) for page in pages)
-        own = (each.docs_page for each in chains if each and each.docs_page and each.subject == source_path)
-        return next(filter(self.files.is_file, own), None)
+        if near and (nearby := self.chain(near)):
+            mirrored = paths.relative(source_path, paths.parent(nearby.book))
+            pages.append(paths.join(nearby.book, mirrored + KEYWORDS_SUFFIX))
+        for page in pages:
+            chain = self.chain(page)
+            if chain and chain.subject == source_path and chain.docs_page and self.files.is_file(chain.docs_page):
+                return chain.docs_page
+        return None
 
-    def tree_around(self, path: str) -> Tree:
-        """Sources lie outside the root when the book itself is the workspace."""
+    def tree_around(self, path: str) -> FileTree:
+        """Return a walk that covers `path`. Sources lie outside the root when the book itself is the workspace."""
         if paths.within(path, self.root):
             return self.index.tree
         return self.remember("tree", lambda: walk(self.files, self.top))
 
-    def _concerns(self, path: str) -> bool:
-        if not self.files.inside(path) or in_skipped(path, self.root):
+    def _is_tracked(self, path: str) -> bool:
+        """A change in a skipped folder, such as `node_modules`, matters only where a page's chain leads."""
+        if not self.files.inside(path):
             return False
-        readable = is_markdown(path) or language_of(path) or self.files.node(path) is Node.FOLDER
-        return bool(readable or self.queries.keyword_files(path))
+        if not in_skipped(path, self.root):
+            return True
+        folder = paths.parent(path)
+        return self.index.reads_unwalked(path) or (in_skipped(folder, self.root) and self.index.reads_unwalked(folder))
 
-    def _polled(self) -> list[str]:
-        """The files in the chains of the open pages that have changed since the last poll."""
-        chains = filter(None, map(self.chain, self.files.buffers))
-        wanted = (path for each in chains for path in (each.origin, each.docs_page, *each.pages) if path)
-        before, self._chain_fingerprints = (
-            self._chain_fingerprints,
-            {path: self.files.fingerprint(path) for path in wanted},
-        )
-        return [path for path, fingerprint in self._chain_fingerprints.items() if before.get(path) != fingerprint]
+    def _content_matters(self, path: str) -> bool:
+        if is_markdown(path) or language_of(path) or self.files.node(path) is Node.FOLDER:
+            return True
+        return bool(self.queries.keyword_files(path))
+
+    def _changed_in_open_chains(self) -> list[str]:
+        """Return the files in the chains of the open pages that have changed since the last poll."""
+        before, now = self._chain_fingerprints, {}
+        for chain in filter(None, map(self.chain, self.files.buffers)):
+            for path in filter(None, (chain.origin, chain.docs_page, *chain.pages)):
+                now[path] = self.files.fingerprint(path)
+        self._chain_fingerprints = now
+        return [path for path, fingerprint in now.items() if before.get(path) != fingerprint]
 
 
 def bounds(root: str, others: Iterable[str] = ()) -> Bounds:

@@ -3,10 +3,11 @@
 import pytest
 
 from kwlsp.features.symbols import symbols
-from kwlsp.index import index, store
+from kwlsp.index import indexer, store, writer
 from kwlsp.index.index import Listener
 from kwlsp.index.pool import PoolClosedError
-from kwlsp.index.stages import DECLARATIONS, LINKS
+from kwlsp.index.stages import DECLARATIONS, KEYWORDS, LINKS
+from kwlsp.vfs.watcher import Changes
 from kwlsp.workspace.workspace import Workspace
 from tests.editor import PATIENCE
 from tests.index.test_incremental import dump
@@ -20,7 +21,7 @@ class Gauge: ...  # Alloy
 
 @pytest.fixture
 def fixture(make, monkeypatch):
-    monkeypatch.setattr(index, "_LARGE", 0)
+    monkeypatch.setattr(writer, "_LARGE_WORKSPACE", 0)
     return make(BOOK)
 
 
@@ -42,7 +43,7 @@ def words(workspace):
     return [name for _, _, name in workspace.queries.symbol_table().matches("A") if name != "Gauge"]
 
 
-def test_names_come_first_and_are_graded_later(fixture, monkeypatch, tmp_path):
+def test_names_come_first_and_are_ranked_later(fixture, monkeypatch, tmp_path):
     seen = {}
     with filled(fixture, lambda workspace, step: seen.update({step: words(workspace)})) as workspace:
         assert seen == {
@@ -60,9 +61,9 @@ def test_a_fill_that_is_cut_short_is_finished_at_the_next_start(fixture, monkeyp
             raise PoolClosedError
 
     with Workspace(fixture.root, listener=Listener(stop)) as first:
-        first.index._background = index.Background(None, None)
         with pytest.raises(PoolClosedError):
-            first.index._catch_up(None)
+            first.index._writer.update(None, lambda: False)
+        first.index.need = lambda *_: None
         assert [each.name for each in symbols(first, "A")][:2] == ["Aim", "Alloy"]
     with filled(fixture) as second:
         assert dump(second) == rebuilt(fixture, monkeypatch, tmp_path)
@@ -93,21 +94,35 @@ def test_an_origin_that_cannot_be_read_is_tried_once(fixture, monkeypatch):
         return store.Output()
 
     failing = DECLARATIONS._replace(job=refuse)
-    monkeypatch.setattr(index, "_AFTER_ROUGH", [failing if it is DECLARATIONS else it for it in index._AFTER_ROUGH])
-    monkeypatch.setattr(index, "DECLARATIONS", failing)
+    monkeypatch.setattr(writer, "STAGES", [KEYWORDS, failing, LINKS])
+    monkeypatch.setattr(writer, "DECLARATIONS", failing)
     with filled(fixture, lambda _, step: tried.append(step)) as workspace:
         assert workspace.index.skipped == {fixture.path("a.py")}
     assert tried.count("declarations") == 1
 
 
-def test_a_page_written_before_the_watch_begins_is_indexed(fixture):
-    def heard(_, step):
-        if not fixture.folder.joinpath("b.py").exists():
-            fixture.write("b.py", "class Dial: ...\n")
-            fixture.write("docs/b.py_kw.md", keyword_page("b.py", ["Dial"]))
+@pytest.mark.parametrize("step", ["keywords", "declarations", "template words", "links"])
+def test_a_change_during_the_first_fill_shows_before_the_fill_goes_on(make, monkeypatch, tmp_path, step):
+    monkeypatch.setattr(writer, "_LARGE_WORKSPACE", 0)
+    monkeypatch.setattr(indexer, "_TIME_SLICE_SECONDS", 0)
+    monkeypatch.setattr(indexer, "_batches", lambda items, _: ([item] for item in items))
+    fixture = make("".join(f"--- m{n}.py\nclass Old: ...\n--- book m{n}.py: Old\n" for n in range(9)))
+    unaware = []  # It gets each report of progress, from the edit until the index has it.
 
-    with filled(fixture, heard) as workspace:
-        assert [(each.name, each.kind) for each in symbols(workspace, "Dial")] == [("Dial", "class")]
+    def heard(at):
+        if not unaware and at.stage == step:
+            fixture.write("m8.py", "class Dial: ...\n")
+            workspace.changed(Changes(edited=[fixture.path("m8.py")]))
+        if (unaware or at.stage == step) and not symbols(workspace.snapshot(), "Dial"):
+            unaware.append(at)
+
+    with Workspace(fixture.root, listener=Listener(heard)) as workspace:
+        workspace.index.start()
+        assert workspace.index._background.wait(PATIENCE)
+        assert [each.kind for each in symbols(workspace, "Dial")] == ["class"]
+        # The provisional keywords are never preempted.
+        assert max(at.done for at in unaware if at.stage != "keywords") <= 1
+        assert dump(workspace) == rebuilt(fixture, monkeypatch, tmp_path)
 
 
 def test_a_stage_is_reported_whole_only_when_it_can_be_searched(fixture):
@@ -123,9 +138,9 @@ def test_a_stage_is_reported_whole_only_when_it_can_be_searched(fixture):
     assert seen[:2] == [("keywords", ["word"]), ("declarations", ["class"])]
 
 
-def test_a_fill_that_fails_before_the_watch_still_hears_the_next_change(fixture):
+def test_a_fill_that_fails_still_hears_the_next_change(fixture):
     def fail(*_):
         raise RuntimeError("no")
 
     with filled(fixture, fail) as workspace:
-        assert workspace.index._watcher.is_listening
+        assert workspace.index._background.watcher.is_listening

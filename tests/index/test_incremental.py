@@ -11,18 +11,21 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
+from kwlsp.base.settings import Settings
 from kwlsp.features.symbols import symbols
 from kwlsp.index import indexer
 from kwlsp.index.stages import DECLARATIONS, LINKS
 from kwlsp.vfs.watcher import Changes
+from kwlsp.workspace.workspace import Workspace
 from tests.editor import PATIENCE
-from tests.fixture import Fixture, build
+from tests.fixture import build
 from tests.page_templates import docs_page, keyword_page
 
-SOURCES = ["a.py", "lib/b.py", "lib/c.h"]
+SOURCES = ["a.py", "lib/b.py", "lib/c.h", "odd\u3000a\u00a0[1]/d.py", "node_modules/e.py"]
 SUBJECTS = [*SOURCES, "docs/a.py_docs.md", "docs/lib/b.py_kw.md"]
 FILES = st.sampled_from([*SOURCES, *(f"docs/{subject}_{kind}.md" for subject in SUBJECTS for kind in ("kw", "docs"))])
-PATHS = FILES | st.sampled_from(["lib", "docs/lib", "docs/docs", "docs"])
+PATHS = FILES | st.sampled_from(["lib", "docs/lib", "docs/docs", "docs", "odd\u3000a\u00a0[1]", "node_modules"])
+EXCLUDES = st.lists(st.sampled_from(["lib/", "/lib", "*.h", "docs/**", "!*/", "!a.py_*", "odd*/"]), max_size=3)
 NAMES = st.lists(st.sampled_from(["Gauge", "Dial", "Architecture", "é"]), max_size=3)
 BATCHES = indexer._batches
 
@@ -53,13 +56,14 @@ class Machine(RuleBasedStateMachine):
             self.scratch / "w",
             "--- a.py\nclass Gauge: ...\n--- book a.py: Gauge\n--- book docs/a.py_docs.md: Gauge Dial",
         )
+        self.exclude = ()
         self.workspace = self.opened("kept")
         self.workspace.index.start()
         self.buffers = {}
 
     def opened(self, cache):
         with mock.patch.dict(os.environ, KWLSP_CACHE_DIR=str(self.scratch / cache)):
-            workspace = Fixture(self.fixture.folder).workspace()
+            workspace = Workspace(self.fixture.root, Settings(exclude=self.exclude))
             assert workspace.index.cache.path
         return workspace
 
@@ -105,6 +109,13 @@ class Machine(RuleBasedStateMachine):
         self.workspace = self.opened("kept")
         self.workspace.index.start()
 
+    @rule(patterns=EXCLUDES)
+    def restart_with_excludes(self, patterns):
+        self.workspace.index.close()
+        self.exclude = tuple(patterns)
+        self.workspace = self.opened("kept")
+        self.workspace.index.start()
+
     @invariant()
     def equals_a_rebuilt_index(self):
         self.share_buffers(self.workspace)
@@ -137,9 +148,8 @@ def test_a_link_with_a_nul_costs_no_other_link(make):
         assert fixture.path("docs/notes.md") in workspace.queries.linking(fixture.path("a.py"))
 
 
-def test_fingerprints_that_workers_compare_show_each_change(make, monkeypatch):
+def test_fingerprints_that_a_worker_compares_show_each_change(make, monkeypatch):
     monkeypatch.setattr(indexer, "_MANY_FILES", 0)
-    monkeypatch.setattr(indexer, "_FINGERPRINTED_AT_ONCE", 1)
     fixture = make("".join(f"--- m{n}.py\nclass Old: ...\n--- book m{n}.py: Old\n" for n in range(40)))
     with fixture.workspace() as workspace:
         assert len(symbols(workspace, "Old")) == 40

@@ -37,7 +37,7 @@ def test_where_no_worker_starts_the_work_is_done_here(monkeypatch):
 
 
 @pytest.mark.parametrize("word", ["b", "dies", "raises"])
-def test_shared_work_is_whole_and_in_order_whatever_befalls_a_worker(word):
+def test_submitted_work_gives_its_result_whatever_befalls_the_worker(word):
     with Pool() as pool:
-        results = pool.share(partial(job_away_from, os.getpid()), [[word]] * 5 + [["z"]])()
-    assert [result[0][0] for result in results] == [word.upper()] * 5 + ["Z"]
+        result = pool.submit(partial(job_away_from, os.getpid()), [word, "z"])
+        assert [item for item, _ in result()] == [word.upper(), "Z"]

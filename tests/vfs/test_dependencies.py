@@ -3,7 +3,7 @@ import os
 import pytest
 
 from kwlsp.vfs import files as disk
-from kwlsp.vfs.dependencies import dependencies_of, moved, unknown_dependencies
+from kwlsp.vfs.dependencies import dependencies_of, outdated_batches, provisional_dependencies
 from kwlsp.vfs.files import Files
 
 posix = pytest.mark.skipif(os.name == "nt", reason="symlinks need a privilege")
@@ -15,7 +15,7 @@ def fixture(make, monkeypatch):
     return make("--- a/read.md\nx\n--- a/asked.md\n--- b/listed.md\n--- far/other.md\n")
 
 
-def trail_of(fixture):
+def recorded(fixture):
     files = Files([fixture.root])
     files.read(fixture.path("a/read.md"))
     for name in ("a/asked.md", "a/missing.md", "a/link.md", "new/deep.md"):
@@ -25,26 +25,26 @@ def trail_of(fixture):
 
 
 def holds(fixture, before):
-    return not moved(Files([fixture.root]), {1: before})
+    return not outdated_batches(Files([fixture.root]), {1: before})
 
 
 @pytest.mark.parametrize("name", ["a/asked.md", "a/neighbour.md", "b/listed.md", "far/new.md", "new/neighbour.md"])
 def test_a_write_that_changes_no_answer(fixture, name):
-    before = trail_of(fixture)
+    before = recorded(fixture)
     fixture.write(name, "longer")
     assert holds(fixture, before)
 
 
 @pytest.mark.parametrize("name", ["a/read.md", "a/missing.md", "new/deep.md", "b/new.md"])
 def test_a_write_that_changes_an_answer(fixture, name):
-    before = trail_of(fixture)
+    before = recorded(fixture)
     fixture.write(name, "longer")
     assert not holds(fixture, before)
 
 
 @pytest.mark.parametrize("name", ["a/read.md", "a/asked.md", "b/listed.md"])
 def test_a_file_that_goes_or_becomes_a_folder(fixture, name):
-    before = trail_of(fixture)
+    before = recorded(fixture)
     (fixture.folder / name).unlink()
     assert not holds(fixture, before)
     (fixture.folder / name).mkdir()
@@ -54,7 +54,7 @@ def test_a_file_that_goes_or_becomes_a_folder(fixture, name):
 @posix
 def test_a_symlink_whose_target_comes_in_a_folder_that_was_not_listed(fixture):
     (fixture.folder / "a/link.md").symlink_to("../far/target.md")
-    before = trail_of(fixture)
+    before = recorded(fixture)
     assert holds(fixture, before)
     fixture.write("far/target.md", "")
     assert not holds(fixture, before)
@@ -62,11 +62,11 @@ def test_a_symlink_whose_target_comes_in_a_folder_that_was_not_listed(fixture):
 
 @posix
 def test_a_folder_that_leaves_the_workspace_behind_a_symlink(fixture, tmp_path_factory):
-    before, outside = trail_of(fixture), tmp_path_factory.mktemp("outside") / "a"
+    before, outside = recorded(fixture), tmp_path_factory.mktemp("outside") / "a"
     (fixture.folder / "a").rename(outside)
     (fixture.folder / "a").symlink_to(outside)
     assert not holds(fixture, before)
 
 
-def test_no_trail_never_holds(fixture):
-    assert not holds(fixture, unknown_dependencies())
+def test_provisional_dependencies_never_hold(fixture):
+    assert not holds(fixture, provisional_dependencies([]))

@@ -1,0 +1,98 @@
+"""Asks where a name is declared."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection
+from typing import Any, NamedTuple
+
+from kwlsp.base.text import Location, Point
+from kwlsp.index.queries.base import BaseQueries
+from kwlsp.index.stages import DECLARATIONS
+from kwlsp.index.store import Row, decoded, file_id
+from kwlsp.source.model import Form, Kind
+
+_WITH_PATHS = """
+SELECT d.*, m.path, m.origin FROM declarations d
+CROSS JOIN members m INDEXED BY members_declaring ON m.stage = 'declarations' AND m.id = d.file"""
+
+
+class Placed(NamedTuple):
+    """A stored declaration, with the paths that its file's id stands for."""
+
+    row: Row
+    source_path: str
+    origin: str
+
+    @property
+    def scope(self) -> tuple[str, ...]:
+        return _split_scope(self.row.scope)
+
+    @property
+    def location(self) -> Location:
+        """Where the declared name is."""
+        row = self.row
+        start = Point(row.line, row.column, row.utf8, row.utf16)
+        return Location(self.source_path, start, start.after(row.name))
+
+
+class Declarers(NamedTuple):
+    """The files that declare a name in the same way."""
+
+    scope: tuple[str, ...]
+    kind: Kind
+    form: Form
+    source_paths: list[str]
+
+
+class DeclarationQueries(BaseQueries):
+    def indexed(self, source_path: str) -> tuple[int, str, str] | None:
+        """Return a source's fingerprint when it was indexed, its origin's path, and its imports as JSON."""
+        query = "SELECT fingerprint, origin, data FROM members WHERE stage = 'declarations' AND id = ?"
+        for fingerprint, origin, imports in self._all(query, file_id(source_path)):
+            return fingerprint, decoded(origin), imports
+        return None
+
+    def declared(self, name: str, source_path: str) -> list[Placed]:
+        """Return the declarations of a name in one file. An operator's name may be written with spaces."""
+        query = f"{_WITH_PATHS} WHERE d.file = ? AND d.name IN (?, ?) ORDER BY d.line, d.column"
+        return to_declarations(self._all(query, file_id(source_path), name, name.replace(" ", "")))
+
+    def declaring(self, name: str, but: tuple[str, ...]) -> set[str]:
+        """Return the files that declare a name in another scope than `but`. Forward declarations do not count."""
+        self._index.need(DECLARATIONS)
+        query = f"""
+            SELECT DISTINCT m.path FROM declarations d
+            CROSS JOIN members m ON m.stage = 'declarations' AND m.id = d.file
+            WHERE d.name = ? AND d.scope != ? AND d.form != {Form.FORWARD}"""
+        return {decoded(path) for (path,) in self._all(query, name, "\t".join(but))}
+
+    def declarers(self, name: str, wanted: Callable[[str], bool]) -> list[Declarers]:
+        """Return the `wanted` origins that declare a name, in groups, since a namespace may have thousands."""
+        self._index.need(DECLARATIONS)
+        query = """
+            SELECT d.scope, d.kind, d.form, m.path, m.origin FROM declarations d
+            CROSS JOIN members m INDEXED BY members_declaring ON m.stage = 'declarations' AND m.id = d.file
+            WHERE d.name = ?"""
+        groups = defaultdict(list)
+        for scope, kind, form, path, origin in self._all(query, name):
+            if wanted(decoded(origin)):
+                groups[scope, kind, form].append(decoded(path))
+        return [
+            Declarers(_split_scope(scope), Kind(kind), Form(form), source_paths)
+            for (scope, kind, form), source_paths in groups.items()
+        ]
+
+    def bodies(self, name: str, scopes: Collection[tuple[str, ...]]) -> list[Placed]:
+        """Return the definitions of a name in these scopes."""
+        self._index.need(DECLARATIONS)
+        query = f"{_WITH_PATHS} WHERE d.name = ? AND d.form = {Form.BODY} AND d.scope = ?"
+        return to_declarations([row for scope in scopes for row in self._all(query, name, "\t".join(scope))])
+
+
+def to_declarations(rows: list[Any]) -> list[Placed]:
+    """Each row starts with the columns of `declarations`, and ends with its file's path and origin."""
+    size = len(Row._fields)
+    return [Placed(Row._make(row[:size]), decoded(row[-2]), decoded(row[-1])) for row in rows]
+
+
+def _split_scope(stored: str) -> tuple[str, ...]:
+    return tuple(stored.split("\t")) if stored else ()

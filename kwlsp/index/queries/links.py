@@ -1,0 +1,59 @@
+"""Asks which pages may link to a path. The answers may name too many, so the caller reads the pages to be sure."""
+
+import json
+import sqlite3
+from array import array
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from kwlsp.base import paths
+from kwlsp.index.queries.base import BaseQueries
+from kwlsp.index.stages import LINKS
+from kwlsp.index.store import decoded, encoded, stored_dependencies
+from kwlsp.pages.reader import Reader
+from kwlsp.vfs.dependencies import Dependencies, outdated_batches
+
+
+class LinkQueries(BaseQueries):
+    def has_links(self) -> bool:
+        """Return False where there is no book, as links are indexed only beside one."""
+        self._index.need(LINKS)
+        return not self._index.is_full(LINKS) or bool(self._all("SELECT 1 FROM members WHERE stage = 'links' LIMIT 1"))
+
+    def linking(self, path: str) -> Iterator[str]:
+        """Yield the other Markdown files that may link to exactly this path."""
+        return self._pages(LINKS, self._key(path))
+
+    def linking_into(self, targets: Collection[str]) -> set[str]:
+        """Return the pages that may link to one of `targets`, or to something inside it."""
+        query = "SELECT path FROM members WHERE stage = 'links' AND id IN (SELECT value FROM json_each(?))"
+        ids = self._index.ask(lambda db: self._ids_linking_into(db, targets))
+        return {decoded(path) for (path,) in self._all(query, json.dumps(list(ids)))}
+
+    def linking_for_sure(self, targets: Collection[str], disk: Reader) -> tuple[set[str], set[str]]:
+        """Return the pages that are unchanged since they were indexed, and `linking_into(targets)`."""
+
+        def ask(db: sqlite3.Connection) -> tuple[dict[int, Dependencies], list[Any], set[int]]:
+            db.execute("BEGIN")  # The three queries must see one state of the store, while another thread writes.
+            with db:
+                members = db.execute("SELECT id, batch, path FROM members WHERE stage = 'links'").fetchall()
+                return stored_dependencies(db, LINKS.name), members, self._ids_linking_into(db, targets)
+
+        stored, members, linking_ids = self._index.ask(ask)
+        outdated = outdated_batches(disk.files, stored)
+        unchanged = {decoded(path) for _, batch, path in members if batch not in outdated}
+        linking = {decoded(path) for page, _, path in members if page in linking_ids}
+        return unchanged, linking
+
+    def _key(self, path: str) -> str:
+        return paths.composed(paths.relative(path, self._root))
+
+    def _ids_linking_into(self, db: sqlite3.Connection, targets: Collection[str]) -> set[int]:
+        # The character after `/` is `0`, so one range of keys has the target and all that lies in it.
+        query = "SELECT ids FROM postings WHERE stage = 'links' AND key >= ?1 AND key < ?2 AND (key = ?1 OR key >= ?3)"
+        ids: set[int] = set()
+        for target in targets:
+            key = encoded(self._key(target))
+            for (packed,) in db.execute(query, (key, key + b"0", key + b"/")):
+                ids.update(array("q", packed))
+        return ids
