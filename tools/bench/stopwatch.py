@@ -162,16 +162,21 @@ class TimedServer(Client):
         """Return when the indexing ended."""
         while not self.indexed.wait(0.5):
             require(self.process.poll() is None, "the server ended while it was indexing")
+            require(self.progress or self.elapsed() < 60, "the server reported no progress")
             require(self.elapsed() < TIMEOUT, "the indexing never ended")
         return self.progress[-1].seconds
 
     def wait_until_idle(self, quiet_seconds: float = 1.0) -> None:
         """Wait for the end of the indexing, and of what follows it, such as verifying the stored index."""
-        self.wait_until_indexed()
         while self.elapsed() < TIMEOUT:
+            # A server with a warm cache need not report any progress.
+            if self.progress:
+                self.wait_until_indexed()
             before = self.cpu_time()
             time.sleep(quiet_seconds)
-            if abs(self.cpu_time() - before) < 0.05 * quiet_seconds:
+            is_quiet = abs(self.cpu_time() - before) < 0.05 * quiet_seconds
+            if is_quiet and (self.indexed.is_set() or not self.progress):
+                self.memory.stop()
                 return
 
     def on_notification(self, method: str, params: Any) -> None:
