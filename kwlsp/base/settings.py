@@ -28,6 +28,7 @@ FILES = ("pyproject.toml", "kwlsp.toml")
 _NAMES = ("exclude", "severity", "maxSymbols", "inlayHints", "sourceFiles", "workspaceDiagnostics")
 _EDITOR_ONLY = ("path", "trace")  # The editor's `kwlsp` section also holds these settings of the client.
 _LARGEST_FILE = 1 << 20
+_UNFINISHED_PATTERN = re.compile(r"!|(?:[^\\]|\\.)*\\")  # It is a lone `!`, or ends in a lone backslash.
 
 
 @dataclass(frozen=True)
@@ -141,13 +142,8 @@ def _patterns(value: object) -> tuple[str, ...]:
         return ()
     if not isinstance(patterns, list) or not all(isinstance(pattern, str) for pattern in patterns):
         raise ValueError("a list of gitignore patterns")
-    if patterns:
-        from pathspec import GitIgnoreSpec
-
-        try:
-            GitIgnoreSpec.from_lines(patterns)
-        except (ValueError, re.error) as error:
-            raise ValueError("a list of valid gitignore patterns") from error
+    if any(_UNFINISHED_PATTERN.fullmatch(pattern) for pattern in patterns):
+        raise ValueError("a list of valid gitignore patterns")
     return tuple(patterns)
 
 

@@ -48,6 +48,7 @@ _FIELD = re.compile(
 _FILE_LABEL = re.compile(r"(?:(?:original|source|full|relative|file) ?)*(?:file|source|path|name)|subject|文件|路径")
 _FILE_HEADING = re.compile(r"(?:source|file|source file|file path|path): ", re.IGNORECASE)
 _FOLDER_LABELS = ("folder", "directory")
+_PATH_OR_NO_BREAK_SPACE = re.compile(r"(?P<path>`[^`\n]*`|\]\([^()\n]*\))|\xa0")
 _LINK = re.compile(r"\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\(<?((?:[^()<>\n]|\([^()\n]*\))*?)>?(?: \"[^\"]*\")?\)")
 _DOCS_LINK = re.compile(r"\]\(<?((?:[^()<>\n]|\([^()\n]*\)){0,500}?_docs\.md)[#)> ]")
 _WRAPPED = re.compile(r"[ \t]*\n[ \t]*([\[`].{0,1500})")
@@ -89,7 +90,10 @@ def _matched_claims(match: re.Match[str], *sources: ClaimSource) -> list[Claim]:
 def read_any_header(string: str) -> Header:
     """Read titles and fields until a code fence, or a heading that is not about the file."""
     start = content_start(string)
-    string = string[: start + _MAX_HEADER_LENGTH].replace("\xa0", " ")
+    string = string[: start + _MAX_HEADER_LENGTH]
+    if "\xa0" in string:
+        # Pasted text brings no-break spaces. One in a code span or a link's target is part of a file's name.
+        string = _PATH_OR_NO_BREAK_SPACE.sub(lambda match: match["path"] or " ", string)
     claims: list[Claim] = []
     seen_labels: set[str] = set()
     titled = False

@@ -1,8 +1,6 @@
 """Finds what git ignores. It asks git if it can, and otherwise reads the ignore files."""
 
-import contextlib
 import os
-import re
 import shutil
 import subprocess
 from collections.abc import Callable
@@ -10,6 +8,7 @@ from functools import cache
 
 from kwlsp.base import paths
 from kwlsp.pages.reader import Reader
+from kwlsp.vfs.gitignore import GitIgnore
 
 # A repository's config can name programs for git to run. These close the two ways that `ls-files` reaches one:
 # the file system monitor, and the fetch of an object that a partial clone lacks.
@@ -50,24 +49,20 @@ def _listed_by_git(reader: Reader) -> set[str]:
 
 
 def _by_ignore_files(reader: Reader) -> Callable[[str], bool]:
-    from pathspec import GitIgnoreSpec
-
     @cache
-    def specs(folder: str) -> list[tuple[str, GitIgnoreSpec]]:
+    def specs(folder: str) -> list[tuple[str, GitIgnore]]:
         """Return the patterns that apply in a folder, innermost first, because those prevail."""
         patterns: list[str] = []
         for name in (".git/info/exclude", ".gitignore"):
             file = reader.files.read(paths.join(folder, name))
-            for line in file.string.split("\n") if file else ():
-                with contextlib.suppress(ValueError, re.error):  # Git skips a malformed pattern too.
-                    GitIgnoreSpec.from_lines([line])
-                    patterns.append(line)
+            if file:
+                patterns += file.string.split("\n")
         above = specs(paths.parent(folder)) if folder != reader.top else []
-        return [(folder, GitIgnoreSpec.from_lines(patterns)), *above] if patterns else above
+        return [(folder, GitIgnore(patterns)), *above] if patterns else above
 
     def ignored(path: str) -> bool:
         applicable = specs(paths.parent(path.rstrip("/")))
-        verdicts = (spec.check_file(paths.relative(path, folder)).include for folder, spec in applicable)
+        verdicts = (spec.ignores(paths.relative(path, folder)) for folder, spec in applicable)
         return next((verdict for verdict in verdicts if verdict is not None), False)
 
     return ignored

@@ -4,7 +4,8 @@ import zlib
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from kwlsp.vfs.files import Files, disk_fingerprints
+from kwlsp.vfs import disk
+from kwlsp.vfs.files import Files
 
 INVALID = 0  # A batch with this fingerprint counts as changed whenever it is compared.
 
@@ -53,7 +54,7 @@ def with_changed_files(by_batch: list[tuple[int, Dependencies]]) -> list[int]:
         batch
         for batch, dependencies in by_batch
         if dependencies.files_fingerprint == INVALID
-        or dependencies.files_fingerprint != hash(disk_fingerprints(unpack(dependencies.files)))
+        or dependencies.files_fingerprint != hash(disk.fingerprints(unpack(dependencies.files)))
     ]
 
 

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from kwlsp.vfs import files as disk
+from kwlsp.vfs import disk
 from kwlsp.vfs.dependencies import dependencies_of, outdated_batches, provisional_dependencies
 from kwlsp.vfs.files import Files
 
