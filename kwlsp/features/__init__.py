@@ -1,1 +1,1 @@
-"""One file a feature: a Workspace and plain values in, plain values out."""
+"""One module for each feature. A feature takes a Workspace and plain values, and returns plain values."""

@@ -2,29 +2,28 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import filterfalse
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from kwlsp.base import paths
 from kwlsp.base.text import Location, Span, line_start, normalize
 from kwlsp.book.pages import PageKind, page_kind
-from kwlsp.features.backlinks import heading_at
+from kwlsp.features.headings import heading_at
 from kwlsp.features.limits import beginning
-from kwlsp.features.relink import spelt
+from kwlsp.features.relink import encode_like
 from kwlsp.markdown.document import LinkKind
 from kwlsp.markdown.markup import shortened
 from kwlsp.pages.links import link_path
 from kwlsp.pages.reader import is_markdown
-from kwlsp.source.model import TYPES, Form, Kind, Visibility
+from kwlsp.source.model import TYPES, Declaration, Form, Kind, Visibility
 from kwlsp.vfs.files import File, Node
 from kwlsp.vfs.tree import in_skipped
 from kwlsp.workspace.workspace import Workspace
 
 TRIGGERS = ("(", "/", "#", "`")
 
-_MOST = 300
-_REACH = 1_000  # characters before the cursor that say what is being typed
+_MOST_CHOICES = 300
+_LOOK_BACK = 1_000  # So many characters before the cursor tell what is being typed.
 _TARGET = re.compile(
     r"""(?:\]\(|^[ ]{0,3}\[(?!\^)[^\[\]]++\]:)[ ]*+(?:<(?P<angled>[^<>]*+)|(?P<bare>[^\s()<>]*+))\Z
       | \b(?:href|src)=["'](?P<html>[^"'<>]*+)\Z""",
@@ -38,59 +37,73 @@ _NEW_ENTRY = re.compile(r" *+(?:[-*+] |\d++[.)] |#{3,6} |\|) *+[*\[`]*+([\w$]*+)
 
 class Choice(NamedTuple):
     label: str
-    kind: str  # "file", "folder", "anchor" or a declaration's `Kind`
+    kind: str  # It is "file", "folder", "anchor" or a declaration's `Kind`.
     detail: str = ""
-    text: str = ""  # what is inserted, if not the label
+    text: str = ""  # If this is empty, the label is inserted.
 
 
 class Completion(NamedTuple):
     replaced: Location
-    choices: list[Choice]  # the best first
+    choices: list[Choice]  # The best comes first.
     complete: bool
 
 
 def completion(workspace: Workspace, page: File, offset: int) -> Completion | None:
-    line = page.string[max(line_start(page.string, offset), offset - _REACH) : offset]
+    line = page.string[max(line_start(page.string, offset), offset - _LOOK_BACK) : offset]
     in_code = "`" in _CLOSED_CODE.sub("", line)
-    entry = _NEW_ENTRY.match(line) if page_kind(page.path) is PageKind.KEYWORDS else None
-    choices: Iterable[Choice]
-    if name := _NAME.search(line) if entry or in_code else None:
-        typed, choices = name["name"], _declarations(workspace, page, name["qualifier"], new_entry=bool(entry))
-    elif target := _TARGET.search(line):
-        written = target[target.lastgroup or 0]
-        before, mark, typed = written.partition("#") if "#" in written else written.rpartition("/")
-        path = link_path(workspace.root, page.path, before if mark == "#" else before + mark or ".")
-        if path is None or ":" in typed:
-            return None
-        path = workspace.files.spelling(path) or path
-        choices = _anchors(workspace, path) if mark == "#" else _names(workspace, path, unquote(typed))
-    elif label := _LABEL.search(line):
-        typed, choices = label[1], _labels(workspace, page)
+    in_new_entry = page_kind(page.path) is PageKind.KEYWORDS and _NEW_ENTRY.match(line) is not None
+    if (in_code or in_new_entry) and (name := _NAME.search(line)):
+        return _offer(workspace, page, offset, name["name"], _declarations(workspace, page, name["qualifier"], in_new_entry))
+    if target := _TARGET.search(line):
+        return _complete_target(workspace, page, offset, target[target.lastgroup or 0], target["angled"] is not None)
+    if label := _LABEL.search(line):
+        return _offer(workspace, page, offset, label[1], _labels(workspace, page))
+    return None
+
+
+def _complete_target(workspace: Workspace, page: File, offset: int, written: str, in_angles: bool) -> Completion | None:
+    in_fragment = "#" in written
+    if in_fragment:
+        before, _, typed = written.partition("#")
     else:
+        typed = written.rpartition("/")[2]
+        before = written.removesuffix(typed) or "."
+    path = link_path(workspace.root, page.path, before)
+    if path is None or ":" in typed:
         return None
+    path = workspace.files.spelling(path) or path
+    choices = _anchors(workspace, path) if in_fragment else _file_names(workspace, path, unquote(typed))
+    result = _offer(workspace, page, offset, typed, choices)
+    if result is None:
+        return None
+    encoded = [choice._replace(text=encode_like(choice.label, typed, in_angles)) for choice in result.choices]
+    return result._replace(choices=encoded)
+
+
+def _offer(workspace: Workspace, page: File, offset: int, typed: str, choices: Iterable[Choice]) -> Completion | None:
+    """Offer the choices that match what is typed. Inside a fence, nothing is offered."""
     if any(fence.span.start < offset <= fence.content.end for fence in workspace.document(beginning(page)).fences):
         return None
     by_label: dict[str, Choice] = {}
     for choice in choices:
         by_label.setdefault(choice.label, choice)
-    found = _matching(by_label, unquote(typed))
-    kept = [by_label[each] for each in found[:_MOST]]
-    if not name and target:
-        kept = [it._replace(text=spelt(it.label, typed, angled=target["angled"] is not None)) for it in kept]
-    return Completion(page.locate(Span(offset - len(typed), offset)), kept, len(found) <= _MOST) if kept else None
+    labels = _matching(by_label, unquote(typed))
+    if not labels:
+        return None
+    best = [by_label[label] for label in labels[:_MOST_CHOICES]]
+    return Completion(page.locate(Span(offset - len(typed), offset)), best, complete=len(labels) <= _MOST_CHOICES)
 
 
 def _matching(labels: Iterable[str], typed: str) -> list[str]:
-    """Those that have the typed letters in order, and first those that start with them."""
-    letters = re.compile("".join(f"[^{each}]*+{each}" for each in map(re.escape, typed)), re.IGNORECASE)
-    start = re.compile(re.escape(typed), re.IGNORECASE)
-    found = [*filter(letters.match, labels)] if typed else [*labels]
-    return [*filter(start.match, found), *filterfalse(start.match, found)] if typed else found
+    """Return the labels that have the typed letters in order. Those that start with them come first."""
+    in_order = re.compile("".join(f"[^{letter}]*+{letter}" for letter in map(re.escape, typed)), re.IGNORECASE)
+    prefix = re.compile(re.escape(typed), re.IGNORECASE)
+    return sorted(filter(in_order.match, labels), key=lambda label: not prefix.match(label))
 
 
-def _names(workspace: Workspace, folder: str, typed: str) -> Iterator[Choice]:
-    """A folder may hold tens of thousands, so only those that can be offered are looked at."""
-    for name in _matching(workspace.files.names(folder), typed)[: 2 * _MOST]:
+def _file_names(workspace: Workspace, folder: str, typed: str) -> Iterator[Choice]:
+    """A folder may hold tens of thousands of names, so only the best matches are looked at."""
+    for name in _matching(workspace.files.names(folder), typed)[: 2 * _MOST_CHOICES]:
         path = paths.join(folder, name)
         node = workspace.files.node(path)
         if node in (Node.FILE, Node.FOLDER) and normalize(name) == name and not in_skipped(path, folder):
@@ -98,15 +111,18 @@ def _names(workspace: Workspace, folder: str, typed: str) -> Iterator[Choice]:
 
 
 def _anchors(workspace: Workspace, path: str) -> Iterator[Choice]:
-    """One for each heading, then the ids of HTML elements."""
+    """Yield one anchor for each heading, and then the ids of HTML elements."""
     file = workspace.files.read(path) if is_markdown(path) else None
-    if file:
-        document = workspace.document(beginning(file))
-        yield from (Choice(it.slug, "anchor", shortened(it.text, 80)) for it in document.headings if it.slug)
-        for name, span in document.anchors.items():
-            heading = heading_at(document, span.start)
-            if name and not (heading and heading.span == span):
-                yield Choice(name, "anchor")
+    if file is None:
+        return
+    document = workspace.document(beginning(file))
+    for heading in document.headings:
+        if heading.slug:
+            yield Choice(heading.slug, "anchor", shortened(heading.text, 80))
+    for name, span in document.anchors.items():
+        around = heading_at(document, span.start)
+        if name and not (around and around.span == span):
+            yield Choice(name, "anchor")
 
 
 def _labels(workspace: Workspace, page: File) -> Iterator[Choice]:
@@ -115,20 +131,22 @@ def _labels(workspace: Workspace, page: File) -> Iterator[Choice]:
             yield Choice(link.text.of(page.string), "anchor", shortened(link.target, 80))
 
 
-def _declarations(workspace: Workspace, page: File, qualifier: str | None, new_entry: bool) -> Iterator[Choice]:
-    """Types and outer ones first. For a new entry, those that the page lists already are last."""
+def _declarations(workspace: Workspace, page: File, qualifier: str | None, for_new_entry: bool) -> Iterator[Choice]:
+    """Types and outer declarations come first. For a new entry, the names that the page lists already come last."""
     origin = workspace.origin(page.path)
     if not origin or not origin.source:
         return
-    keywords = workspace.keywords(beginning(page)) if new_entry else None
+    keywords = workspace.keywords(beginning(page)) if for_new_entry else None
     listed = set(keywords.names if keywords else ())
-    found = [
-        it
-        for it in origin.source.declarations
-        if it.form is not Form.FORWARD and it.visibility is not Visibility.FUNCTION
-    ]
-    found = [it for it in found if it.scope[-1:] == (qualifier,)] if qualifier else found
-    found.sort(key=lambda it: (it.name in listed, it.kind is Kind.NAMESPACE, it.kind not in TYPES, len(it.scope)))
-    for each in found:
-        inside = f" in {origin.source.language.separator.join(each.scope)}" if each.scope else ""
-        yield Choice(each.name, each.kind.value, each.kind.value + inside)
+
+    def is_offered(declaration: Declaration) -> bool:
+        is_visible = declaration.form is not Form.FORWARD and declaration.visibility is not Visibility.FUNCTION
+        return is_visible and (not qualifier or declaration.scope[-1:] == (qualifier,))
+
+    def order(declaration: Declaration) -> tuple[bool, bool, bool, int]:
+        kind = declaration.kind
+        return declaration.name in listed, kind is Kind.NAMESPACE, kind not in TYPES, len(declaration.scope)
+
+    for declaration in sorted(filter(is_offered, origin.source.declarations), key=order):
+        kind, scope = declaration.kind.value, origin.source.language.separator.join(declaration.scope)
+        yield Choice(declaration.name, kind, f"{kind} in {scope}" if declaration.scope else kind)

@@ -1,6 +1,7 @@
 """Document links: what opens when a link is clicked."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from kwlsp.base.text import Location
@@ -11,37 +12,44 @@ from kwlsp.resolve.destinations import destination
 from kwlsp.vfs.files import File
 from kwlsp.workspace.workspace import Workspace
 
-_WEB = re.compile(r"https?://|mailto:", re.IGNORECASE)  # any other scheme may run a command in the editor
-_READ_AT_ONCE = 10  # files, for their anchors
+_WEB = re.compile(r"https?://|mailto:", re.IGNORECASE)  # Any other scheme may run a command in the editor.
+_MOST_READ = 10  # The anchors in any further file are looked up when the link is clicked.
 
 
-class Clickable(NamedTuple):
+class ClickableLink(NamedTuple):
     source: Location
-    target: str  # as on the page
-    opens: Location | str | None  # a place, a web address, or None where `opened` is yet to say
+    target: str  # It is as the page writes it.
+    opens: Location | str | None  # A string is a web address, and None leaves it to `resolve_link`.
 
 
-def document_links(workspace: Workspace, page: File) -> list[Clickable]:
+def document_links(workspace: Workspace, page: File) -> list[ClickableLink]:
     page = beginning(page)
     links = [link for link in workspace.document(page).links if link.kind is not LinkKind.UNDEFINED][:MOST_ITEMS]
-    opens: dict[str, Location | str | None] = {}
-    read: set[str] = set()
-    for target in dict.fromkeys(link.target for link in links):
-        path = link_path(workspace.root, page.path, target)
-        if path is None:
-            opens |= {target: target} if _WEB.match(target) else {}
-        elif "#" in target and path not in read and len(read) >= _READ_AT_ONCE and workspace.files.is_file(path):
-            opens[target] = None
-        elif place := opened(workspace, page.path, target):
-            opens[target] = place
-            read.update([path] if "#" in target else [])
+    opens = _clickable_targets(workspace, page.path, dict.fromkeys(link.target for link in links))
     return [
-        Clickable(page.locate(link.destination), link.target, opens[link.target])
+        ClickableLink(page.locate(link.destination), link.target, opens[link.target])
         for link in links
         if link.target in opens and link.destination.start < link.destination.end
     ]
 
 
-def opened(workspace: Workspace, page: str, target: str) -> Location | None:
+def resolve_link(workspace: Workspace, page: str, target: str) -> Location | None:
     place = destination(workspace, page, target)
     return place if place and workspace.files.is_file(place.path) else None
+
+
+def _clickable_targets(workspace: Workspace, page: str, targets: Iterable[str]) -> dict[str, Location | str | None]:
+    opens: dict[str, Location | str | None] = {}
+    read: set[str] = set()
+    for target in targets:
+        path = link_path(workspace.root, page, target)
+        if path is None:
+            if _WEB.match(target):
+                opens[target] = target
+        elif "#" in target and path not in read and len(read) >= _MOST_READ and workspace.files.is_file(path):
+            opens[target] = None
+        elif place := resolve_link(workspace, page, target):
+            opens[target] = place
+            if "#" in target:
+                read.add(path)
+    return opens

@@ -1,8 +1,10 @@
-"""The way back from a source file to the book. With `source_files` off, none of it answers."""
+"""Leads from a source file back to the book. With the setting `source_files` off, none of it answers."""
+
+from typing import NamedTuple
 
 from kwlsp.base.text import Location, Span, normalize
 from kwlsp.features.hover import Hover
-from kwlsp.features.references import References, of_name
+from kwlsp.features.name_references import References, of_name
 from kwlsp.markdown.markup import MARKDOWN, Style, counted
 from kwlsp.resolve import names
 from kwlsp.resolve.cursor import word_at
@@ -10,47 +12,58 @@ from kwlsp.resolve.names import Resolution
 from kwlsp.vfs.files import File
 from kwlsp.workspace.workspace import Workspace
 
-_SHOWN = 5  # keyword files in a hover
+_MOST_SHOWN = 5  # A hover names no more keyword files than this.
+
+
+class PageAbout(NamedTuple):
+    title: str
+    path: str
 
 
 def source_hover(workspace: Workspace, file: File, offset: int, style: Style = MARKDOWN) -> Hover | None:
-    """A declared name's pages, and no more: the language's own server has the signature."""
-    span, resolution = _name(workspace, file, offset)
+    """Show only the pages about a declared name, since the language's own server shows its signature."""
+    span, resolution = _resolve_word(workspace, file, offset)
     if not span or not resolution or not resolution.declarations:
         return None
     name = resolution.declarations[0].name
     docs_page = workspace.docs_page(resolution.declarations[0].location.path)
-    listed = of_name(workspace, name, resolution, most=_SHOWN).locations
+    listed = of_name(workspace, name, resolution, most=_MOST_SHOWN).locations
     blocks = []
     if docs_page:
         blocks.append(f"Docs page: {style.link(workspace.relative(docs_page), Location(docs_page))}")
     if listed:
         count = max(len(listed), workspace.queries.listed(name))
         blocks.append(f"{style.code(name)} is listed in {counted(count, 'keyword file')}:")
-        lines = [style.link(workspace.relative(each.path), each) for each in listed]
-        lines += [f"and {count - len(listed):,} more"] if count > len(listed) else []
+        lines = [style.link(workspace.relative(entry.path), entry) for entry in listed]
+        if count > len(listed):
+            lines.append(f"and {count - len(listed):,} more")
         blocks.append("\n".join(f"- {line}" for line in lines))
     return Hover(file.locate(span), normalize("\n\n".join(blocks))) if blocks else None
 
 
 def source_references(workspace: Workspace, file: File, offset: int) -> References:
-    span, resolution = _name(workspace, file, offset)
-    found = of_name(workspace, span.of(file.string), resolution) if span else References([], [])
-    return found._replace(declarations=[])  # the language's own server lists them
+    span, resolution = _resolve_word(workspace, file, offset)
+    if not span:
+        return References([], [])
+    # The language's own server lists the declarations.
+    return of_name(workspace, span.of(file.string), resolution)._replace(declarations=[])
 
 
-def own_pages(workspace: Workspace, path: str) -> list[tuple[str, str]]:
-    """What to call a source's docs page and keyword files, and their paths."""
+def pages_about(workspace: Workspace, source_path: str) -> list[PageAbout]:
+    """Return a source file's docs page and keyword files."""
     if not workspace.settings.source_files:
         return []
     workspace.index.settle()
-    chains = ((page, workspace.chain(page)) for page in workspace.queries.keyword_files(path))
-    pages = [("Keyword file", page) for page, chain in chains if chain and chain.subject == path]
-    docs_page = workspace.docs_page(path)
-    return [each for each in [("Docs page", docs_page or ""), *pages] if each[1] and workspace.files.is_file(each[1])]
+    docs_page = workspace.docs_page(source_path)
+    pages = [PageAbout("Docs page", docs_page)] if docs_page else []
+    for path in workspace.queries.keyword_files(source_path):
+        chain = workspace.chain(path)
+        if chain and chain.subject == source_path:
+            pages.append(PageAbout("Keyword file", path))
+    return [page for page in pages if workspace.files.is_file(page.path)]
 
 
-def _name(workspace: Workspace, file: File, offset: int) -> tuple[Span | None, Resolution | None]:
+def _resolve_word(workspace: Workspace, file: File, offset: int) -> tuple[Span | None, Resolution | None]:
     span = word_at(file.string, offset) if workspace.settings.source_files else None
     origin = workspace.source_of(file.path) if span else None
     if not span or not origin or not origin.source:

@@ -1,11 +1,13 @@
-"""Inlay hints: after each entry that leads to a declaration, what that is and where."""
+"""Inlay hints: each entry that leads to a declaration is followed by that declaration's kind and place."""
 
+import math
 import time
 from bisect import bisect_left, bisect_right
 from functools import partial
 from typing import NamedTuple
 
 from kwlsp.base import paths
+from kwlsp.base.cancellation import check_cancelled
 from kwlsp.base.text import Point, Span, printable
 from kwlsp.book.pages import PageKind, page_kind
 from kwlsp.features.limits import beginning
@@ -14,8 +16,8 @@ from kwlsp.resolve import names
 from kwlsp.vfs.files import File
 from kwlsp.workspace.workspace import Workspace
 
-_MOST = 2_000
-_CLOSERS = "()`*_"
+_MOST_HINTS = 2_000
+_LONGEST_CLOSING = len("()`**")  # A hint stands after the markup that closes its entry.
 
 
 class Hint(NamedTuple):
@@ -23,36 +25,37 @@ class Hint(NamedTuple):
     label: str
 
 
-class Hints(NamedTuple):
-    found: list[Hint]
-    complete: bool = True
-
-
-def hints(workspace: Workspace, page: File, span: Span, labels: dict[str, str], seconds: float = float("inf")) -> Hints:
-    """Looks names up for about `seconds`, and adds them to `labels`: call it again with the same to go on."""
+def hints(workspace: Workspace, page: File, span: Span, seconds: float = math.inf) -> list[Hint]:
+    """The names that have not been looked up after `seconds` get no hint."""
+    if not workspace.settings.inlay_hints or page_kind(page.path) is not PageKind.KEYWORDS:
+        return []
     page = beginning(page)
-    wanted = workspace.settings.inlay_hints and page_kind(page.path) is PageKind.KEYWORDS
-    keywords, origin = (workspace.keywords(page), workspace.origin(page.path)) if wanted else (None, None)
+    keywords, origin = workspace.keywords(page), workspace.origin(page.path)
     if not keywords or not origin or not origin.source:
-        return Hints([])
-    first = bisect_left(keywords.entries, span.start, key=lambda entry: entry.span.end + len(_CLOSERS))
+        return []
+    first = bisect_left(keywords.entries, span.start, key=lambda entry: entry.span.end + _LONGEST_CLOSING)
     last = bisect_right(keywords.entries, span.end, key=lambda entry: entry.span.end)
-    entries = keywords.entries[first : min(last, first + _MOST)]
-    until = time.monotonic() + seconds
-    unsaved = tuple(each.fingerprint for each in workspace.files.buffers.values() if not is_markdown(each.path))
-    # The origin's own come first: they need no other file.
-    for name in sorted({entry.name for entry in entries} - labels.keys(), key=partial(_order, workspace, origin)):
+    entries = keywords.entries[first : min(last, first + _MOST_HINTS)]
+    labels = _labels(workspace, origin, {entry.name for entry in entries}, time.monotonic() + seconds)
+    result = []
+    for entry in entries:
+        end = _after_markup(page.string, entry.span)
+        if labels.get(entry.name) and span.holds(end):
+            result.append(Hint(page.point(end), labels[entry.name]))
+    return result
+
+
+def _labels(workspace: Workspace, origin: Origin, wanted: set[str], deadline: float) -> dict[str, str]:
+    """The names that the origin declares come first, since they need no other file."""
+    unsaved = tuple(buffer.fingerprint for buffer in workspace.files.buffers.values() if not is_markdown(buffer.path))
+    labels = {}
+    for name in sorted(wanted, key=lambda name: (not workspace.outlines.named(origin.file.path, name), name)):
+        check_cancelled()
         key = "hint", origin.file.path, origin.file.fingerprint, unsaved, name
         labels[name] = workspace.remember(key, partial(_label, workspace, origin, name))
-        if time.monotonic() >= until:
+        if time.monotonic() >= deadline:
             break
-    ends = [(_after_markup(page.string, entry.span), labels.get(entry.name)) for entry in entries]
-    found = [Hint(page.point(end), label) for end, label in ends if label and span.holds(end)]
-    return Hints(found, all(label is not None for _, label in ends))
-
-
-def _order(workspace: Workspace, origin: Origin, name: str) -> tuple[bool, str]:
-    return not workspace.outlines.named(origin.file.path, name), name
+    return labels
 
 
 def _label(workspace: Workspace, origin: Origin, name: str) -> str:
@@ -64,5 +67,6 @@ def _label(workspace: Workspace, origin: Origin, name: str) -> str:
 
 
 def _after_markup(string: str, name: Span) -> int:
-    rest = string[name.end : name.end + len(_CLOSERS)]
-    return name.end + len(rest) - len(rest.removeprefix("()").lstrip("`*_"))
+    following = string[name.end : name.end + _LONGEST_CLOSING]
+    after_closing = following.removeprefix("()").lstrip("`*_")
+    return name.end + len(following) - len(after_closing)

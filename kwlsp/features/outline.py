@@ -1,4 +1,4 @@
-"""Document symbols: a page's real sections, with its entries or its embedded copy's declarations under them."""
+"""Document symbols: a page's own sections, with its entries or its embedded copy's declarations under them."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -18,84 +18,99 @@ from kwlsp.workspace.workspace import Workspace
 SECTION = "section"
 WORD = "word"
 
-_ENTRY = 7  # the level below every heading
+_ENTRY_LEVEL = 7  # Markdown's headings have the levels 1 to 6.
 _DEEPEST = 30
 _LONGEST_NAME = 200
 
 
-class Part(NamedTuple):
+class PagePart(NamedTuple):
     name: str
-    kind: str  # `SECTION`, `WORD` or a declaration's `Kind`
-    span: Span  # the name
+    kind: str  # It is `SECTION`, `WORD` or a declaration's `Kind`.
+    name_span: Span
     extent: Span
-    level: int  # it can be inside a part of a lower level only
+    level: int
+
+    def contains(self, later: "PagePart") -> bool:
+        return self.level < later.level and later.extent.end <= self.extent.end
 
 
-class Symbol(NamedTuple):
+class OutlineSymbol(NamedTuple):
     name: str
     kind: str
-    location: Location  # of its name
+    location: Location  # This is where its name stands.
     extent: Location
-    children: list["Symbol"]
+    children: list["OutlineSymbol"]
 
 
-def outline(workspace: Workspace, page: File) -> list[Symbol]:
+def outline(workspace: Workspace, page: File) -> list[OutlineSymbol]:
     page = beginning(page)
     source_path = workspace.source_path(page.path) if page_kind(page.path) is PageKind.KEYWORDS else None
-    top: list[Symbol] = []
-    around: list[tuple[Part, Symbol]] = []
-    for part in parts(workspace, page):
-        while around and not (around[-1][0].level < part.level and part.extent.end <= around[-1][0].extent.end):
-            around.pop()
-        # What the page says that an entry is, is often wrong.
-        own = workspace.outlines.named(source_path, bare(part.name)) if source_path and part.kind == WORD else []
-        kind = imports.best(own)[0].kind.value if own else part.kind
-        symbol = Symbol(shortened(part.name, _LONGEST_NAME), kind, page.locate(part.span), page.locate(part.extent), [])
-        (around[-1][1].children if around else top).append(symbol)
-        if len(around) < _DEEPEST:
-            around.append((part, symbol))
+    top: list[OutlineSymbol] = []
+    parents: list[PagePart] = []
+    siblings = [top]  # It holds the children of the page, and then those of each of `parents`.
+    for part in page_parts(workspace, page):
+        while parents and not parents[-1].contains(part):
+            parents.pop()
+            siblings.pop()
+        name, kind = shortened(part.name, _LONGEST_NAME), _kind(workspace, source_path, part)
+        symbol = OutlineSymbol(name, kind, page.locate(part.name_span), page.locate(part.extent), [])
+        siblings[-1].append(symbol)
+        if len(parents) < _DEEPEST:
+            parents.append(part)
+            siblings.append(symbol.children)
     return top
 
 
-def parts(workspace: Workspace, page: File) -> list[Part]:
-    """In the page's order. Where there are too many, the innermost are left out."""
-    found = {part.extent.start: part for part in _sections(workspace, page)}
+def page_parts(workspace: Workspace, page: File) -> list[PagePart]:
+    """Return the parts in the page's order. Where there are too many, the innermost are left out."""
+    sections = {section.extent.start: section for section in _sections(workspace, page)}
     keywords = workspace.keywords(page)
-    inner = list(_entries(page, keywords, found) if keywords else _declarations(workspace, page))
-    kept = sorted([*found.values(), *inner], key=lambda part: part.level)[:MOST_ITEMS]
-    return sorted((part for part in kept if part.name.strip()), key=lambda part: (part.extent.start, part.level))
+    inner = list(_entries(page, keywords, sections) if keywords else _declarations(workspace, page))
+    outermost = sorted([*sections.values(), *inner], key=lambda part: part.level)[:MOST_ITEMS]
+    return sorted((part for part in outermost if part.name.strip()), key=lambda part: (part.extent.start, part.level))
 
 
-def _sections(workspace: Workspace, page: File) -> Iterator[Part]:
-    ends = [len(page.string)] * _ENTRY  # by level, where the next heading that closes it starts
+def _kind(workspace: Workspace, source_path: str | None, part: PagePart) -> str:
+    """An entry's kind comes from the origin, since what the page says of it is often wrong."""
+    if source_path and part.kind == WORD and (declarations := workspace.outlines.named(source_path, bare(part.name))):
+        return imports.best(declarations)[0].kind.value
+    return part.kind
+
+
+def _sections(workspace: Workspace, page: File) -> Iterator[PagePart]:
+    ends = [len(page.string)] * _ENTRY_LEVEL  # A section ends where the next heading of its level or a higher starts.
     for heading in reversed(workspace.document(page).headings):
-        extent = _trimmed(page, heading.span.start, ends[heading.level], heading.span)
-        yield Part(heading.text, SECTION, heading.title, extent, heading.level)
-        ends[heading.level :] = [heading.span.start] * (_ENTRY - heading.level)
+        extent = _extent(page, heading.span.start, ends[heading.level], heading.span)
+        yield PagePart(heading.text, SECTION, heading.title, extent, heading.level)
+        for level in range(heading.level, _ENTRY_LEVEL):
+            ends[level] = heading.span.start
 
 
-def _entries(page: File, keywords: Keywords, sections: dict[int, Part]) -> Iterator[Part]:
-    """An entry that is a heading takes the place of its section."""
+def _entries(page: File, keywords: Keywords, sections: dict[int, PagePart]) -> Iterator[PagePart]:
+    """An entry that is a heading takes the place of its section, which is removed from `sections`."""
     for entry in islice(keywords.entries, MOST_ITEMS):
         section = sections.get(page.line_span(page.line_at(entry.span.start)).start)
-        if section and section.span.holds(entry.span.start):
+        if section and section.name_span.holds(entry.span.start):
             del sections[section.extent.start]
-            yield section._replace(name=entry.name, kind=WORD, span=entry.span)
+            yield section._replace(name=entry.name, kind=WORD, name_span=entry.span)
         else:
-            yield Part(entry.name, WORD, entry.span, _trimmed(page, *entry.extent, entry.span), _ENTRY)
+            yield PagePart(entry.name, WORD, entry.span, _extent(page, *entry.extent, entry.span), _ENTRY_LEVEL)
 
 
-def _declarations(workspace: Workspace, page: File) -> Iterator[Part]:
+def _declarations(workspace: Workspace, page: File) -> Iterator[PagePart]:
     origin = workspace.source_of(page.path) if workspace.copy(page) else None
     if not origin or not origin.is_copy or not origin.source:
         return
-    for each in origin.source.declarations:
-        span = Span(origin.start + each.span.start, origin.start + each.span.end)
-        start, end = origin.start + each.extent.start, min(origin.start + each.extent.end, len(page.string))
-        if each.form is not Form.FORWARD and span.end <= end:
-            yield Part(each.name, each.kind.value, span, _trimmed(page, start, end, span), _ENTRY + len(each.scope))
+    for declaration in origin.source.declarations:
+        name_span, whole = declaration.span.moved(origin.start), declaration.extent.moved(origin.start)
+        end = min(whole.end, len(page.string))
+        if declaration.form is not Form.FORWARD and name_span.end <= end:
+            extent, level = _extent(page, whole.start, end, name_span), _ENTRY_LEVEL + len(declaration.scope)
+            yield PagePart(declaration.name, declaration.kind.value, name_span, extent, level)
 
 
-def _trimmed(page: File, start: int, end: int, name: Span) -> Span:
-    """Without the blank lines at its end, and with all of its name."""
-    return Span(min(start, name.start), max(name.end, start + len(page.string[start:end].rstrip())))
+def _extent(page: File, start: int, end: int, name: Span) -> Span:
+    """Leave out the blank lines at the end, and take in all of the name."""
+    while end > start and page.string[end - 1].isspace():
+        end -= 1
+    return Span(min(start, name.start), max(name.end, end))

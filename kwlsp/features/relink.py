@@ -1,4 +1,4 @@
-"""Changing the path or the fragment of a link, and keeping the way that it is written."""
+"""Changes the path or the fragment of a link, and keeps the way that it is written."""
 
 import re
 from urllib.parse import quote, unquote
@@ -10,44 +10,50 @@ from kwlsp.markdown.escape import unescape
 from kwlsp.markdown.targets import quote_target
 from kwlsp.vfs.files import File
 
-WRITTEN_OUT = (LinkKind.INLINE, LinkKind.IMAGE, LinkKind.DEFINITION, LinkKind.HTML)  # the others have only a label
+# The other kinds have only a label, whose definition holds the target, or are web addresses.
+WITH_OWN_TARGET = (LinkKind.INLINE, LinkKind.IMAGE, LinkKind.DEFINITION, LinkKind.HTML)
 
-_PIECE = re.compile(r"\\[!-/:-@\[-`{-~]|&#?\w{1,32};|[#?]")
+_ESCAPE_OR_MARK = re.compile(r"\\[!-/:-@\[-`{-~]|&#?\w{1,32};|[#?]")
 _ENCODED_LETTER = re.compile(r"%[89A-Fa-f][0-9A-Fa-f]")
 
 
 def with_fragment(page: File, link: Link, fragment: str) -> Edit:
-    mark = _first(page, link, "#")
-    span = Span(mark.end, link.destination.end)
-    return Edit(page.locate(span), spelt(fragment, link.destination.of(page.string)))
+    span = Span(_find_mark(page, link, "#").end, link.destination.end)
+    return Edit(page.locate(span), encode_like(fragment, link.destination.of(page.string)))
 
 
 def with_path(page: File, link: Link, path: str, folder: str, root: str) -> Edit:
     """`folder` is where the page will be."""
-    span = Span(link.destination.start, _first(page, link, "#?").start)
+    span = Span(link.destination.start, _find_mark(page, link, "#?").start)
     old = span.of(page.string).strip()
-    rooted = old.startswith("/") and paths.within(path, root)
-    angled = page.string[span.start - 1] == "<" and "%20" not in old
-    kept = {unquote(unescape(part), errors="surrogateescape"): part for part in old.split("/")}
-    parts = paths.relative(path, root if rooted else folder).split("/")
-    new = "/".join(kept.get(part) or spelt(part, old, angled) for part in parts)
-    if rooted:
+    in_angles = page.string[span.start - 1] == "<" and "%20" not in old
+    return Edit(page.locate(span), _respell(old, in_angles, path, folder, root))
+
+
+def encode_like(part: str, model: str, in_angles: bool = False) -> str:
+    """Encode a fragment, or one name of a path. Its letters are percent-encoded only if those of `model` are."""
+    encoded = quote_target(part)
+    if model.isascii() and _ENCODED_LETTER.search(model):
+        encoded = quote(encoded, safe="%!$*+,;=@")
+    return encoded.replace("%20", " ") if in_angles else encoded
+
+
+def _respell(old: str, in_angles: bool, path: str, folder: str, root: str) -> str:
+    from_root = old.startswith("/") and paths.within(path, root)
+    old_spellings = {unquote(unescape(part), errors="surrogateescape"): part for part in old.split("/")}
+    parts = paths.relative(path, root if from_root else folder).split("/")
+    new = "/".join(old_spellings.get(part) or encode_like(part, old, in_angles) for part in parts)
+    looks_like_a_scheme = ":" in new.partition("/")[0]
+    if from_root:
         new = "/" + new
-    elif (old.startswith("./") and parts[0] not in (".", "..")) or ":" in new.partition("/")[0]:
+    elif looks_like_a_scheme or (old.startswith("./") and parts[0] not in (".", "..")):
         new = "./" + new
-    return Edit(page.locate(span), new + "/" * old.endswith("/"))
+    return new + "/" if old.endswith("/") else new
 
 
-def spelt(part: str, like: str, angled: bool = False) -> str:
-    """A fragment or one name of a path, with its letters percent-encoded if those of `like` are."""
-    safe = quote_target(part)
-    if like.isascii() and _ENCODED_LETTER.search(like):
-        safe = quote(safe, safe="%!$*+,;=@")
-    return safe.replace("%20", " ") if angled else safe
-
-
-def _first(page: File, link: Link, marks: str) -> Span:
-    """Where one of `marks` is written in the destination, perhaps escaped; else its end."""
-    pieces = _PIECE.finditer(page.string, *link.destination)
-    end = link.destination.end
-    return next((Span(*piece.span()) for piece in pieces if unescape(piece[0]) in marks), Span(end, end))
+def _find_mark(page: File, link: Link, marks: str) -> Span:
+    """Return where the destination first has one of `marks`, which may be escaped, or else its end."""
+    for match in _ESCAPE_OR_MARK.finditer(page.string, *link.destination):
+        if unescape(match[0]) in marks:
+            return Span(*match.span())
+    return Span(link.destination.end, link.destination.end)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import pyromark
 
+from kwlsp.base.cancellation import check_cancelled
 from kwlsp.base.text import Span, offsets_of
 from kwlsp.markdown.slugs import Slugger, slug
 
@@ -18,7 +19,7 @@ _OPTIONS = (
     | pyromark.Options.ENABLE_FOOTNOTES
     | pyromark.Options.ENABLE_STRIKETHROUGH
 )
-# pyromark's own front matter and heading attributes take too much: a block between two rules, any `{...}`.
+# pyromark's own front matter and heading attributes take too much: any block between two rules, and any `{...}`.
 _FRONT_MATTER = re.compile(
     r"(---|\+\+\+)[ \t]*\n(?=(?:#.*\n)*+[\w\"'][\w\"' .-]*+[:=])(?:.*\n)*?(?:\1|\.\.\.)[ \t]*(?:\n|\Z)"
 )
@@ -34,18 +35,18 @@ _ATTRIBUTE = re.compile(r"""([\w:-]++)(?:\s*+=\s*+(?:"([^"]*)"|'([^']*)'|([^\s>]
 class LinkKind(Enum):
     INLINE = "inline"
     IMAGE = "image"
-    REFERENCE = "reference"  # an image too, if it is written with a label
+    REFERENCE = "reference"  # An image that is written with a label is one too.
     DEFINITION = "definition"
     HTML = "html"
     AUTOLINK = "autolink"
-    UNDEFINED = "undefined"  # `[text][label]` with no such label, on a page that defines others
+    UNDEFINED = "undefined"  # It is `[text][label]` with no such label, on a page that defines others.
 
 
 class Link(NamedTuple):
-    target: str  # escapes and entities resolved, but not percent-decoded
+    target: str  # Its escapes and entities are resolved, but it is not percent-decoded.
     span: Span
     text: Span
-    destination: Span  # where the target, or the label that stands for it, is written
+    destination: Span  # The target is written here, or the label that stands for it.
     kind: LinkKind
 
     def moved(self, by: int) -> "Link":
@@ -55,7 +56,7 @@ class Link(NamedTuple):
 class Heading(NamedTuple):
     level: int
     text: str
-    slug: str  # its `{#id}`, if it has one
+    slug: str  # It is the heading's `{#id}`, if it has one.
     span: Span
     title: Span
 
@@ -77,7 +78,7 @@ class Document:
 
 
 def parse(string: str) -> Document:
-    return _Reader(string).read()
+    return _DocumentBuilder(string).build()
 
 
 def is_table(string: str) -> bool:
@@ -85,164 +86,184 @@ def is_table(string: str) -> bool:
 
 
 def content_start(string: str) -> int:
-    """Where the page begins, after any front matter."""
+    """Return where the page begins, after any front matter."""
     match = _FRONT_MATTER.match(string)
     return match.end() if match else 0
 
 
-class _Reader:
-    def __init__(self, string: str) -> None:
-        self.string = string
-        self.start = content_start(string)
-        self.body = string[self.start :]
-        self.offset = offsets_of(self.body.encode())
-        self.document = Document()
-        self.slugger = Slugger()
-        self.undefined: set[Span] = set()
-        self.aliases: dict[str, Span] = {}
-        self.images = 0  # how many are open: their text is not shown
-        self.words: list[str] | None = None  # of the open heading
+class _DocumentBuilder:
+    """Builds a Document from pyromark's events. These count bytes, from the end of the front matter."""
 
-    def read(self) -> Document:
-        self._definitions()
-        callback = self._undefined if self.document.links else None
-        opened: list[Any] = []
-        last = 0  # the byte where the previous event ended
-        events: Any = pyromark.events_with_range(self.body, options=_OPTIONS, broken_link_callback=callback)
+    def __init__(self, string: str) -> None:
+        self._string = string
+        self._start = content_start(string)
+        self._body = string[self._start :]
+        self._characters = offsets_of(self._body.encode())
+        self._document = Document()
+        self._slugger = Slugger()
+        self._undefined: set[Span] = set()
+        self._plain_slugs: dict[str, Span] = {}  # A heading with an `{#id}` also answers to its text without the id.
+        self._open_images = 0  # An image's text is not shown, so the links and words in it do not count.
+        self._heading_words: list[str] | None = None  # It is None outside a heading.
+
+    def build(self) -> Document:
+        self._add_definitions()
+        on_undefined = self._note_undefined if self._document.links else None
+        self._read(pyromark.events_with_range(self._body, options=_OPTIONS, broken_link_callback=on_undefined))
+        self._add_undefined_links()
+        self._document.links.sort(key=lambda link: link.span)
+        self._document.anchors = self._plain_slugs | self._document.anchors
+        return self._document
+
+    def _read(self, events: Any) -> None:
+        open_tags: list[Any] = []
+        previous_end = 0  # At an end tag, this is the byte where the element's content ends.
         for event, where in events:
-            if type(event) is str:
+            if type(event) is str:  # It is a line break or a rule.
                 event = {"Text": "\n" if event.endswith("Break") else ""}
             if "Start" in event:
-                opened.append(event["Start"])
-                last = where["start"]
+                open_tags.append(event["Start"])
+                previous_end = where["start"]
                 if type(event["Start"]) is dict:
                     self._open(event["Start"])
                 continue
             if "End" in event:
-                tag = opened.pop()
+                tag = open_tags.pop()
                 if type(tag) is dict:
-                    self._close(tag, where, last)
+                    self._close(tag, where, previous_end)
                 elif tag == "HtmlBlock":
-                    self._html(self._span(where))
-            elif "Text" not in event or self.words is not None:
+                    self._add_html(self._span(where))
+            elif "Text" not in event or self._heading_words is not None:
                 self._leaf(event, where)
-            last = where["end"]
-        self._undefined_links()
-        self.document.links.sort(key=lambda link: link.span)
-        self.document.anchors = self.aliases | self.document.anchors
-        return self.document
+            previous_end = where["end"]
+
+    def _offset(self, byte: int) -> int:
+        return self._start + self._characters(byte)
 
     def _span(self, where: Any) -> Span:
-        return Span(self.start + self.offset(where["start"]), self.start + self.offset(where["end"]))
+        return Span(self._start + self._characters(where["start"]), self._start + self._characters(where["end"]))
 
     def _open(self, tag: dict[str, Any]) -> None:
         if "Heading" in tag:
-            self.words = []
+            self._heading_words = []
         elif "Image" in tag:
-            self.images += 1
+            self._open_images += 1
 
-    def _close(self, tag: dict[str, Any], where: Any, last: int) -> None:
+    def _close(self, tag: dict[str, Any], where: Any, content_end: int) -> None:
+        check_cancelled()
         if "Link" in tag:
-            self._link(tag["Link"], self._span(where), self.start + self.offset(last), LinkKind.INLINE)
+            self._add_link(tag["Link"], self._span(where), self._offset(content_end), LinkKind.INLINE)
         elif "Image" in tag:
-            self.images -= 1
-            self._link(tag["Image"], self._span(where), self.start + self.offset(last), LinkKind.IMAGE)
+            self._open_images -= 1
+            self._add_link(tag["Image"], self._span(where), self._offset(content_end), LinkKind.IMAGE)
         elif "Heading" in tag:
-            self._heading(int(tag["Heading"]["level"][1]), self._span(where), self.start + self.offset(last))
+            level = int(tag["Heading"]["level"].removeprefix("H"))
+            self._add_heading(level, self._span(where), self._offset(content_end))
         elif type(tag.get("CodeBlock")) is dict:
             span = self._span(where)
-            start = self.string.find("\n", *span) + 1 or span.end
-            content = Span(start, max(start, self.start + self.offset(last)))
-            self.document.fences.append(Fence(span, content, tag["CodeBlock"]["Fenced"]))
+            second_line = self._string.find("\n", *span) + 1 or span.end
+            content = Span(second_line, max(second_line, self._offset(content_end)))
+            self._document.fences.append(Fence(span, content, tag["CodeBlock"]["Fenced"]))
 
     def _leaf(self, event: dict[str, Any], where: Any) -> None:
-        if self.words is not None and not self.images:
-            self.words.append(event.get("Text") or event.get("Code", ""))
+        if self._heading_words is not None and not self._open_images:
+            self._heading_words.append(event.get("Text") or event.get("Code", ""))
         if "Code" in event:
-            span = self._span(where)
-            written = span.of(self.string)
-            content = written.strip("`")
-            margin = (len(written) - len(content)) // 2
-            margin += content[0] in " \n" and content[-1] in " \n" and not content.isspace()
-            self.document.code_spans.append(Span(span.start + margin, span.end - margin))
+            self._add_code_span(self._span(where))
         elif "InlineHtml" in event:
-            self._html(self._span(where))
+            self._add_html(self._span(where))
 
-    def _link(self, tag: dict[str, str], span: Span, last: int, kind: LinkKind) -> None:
-        if self.images:
+    def _add_code_span(self, span: Span) -> None:
+        written = span.of(self._string)
+        content = written.strip("`")
+        margin = (len(written) - len(content)) // 2
+        if content[0] in " \n" and content[-1] in " \n" and not content.isspace():
+            margin += 1  # CommonMark drops one space of padding on each side.
+        self._document.code_spans.append(Span(span.start + margin, span.end - margin))
+
+    def _add_link(self, tag: dict[str, str], span: Span, content_end: int, kind: LinkKind) -> None:
+        if self._open_images:
             return
         target, form = tag["dest_url"], tag["link_type"]
         if form in ("Autolink", "Email"):
             inner = Span(span.start + 1, span.end - 1)
             target = f"mailto:{target}" if form == "Email" else target
-            self.document.links.append(Link(target, span, inner, inner, LinkKind.AUTOLINK))
+            self._document.links.append(Link(target, span, inner, inner, LinkKind.AUTOLINK))
             return
-        start = span.start + (2 if kind is LinkKind.IMAGE else 1)
-        text = Span(start, max(start, self.string.find("]", max(start, last), span.end)))
+        start = span.start + len("![" if kind is LinkKind.IMAGE else "[")
+        closing_bracket = self._string.find("]", max(start, content_end), span.end)
+        text = Span(start, max(start, closing_bracket))
         if form == "Inline":
-            destination = self._destination(text.end + 2, span.end - 1)
+            destination = self._destination(text.end + len("]("), span.end - 1)
         else:
             kind = LinkKind.REFERENCE
-            destination = Span(text.end + 2, span.end - 1) if form == "Reference" else text
+            destination = Span(text.end + len("]["), span.end - 1) if form == "Reference" else text
             if form == "Collapsed":
                 span = Span(span.start, text.end + len("][]"))
-        self.document.links.append(Link(target, span, text, destination, kind))
+        self._document.links.append(Link(target, span, text, destination, kind))
 
     def _destination(self, start: int, end: int) -> Span:
-        match = _DESTINATION.match(self.string, start, end)
+        match = _DESTINATION.match(self._string, start, end)
         return Span(*match.span(match.lastindex or 0)) if match else Span(end, end)
 
-    def _definitions(self) -> None:
-        if "]:" not in self.body:
+    def _add_definitions(self) -> None:
+        if "]:" not in self._body:
             return
-        for definition in pyromark.reference_definitions(self.body, options=_OPTIONS).values():
+        for definition in pyromark.reference_definitions(self._body, options=_OPTIONS).values():
             span = self._span(definition["span"])
-            if label := _LABEL.search(self.string, *span):
+            if label := _LABEL.search(self._string, *span):
                 destination = self._destination(label.end() + 1, span.end)
                 link = Link(definition["dest"], span, Span(*label.span(1)), destination, LinkKind.DEFINITION)
-                self.document.links.append(link)
+                self._document.links.append(link)
 
-    def _undefined(self, broken: Any) -> None:
+    def _note_undefined(self, broken: Any) -> None:
         if broken["link_type"] == "Reference":
-            self.undefined.add(self._span(broken["span"]))
+            self._undefined.add(self._span(broken["span"]))
 
-    def _undefined_links(self) -> None:
-        starts = sorted(link.span.start for link in self.document.links) if self.undefined else []
-        for span in self.undefined:
-            middle = self.string.rfind("][", *span)
+    def _add_undefined_links(self) -> None:
+        if not self._undefined:
+            return
+        starts = sorted(link.span.start for link in self._document.links)
+        for span in self._undefined:
+            middle = self._string.rfind("][", *span)
             # In `[a][b](c)` the label turns out to be a link of its own.
-            if middle > 0 and bisect_left(starts, middle) == bisect_left(starts, span.end):
-                text = Span(self.string.index("[", span.start) + 1, middle)
-                label = Span(middle + 2, span.end - 1)
-                self.document.links.append(Link(label.of(self.string), span, text, label, LinkKind.UNDEFINED))
+            label_is_link = bisect_left(starts, middle) != bisect_left(starts, span.end)
+            if middle > 0 and not label_is_link:
+                text = Span(self._string.index("[", span.start) + 1, middle)
+                label = Span(middle + len("]["), span.end - 1)
+                self._document.links.append(Link(label.of(self._string), span, text, label, LinkKind.UNDEFINED))
 
-    def _heading(self, level: int, span: Span, last: int) -> None:
-        shown, self.words = "".join(self.words or ()), None
-        written = span.of(self.string).rstrip("\n")
+    def _add_heading(self, level: int, span: Span, content_end: int) -> None:
+        shown = "".join(self._heading_words or ())
+        self._heading_words = None
+        written = span.of(self._string).rstrip("\n")
         span = Span(span.start, span.start + len(written))
-        start = span.start if "\n" in written else span.end - len(written.lstrip(" \t").lstrip("#").lstrip(" \t"))
-        title = self.string[start:last].rstrip(" \t")
-        anchor = self.slugger.slug(shown)
-        self.document.anchors.setdefault(anchor, span)
-        if (own := _HEADING_ID.search(title)) and "{" in shown:
-            title, shown, anchor = title[: own.start()].rstrip(), shown.rpartition("{")[0].rstrip(), own[1]
-            self.document.anchors.setdefault(anchor, span)
-            self.aliases.setdefault(slug(shown), span)
+        is_underlined = "\n" in written
+        start = span.start if is_underlined else span.end - len(written.lstrip(" \t").lstrip("#").lstrip(" \t"))
+        title = self._string[start:content_end].rstrip(" \t")
+        anchor = self._slugger.slug(shown)
+        self._document.anchors.setdefault(anchor, span)
+        if "{" in shown and (explicit := _HEADING_ID.search(title)):
+            title = title[: explicit.start()].rstrip()
+            shown = shown.rpartition("{")[0].rstrip()
+            anchor = explicit[1]
+            self._document.anchors.setdefault(anchor, span)
+            self._plain_slugs.setdefault(slug(shown), span)
         heading = Heading(level, " ".join(shown.split()), anchor, span, Span(start, start + len(title)))
-        self.document.headings.append(heading)
+        self._document.headings.append(heading)
 
-    def _html(self, span: Span) -> None:
-        for match in _COMMENT_OR_TAG.finditer(self.string, *span):
+    def _add_html(self, span: Span) -> None:
+        for match in _COMMENT_OR_TAG.finditer(self._string, *span):
             whole = Span(*match.span())
             if match["comment"]:
-                self.document.comments.append(whole)
+                self._document.comments.append(whole)
                 continue
-            for attribute in _ATTRIBUTE.finditer(self.string, match.end("tag"), whole.end):
-                if attribute.lastindex in (None, 1):
+            for attribute in _ATTRIBUTE.finditer(self._string, match.end("tag"), whole.end):
+                if attribute.lastindex in (None, 1):  # The attribute has no value.
                     continue
                 value = Span(*attribute.span(attribute.lastindex or 0))
-                name, text = attribute[1].lower(), html.unescape(value.of(self.string))
+                name, text = attribute[1].lower(), html.unescape(value.of(self._string))
                 if name in ("href", "src"):
-                    self.document.links.append(Link(text.strip(), whole, value, value, LinkKind.HTML))
+                    self._document.links.append(Link(text.strip(), whole, value, value, LinkKind.HTML))
                 elif name in ("id", "name"):
-                    self.document.anchors.setdefault(text, whole)
+                    self._document.anchors.setdefault(text, whole)

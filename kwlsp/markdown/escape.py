@@ -1,4 +1,4 @@
-"""Putting any text into Markdown so that it stays text, and taking escapes out again."""
+"""Puts any text into Markdown so that it stays text, and takes escapes out again."""
 
 import html
 import re
@@ -18,16 +18,17 @@ _LINE_END = re.compile(r"\r\n?|\n")
 
 
 def plain(text: str) -> str:
-    """Markdown that renders as `text`, less the indentation that a renderer would drop or take for code."""
+    """Return Markdown that renders as `text`, less the indentation that a renderer would drop or take for code."""
     first, *rest = _LINE_END.split(text)
     if first.startswith((" ", "\t")):
         first = " " + first.lstrip(" \t")
     lines = [first, *(line.lstrip(" \t") for line in rest)]
-    return _MARKUP.sub(_escaped, "\n".join([*(line.rstrip(" \t") for line in lines[:-1]), lines[-1]]))
+    lines[:-1] = [line.rstrip(" \t") for line in lines[:-1]]  # Spaces before a line end would make a hard break.
+    return _MARKUP.sub(_escaped, "\n".join(lines))
 
 
 def code(text: str) -> str:
-    """A code span, on one line."""
+    """Return a code span, on one line."""
     text = _LINE_END.sub(" ", text) or " "
     ticks = "`" * (_longest_run(text) + 1)
     padded = "`" in (text[0], text[-1]) or (text[0] == text[-1] == " " and text.strip(" "))
@@ -35,14 +36,14 @@ def code(text: str) -> str:
 
 
 def fenced(text: str, info: str = "") -> str:
-    """A code block that nothing in `text` can close, without a final line end."""
+    """Return a code block that nothing in `text` can close. It has no final line end."""
     fence = "`" * max(3, _longest_run(text) + 1)
     info = " ".join(info.replace("`", "").split())
     return f"{fence}{info}\n{text}\n{fence}"
 
 
 def unescape(written: str) -> str:
-    """Text with its backslash escapes and entities resolved."""
+    """Resolve backslash escapes and entities."""
     if "\\" not in written and "&" not in written:
         return written
     return _ESCAPE.sub(lambda match: match[1] or html.unescape(match[0]), written)

@@ -1,4 +1,4 @@
-"""Two ways to write the same text for a person: Markdown, in which a file's words stay words, and plain."""
+"""Writes text for a person, as Markdown or as plain text. In Markdown, words from a file never become markup."""
 
 import re
 from collections.abc import Callable
@@ -8,14 +8,14 @@ from kwlsp.base import paths
 from kwlsp.base.text import Location
 from kwlsp.markdown import escape
 
-# An empty line, or a doc comment's first tag or section.
+# A paragraph ends at an empty line, or at a doc comment's first tag or section.
 _PARAGRAPH_END = re.compile(r"\n[ \t]*+(?:\n|[@\\][a-z]+\b|:(?:param|returns?|raises)\b|(?:Args|Returns|Raises):)")
 
 
 class Style(NamedTuple):
     text: Callable[[str], str]
     code: Callable[[str], str]
-    block: Callable[[str, str], str]  # code, and its language
+    block: Callable[[str, str], str]  # It takes the code and the name of its language.
     link: Callable[[str, Location], str]
 
 

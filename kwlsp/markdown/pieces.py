@@ -1,4 +1,7 @@
-"""A few links of a huge page, for the price of the rows or list items that hold them."""
+"""Finds a few links of a long page by parsing only the table rows or list items that hold them.
+
+A global index has megabytes of links, and moving one page changes only a few of them.
+"""
 
 import re
 from collections.abc import Iterator
@@ -7,8 +10,8 @@ from kwlsp.base.text import Span, line_start
 from kwlsp.markdown.document import Link, content_start, is_table, parse
 
 _MOST_PIECES = 32
-_ESCAPES = "%\\&"
-# Unless a fence or an HTML block is open, nothing that comes before these has a say in what follows them.
+_ESCAPES = "%\\&"  # A target that has one of these may spell the name in another way.
+# Unless a fence or an HTML block is open, the text before one of these does not affect how the text after it parses.
 _FRESH_STARTS = ("\n\n|", "\n\n#", "\n- [", "\n- *", "\n- `")
 _FRESH_START = re.compile("|".join(map(re.escape, _FRESH_STARTS)))
 _NO_ROW = re.compile(r"\n(?!\|[ \t]*+\S)")
@@ -16,8 +19,8 @@ _HTML_BLOCK = re.compile(r"\n {0,3}<")
 
 
 def links_naming(string: str, name: str) -> list[Link] | None:
-    """At least the links whose decoded target holds `name`, as parsing finds them. None if that takes all of it."""
-    if not name.isascii() or content_start(string) or _has_far_reach(string):
+    """Return at least the links whose decoded target holds `name`, or None if that takes parsing the whole page."""
+    if not name.isascii() or content_start(string) or _may_have_distant_effects(string):
         return None
     pieces: set[tuple[Span, Span]] = set()
     for needle in (name, *_ESCAPES):
@@ -28,18 +31,19 @@ def links_naming(string: str, name: str) -> list[Link] | None:
             at = max(piece.end, at + 1)
             if len(pieces) > _MOST_PIECES:
                 return None
-    return sorted({link for head, piece in pieces for link in _links(string, head, piece)}, key=lambda it: it.span)
+    return sorted({link for head, piece in pieces for link in _links(string, head, piece)}, key=lambda link: link.span)
 
 
-def _has_far_reach(string: str) -> bool:
-    """Whether there may be a fence, a definition or an HTML block. One character is found far sooner than two."""
-    if "```" in string or ("~" in string and "~~~" in string) or "]:" in string:
+def _may_have_distant_effects(string: str) -> bool:
+    """A fence, a definition or an HTML block changes how distant lines are read."""
+    if "```" in string or "]:" in string:
         return True
-    return "<" in string and bool(_HTML_BLOCK.search("\n" + string))
+    # Most pages lack these characters, and a search for one character is many times quicker.
+    return ("~" in string and "~~~" in string) or ("<" in string and bool(_HTML_BLOCK.search("\n" + string)))
 
 
 def _piece(string: str, at: int) -> tuple[Span, Span]:
-    """The lines around `at` that can be parsed apart, after the head of their table if they are a row of one."""
+    """Return a table's head, which may be empty, and the lines around `at` that can be parsed after it alone."""
     start = 0
     for mark in _FRESH_STARTS:
         start = max(start, string.rfind(mark, start, at + 1) + 1)

@@ -9,16 +9,16 @@ _DROPPED = rf"[^\p{{Alphabetic}}\p{{M}}\p{{Nd}}\p{{Pc}} -]|[{_TOO_NEW}]"
 
 
 def slug(text: str) -> str:
-    """The anchor of the first heading with this plain text."""
+    """Return the anchor of the first heading with this plain text."""
     if text.isascii():
         return _ASCII_DROPPED.sub("", text.lower()).replace(" ", "-")
-    import regex  # slow to import, but `re` does not know the Alphabetic property
+    import regex  # It is slow to import, but `re` does not know the Alphabetic property.
 
     return regex.sub(_DROPPED, "", text.lower()).replace(" ", "-")
 
 
 class Slugger:
-    """Slugs for the headings of one page, in order: a repeat gets `-1`, `-2` and so on."""
+    """Gives the headings of one page their slugs, in order. A repeat gets `-1`, `-2` and so on."""
 
     def __init__(self) -> None:
         self._repeats: dict[str, int] = {}

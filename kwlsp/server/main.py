@@ -13,19 +13,27 @@ from kwlsp.server import lifecycle, methods
 from kwlsp.server.protocol import is_worth_logging
 from kwlsp.server.server import Server
 
+# A request gives up the GIL at each system call. While another thread computes, it waits this long to get it back.
+_SWITCH_SECONDS = 0.0005
 
-def serve() -> NoReturn:
-    # A stray print, from any library, would corrupt the protocol.
-    messages = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    logging.getLogger("pygls.protocol.json_rpc").addFilter(is_worth_logging)
+
+def build() -> Server:
     server = Server()
     lifecycle.register(server)
     for module in pkgutil.iter_modules(methods.__path__):
         importlib.import_module(f"{methods.__name__}.{module.name}").register(server)
-    signal.signal(signal.SIGTERM, lambda *_: lifecycle.leave(server))
-    sys.setswitchinterval(0.0005)  # a request gives up the GIL at each look at the disk, and must get it back soon
-    gc.freeze()
+    return server
+
+
+def serve() -> NoReturn:
+    # A stray print, from any library, would corrupt the protocol, so prints go to standard error.
+    messages = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    logging.getLogger("pygls.protocol.json_rpc").addFilter(is_worth_logging)
+    server = build()
+    signal.signal(signal.SIGTERM, lambda *_: lifecycle.terminate(server))
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    gc.freeze()  # The collector need never look at the modules again.
     gc.enable()
     server.start_io(sys.stdin.buffer, messages)
-    lifecycle.leave(server)
+    lifecycle.terminate(server)

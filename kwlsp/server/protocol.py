@@ -1,50 +1,96 @@
-"""The protocol as LSP 3.17 has it, where pygls falls short."""
+"""Follows LSP 3.17 where pygls does not: the life cycle's errors, malformed messages and unknown enum values."""
 
+import json
 import logging
-from collections.abc import Callable
-from concurrent.futures import Future
-from typing import Any
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any, NamedTuple
 
-import orjson
+from cattrs import Converter
 from lsprotocol import types
+from lsprotocol.types import ErrorCodes
 from pygls.exceptions import JsonRpcException
-from pygls.protocol import LanguageServerProtocol
-from pygls.protocol.json_rpc import MsgId, RPCMessage
+from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol, default_converter
+from pygls.protocol.json_rpc import RPCMessage
 
 log = logging.getLogger(__name__)
 
-_OURS = (types.TEXT_DOCUMENT_DID_OPEN, types.TEXT_DOCUMENT_DID_CHANGE, types.TEXT_DOCUMENT_DID_CLOSE)
+# kwlsp serves these itself. pygls's buffers split lines at form feeds, and take `C%3A` and `c:` for two drives.
+# Its commands go on running when their request is cancelled.
+_REPLACED = (
+    types.TEXT_DOCUMENT_DID_OPEN,
+    types.TEXT_DOCUMENT_DID_CHANGE,
+    types.TEXT_DOCUMENT_DID_CLOSE,
+    types.WORKSPACE_EXECUTE_COMMAND,
+)
+
+
+@dataclass
+class Json:
+    """A value that is already made of dicts and lists, so that sending it costs the event loop little."""
+
+    value: Any
+
+
+class _Rejection(NamedTuple):
+    code: ErrorCodes
+    reason: str
+
+
+def make_converter() -> Converter:
+    converter: Converter = default_converter()  # type: ignore[no-untyped-call]
+    converter.register_unstructure_hook(Json, lambda plain: plain.value)
+    converter.register_structure_hook_func(lambda kind: isinstance(kind, type) and issubclass(kind, Enum), _member)
+    return converter
+
+
+def _member(value: object, enum: type[Enum]) -> object:
+    """A newer client may send a value that lsprotocol lacks. It is kept as it is, and so equals no member."""
+    try:
+        return enum(value)
+    except ValueError:
+        return value
 
 
 class Protocol(LanguageServerProtocol):
-    initialized = False
+    def __init__(self, server: LanguageServer, converter: Converter) -> None:
+        super().__init__(server, converter)
+        self.converter = converter
+        self.is_initialized = False
+        self.is_shut_down = False
+        for method in _REPLACED:
+            del self.fm.builtin_features[method]
 
-    @property
-    def is_shut_down(self) -> bool:
-        return self._shutdown
+    def to_json(self, value: object) -> Json:
+        """Any thread may call this. For a large answer it takes far longer than the sending."""
+        return Json(self.converter.unstructure(value))
 
-    def refuse(self, message_id: object, code: types.ErrorCodes, reason: str) -> None:
-        self._send_data({"jsonrpc": "2.0", "id": message_id, "error": {"code": code.value, "message": reason}})
+    def send_json(self, **message: object) -> None:
+        """Send a message that lsprotocol's classes cannot hold, or that has been converted already."""
+        assert self.writer
+        body = json.dumps({"jsonrpc": self.VERSION, **message}).encode()
+        self.writer.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+
+    def reject(self, message_id: object, code: ErrorCodes, reason: str) -> None:
+        self.send_json(id=message_id, error={"code": code.value, "message": reason})
 
     def structure_message(self, data: dict[str, Any]) -> Any:
-        """Called for every JSON object. For a message that is dealt with here it returns None."""
+        """pygls calls this for every JSON object, the inner ones too. It returns None for a rejected message."""
         if "jsonrpc" not in data:
             return data
-        method = data.get("method")
-        refusal = self._refusal(method) if "method" in data else None
-        if refusal is None:
+        if "method" not in data:
+            return self._structure_response(data)
+        rejection = self._rejection(data["method"])
+        if rejection is None:
             try:
-                return super().structure_message(
-                    data if "params" in data or method is None else data | {"params": None}
-                )
+                return super().structure_message({"params": None} | data)
             except JsonRpcException:
-                refusal = types.ErrorCodes.InvalidParams, f"the parameters of {method} are not valid"
-        if "id" in data and "method" in data:
-            self.refuse(data["id"], *refusal)
-        elif isinstance(data.get("id"), str):  # whoever waits for this answer must not wait for ever
-            self._handle_response(data["id"], None, types.ResponseError(refusal[0], "the client's answer is not valid"))
+                rejection = _Rejection(ErrorCodes.InvalidParams, f"the parameters of {data['method']} are not valid")
+        if "id" in data:
+            self.reject(data["id"], rejection.code, rejection.reason)
         else:
-            log.info("dropped a message: %s", refusal[1])
+            log.info("dropped a notification: %s", rejection.reason)
         return None
 
     def handle_message(self, message: RPCMessage | None) -> None:
@@ -52,51 +98,37 @@ class Protocol(LanguageServerProtocol):
             return
         if not hasattr(message, "jsonrpc"):
             request_id = message.get("id") if isinstance(message, dict) else None
-            self.refuse(request_id, types.ErrorCodes.InvalidRequest, "this is not a JSON-RPC 2.0 message")
+            self.reject(request_id, ErrorCodes.InvalidRequest, "this is not a JSON-RPC 2.0 message")
             return
-        self.initialized |= getattr(message, "method", None) == types.INITIALIZE
+        method = getattr(message, "method", None)
+        self.is_initialized |= method == types.INITIALIZE
+        self.is_shut_down |= method == types.SHUTDOWN
         super().handle_message(message)
 
-    def _refusal(self, method: object) -> tuple[types.ErrorCodes, str] | None:
+    def _structure_response(self, data: dict[str, Any]) -> Any:
+        """A malformed response becomes an error, so that whoever awaits it does not wait for ever."""
+        try:
+            return super().structure_message(data)
+        except JsonRpcException:
+            if not isinstance(data.get("id"), str):  # The server's own requests have strings for ids.
+                return None
+            error = types.ResponseError(ErrorCodes.InvalidParams, "the client's answer is not valid")
+            return types.ResponseErrorMessage(id=data["id"], error=error)
+
+    def _rejection(self, method: object) -> _Rejection | None:
         if not isinstance(method, str):
-            return types.ErrorCodes.InvalidRequest, "the method is not a string"
+            return _Rejection(ErrorCodes.InvalidRequest, "the method is not a string")
         if method == types.EXIT:
             return None
-        if self._shutdown:
-            return types.ErrorCodes.InvalidRequest, f"{method} came after shutdown"
+        if self.is_shut_down:
+            return _Rejection(ErrorCodes.InvalidRequest, f"{method} came after shutdown")
         if method == types.INITIALIZE:
-            return (types.ErrorCodes.InvalidRequest, "initialize came twice") if self.initialized else None
-        if not self.initialized:
-            return types.ErrorCodes.ServerNotInitialized, f"{method} came before initialize"
-        served = method in self.fm.features or method in self.fm.builtin_features or method == types.CANCEL_REQUEST
-        return None if served else (types.ErrorCodes.MethodNotFound, f"kwlsp does not serve {method}")
-
-    def _send_response(self, msg_id: MsgId, result: Any = None, error: types.ResponseError | None = None) -> None:
-        if isinstance(result, list) and result and isinstance(result[0], dict):
-            self._send_plain({"jsonrpc": "2.0", "id": msg_id, "result": result})
-        else:
-            super()._send_response(msg_id, result, error)
-
-    def _send_plain(self, message: dict[str, object]) -> None:
-        """It needs no converting, and the standard encoder would take an eighth of a symbol search's time."""
-        try:
-            body = orjson.dumps(message)
-        except TypeError:  # it holds a file name that is not UTF-8
-            self._send_data(message)
-        else:
-            assert self.writer
-            self.writer.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
-
-    def _get_handler(self, feature_name: str) -> Callable[[Any], Any]:
-        # pygls's own buffers split lines at form feeds, and tell `C%3A` from `c:`.
-        return self.fm.features[feature_name] if feature_name in _OURS else super()._get_handler(feature_name)
-
-    def _execute_handler(self, msg_id: MsgId, *args: Any, **kwargs: Any) -> None:
-        super()._execute_handler(msg_id, *args, **kwargs)
-        # pygls never forgets the future of a notification.
-        future: Future[Any] | None = self._request_futures.get(msg_id)
-        if future:
-            future.add_done_callback(lambda _: self._request_futures.pop(msg_id, None))
+            return _Rejection(ErrorCodes.InvalidRequest, "initialize came twice") if self.is_initialized else None
+        if not self.is_initialized:
+            return _Rejection(ErrorCodes.ServerNotInitialized, f"{method} came before initialize")
+        if method in self.fm.features or method in self.fm.builtin_features or method == types.CANCEL_REQUEST:
+            return None
+        return _Rejection(ErrorCodes.MethodNotFound, f"kwlsp does not serve {method}")
 
 
 def is_worth_logging(record: logging.LogRecord) -> bool:

@@ -1,124 +1,52 @@
-"""What the server knows of its client: folders, buffers and settings. Only the feature thread touches it."""
+"""Keeps the workspaces in step with the client's folders, buffers and settings. Only the event loop touches it."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
 
 from lsprotocol import types
 
 from kwlsp.base import paths, settings
-from kwlsp.base.text import Location, Point, Text, Units, normalize
+from kwlsp.base.text import Text, normalize
 from kwlsp.book.pages import page_stem
 from kwlsp.index.index import Listener
-from kwlsp.pages.reader import is_markdown
-from kwlsp.vfs.files import File
+from kwlsp.server.view import Buffer, SessionView
 from kwlsp.vfs.tree import repository
 from kwlsp.vfs.watcher import Changes
 from kwlsp.workspace.workspace import Workspace, bounds
 
 
-@dataclass
-class Buffer:
-    uri: str  # as the client spells it
-    version: int
-    string: str
-
-
-class Document(NamedTuple):
-    """The file that a request is about."""
-
-    workspace: Workspace
-    file: File
-    units: Units
-
-    @property
-    def path(self) -> str:
-        return self.file.path
-
-    @property
-    def is_markdown(self) -> bool:
-        return is_markdown(self.file.path)
-
-    def offset(self, position: types.Position) -> int:
-        return self.file.offset(position.line, position.character, self.units)
-
-
-class Session:
-    def __init__(self, listener: Callable[[str], Listener], warn: Callable[[str], None]) -> None:
-        self.units: Units = "utf-16"
-        self.workspaces: dict[str, Workspace] = {}
-        self.buffers: dict[str, Buffer] = {}
-        self.options: object = None  # initializationOptions
-        self.on_edit: list[Callable[[str], None]] = []  # a buffer was opened or changed
+class Session(SessionView):
+    def __init__(self, index_listener: Callable[[str], Listener], warn: Callable[[str], None]) -> None:
+        super().__init__()
+        self.initialization_options: object = None
+        self.on_edit: list[Callable[[str], None]] = []  # These run when a buffer is opened or edited.
         self.on_close: list[Callable[[str, Buffer], None]] = []
-        self.on_change: list[Callable[[], None]] = []  # the disk, the folders or the settings changed
-        self._sections: dict[str | None, object] = {}  # the editor's `kwlsp` section, by root; None for any root
+        self.on_change: list[Callable[[], None]] = []  # These run when the disk, the folders or the settings change.
+        self._editor_settings: dict[str | None, object] = {}  # The keys are the roots, and None stands for any root.
         self._folders: list[str] = []
-        self._adopted: set[str] = set()  # roots for pages that were opened outside every folder
-        self._listener = listener
+        self._implied_roots: set[str] = set()  # A page that is opened outside every folder brings one.
+        self._index_listener = index_listener
         self._warn = warn
-        self._problems: set[str] = set()
+        self._reported_problems: set[str] = set()
 
-    def document(self, uri: str) -> Document | None:
-        path = self.path(uri)
-        workspace = self.workspace(path)
-        file = workspace.files.read(path) if workspace else None
-        return Document(workspace, file, self.units) if workspace and file else None
-
-    def page(self, uri: str) -> Document | None:
-        """Like `document`, for Markdown only."""
-        return self.document(uri) if is_markdown(self.path(uri)) else None
-
-    def workspace(self, path: str) -> Workspace | None:
-        """The innermost folder around a path, else one whose repository has it."""
-        around = [root for root in self.workspaces if paths.within(path, root)]
-        if around:
-            return self.workspaces[max(around, key=len)]
-        return next((each for each in self.workspaces.values() if paths.within(path, each.top)), None)
-
-    def path(self, uri: str) -> str:
-        """A buffer with no file is taken for a Markdown file at the top of the first folder."""
-        path = paths.from_uri(uri)
-        if path is None:
-            return paths.join(next(iter(self.workspaces), "/"), uri.replace("/", "%2F") + ".md")
-        if self.workspace(path) is None and "\0" not in path:  # the client may follow symlinks that the root has
-            real = paths.real(path)
-            for root in self.workspaces:
-                if paths.within(real, paths.real(root)):
-                    return paths.join(root, paths.relative(real, paths.real(root)))
-        return path
-
-    def uri(self, path: str) -> str:
-        return self.buffers[path].uri if path in self.buffers else paths.to_uri(path)
-
-    def position(self, point: Point) -> types.Position:
-        return types.Position(point.line, point.character(self.units))
-
-    def range(self, location: Location) -> types.Range:
-        return types.Range(self.position(location.start), self.position(location.end))
-
-    def location(self, location: Location) -> types.Location:
-        return types.Location(self.uri(location.path), self.range(location))
-
-    def new_revision(self) -> None:
-        for workspace in self.workspaces.values():
-            workspace.new_revision()
+    def snapshot(self) -> SessionView:
+        """Return a copy for another thread, which later edits and settings do not change."""
+        workspaces = {root: workspace.snapshot() for root, workspace in self.workspaces.items()}
+        return SessionView(self.capabilities, self.units, workspaces, dict(self.buffers))
 
     def open(self, uri: str, version: int, string: str) -> None:
         path = self.path(uri)
         if self.workspace(path) is None and page_stem(path) and paths.from_uri(uri):
-            self._adopted.add(repository(paths.parent(path)) or paths.parent(path))
-            self.configure()
-        self.buffers[path] = Buffer(uri, version, normalize(string))
-        self._share(path)
+            self._implied_roots.add(repository(paths.parent(path)) or paths.parent(path))
+            self._configure()
+        self._set_buffer(path, Buffer(uri, version, normalize(string)))
 
     def edit(self, uri: str, version: int, changes: Sequence[types.TextDocumentContentChangeEvent]) -> None:
         path = self.path(uri)
         if buffer := self.buffers.get(path):
+            string = buffer.string
             for change in changes:
-                buffer.string = self._applied(buffer.string, change)
-            buffer.version = version
-            self._share(path)
+                string = self._apply(change, string)
+            self._set_buffer(path, Buffer(buffer.uri, version, string))
 
     def close(self, uri: str) -> None:
         path = self.path(uri)
@@ -128,69 +56,75 @@ class Session:
             for hook in self.on_close:
                 hook(path, buffer)
 
-    def change_folders(self, added: Iterable[str], removed: Iterable[str] = ()) -> None:
-        """Both are URIs."""
-        gone = set(map(paths.from_uri, removed))
-        kept = [folder for folder in self._folders if folder not in gone]
-        self._folders = list(dict.fromkeys([*kept, *filter(None, map(paths.from_uri, added))]))
-        self.configure()
+    def change_folders(self, added_uris: Iterable[str], removed_uris: Iterable[str] = ()) -> None:
+        removed = {paths.from_uri(uri) for uri in removed_uris}
+        self._folders = [folder for folder in self._folders if folder not in removed]
+        for folder in map(paths.from_uri, added_uris):
+            if folder and folder not in self._folders:
+                self._folders.append(folder)
+        self._configure()
 
-    def take_settings(self, sections: dict[str | None, object]) -> None:
-        self._sections |= sections
-        self.configure()
+    def set_editor_settings(self, by_root: dict[str | None, object]) -> None:
+        self._editor_settings |= by_root
+        self._configure()
 
-    def changed(self, changes: Changes, root: str | None = None) -> None:
-        """`root` is the workspace whose watcher saw them; the client's events are for all."""
-        touched = {*changes.edited, *changes.moved}
-        files = (paths.join(each, name) for each in self.workspaces for name in settings.FILES)
-        concerned = [each.changed(changes) for each in self.workspaces.values() if root in (None, each.root)]
-        if changes.anything or changes.unheard or not touched.isdisjoint(files):
-            self.configure()
-        elif any(concerned):
-            self._announce()
+    def files_changed(self, changes: Changes, root: str | None = None) -> None:
+        """`root` names the workspace whose watcher saw the changes. The client's events are for every workspace."""
+        workspaces = [workspace for workspace in self.workspaces.values() if root in (None, workspace.root)]
+        concerned = [workspace for workspace in workspaces if workspace.changed(changes)]
+        settings_files = {paths.join(folder, name) for folder in self.workspaces for name in settings.FILES}
+        if changes.anything or changes.unheard or not settings_files.isdisjoint([*changes.edited, *changes.moved]):
+            self._configure()
+        elif concerned:
+            self._announce_change()
 
-    def configure(self) -> None:
-        """Make the workspaces match the folders and the settings."""
-        roots = list(dict.fromkeys([*self._folders, *sorted(self._adopted)]))
-        before, self.workspaces, problems = self.workspaces, {}, set()
+    def _configure(self) -> None:
+        """Make the workspaces match the folders and the settings. One is replaced only if its index must be."""
+        roots = list(dict.fromkeys([*self._folders, *sorted(self._implied_roots)]))
+        previous, self.workspaces = self.workspaces, {}
+        problems: set[str] = set()
         for root in roots:
-            section = self._sections.get(root) or self._sections.get(None)
-            loaded = settings.load(root, **{"initializationOptions": self.options, "editor settings": section})
+            section = self._editor_settings.get(root) or self._editor_settings.get(None)
+            layers = {"initializationOptions": self.initialization_options, "editor settings": section}
+            loaded = settings.load(root, **layers)
             problems.update(loaded.problems)
-            old = before.get(root)
+            old = previous.get(root)
             if old and old.bounds == bounds(root, roots) and old.settings.exclude == loaded.settings.exclude:
                 old.settings = loaded.settings
-                self.workspaces[root] = before.pop(root)
+                self.workspaces[root] = previous.pop(root)
             else:
-                self.workspaces[root] = self._started(Workspace(root, loaded.settings, self._listener(root), roots))
-        for workspace in before.values():
+                self.workspaces[root] = self._start_workspace(root, loaded.settings, roots)
+        for workspace in previous.values():
             workspace.index.close()
-        for problem in sorted(problems - self._problems):
+        for problem in sorted(problems - self._reported_problems):
             self._warn(problem)
-        self._problems = problems
-        self._announce()
+        self._reported_problems = problems
+        self._announce_change()
 
-    def _started(self, workspace: Workspace) -> Workspace:
+    def _start_workspace(self, root: str, root_settings: settings.Settings, roots: list[str]) -> Workspace:
+        workspace = Workspace(root, root_settings, self._index_listener(root), roots)
         for path, buffer in self.buffers.items():
             if workspace.files.inside(path):
                 workspace.files.open(path, buffer.string)
         workspace.index.start()
         return workspace
 
-    def _announce(self) -> None:
+    def _announce_change(self) -> None:
         for hook in self.on_change:
             hook()
 
-    def _share(self, path: str) -> None:
+    def _set_buffer(self, path: str, buffer: Buffer) -> None:
+        self.buffers[path] = buffer
         for workspace in self.workspaces.values():
             if workspace.files.inside(path):
-                workspace.files.open(path, self.buffers[path].string)
+                workspace.files.open(path, buffer.string)
         for hook in self.on_edit:
             hook(path)
 
-    def _applied(self, string: str, change: types.TextDocumentContentChangeEvent) -> str:
+    def _apply(self, change: types.TextDocumentContentChangeEvent, string: str) -> str:
         if isinstance(change, types.TextDocumentContentChangeWholeDocument):
             return normalize(change.text)
-        text, ends = Text(string), (change.range.start, change.range.end)
-        start, end = sorted(text.offset(each.line, each.character, self.units) for each in ends)
+        text = Text(string)
+        ends = (change.range.start, change.range.end)
+        start, end = sorted(text.offset(position.line, position.character, self.units) for position in ends)
         return string[:start] + normalize(change.text) + string[end:]

@@ -1,4 +1,4 @@
-"""The opt-in report on the files that are not open. It is worked out in a thread of its own."""
+"""The diagnostics of the files that are not open, which the setting `workspaceDiagnostics` turns on."""
 
 import asyncio
 import contextlib
@@ -15,129 +15,140 @@ from kwlsp.diagnostics.engine import enabled
 from kwlsp.diagnostics.grouping import folded
 from kwlsp.diagnostics.model import Finding
 from kwlsp.index.pool import PoolClosedError
-from kwlsp.server.diagnostics import diagnostic, publish, pulls, refresh, result_id
+from kwlsp.server.diagnostics import ask_to_pull, client_pulls, diagnostic, publish, result_id
+from kwlsp.server.protocol import Json
 from kwlsp.server.server import Server
-from kwlsp.server.session import Buffer
+from kwlsp.server.view import Buffer, SessionView
 from kwlsp.workspace.workspace import Workspace
 
-_AT_ONCE = 100  # files that are pushed before other messages get a turn
-_HELD_FOR = 60.0  # seconds
+_LONGEST_POLL = 60.0  # seconds
 
 log = logging.getLogger(__name__)
 
 Item = types.WorkspaceFullDocumentDiagnosticReport | types.WorkspaceUnchangedDocumentDiagnosticReport
 
 
-class _Result(NamedTuple):
+class _PageResult(NamedTuple):
     id: str
     findings: list[Finding]
     settings: Settings
 
 
 class ClosedFiles:
-    """The hooks run on the feature thread, and hand over to the loop, which owns the rest."""
+    """Its state belongs to the event loop."""
 
     def __init__(self, server: Server) -> None:
         self._server = server
-        self._wanted: dict[Workspace, Settings] = {}
-        self._results: dict[str, _Result] = {}
-        self._pushed: dict[str, str] = {}
-        self._task: asyncio.Task[None] | None = None
-        self._outdated = False
-        self._news = asyncio.Event()
+        self._session = server.session
+        self._enabled: dict[Workspace, Settings] = {}
+        self._results: dict[str, _PageResult] = {}
+        self._pushed_ids: dict[str, str] = {}
+        self._updater: asyncio.Task[None] | None = None
+        self._is_outdated = False
+        self._has_news = asyncio.Event()
 
     def configured(self) -> None:
-        workspaces = self._server.session.workspaces.values()
-        wanted = {each: each.settings for each in workspaces if each.settings.workspace_diagnostics}
-        if wanted != self._wanted:
-            self._wanted = wanted
-            self._server.soon(self._start)
+        workspaces = self._session.workspaces.values()
+        now = {workspace: workspace.settings for workspace in workspaces if workspace.settings.workspace_diagnostics}
+        if now != self._enabled:
+            self._enabled = now
+            self._start_update()
 
-    def outdate(self) -> None:
-        if self._wanted:
-            self._server.soon(self._start)
+    def indexed(self) -> None:
+        if self._enabled:
+            self._start_update()
 
     def opened(self, path: str) -> None:
-        self._server.soon(lambda: self._pushed.pop(path, None))
+        self._pushed_ids.pop(path, None)
 
     def closed(self, path: str, _: Buffer) -> None:
         if path in self._results:
-            self._server.soon(self._news.set)
-            self._server.soon(lambda: self._push(path))
+            self._has_news.set()
+            self._push(path)
 
-    async def pulled(self, previous: dict[str, str]) -> types.WorkspaceDiagnosticReport:
+    async def pull(self, previous_ids: dict[str, str]) -> Json:
         """Clients ask again as soon as they have an answer, so one that would only repeat itself is held back."""
-        await self._server.run(lambda: None)  # the settings that came before it
-        if previous and not self._news.is_set():
+        if previous_ids and not self._has_news.is_set():
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._news.wait(), _HELD_FOR)
-        if self._task:
-            await asyncio.shield(self._task)
-        self._news.clear()
-        items = await asyncio.to_thread(self._items, previous)
+                await asyncio.wait_for(self._has_news.wait(), _LONGEST_POLL)
+        if self._updater:
+            await asyncio.shield(self._updater)
+        self._has_news.clear()
+        items = await self._server.run(lambda session: _items(session, self._results, previous_ids))
         if any(item.kind == "full" for item in items):
-            self._news.set()
-        return types.WorkspaceDiagnosticReport(items)
+            self._has_news.set()
+        return await self._server.run_to_json(lambda _: types.WorkspaceDiagnosticReport(items))
 
-    def _items(self, previous: dict[str, str]) -> list[Item]:
-        known = {paths.from_uri(uri): result for uri, result in previous.items()}
-        results, items = self._results, list[Item]()
-        for path in sorted({*results, *filter(None, known)}.difference(self._server.session.buffers.copy())):
-            uri, result = paths.to_uri(path), results[path].id if path in results else None
-            if result and result == known.get(path):
-                items.append(types.WorkspaceUnchangedDocumentDiagnosticReport(uri=uri, result_id=result, version=None))
-            else:
-                found = self._diagnostics(results.get(path))
-                items.append(
-                    types.WorkspaceFullDocumentDiagnosticReport(uri=uri, items=found, result_id=result, version=None)
-                )
-        return items
-
-    def _start(self) -> None:
-        self._outdated = True
-        if self._task is None:
-            self._task = asyncio.create_task(self._update())
+    def _start_update(self) -> None:
+        self._is_outdated = True
+        if self._updater is None:
+            self._updater = asyncio.create_task(self._update())
 
     async def _update(self) -> None:
         try:
-            while self._outdated:
-                self._outdated = False
-                before, self._results = self._results, await asyncio.to_thread(_results, self._wanted)
-                if before != self._results and pulls(self._server):
-                    self._news.set()
-                    refresh(self._server)
-                for number, path in enumerate({*self._pushed, *self._results}):
-                    self._push(path)
-                    if number % _AT_ONCE == 0:
-                        await asyncio.sleep(0.001)
+            while self._is_outdated:
+                self._is_outdated = False
+                previous = self._results
+                self._results = await self._server.run(_check_workspaces)
+                if not client_pulls(self._session):
+                    for path in {*self._pushed_ids, *self._results}:
+                        self._push(path)
+                        await asyncio.sleep(0)  # Other messages get a turn.
+                elif _ids(previous) != _ids(self._results):
+                    self._has_news.set()
+                    ask_to_pull(self._server)
         except Exception:
             log.exception("the workspace's diagnostics failed")
         finally:
-            self._task = None
+            self._updater = None
 
     def _push(self, path: str) -> None:
-        result = self._results.get(path)
-        if (
-            pulls(self._server)
-            or path in self._server.session.buffers
-            or self._pushed.get(path) == (result and result.id)
-        ):
+        if client_pulls(self._session) or path in self._session.buffers:
             return
-        self._pushed.pop(path, None)
+        result = self._results.get(path)
+        if self._pushed_ids.get(path) == (result.id if result else None):
+            return
         if result:
-            self._pushed[path] = result.id
-        publish(self._server, paths.to_uri(path), self._diagnostics(result))
+            self._pushed_ids[path] = result.id
+        else:
+            del self._pushed_ids[path]
+        publish(self._server, paths.to_uri(path), self._server.protocol.to_json(_diagnostics(self._session, result)))
 
-    def _diagnostics(self, result: _Result | None) -> list[types.Diagnostic]:
-        return [diagnostic(self._server, each, result.settings.severity) for each in result.findings] if result else []
 
-
-def _results(wanted: dict[Workspace, Settings]) -> dict[str, _Result]:
+def _check_workspaces(session: SessionView) -> dict[str, _PageResult]:
     results = {}
-    for workspace, settings in sorted(wanted.items(), key=lambda pair: len(pair[0].root)):  # the innermost wins
-        with contextlib.suppress(PoolClosedError):  # its folder was removed
-            found = check_book(workspace, enabled(settings.severity)).findings
-            for path, group in groupby(found, lambda finding: finding.location.path):
-                shown = [each.finding._replace(fix=None, basis=0) for each in folded(list(group))]
-                results[path] = _Result(result_id((shown, settings.severity)), shown, settings)
+    for root in sorted(session.workspaces, key=len):  # Where folders are nested, the innermost has the last word.
+        workspace = session.workspaces[root]
+        settings = workspace.settings
+        if not settings.workspace_diagnostics:
+            continue
+        with contextlib.suppress(PoolClosedError):  # The folder was removed meanwhile.
+            findings = check_book(workspace, enabled(settings.severity)).findings
+            for path, of_page in groupby(findings, lambda finding: finding.location.path):
+                shown = [group.finding._replace(fix=None, basis=0) for group in folded(list(of_page))]
+                results[path] = _PageResult(result_id((shown, settings.severity)), shown, settings)
     return results
+
+
+def _items(session: SessionView, results: dict[str, _PageResult], previous_ids: dict[str, str]) -> list[Item]:
+    """A file that the client knows and that has no findings any more gets an empty report."""
+    client_ids = {path: id_ for uri, id_ in previous_ids.items() if (path := paths.from_uri(uri))}
+    items: list[Item] = []
+    for path in sorted({*results, *client_ids}.difference(session.buffers)):
+        uri, result = paths.to_uri(path), results.get(path)
+        if result and result.id == client_ids.get(path):
+            items.append(types.WorkspaceUnchangedDocumentDiagnosticReport(uri=uri, result_id=result.id, version=None))
+        else:
+            report = types.WorkspaceFullDocumentDiagnosticReport(
+                uri=uri, items=_diagnostics(session, result), result_id=result.id if result else None, version=None
+            )
+            items.append(report)
+    return items
+
+
+def _diagnostics(session: SessionView, result: _PageResult | None) -> list[types.Diagnostic]:
+    return [diagnostic(session, finding, result.settings.severity) for finding in result.findings] if result else []
+
+
+def _ids(results: dict[str, _PageResult]) -> dict[str, str]:
+    return {path: result.id for path, result in results.items()}

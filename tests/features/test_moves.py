@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kwlsp.base import paths
-from kwlsp.features.moves import relinked
+from kwlsp.features.moves import edits_for_moves
 from kwlsp.features.relink import with_path
 from kwlsp.index.stages import LINKS
 from kwlsp.markdown.document import parse
@@ -15,7 +15,7 @@ from tests.features.asking import edited
 def moved(fixture, moves):
     with fixture.workspace() as workspace:
         workspace.index.need(LINKS)
-        return edited(fixture, relinked(workspace, {fixture.path(a): fixture.path(b) for a, b in moves.items()}))
+        return edited(fixture, edits_for_moves(workspace, {fixture.path(a): fixture.path(b) for a, b in moves.items()}))
 
 
 @pytest.mark.parametrize(

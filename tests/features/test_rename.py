@@ -1,6 +1,6 @@
 import pytest
 
-from kwlsp.features.rename import RefusedError, renamable, rename
+from kwlsp.features.rename import RenameError, prepare_rename, rename
 from kwlsp.index.stages import LINKS
 from tests.features.asking import at_cursor, edited
 
@@ -45,7 +45,7 @@ def test_across_pages(make, book):
 --- sub/other.md
 ## Old
 {book}""")
-    assert at_cursor(fixture, renamable).file.path == fixture.path("my guide.md")
+    assert at_cursor(fixture, prepare_rename).file.path == fixture.path("my guide.md")
     assert edited(fixture, at_cursor(fixture, rename, "New")) == {
         "my guide.md": "## New\n",
         "sub/b.md": "😀 [a](../my%20guide.md#new) [b](</my guide.md#new>) [c](other.md#old) [d](#old)\n",
@@ -95,5 +95,5 @@ def test_links_that_the_index_has_not_seen(make):
     ],
 )
 def test_refusals(make, text, name, reason):
-    with pytest.raises(RefusedError, match=reason):
+    with pytest.raises(RenameError, match=reason):
         at_cursor(make(text), rename, name)

@@ -3,10 +3,11 @@
 from lsprotocol import types
 from lsprotocol.types import CompletionItemKind as ItemKind
 
-from kwlsp.features.completion import TRIGGERS, completion
+from kwlsp.features.completion import TRIGGERS, Choice, completion
 from kwlsp.server.server import Server
+from kwlsp.server.view import SessionView
 
-# Each with the kind to send to a client that knows only the first 18.
+# A client that knows only LSP's first 18 kinds is sent the last of each tuple.
 _KINDS = {
     "file": (ItemKind.File,),
     "folder": (ItemKind.Folder, ItemKind.File),
@@ -30,28 +31,29 @@ _KINDS = {
 
 
 def register(server: Server) -> None:
-    session = server.session
-
     @server.request(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=list(TRIGGERS)))
-    def _(params: types.CompletionParams) -> types.CompletionList | None:
+    def _(session: SessionView, params: types.CompletionParams) -> types.CompletionList | None:
         page = session.page(params.text_document.uri)
-        found = completion(page.workspace, page.file, page.offset(params.position)) if page else None
-        if found is None:
+        result = completion(page.workspace, page.file, page.offset(params.position)) if page else None
+        if result is None:
             return None
-        known = server.supports("text_document.completion.completion_item_kind.value_set") or ()
-        labelled = server.supports("text_document.completion.completion_item.label_details_support")
-        replaced, items = session.range(found.replaced), []
-        for rank, choice in enumerate(found.choices):
-            kinds, text = _KINDS.get(choice.kind, (ItemKind.Text,)), choice.text or choice.label
-            details = types.CompletionItemLabelDetails(description=choice.detail)
-            item = types.CompletionItem(
-                label=choice.label,
-                kind=kinds[0] if kinds[0] in known else kinds[-1],
-                detail=choice.detail or None,
-                label_details=details if labelled and choice.detail else None,
-                sort_text=f"{rank:04}",
-                filter_text=None if text == choice.label else text,
-                text_edit=types.TextEdit(replaced, text),
-            )
-            items.append(item)
-        return types.CompletionList(is_incomplete=not found.complete, items=items)
+        replaced = session.range(result.replaced)
+        items = [_item(session, choice, rank, replaced) for rank, choice in enumerate(result.choices)]
+        return types.CompletionList(is_incomplete=not result.complete, items=items)
+
+
+def _item(session: SessionView, choice: Choice, rank: int, replaced: types.Range) -> types.CompletionItem:
+    client_kinds = session.supports("text_document.completion.completion_item_kind.value_set") or ()
+    kinds = _KINDS.get(choice.kind, (ItemKind.Text,))
+    text = choice.text or choice.label
+    item = types.CompletionItem(
+        label=choice.label,
+        kind=kinds[0] if kinds[0] in client_kinds else kinds[-1],
+        detail=choice.detail or None,
+        sort_text=f"{rank:04}",
+        filter_text=None if text == choice.label else text,
+        text_edit=types.TextEdit(replaced, text),
+    )
+    if choice.detail and session.supports("text_document.completion.completion_item.label_details_support"):
+        item.label_details = types.CompletionItemLabelDetails(description=choice.detail)
+    return item

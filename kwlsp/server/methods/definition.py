@@ -4,18 +4,18 @@ from lsprotocol import types
 
 from kwlsp.features.definition import definition
 from kwlsp.server.server import Server
+from kwlsp.server.view import SessionView
 
 
 def register(server: Server) -> None:
-    session = server.session
-
     @server.request(types.TEXT_DOCUMENT_DEFINITION)
-    def _(params: types.DefinitionParams) -> list[types.Location] | list[types.LocationLink] | None:
+    def _(session: SessionView, params: types.DefinitionParams) -> types.DefinitionResult:
         page = session.page(params.text_document.uri)
-        found = definition(page.workspace, page.path, page.offset(params.position)) if page else None
-        if found is None:
+        result = definition(page.workspace, page.path, page.offset(params.position)) if page else None
+        if result is None:
             return None
-        locations = [session.location(each) for each in found.locations]
-        if not server.supports("text_document.definition.link_support"):
-            return locations
-        return [types.LocationLink(each.uri, each.range, each.range, session.range(found.source)) for each in locations]
+        targets = [session.location(location) for location in result.locations]
+        if not session.supports("text_document.definition.link_support"):
+            return targets
+        source = session.range(result.source)
+        return [types.LocationLink(target.uri, target.range, target.range, source) for target in targets]

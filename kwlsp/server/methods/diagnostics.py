@@ -1,40 +1,39 @@
-"""Findings as diagnostics: pulled if the client can, else pushed."""
+"""Findings as diagnostics. A client pulls them if it can, and is otherwise sent them."""
 
 from lsprotocol import types
 
-from kwlsp.server.diagnostics import OpenFiles, pulls, result_id
+from kwlsp.server.diagnostics import client_pulls
+from kwlsp.server.open_diagnostics import OpenFiles
+from kwlsp.server.protocol import Json
 from kwlsp.server.server import Server
 from kwlsp.server.workspace_diagnostics import ClosedFiles
-
-Report = types.RelatedFullDocumentDiagnosticReport | types.RelatedUnchangedDocumentDiagnosticReport
 
 
 def register(server: Server) -> None:
     session = server.session
-    opened, closed = OpenFiles(server), ClosedFiles(server)
+    open_files, closed_files = OpenFiles(server), ClosedFiles(server)
 
-    def pull(params: types.DocumentDiagnosticParams) -> Report:
-        diagnostics = opened.pulled(session.path(params.text_document.uri))
-        result = result_id(diagnostics)
-        if result == params.previous_result_id:
-            return types.RelatedUnchangedDocumentDiagnosticReport(result_id=result)
-        return types.RelatedFullDocumentDiagnosticReport(items=diagnostics, result_id=result)
+    async def pull_document(params: types.DocumentDiagnosticParams) -> Json:
+        report = await open_files.pull(session.path(params.text_document.uri))
+        if report.id == params.previous_result_id:
+            return Json({"kind": "unchanged", "resultId": report.id})
+        return Json({"kind": "full", "resultId": report.id, "items": report.diagnostics.value})
 
-    def initialize() -> None:
-        if pulls(server):
-            # Neovim, once offered the workspace's findings, answers a refresh by pulling only those.
-            whole = server.client_name != "Neovim"
+    async def pull_workspace(params: types.WorkspaceDiagnosticParams) -> Json:
+        return await closed_files.pull({previous.uri: previous.value for previous in params.previous_result_ids})
+
+    def offer_pulling() -> None:
+        if client_pulls(session):
+            # Once Neovim is offered the workspace's diagnostics, it answers a refresh by pulling only those.
+            offers_workspace = server.client_name != "Neovim"
             options = types.DiagnosticOptions(
-                identifier="kwlsp", inter_file_dependencies=True, workspace_diagnostics=whole
+                identifier="kwlsp", inter_file_dependencies=True, workspace_diagnostics=offers_workspace
             )
-            server.request(types.TEXT_DOCUMENT_DIAGNOSTIC, options)(pull)
+            server.feature(types.TEXT_DOCUMENT_DIAGNOSTIC, options)(pull_document)
+            server.feature(types.WORKSPACE_DIAGNOSTIC)(pull_workspace)
 
-            @server.feature(types.WORKSPACE_DIAGNOSTIC)
-            async def _(params: types.WorkspaceDiagnosticParams) -> types.WorkspaceDiagnosticReport:
-                return await closed.pulled({each.uri: each.value for each in params.previous_result_ids})
-
-    server.on_initialize.append(initialize)
-    server.on_indexed.append(lambda: server.post(closed.outdate))
-    session.on_edit += opened.edited, closed.opened
-    session.on_close += opened.closed, closed.closed
-    session.on_change += opened.review, closed.configured
+    server.on_initialize.append(offer_pulling)
+    server.on_indexed.append(closed_files.indexed)
+    session.on_edit += [open_files.edited, closed_files.opened]
+    session.on_close += [open_files.closed, closed_files.closed]
+    session.on_change += [open_files.review, closed_files.configured]

@@ -1,21 +1,22 @@
-"""`textDocument/foldingRange`."""
+"""`textDocument/foldingRange`. It folds whole lines, which every client supports."""
 
 from lsprotocol import types
 
 from kwlsp.features.folding import folds
 from kwlsp.features.limits import MOST_ITEMS
 from kwlsp.server.server import Server
+from kwlsp.server.view import SessionView
 
 
 def register(server: Server) -> None:
     @server.request(types.TEXT_DOCUMENT_FOLDING_RANGE)
-    def _(params: types.FoldingRangeParams) -> list[types.FoldingRange] | None:
-        page = server.session.page(params.text_document.uri)
+    def _(session: SessionView, params: types.FoldingRangeParams) -> list[types.FoldingRange] | None:
+        page = session.page(params.text_document.uri)
         if page is None:
             return None
-        most = server.supports("text_document.folding_range.range_limit") or MOST_ITEMS
-        # Whole lines only, which every client takes.
+        most = session.supports("text_document.folding_range.range_limit") or MOST_ITEMS
+        comment = types.FoldingRangeKind.Comment
         return [
-            types.FoldingRange(each.first, each.last, kind=types.FoldingRangeKind.Comment if each.is_comment else None)
-            for each in folds(page.workspace, page.file, most)
+            types.FoldingRange(fold.first_line, fold.last_line, kind=comment if fold.is_comment else None)
+            for fold in folds(page.workspace, page.file, most)
         ]

@@ -1,22 +1,20 @@
 """The commands `kwlsp.generate` and `kwlsp.regeneratePage`, and the code action that runs the second."""
 
 import asyncio
-import contextlib
-import time
-import uuid
-from collections.abc import AsyncIterator, Callable
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException
 
 from kwlsp.base import paths, settings
 from kwlsp.base.text import decode, normalize
 from kwlsp.book.pages import page_kind
 from kwlsp.index.index import Listener
 from kwlsp.index.indexer import Progress
+from kwlsp.server.progress import Phase, request_progress
 from kwlsp.server.server import Server
-from kwlsp.server.session import Document, Session
+from kwlsp.server.view import RequestedFile, SessionView
 from kwlsp.vfs.files import UnreadableError
 from kwlsp.vfs.watcher import Changes
 from kwlsp.workspace.workspace import Workspace
@@ -24,42 +22,46 @@ from kwlsp.workspace.workspace import Workspace
 if TYPE_CHECKING:
     from kwlsp.generate.book import Book
 
-_STAGES = {"outlines": ("reading files", 0), "pages": ("writing pages", 50)}
-_EVERY = 0.2  # seconds
-_NAMED = 3  # pages, in one message
+_PHASES = {"outlines": Phase("reading files", 0, 50), "pages": Phase("writing pages", 50, 100)}
+_MOST_NAMED = 3  # A message names no more pages than this.
 
 
-class _Order(NamedTuple):
+class _GenerateJob(NamedTuple):
     book: "Book"
     settings: settings.Settings
-    unsaved: list[str]
-    only: list[str]
+    unsaved: list[str]  # These pages have edits in the editor, and are kept.
+    only: list[str]  # If it is empty, the whole book is written.
 
 
 def register(server: Server) -> None:
-    session, turn = server.session, asyncio.Lock()
+    one_at_a_time = asyncio.Lock()
 
-    async def serve(plan: Callable[[], list[_Order]], otherwise: str) -> None:
-        async with turn, _progress(server) as progress:
-            orders = await server.run(plan)
-            for order in orders:
-                await asyncio.to_thread(_carry_out, server, order, progress)
-        if not orders:
-            server.warn(otherwise)
+    async def run_jobs(plan: Callable[[SessionView], list[_GenerateJob]], if_none: str) -> None:
+        async with one_at_a_time:
+            jobs = await server.run(plan)
+            if not jobs:
+                server.warn(if_none)
+                return
+            with request_progress(server, "Generating the book", _PHASES) as bar:
+                bar.begin()
+                for job in jobs:
+                    await server.run(partial(_generate, server, job, bar.report))
 
     @server.command("kwlsp.generate")
-    async def generate(*uris: Any) -> None:
-        problem = f"{uris[0]} is not a workspace folder." if uris else "Open a folder to generate its book."
-        await serve(lambda: _for_folders(session, [str(uri) for uri in uris[:1] if uri]), problem)
+    async def generate(uri: object = None, *_: Any) -> None:
+        if uri:
+            await run_jobs(lambda session: _jobs_for_folder(session, str(uri)), f"{uri} is not a workspace folder.")
+        else:
+            await run_jobs(_jobs_for_all_folders, "Open a folder to generate its book.")
 
     @server.command("kwlsp.regeneratePage")
-    async def regenerate_page(*uris: Any) -> None:
-        await serve(lambda: _for_page(session, str(uris[0])) if uris else [], "This is not a page that kwlsp wrote.")
+    async def regenerate_page(uri: object = "", *_: Any) -> None:
+        await run_jobs(lambda session: _jobs_for_page(session, str(uri)), "This is not a page that kwlsp wrote.")
 
-    server.actions.append(lambda document: _actions(session, document))
+    server.action_providers.append(_regenerate_action)
 
 
-def _actions(session: Session, document: Document) -> list[types.CodeAction]:
+def _regenerate_action(session: SessionView, document: RequestedFile) -> list[types.CodeAction]:
     if not page_kind(document.path) or not _book_of(document.workspace, document.path):
         return []
     title = "Regenerate this page"
@@ -67,98 +69,83 @@ def _actions(session: Session, document: Document) -> list[types.CodeAction]:
     return [types.CodeAction(title, kind=types.CodeActionKind.Source, command=command)]
 
 
-def _for_folders(session: Session, uris: list[str]) -> list[_Order]:
-    """Each folder's own books as they were made, else a new one."""
+def _jobs_for_all_folders(session: SessionView) -> list[_GenerateJob]:
+    return [job for workspace in session.workspaces.values() for job in _jobs_for_workspace(workspace)]
+
+
+def _jobs_for_folder(session: SessionView, uri: str) -> list[_GenerateJob]:
+    workspace = session.workspaces.get(session.path(uri))
+    return _jobs_for_workspace(workspace) if workspace else []
+
+
+def _jobs_for_workspace(workspace: Workspace) -> list[_GenerateJob]:
+    """The books that kwlsp wrote here are refreshed as they were made. If there is none, a new one is written."""
     from kwlsp.generate.book import BOOK_INDEX, DEFAULT_FOLDER, FOLDER_INDEX, Book
 
-    orders: list[_Order] = []
-    for root, workspace in session.workspaces.items():
-        if not uris or session.path(uris[0]) == root:
-            default = Book(root, paths.join(root, DEFAULT_FOLDER))
-            pages = [*workspace.index.tree.ending(BOOK_INDEX), default.folder_page(root, FOLDER_INDEX)]
-            found = (_book_of(workspace, page) for page in pages)
-            books = {book.folder: book for book in found if book and book.root == root}
-            orders += (_order(workspace, book, []) for book in books.values() or [default])
-    return orders
+    root = workspace.root
+    default = Book(root, paths.join(root, DEFAULT_FOLDER))
+    books = {}
+    for page in [*workspace.index.tree.ending(BOOK_INDEX), default.folder_page(root, FOLDER_INDEX)]:
+        book = _book_of(workspace, page)
+        if book and book.root == root:
+            books[book.folder] = book
+    return [_job(workspace, book, []) for book in books.values() or [default]]
 
 
-def _for_page(session: Session, uri: str) -> list[_Order]:
+def _jobs_for_page(session: SessionView, uri: str) -> list[_GenerateJob]:
     page = session.path(uri)
     workspace = session.workspace(page)
     book = _book_of(workspace, page) if workspace else None
-    return [_order(workspace, book, [page])] if workspace and book else []
+    return [_job(workspace, book, [page])] if workspace and book else []
 
 
 def _book_of(workspace: Workspace, page: str) -> "Book | None":
-    """A mark is anyone's text, and may not lead out of the workspace."""
+    """Anyone can write a page's mark, so a book that it places outside the workspace does not count."""
     from kwlsp.generate.book import book_of
 
-    book = book_of(workspace.files, page)
-    places = (book.root, book.folder) if book else ()
-    inside = all(workspace.files.inside(path) and workspace.files.really_inside(paths.real(path)) for path in places)
-    return book if inside else None
+    files = workspace.files
+    book = book_of(files, page)
+    if book and all(files.inside(path) and files.really_inside(paths.real(path)) for path in (book.root, book.folder)):
+        return book
+    return None
 
 
-def _order(workspace: Workspace, book: "Book", only: list[str]) -> _Order:
-    def is_saved(page: str) -> bool:
-        try:
-            saved = decode(workspace.files.data(page))
-        except UnreadableError:
-            return False
-        return saved is not None and normalize(saved.string) == workspace.files.buffers[page].string
-
-    unsaved = [page for page in workspace.files.buffers if page_kind(page) and not is_saved(page)]
-    own = workspace.settings if book.root == workspace.root else settings.load(book.root).settings
-    return _Order(book, own, unsaved, only)
+def _job(workspace: Workspace, book: "Book", only: list[str]) -> _GenerateJob:
+    unsaved = [page for page in workspace.files.buffers if page_kind(page) and not _is_saved(workspace, page)]
+    book_settings = workspace.settings if book.root == workspace.root else settings.load(book.root).settings
+    return _GenerateJob(book, book_settings, unsaved, only)
 
 
-def _carry_out(server: Server, order: _Order, progress: Callable[[Progress], None]) -> None:
-    """On a thread of its own, and so with a Workspace of its own."""
+def _is_saved(workspace: Workspace, page: str) -> bool:
+    try:
+        saved = decode(workspace.files.data(page))
+    except UnreadableError:
+        return False
+    return saved is not None and normalize(saved.string) == workspace.files.buffers[page].string
+
+
+def _generate(server: Server, job: _GenerateJob, report_progress: Callable[[Progress], None], _: SessionView) -> None:
+    """A book is made from the files as they are on the disk, so it gets a workspace without the editor's buffers."""
     from kwlsp.generate.run import RefusedError, generate
     from kwlsp.generate.updating import Rules
 
-    book = order.book
+    book = job.book
     try:
-        if (loaded := settings.load(book.root)).unreadable:  # going on might copy files that it excludes
+        loaded = settings.load(book.root)
+        if loaded.unreadable:  # Going on might copy files that the settings exclude.
             raise RefusedError("; ".join(loaded.problems))
-        with Workspace(book.root, order.settings, Listener(progress)) as workspace:
-            report = generate(workspace, book, Rules(unsaved=order.unsaved), order.only)
+        with Workspace(book.root, job.settings, Listener(report_progress)) as workspace:
+            report = generate(workspace, book, Rules(unsaved=job.unsaved), job.only)
     except (RefusedError, OSError) as error:
         server.warn(f"`kwlsp generate` could not run: {error}.")
         return
     if report.written or report.removed:
-        server.post(lambda: server.session.changed(Changes(moved=[*report.written, *report.removed])))
+        server.soon(lambda: server.session.files_changed(Changes(moved=[*report.written, *report.removed])))
     message = f"{paths.relative(book.folder, paths.parent(book.root))}: {report.outcome()}."
-    for verb, found in (("Kept", report.kept), ("Skipped", report.skipped)):
-        message += "".join(f" {verb} {book.name(path)}: {why}." for path, why in list(found.items())[:_NAMED])
+    for verb, reasons in (("Kept", report.kept), ("Skipped", report.skipped)):
+        for path, reason in list(reasons.items())[:_MOST_NAMED]:
+            message += f" {verb} {book.name(path)}: {reason}."
     if report.kept:
         server.warn(f"{message} On the command line, `kwlsp generate --force` overwrites edited pages.")
     else:
         server.tell(message)
-
-
-@contextlib.asynccontextmanager
-async def _progress(server: Server) -> AsyncIterator[Callable[[Progress], None]]:
-    """Gives a function that any thread may call."""
-    token, shown, last = f"kwlsp-{uuid.uuid4()}", False, 0.0
-    if server.supports("window.work_done_progress"):
-        with contextlib.suppress(JsonRpcException):
-            await server.window_work_done_progress_create_async(types.WorkDoneProgressCreateParams(token))
-            shown = True
-
-    def send(value: object) -> None:
-        if shown:
-            server.soon(lambda: server.progress(types.ProgressParams(token, value)))
-
-    def report(at: Progress) -> None:
-        nonlocal last
-        if time.monotonic() > last + _EVERY:
-            last, (label, start) = time.monotonic(), _STAGES[at.stage]
-            message, percentage = f"{label} {at.done:,}/{at.total:,}", start + 50 * at.done // at.total
-            send(types.WorkDoneProgressReport(message=message, percentage=percentage))
-
-    send(types.WorkDoneProgressBegin(title="Generating the book", percentage=0))
-    try:
-        yield report
-    finally:
-        send(types.WorkDoneProgressEnd())

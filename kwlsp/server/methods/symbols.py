@@ -7,10 +7,11 @@ from lsprotocol import types
 from lsprotocol.types import SymbolKind
 
 from kwlsp.features.symbols import Symbol, symbols
+from kwlsp.server.protocol import Json
 from kwlsp.server.server import Server
-from kwlsp.server.session import Session
+from kwlsp.server.view import SessionView
 
-# Each with the kind to send to a client that knows only the first 18.
+# A client that knows only LSP's first 18 kinds is sent the last of each tuple.
 _KINDS = {
     "class": (SymbolKind.Class,),
     "struct": (SymbolKind.Struct, SymbolKind.Class),
@@ -32,38 +33,33 @@ _WORD = SymbolKind.Key, SymbolKind.String
 
 
 def register(server: Server) -> None:
-    session = server.session
-
     @server.request(types.WORKSPACE_SYMBOL)
-    def _(params: types.WorkspaceSymbolParams) -> list[dict[str, object]]:
+    def _(session: SessionView, params: types.WorkspaceSymbolParams) -> Json:
         workspaces = session.workspaces.values()
         for workspace in workspaces:
             workspace.index.settle()
-        merged = heapq.merge(*(symbols(each, params.query) for each in workspaces), key=lambda symbol: symbol.rank)
-        once = list({symbol.location: symbol for symbol in merged}.values())  # folders may be nested
-        known = server.supports("workspace.symbol.symbol_kind.value_set")
-        most = max((each.settings.max_symbols for each in workspaces), default=0)
-        kinds = {kind: symbol_kind(kind, known).value for kind in {symbol.kind for symbol in once}}
-        return [_information(session, symbol, kinds[symbol.kind]) for symbol in once[:most]]
+        results = [symbols(workspace, params.query) for workspace in workspaces]
+        merged = heapq.merge(*results, key=lambda symbol: symbol.rank)
+        unique = list({symbol.location: symbol for symbol in merged}.values())  # Nested folders find a symbol twice.
+        most = max((workspace.settings.max_symbols for workspace in workspaces), default=0)
+        client_kinds = session.supports("workspace.symbol.symbol_kind.value_set")
+        return Json([_information(session, symbol, symbol_kind(symbol.kind, client_kinds)) for symbol in unique[:most]])
 
 
-def symbol_kind(kind: str, known: Sequence[SymbolKind] | None) -> SymbolKind:
-    """For a declaration's kind, or anything else for a mere word. `known` is what the client advertises."""
-    choices = _KINDS.get(kind, _WORD)
-    return choices[0] if known and choices[0] in known else choices[-1]
+def symbol_kind(kind: str, client_kinds: Sequence[SymbolKind] | None) -> SymbolKind:
+    """Anything that is not a declaration's kind is shown as a mere word."""
+    kinds = _KINDS.get(kind, _WORD)
+    return kinds[0] if client_kinds and kinds[0] in client_kinds else kinds[-1]
 
 
-def _information(session: Session, symbol: Symbol, kind: int) -> dict[str, object]:
-    """A SymbolInformation as plain JSON: 200 of lsprotocol's objects would take a third of the answer's time."""
+def _information(session: SessionView, symbol: Symbol, kind: SymbolKind) -> dict[str, object]:
+    """Write a SymbolInformation as plain JSON, since 200 of lsprotocol's objects take a third of a search's time."""
     path, start, end = symbol.location
     span = {
         "start": {"line": start.line, "character": start.character(session.units)},
         "end": {"line": end.line, "character": end.character(session.units)},
     }
-    container = {"containerName": symbol.container} if symbol.container else {}
-    return {
-        "name": symbol.label,
-        "kind": kind,
-        "location": {"uri": session.uri(path), "range": span},
-        **container,
-    }
+    information = {"name": symbol.label, "kind": kind.value, "location": {"uri": session.uri(path), "range": span}}
+    if symbol.container:
+        information["containerName"] = symbol.container
+    return information

@@ -1,0 +1,72 @@
+"""Finds the pages that may link to a path, so that only those need to be read."""
+
+from collections.abc import Collection, Iterable
+
+from kwlsp.base import paths
+from kwlsp.index.stages import LINKS
+from kwlsp.index.store import posting
+from kwlsp.markdown.markup import counted
+from kwlsp.pages.reader import Reader, is_markdown
+from kwlsp.vfs.files import Node
+from kwlsp.vfs.tree import walk
+from kwlsp.workspace.workspace import Workspace
+
+_FEW_FILES = 5_000  # Comparing so many with the index takes no time that a user would notice.
+
+
+def likely_pages(workspace: Workspace, path: str) -> list[str]:
+    """Return the pages that may link to a path, as far as the index knows."""
+    if not workspace.queries.has_links():  # A workspace without a book has no index of its links.
+        return possible_pages(workspace, [path])
+    return _with_buffers(workspace, [path, *workspace.queries.linking(path)])
+
+
+def possible_pages(workspace: Workspace, targets: Collection[str]) -> list[str]:
+    """Return every page that may link to or into one of `targets`, or is inside one, however far the index lags."""
+    index, queries = workspace.index, workspace.queries
+    if not (index.is_current(LINKS) and index.tree.size > _FEW_FILES and queries.has_links()):
+        return _possible_pages_on_disk(workspace, targets)
+    inside: list[str] = []
+    for target in targets:
+        if workspace.files.node(target) is Node.FOLDER:
+            inside += (page for page in walk(workspace.files, target).files("") if not workspace.excluded(page))
+    return _with_buffers(workspace, [*targets, *sorted(queries.linking_into(targets)), *inside])
+
+
+def enclosing(path: str, candidates: Collection[str]) -> str | None:
+    """Return the one of `candidates` that is `path`, or else the nearest that is a folder around it."""
+    while path and path not in candidates:
+        path = path.rpartition("/")[0]
+    return path or None
+
+
+def _possible_pages_on_disk(workspace: Workspace, targets: Collection[str]) -> list[str]:
+    """Compare every page with the index, and read those that differ."""
+    disk = Reader(workspace.bounds)
+    tree = walk(disk.files, workspace.root, workspace.settings.exclude)
+    pages = [path for path in tree.files("") if is_markdown(path)]
+    checked, linking = workspace.queries.linking_for_sure(targets, disk)
+    keys = {paths.composed(workspace.relative(target)) for target in targets}
+    unchecked = [page for page in pages if page not in checked]
+    for start in range(0, len(unchecked), LINKS.batch):
+        output = LINKS.job(disk, unchecked[start : start + LINKS.batch])
+        ids = {page_id for key, page_ids in output.postings.items() if enclosing(key, keys) for page_id in page_ids}
+        checked.update(member.path for member in output.members)
+        linking.update(member.path for member in output.members if posting(member.path) in ids)
+    _warn_of_unreadable(workspace, [page for page in unchecked if page not in checked])
+    folders = set(targets)
+    inside = [page for page in pages if enclosing(page, folders)]
+    return _with_buffers(workspace, [*targets, *sorted(linking), *inside])
+
+
+def _warn_of_unreadable(workspace: Workspace, pages: list[str]) -> None:
+    closed = [page for page in pages if page not in workspace.files.buffers]
+    if closed:
+        first = workspace.relative(closed[0])
+        others = f" and {counted(len(closed) - 1, 'other page')}" if len(closed) > 1 else ""
+        workspace.index.listener.problem(f"Links were not checked in {first}{others}: unreadable.")
+
+
+def _with_buffers(workspace: Workspace, pages: Iterable[str]) -> list[str]:
+    """The index does not know what the buffers link to, so all of them count."""
+    return [path for path in dict.fromkeys([*pages, *workspace.files.buffers]) if is_markdown(path)]
