@@ -78,7 +78,7 @@ def _fragment_finder(workspace: Workspace, page: File, path: str, anchored: bool
     def fragment_of(target: str) -> str | None:
         if anchored and "#" not in target:
             return None
-        parts, named = split_target(target), link_path(workspace.root, page.path, target)
+        parts, named = split_target(target), link_path(workspace.top, page.path, target)
         return parts[1] if parts and named and paths.composed(named) == wanted else None
 
     return fragment_of

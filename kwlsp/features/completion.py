@@ -7,14 +7,13 @@ from urllib.parse import unquote
 
 from kwlsp.base import paths
 from kwlsp.base.text import Location, Span, line_start, normalize
-from kwlsp.book.pages import PageKind, page_kind
+from kwlsp.book.pages import PageKind, is_markdown, page_kind
 from kwlsp.features.headings import heading_at
 from kwlsp.features.limits import beginning
 from kwlsp.features.relink import encode_like
 from kwlsp.markdown.document import LinkKind
 from kwlsp.markdown.markup import shortened
 from kwlsp.pages.links import link_path
-from kwlsp.pages.reader import is_markdown
 from kwlsp.source.model import TYPES, Declaration, Form, Kind, Visibility
 from kwlsp.vfs.files import File, Node
 from kwlsp.vfs.tree import in_skipped
@@ -53,7 +52,9 @@ def completion(workspace: Workspace, page: File, offset: int) -> Completion | No
     in_code = "`" in _CLOSED_CODE.sub("", line)
     in_new_entry = page_kind(page.path) is PageKind.KEYWORDS and _NEW_ENTRY.match(line) is not None
     if (in_code or in_new_entry) and (name := _NAME.search(line)):
-        return _offer(workspace, page, offset, name["name"], _declarations(workspace, page, name["qualifier"], in_new_entry))
+        return _offer(
+            workspace, page, offset, name["name"], _declarations(workspace, page, name["qualifier"], in_new_entry)
+        )
     if target := _TARGET.search(line):
         return _complete_target(workspace, page, offset, target[target.lastgroup or 0], target["angled"] is not None)
     if label := _LABEL.search(line):
@@ -68,7 +69,7 @@ def _complete_target(workspace: Workspace, page: File, offset: int, written: str
     else:
         typed = written.rpartition("/")[2]
         before = written.removesuffix(typed) or "."
-    path = link_path(workspace.root, page.path, before)
+    path = link_path(workspace.top, page.path, before)
     if path is None or ":" in typed:
         return None
     path = workspace.files.spelling(path) or path

@@ -42,7 +42,7 @@ def _clickable_targets(workspace: Workspace, page: str, targets: Iterable[str]) 
     opens: dict[str, Location | str | None] = {}
     read: set[str] = set()
     for target in targets:
-        path = link_path(workspace.root, page, target)
+        path = link_path(workspace.top, page, target)
         if path is None:
             if _WEB.match(target):
                 opens[target] = target

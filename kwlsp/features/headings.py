@@ -6,9 +6,8 @@ from collections.abc import Iterator
 
 from kwlsp.base.text import Span
 from kwlsp.book.keywords import SectionRow
-from kwlsp.book.pages import KEYWORDS_SUFFIX, PageKind, page_kind, page_stem
+from kwlsp.book.pages import KEYWORDS_SUFFIX, PageKind, is_markdown, page_kind, page_stem
 from kwlsp.markdown.document import Document, Heading
-from kwlsp.pages.reader import is_markdown
 from kwlsp.resolve.destinations import anchor, section
 from kwlsp.vfs.files import File
 from kwlsp.workspace.workspace import Workspace

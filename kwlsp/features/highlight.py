@@ -3,7 +3,7 @@
 from itertools import islice
 from typing import NamedTuple
 
-from kwlsp.base.text import Location, Span, whole_words
+from kwlsp.base.text import Location, whole_words
 from kwlsp.features.backlinks import links_to
 from kwlsp.features.headings import heading_at, heading_named
 from kwlsp.features.limits import MOST_ITEMS, beginning
@@ -35,7 +35,7 @@ def highlights(workspace: Workspace, page: File, offset: int) -> list[Highlight]
 
 
 def _of_link(workspace: Workspace, page: File, link: Link) -> list[Highlight]:
-    path, parts = link_path(workspace.root, page.path, link.target), split_target(link.target)
+    path, parts = link_path(workspace.top, page.path, link.target), split_target(link.target)
     if path is None or parts is None:
         same = [other for other in workspace.document(page).links if other.target == link.target]
         return _destinations(page, same)

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from kwlsp.base import paths
 from kwlsp.base.cancellation import check_cancelled
 from kwlsp.base.text import Point, Span, printable
-from kwlsp.book.pages import PageKind, page_kind
+from kwlsp.book.pages import PageKind, is_markdown, page_kind
 from kwlsp.features.limits import beginning
-from kwlsp.pages.reader import Origin, is_markdown
+from kwlsp.pages.origin import Origin
 from kwlsp.resolve import names
 from kwlsp.vfs.files import File
 from kwlsp.workspace.workspace import Workspace

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kwlsp.base.text import TOP, Location, normalize
-from kwlsp.book.pages import PageKind
+from kwlsp.book.pages import PageKind, is_markdown
 from kwlsp.features.definition import entry_named, resolve
 from kwlsp.index.stages import KEYWORDS
 from kwlsp.markdown.markup import MARKDOWN, Style, counted, first_paragraph, shortened, size
 from kwlsp.pages.links import link_path
-from kwlsp.pages.reader import Origin, is_markdown
+from kwlsp.pages.origin import Origin
 from kwlsp.resolve.cursor import Name, Pointer, cursor
 from kwlsp.resolve.destinations import destination
 from kwlsp.resolve.names import Resolution, Word
@@ -58,7 +58,7 @@ def hover(workspace: Workspace, path: str, offset: int, style: Style = MARKDOWN)
     elif isinstance(found, Pointer):
         text = describe_file(workspace, found.place, style)
     else:
-        written = link_path(workspace.root, path, found.target)
+        written = link_path(workspace.top, path, found.target)
         place = destination(workspace, path, found.target) or (Location(written) if written else None)
         text = describe_file(workspace, place, style) if place else ""
     return Hover(page.locate(found.span), text) if text else None

@@ -3,10 +3,11 @@
 from collections.abc import Collection, Iterable
 
 from kwlsp.base import paths
+from kwlsp.book.pages import is_markdown
 from kwlsp.index.stages import LINKS
 from kwlsp.index.store import posting
 from kwlsp.markdown.markup import counted
-from kwlsp.pages.reader import Reader, is_markdown
+from kwlsp.pages.reader import Reader
 from kwlsp.vfs.files import Node
 from kwlsp.vfs.tree import walk
 from kwlsp.workspace.workspace import Workspace

@@ -41,13 +41,13 @@ def _page_edits(workspace: Workspace, page: File, moves: Mapping[str, str]) -> I
     new_path = cache(lambda target: _new_path(workspace, page.path, new_page, target, moves))
     for link in candidate_links(workspace, page, moves, new_path):
         if link.kind in WITH_OWN_TARGET and (path := new_path(link.target)):
-            yield with_path(page, link, path, paths.parent(new_page), workspace.root)
+            yield with_path(page, link, path, paths.parent(new_page), workspace.top)
 
 
 def _new_path(workspace: Workspace, page: str, new_page: str, target: str, moves: Mapping[str, str]) -> str | None:
     """Return where a target must lead after the move, or None if it can stay as it is."""
-    before = link_path(workspace.root, page, target)
-    after = before if new_page == page else link_path(workspace.root, new_page, target)
+    before = link_path(workspace.top, page, target)
+    after = before if new_page == page else link_path(workspace.top, new_page, target)
     if before is None or after is None:
         return None
     wanted = _after_moves(before, moves)

@@ -5,6 +5,7 @@ from itertools import islice
 
 from kwlsp.base import paths
 from kwlsp.base.text import TOP, Location
+from kwlsp.book.pages import is_markdown
 from kwlsp.features.backlinks import likely_links_to
 from kwlsp.features.definition import resolve
 from kwlsp.features.headings import heading_at, heading_named, section_rows_to
@@ -15,7 +16,6 @@ from kwlsp.index.stages import LINKS
 from kwlsp.markdown.document import Heading, Link
 from kwlsp.markdown.markup import counted
 from kwlsp.pages.links import link_path
-from kwlsp.pages.reader import is_markdown
 from kwlsp.resolve.cursor import Name, Pointer, cursor, word_at
 from kwlsp.resolve.destinations import destination
 from kwlsp.vfs.files import File
@@ -48,7 +48,7 @@ def references(workspace: Workspace, page: File, offset: int) -> References:
 
 
 def _of_link(workspace: Workspace, page: File, link: Link) -> References:
-    path = link_path(workspace.root, page.path, link.target)
+    path = link_path(workspace.top, page.path, link.target)
     if path is None:
         return References([], [])
     on_disk = workspace.files.spelling(path)

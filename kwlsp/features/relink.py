@@ -23,7 +23,7 @@ def with_fragment(page: File, link: Link, fragment: str) -> Edit:
 
 
 def with_path(page: File, link: Link, path: str, folder: str, root: str) -> Edit:
-    """`folder` is where the page will be."""
+    """`folder` is where the page will be, and `root` is what a leading `/` stands for."""
     span = Span(link.destination.start, _find_mark(page, link, "#?").start)
     old = span.of(page.string).strip()
     in_angles = page.string[span.start - 1] == "<" and "%20" not in old

@@ -88,7 +88,7 @@ def _id_or_title(page: File, heading: Heading, offset: int) -> Span:
 
 
 def _behind_link(workspace: Workspace, page: File, link: Link) -> RenameTarget:
-    path, parts = link_path(workspace.root, page.path, link.target), split_target(link.target)
+    path, parts = link_path(workspace.top, page.path, link.target), split_target(link.target)
     file = workspace.files.read(workspace.files.spelling(path) or path) if path else None
     heading = heading_named(workspace, file, parts[1]) if file and parts else None
     if not file or not heading:

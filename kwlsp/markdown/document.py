@@ -74,6 +74,7 @@ class Document:
     anchors: dict[str, Span] = field(default_factory=dict)
     code_spans: list[Span] = field(default_factory=list)
     fences: list[Fence] = field(default_factory=list)
+    indented_code: list[Span] = field(default_factory=list)
     comments: list[Span] = field(default_factory=list)
 
 
@@ -164,6 +165,8 @@ class _DocumentBuilder:
             second_line = self._string.find("\n", *span) + 1 or span.end
             content = Span(second_line, max(second_line, self._offset(content_end)))
             self._document.fences.append(Fence(span, content, tag["CodeBlock"]["Fenced"]))
+        elif "CodeBlock" in tag:
+            self._document.indented_code.append(self._span(where))
 
     def _leaf(self, event: dict[str, Any], where: Any) -> None:
         if self._heading_words is not None and not self._open_images:

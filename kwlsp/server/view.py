@@ -9,7 +9,7 @@ from lsprotocol import types
 
 from kwlsp.base import paths
 from kwlsp.base.text import Edit, Location, Point, Units
-from kwlsp.pages.reader import is_markdown
+from kwlsp.book.pages import is_markdown
 from kwlsp.vfs.files import File
 from kwlsp.workspace.workspace import Workspace
 

@@ -138,3 +138,8 @@ def test_every_part_lies_within_its_whole(page):
         written = link.destination.of(page)
         if link.kind in (LinkKind.INLINE, LinkKind.IMAGE, LinkKind.DEFINITION) and not set(written) & set("\\&\0"):
             assert written == link.target
+
+
+def test_indented_code_is_told_from_a_fence():
+    page = "Text\n\n    one\n    two\n\n```\nthree\n```\n"
+    assert [span.of(page) for span in parse(page).indented_code] == ["one\n    two\n"]

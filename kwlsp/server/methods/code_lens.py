@@ -7,8 +7,8 @@ from pygls.exceptions import JsonRpcInvalidParams
 
 from kwlsp.base import paths
 from kwlsp.base.text import Location
+from kwlsp.book.pages import is_markdown
 from kwlsp.features.from_source import pages_about
-from kwlsp.pages.reader import is_markdown
 from kwlsp.server.refresh import Refresh
 from kwlsp.server.server import Server
 from kwlsp.server.view import SessionView

@@ -59,7 +59,8 @@ def _information(session: SessionView, symbol: Symbol, kind: SymbolKind) -> dict
         "start": {"line": start.line, "character": start.character(session.units)},
         "end": {"line": end.line, "character": end.character(session.units)},
     }
-    information = {"name": symbol.label, "kind": kind.value, "location": {"uri": session.uri(path), "range": span}}
+    location = {"uri": session.uri(path), "range": span}
+    information: dict[str, object] = {"name": symbol.label, "kind": kind.value, "location": location}
     if symbol.container:
         information["containerName"] = symbol.container
     return information
