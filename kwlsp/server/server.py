@@ -1,6 +1,7 @@
 """The server object. Its event loop owns the session, and each request runs in a thread, on a snapshot of it."""
 
 import asyncio
+import contextlib
 import json
 import logging
 import threading
@@ -61,14 +62,11 @@ class Server(LanguageServer):
         snapshot = self.session.snapshot()
         cancelled = threading.Event()
 
-        def job() -> T:
-            with cancellable(cancelled):
-                try:
-                    return work(snapshot)
-                except Cancelled:
-                    raise asyncio.CancelledError from None
+        def job() -> Any:
+            with cancellable(cancelled), contextlib.suppress(Cancelled):
+                return work(snapshot)
 
-        future = self.loop.run_in_executor(self._threads, job)
+        future: asyncio.Future[T] = self.loop.run_in_executor(self._threads, job)
         try:
             return await asyncio.shield(future)
         except asyncio.CancelledError:

@@ -48,14 +48,14 @@ def register(server: Server) -> None:
                     await server.run(partial(_generate, server, job, bar.report))
 
     @server.command("kwlsp.generate")
-    async def generate(uri: object = None, *_: Any) -> None:
+    async def generate(uri: Any = None, *_: Any) -> None:
         if uri:
             await run_jobs(lambda session: _jobs_for_folder(session, str(uri)), f"{uri} is not a workspace folder.")
         else:
             await run_jobs(_jobs_for_all_folders, "Open a folder to generate its book.")
 
     @server.command("kwlsp.regeneratePage")
-    async def regenerate_page(uri: object = "", *_: Any) -> None:
+    async def regenerate_page(uri: Any = "", *_: Any) -> None:
         await run_jobs(lambda session: _jobs_for_page(session, str(uri)), "This is not a page that kwlsp wrote.")
 
     server.action_providers.append(_regenerate_action)
