@@ -47,7 +47,9 @@ def links(count: int) -> Files:
 
 
 def fixable_links(count: int) -> Files:
-    return _workspace(appendix=_links([f"../{SOURCE}"] * count))
+    """Each link lacks one `../`. The lines between the links stay as they are, which is the hard case for a diff."""
+    items = _lines(f"- [link {n}](../{SOURCE})\n  Remark {n}." for n in range(count))
+    return _workspace(appendix=items.replace("](", f"]({CURSOR}", 1))
 
 
 def references(count: int) -> Files:
@@ -151,7 +153,7 @@ def _pages(subject: str, source: str, names: list[str]) -> Files:
 
 def _links(targets: Iterable[str]) -> str:
     """Return a list of links, with the cursor in the target of the first."""
-    return _lines(f"- [link]({target})" for target in targets).replace("](", f"]({CURSOR}", 1)
+    return _lines(f"- [link {n}]({target})" for n, target in enumerate(targets)).replace("](", f"]({CURSOR}", 1)
 
 
 def _headings(numbers: Iterable[int]) -> str:
