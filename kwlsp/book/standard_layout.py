@@ -27,7 +27,7 @@ _SECTION_MAP = re.compile(
 )
 _MAP_HEADING = "\n\n## Keyword "
 _MAX_NAME_LENGTH = 400
-# An empty branch is matched sooner than a group with `?`.
+# An item in any other form matches the empty branch, and gives an empty name.
 _ITEM = re.compile(rf"\n- (?:\*\*`([\w./+~-]{{1,{_MAX_NAME_LENGTH}}}+)`\*\*|)", re.ASCII)
 
 
@@ -78,9 +78,12 @@ def _without_links(body: str) -> str:
     return body
 
 
-def glanced_names(data: bytes) -> set[str] | None:
-    """In a quarter of the time, and only as a rule right: it checks the page's top and its bullets, and no more."""
-    string = data.decode("latin-1")  # all that is looked at is ASCII
+def provisional_names(data: bytes) -> set[str] | None:
+    """Return the names of a page that looks standard, in a quarter of the time that a full reading takes.
+
+    This checks only the header and the bullets, so it may be wrong. The index uses it until it has read the page in full.
+    """
+    string = data.decode("latin-1")  # The patterns match only ASCII, so the real encoding does not matter.
     top, end = _HEADER.match(string), string.rfind(_MAP_HEADING)
     names = set(_ITEM.findall(string, top.end(), end)) if top and end > 0 else None
     return names if names and "" not in names else None

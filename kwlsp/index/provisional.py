@@ -6,7 +6,7 @@ page's. Its batches never count as up to date: `TEMPLATE_WORDS` reads them all a
 
 from kwlsp.base import paths
 from kwlsp.book.pages import page_stem
-from kwlsp.book.standard_layout import glanced_names
+from kwlsp.book.standard_layout import provisional_names
 from kwlsp.index.stages import KEYWORDS, post
 from kwlsp.index.store import Member, Output, posting
 from kwlsp.pages.reader import Reader
@@ -38,7 +38,7 @@ def _skim(files: Files, page: str, source_folder: str, output: Output) -> bool:
         name = stem
     origin = f"{source_folder}/{name}"
     try:
-        names = glanced_names(files.data(page)) if files.is_file(origin) else None
+        names = provisional_names(files.data(page)) if files.is_file(origin) else None
     except UnreadableError:
         return False
     if names:

@@ -15,7 +15,8 @@ from kwlsp.index.store import Member, Output, Row, file_id, posting
 from kwlsp.markdown.document import parse
 from kwlsp.markdown.targets import possible_targets
 from kwlsp.pages.links import link_path
-from kwlsp.pages.reader import Bounds, Origin, Reader
+from kwlsp.pages.origin import Origin
+from kwlsp.pages.reader import Bounds, Reader
 from kwlsp.source.model import MEMBERS, TYPES, Declaration, Form, Visibility
 from kwlsp.source.modules import ModuleSystem
 from kwlsp.vfs.dependencies import dependencies_of, provisional_dependencies

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from typing import TypeVar
 
 from kwlsp.base import paths
-from kwlsp.book.pages import KEYWORDS_SUFFIX
+from kwlsp.book.pages import KEYWORDS_SUFFIX, is_markdown
 from kwlsp.index import store
 from kwlsp.index.cache import DAMAGE, Cache
 from kwlsp.index.indexer import Indexer, Preemption, Progress, refresh, update_symbol_table
@@ -15,7 +15,7 @@ from kwlsp.index.listener import Listener
 from kwlsp.index.pool import Pool, PoolClosedError
 from kwlsp.index.provisional import PROVISIONAL_KEYWORDS, TEMPLATE_WORDS
 from kwlsp.index.stages import DECLARATIONS, KEYWORDS, LINKS, STAGES, Stage
-from kwlsp.pages.reader import Reader, is_markdown
+from kwlsp.pages.reader import Reader
 from kwlsp.vfs.tree import FileTree, walk
 
 T = TypeVar("T")

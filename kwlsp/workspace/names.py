@@ -12,7 +12,7 @@ from kwlsp.book.pages import PageKind, page_kind
 from kwlsp.index.queries import Placed
 from kwlsp.index.stages import NESTED, WORD, rows
 from kwlsp.index.store import Row
-from kwlsp.pages.reader import Origin
+from kwlsp.pages.origin import Origin
 from kwlsp.vfs.files import File
 from kwlsp.workspace.outlines import Declared, container, from_index
 from kwlsp.workspace.workspace import Workspace

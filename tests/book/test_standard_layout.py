@@ -5,7 +5,7 @@ from hypothesis import given, settings, strategies
 
 from kwlsp.book.header import read_any_header, read_header
 from kwlsp.book.keywords import Keywords, read_keywords
-from kwlsp.book.standard_layout import glanced_names, read_standard_layout
+from kwlsp.book.standard_layout import provisional_names, read_standard_layout
 from tests.book.damage import damaged
 from tests.book.layouts import NAMES, standard_page
 
@@ -36,9 +36,9 @@ def test_the_standard_reader_equals_the_general_reader(page):
         ("## Keyword ", "## ", None),
     ],
 )
-def test_a_glance_gives_the_names_of_a_usual_page_and_of_no_other(old, new, names):
+def test_only_a_standard_page_has_provisional_names(old, new, names):
     page = standard_page({"Classes": ["Pool"], "Functions": ["get", "a/b.h"]})
-    assert glanced_names(page.replace(old, new).encode()) == names
+    assert provisional_names(page.replace(old, new).encode()) == names
 
 
 def test_the_example_in_the_docs_is_in_the_standard_layout():
