@@ -1,43 +1,31 @@
-"""From what a language's query captures to declarations."""
+"""Reads what a file declares and imports, from the captures of its language's `declarations.scm`."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from kwlsp.base.text import Span
-from kwlsp.source.chains import chain, type_names
-from kwlsp.source.languages import Language
-from kwlsp.source.model import TYPES, Declaration, Form, Kind, Visibility
-from kwlsp.source.syntax import Match, bound, span_of
+from kwlsp.source import syntax
+from kwlsp.source.chains import type_names
+from kwlsp.source.imports import read_imports
+from kwlsp.source.model import CALLABLES, TYPES, VALUES, Declaration, Form, Import, Kind, Parts, Visibility
+from kwlsp.source.patterns import bound_names
+from kwlsp.source.syntax import Match, Syntax, span_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-CALLABLES = frozenset({Kind.FUNCTION, Kind.METHOD, Kind.CONSTRUCTOR, Kind.PROPERTY})
+MAX_NESTING = 64
 
-_VALUES = frozenset({Kind.VARIABLE, Kind.CONSTANT, Kind.FIELD, Kind.ENUMERATOR})
-_CAPTURES: dict[str, Kind | None] = {kind.value: kind for kind in Kind} | dict.fromkeys(("wrapper", "scope", "closure"))
-# Looking up an enum's member is slow, and these are needed for each declaration.
-_FUNCTION, _VARIABLE, _CLASS, _BODY, _PROTOTYPE = Kind.FUNCTION, Kind.VARIABLE, Kind.CLASS, Form.BODY, Form.PROTOTYPE
-_MAX_NESTING = 64
-_ENUM_BASE = re.compile(r"(?:Enum|Flag)$")
-_PROPERTY = re.compile(r"@[\w.]*(?:property|\.setter|\.deleter)\b|\b[gs]et\s+$")
-_OVERLOAD = re.compile(r"@[\w.]*overload\b")
-_CONSTANT = re.compile(r"\b(?:constexpr|const)\b[^*]*$")
+_MAX_PREFIX = 400  # characters
+_KINDS = {kind.value: kind for kind in Kind}
+_EXTENT_CAPTURES = {*_KINDS, "wrapper", "scope", "closure"}
 
 
-class Parts(NamedTuple):
-    """Where the rest of a declaration is written."""
-
-    head: Span  # up to the body
-    type: Span | None = None
-    bases: Span | None = None
-
-
-class _Frame(NamedTuple):
-    """What is around a declaration."""
+class Enclosure(NamedTuple):
+    """A namespace, type or function, as the declarations inside it see it."""
 
     end: int
     kind: Kind
@@ -45,178 +33,221 @@ class _Frame(NamedTuple):
     visibility: Visibility
 
 
-def declared(matches: list[Match], string: str, code: str, language: Language) -> list[tuple[Declaration, Parts]]:
-    """The declarations among `matches`. `code` is the form of `string` that was parsed."""
-    frames = [_Frame(len(code) + 1, Kind.NAMESPACE, (), Visibility.ANYWHERE)]
-    found: list[tuple[Declaration, Parts]] = []
-    assigned = set()
-    wrapper = Span(0, 0)
-    for extent, capture, match in _in_order(matches):
-        while frames[-1].end <= extent.start:
-            frames.pop()
-        if capture == "wrapper":
-            wrapper = wrapper if extent.start < wrapper.end else extent
-            continue
-        if extent.start < wrapper.end:
-            extent, wrapper = Span(wrapper.start, extent.end), Span(0, 0)
-        if len(frames) > _MAX_NESTING:
-            continue
-        if not (captured := _CAPTURES[capture]) or "name" not in match.nodes:
-            frames.append(_nameless(capture, extent, match, frames[-1], string))
-            continue
-        for declaration in _declarations(captured, extent, match, frames, string, code, language):
-            name, kind, scope, _, _, form, visibility = declaration
-            if kind in _VALUES:
-                if (scope, name, form) in assigned:
-                    continue
-                assigned.add((scope, name, form))
-            elif form is _BODY and not (kind is Kind.ALIAS and language.family == "c"):
-                inner = Visibility.FUNCTION if kind in CALLABLES or kind is Kind.MACRO else visibility
-                frames.append(_Frame(extent.end, kind, (*scope, name), inner))
-            found.append((declaration, _parts(extent, match)))
-    return _without_rebound_methods(found) if language.family in ("python", "javascript") else found
+class Candidate(NamedTuple):
+    """A name that the query captured. It may become a declaration."""
+
+    name: str
+    span: Span
+    extent: Span
+    kind: Kind  # as captured
+    wrapper: str  # the type of the node around the name, such as `function_declarator`
+    prefix: str  # the code from the start of the declaration to its name: decorators, modifiers and type
+    match: Match
 
 
-def _without_rebound_methods(found: list[tuple[Declaration, Parts]]) -> list[tuple[Declaration, Parts]]:
-    """`this.f = this.f.bind(this)`, or an assignment to a property, declares no field."""
-    methods = {(each.scope, each.name) for each, _ in found if each.kind in CALLABLES}
-    return [row for row in found if row[0].kind is not Kind.FIELD or (row[0].scope, row[0].name) not in methods]
+class DeclarationReader:
+    """Reads one file. A language with a grammar overrides the small methods, and one without overrides `read`."""
 
+    aliases_have_members = True  # as in `type Point = {x: number}`
+    methods_are_assignable = False  # If so, `this.f = this.f.bind(this)` declares no field.
 
-def _parts(extent: Span, match: Match) -> Parts:
-    nodes = match.nodes
-    head = Span(extent.start, nodes["body"].start_byte) if "body" in nodes else extent
-    bases = None
-    if "bases" in nodes or "more_bases" in nodes:
-        first, last = match.span("bases"), match.span("more_bases")
-        bases = Span(first.start, last.end) if first and last else first or last
-    return Parts(head, match.span("type"), bases)
+    def __init__(self, syntax: Syntax) -> None:
+        self.syntax = syntax
+        self.string = syntax.string
+        self.language = syntax.language
 
+    def declarations(self) -> dict[Declaration, Parts]:
+        return self._contents[0]
 
-def _in_order(matches: list[Match]) -> list[tuple[Span, str, Match]]:
-    """Outer before inner. Where several patterns capture one name, the one that says most about it counts."""
-    best: dict[object, tuple[Span, str, Match]] = {}
-    for match in sorted(matches, key=lambda match: len(match.nodes)):
-        for capture, node in match.nodes.items():
-            if capture in _CAPTURES and node.start_byte < node.end_byte:
-                key = (capture == "scope", match.nodes["name"].id) if "name" in match.nodes else (capture, node.id)
-                best[key] = span_of(node), capture, match
-    chosen = [row for row in best.values() if "ignore" not in row[2].nodes]
-    return sorted(chosen, key=lambda row: (row[0].start, -row[0].end, row[1] != "wrapper", row[1] == "closure"))
+    def imports(self) -> list[Import]:
+        return self._contents[1]
 
+    def opened_namespaces(self) -> list[tuple[str, ...]]:
+        """The namespaces whose names the file may use without a qualifier."""
+        return []
 
-def _nameless(capture: str, extent: Span, match: Match, around: _Frame, string: str) -> _Frame:
-    if capture == "closure":
-        return _Frame(extent.end, Kind.FUNCTION, around.scope, Visibility.FUNCTION)
-    if capture == "scope":
-        name = _last_type_name(span_of(match.nodes["name"]).of(string))
-        return _Frame(extent.end, Kind.STRUCT, around.scope + name, around.visibility)
-    if capture == "namespace":
-        return _Frame(extent.end, Kind.NAMESPACE, around.scope, max(around.visibility, Visibility.FILE))
-    return _Frame(extent.end, Kind(capture), around.scope, around.visibility)
+    def read(self) -> tuple[dict[Declaration, Parts], list[Import]]:
+        """Find the declarations and the imports. The tree is not kept, as it is many times the size of the text."""
+        code = self.syntax.for_declarations()
+        matches = self.syntax.parse(code).matches("declarations.scm")
+        declarations = dict(self._walk(matches, code))
+        if self.methods_are_assignable:
+            declarations = _without_assigned_methods(declarations)
+        return declarations, read_imports(matches, self.string, self.language.separator)
 
+    def names(self, node: Node, code: str) -> Iterator[tuple[Span, str]]:
+        """The names in a `@name` capture, each with the type of the node around it."""
+        for name, wrapper in bound_names(node):
+            yield span_of(name), wrapper
 
-def _declarations(
-    captured: Kind, extent: Span, match: Match, frames: list[_Frame], string: str, code: str, language: Language
-) -> Iterator[Declaration]:
-    for node, wrapper in _names(match.nodes["name"]):
-        span, around = _name_span(node, code), frames[0 if "global" in match.settings else -1]
-        name, before = _spelling(span.of(string)), code[max(extent.start, span.start - 400) : span.start]
-        kind = _FUNCTION if wrapper == "function_declarator" and captured is _VARIABLE else captured
-        if wrapper == "attribute" or "owned" in match.settings:
-            owner = next((frame for frame in reversed(frames) if frame.kind in TYPES), None)
-            if owner and (wrapper != "attribute" or _is_on_self(span, code, language)):
-                yield Declaration(name, Kind.FIELD, owner.scope, span, extent, Form.BODY, owner.visibility)
-            continue
-        if kind in _VALUES and not _is_kept(kind, name, around):
-            continue
-        if language.family == "c":
-            around = _placed_in_c(span, name, before, frames, string, code)
-        elif receiver := match.span("receiver"):
-            around = around._replace(kind=Kind.STRUCT, scope=_last_type_name(receiver.of(string)))
-        kind = _refined(kind, name, before, match, around, string, language)
-        yield Declaration(name, kind, around.scope, span, extent, _form(kind, before, match), around.visibility)
+    def spelling(self, written: str) -> str:
+        """The name of a declaration that is not written as an identifier."""
+        return " ".join(written.split())
 
+    def declare(self, candidate: Candidate, enclosures: list[Enclosure]) -> Declaration | None:
+        """The declaration that a candidate is, if it is one. `enclosures` has the innermost last."""
+        if "owned" in candidate.match.settings:
+            return self.owned_field(candidate, enclosures)
+        if "global" in candidate.match.settings:
+            enclosures = enclosures[:1]
+        if candidate.kind in VALUES and not _is_kept(candidate, enclosures[-1]):
+            return None
+        enclosure = self.enclosure(candidate, enclosures)
+        kind = self.kind(candidate, enclosure)
+        form = self.form(candidate, kind)
+        return Declaration(
+            candidate.name, kind, enclosure.scope, candidate.span, candidate.extent, form, enclosure.visibility
+        )
 
-def _is_on_self(span: Span, code: str, language: Language) -> bool:
-    links = chain(code, span.start)
-    return len(links) == 1 and links[0].operand.of(code) in language.selves
+    def owned_field(self, candidate: Candidate, enclosures: list[Enclosure]) -> Declaration | None:
+        """A field that is written in a method, and belongs to the type around that."""
+        owner = next((enclosure for enclosure in reversed(enclosures) if enclosure.kind in TYPES), None)
+        if owner is None:
+            return None
+        return Declaration(
+            candidate.name, Kind.FIELD, owner.scope, candidate.span, candidate.extent, Form.BODY, owner.visibility
+        )
 
+    def enclosure(self, candidate: Candidate, enclosures: list[Enclosure]) -> Enclosure:
+        """What a declaration belongs to, which is not always what it is written in."""
+        if receiver := candidate.match.span("receiver"):
+            return enclosures[-1]._replace(kind=Kind.STRUCT, scope=_type_scope(receiver.of(self.string)))
+        return enclosures[-1]
 
-def _is_kept(kind: Kind, name: str, around: _Frame) -> bool:
-    """Locals are not declarations, nor are the fields of a type that has no name."""
-    if kind is Kind.FIELD:
-        return around.kind in TYPES
-    return name != "_" and around.kind not in CALLABLES
-
-
-def _placed_in_c(span: Span, name: str, before: str, frames: list[_Frame], string: str, code: str) -> _Frame:
-    """Where `friend`, `static` or a qualifier puts a declaration."""
-    around, words = frames[-1], before.split()
-    if "friend" in words:
-        around = next(frame for frame in reversed(frames) if frame.kind not in TYPES)
-    if words and words[-1].endswith("::") and "namespace" not in words:
-        qualifier = tuple(filter(None, (link.operand.of(string) for link in chain(code, span.start))))
-        # Only convention tells `void detail::f()` from `void Widget::f()`.
-        is_type = qualifier and (not qualifier[-1].islower() or name.lstrip("~") == qualifier[-1])
-        return around._replace(scope=around.scope + qualifier, kind=Kind.CLASS if is_type else around.kind)
-    if "static" in words and around.kind is Kind.NAMESPACE:
-        return around._replace(visibility=max(around.visibility, Visibility.FILE))
-    return around
-
-
-def _last_type_name(written: str) -> tuple[str, ...]:
-    return next((name[-1:] for name in type_names(written)), ())
-
-
-def _names(node: Node) -> Iterator[tuple[Node, str]]:
-    if node.type != "nested_namespace_specifier":
-        return bound(node)
-    parts: list[tuple[Node, str]] = []
-    stack = [node]
-    while stack and len(parts) < _MAX_NESTING:
-        part = stack.pop()
-        stack += reversed(part.named_children)
-        if part.type == "namespace_identifier":
-            parts.append((part, ""))
-    return iter(parts)
-
-
-def _name_span(node: Node, code: str) -> Span:
-    span = span_of(node)
-    if node.type == "operator_cast":  # the node runs on over its parameters
-        return Span(span.start, span.start + len(span.of(code).partition("(")[0].rstrip()))
-    return span
-
-
-def _spelling(name: str) -> str:
-    """`operator ==` is `operator==`, and any name is one line."""
-    return name if name.isidentifier() else re.sub(r"(?<=operator) (?=\W)|(?<=~) ", "", " ".join(name.split()))
-
-
-def _refined(kind: Kind, name: str, before: str, match: Match, around: _Frame, string: str, language: Language) -> Kind:
-    if kind is _FUNCTION and around.kind in TYPES:
-        if name == language.constructor or (language.family == "c" and (name,) == around.scope[-1:]):
-            return Kind.CONSTRUCTOR
-        return Kind.PROPERTY if _PROPERTY.search(before) else Kind.METHOD
-    if kind is _VARIABLE:
-        if around.kind is Kind.ENUM and language.family == "python" and name[0] != "_" and "type" not in match.nodes:
-            return Kind.ENUMERATOR
-        if around.kind in TYPES:
-            return Kind.FIELD
-        if (written := match.span("type")) and written.of(string).endswith("TypeAlias"):
-            return Kind.ALIAS
-        if name.isupper() or (language.family == "c" and _CONSTANT.search(before)):
+    def kind(self, candidate: Candidate, enclosure: Enclosure) -> Kind:
+        """The captured kind, refined by where the declaration is and what it is called."""
+        if enclosure.kind in TYPES:
+            if candidate.kind is Kind.FUNCTION:
+                return Kind.CONSTRUCTOR if candidate.name == self.language.constructor else Kind.METHOD
+            if candidate.kind is Kind.VARIABLE:
+                return Kind.FIELD
+        if candidate.name.isupper() and candidate.kind is Kind.VARIABLE:
             return Kind.CONSTANT
-    if kind is _CLASS and language.family == "python" and (bases := match.span("bases")):
-        return Kind.ENUM if any(_ENUM_BASE.search(base[-1]) for base in type_names(bases.of(string))) else kind
-    return kind
+        return candidate.kind
+
+    def form(self, candidate: Candidate, kind: Kind) -> Form:
+        if "forward" in candidate.match.settings:
+            return Form.FORWARD
+        if kind in CALLABLES and "body" not in candidate.match.nodes:
+            return Form.PROTOTYPE
+        return Form.BODY
+
+    @cached_property
+    def _contents(self) -> tuple[dict[Declaration, Parts], list[Import]]:
+        return ({}, []) if len(self.string) > syntax.MAX_CHARACTERS else self.read()
+
+    def _walk(self, matches: list[Match], code: str) -> Iterator[tuple[Declaration, Parts]]:
+        """Go through the captures in file order, keeping track of what is around each."""
+        enclosures = [Enclosure(len(code) + 1, Kind.NAMESPACE, (), Visibility.ANYWHERE)]
+        seen_values = set()
+        for extent, capture, match in _with_wrappers(_in_file_order(matches)):
+            while enclosures[-1].end <= extent.start:
+                enclosures.pop()
+            if len(enclosures) > MAX_NESTING:
+                continue
+            if capture not in _KINDS or "name" not in match.nodes:
+                enclosures.append(self._anonymous_enclosure(capture, extent, match, enclosures[-1]))
+                continue
+            for candidate in self._candidates(_KINDS[capture], extent, match, code):
+                declaration = self.declare(candidate, enclosures)
+                if declaration is None:
+                    continue
+                if declaration.kind in VALUES:
+                    key = declaration.scope, declaration.name, declaration.form
+                    if key in seen_values:  # Only the first assignment declares a variable.
+                        continue
+                    seen_values.add(key)
+                elif declaration.form is Form.BODY and (self.aliases_have_members or declaration.kind != Kind.ALIAS):
+                    enclosures.append(_inside(declaration))
+                yield declaration, self._parts(extent, match)
+
+    def _candidates(self, kind: Kind, extent: Span, match: Match, code: str) -> Iterator[Candidate]:
+        for span, wrapper in self.names(match.nodes["name"], code):
+            name = span.of(self.string)
+            if not name.isidentifier():
+                name = self.spelling(name)
+            prefix = code[max(extent.start, span.start - _MAX_PREFIX) : span.start]
+            yield Candidate(name, span, extent, kind, wrapper, prefix, match)
+
+    def _anonymous_enclosure(self, capture: str, extent: Span, match: Match, outer: Enclosure) -> Enclosure:
+        """What a capture that declares nothing gives the declarations inside it."""
+        if capture == "closure":
+            return Enclosure(extent.end, Kind.FUNCTION, outer.scope, Visibility.FUNCTION)
+        if capture == "scope":
+            scope = outer.scope + _type_scope(span_of(match.nodes["name"]).of(self.string))
+            return Enclosure(extent.end, Kind.STRUCT, scope, outer.visibility)
+        if capture == "namespace":
+            return Enclosure(extent.end, Kind.NAMESPACE, outer.scope, max(outer.visibility, Visibility.FILE))
+        return Enclosure(extent.end, _KINDS[capture], outer.scope, outer.visibility)
+
+    def _parts(self, extent: Span, match: Match) -> Parts:
+        body = match.nodes.get("body")
+        head = Span(extent.start, body.start_byte) if body else extent
+        bases, more_bases = match.span("bases"), match.span("more_bases")
+        if bases and more_bases:
+            bases = Span(bases.start, more_bases.end)
+        return Parts(head, match.span("type"), bases or more_bases)
 
 
-def _form(kind: Kind, before: str, match: Match) -> Form:
-    if "forward" in match.settings:
-        return Form.FORWARD
-    if kind in CALLABLES:
-        return _PROTOTYPE if "body" not in match.nodes or _OVERLOAD.search(before) else _BODY
-    is_extern = kind in _VALUES and "extern" in before.split() and match.nodes["name"].type != "init_declarator"
-    return _PROTOTYPE if is_extern else _BODY
+_Capture = tuple[Span, str, Match]  # the extent, the capture's name, and the match that it is from
+
+
+def _in_file_order(matches: list[Match]) -> list[_Capture]:
+    """Outer captures come first. Where several patterns capture one name, the one with the most captures counts."""
+    best: dict[object, _Capture] = {}
+    for match in sorted(matches, key=lambda match: len(match.nodes)):
+        name = match.nodes.get("name")
+        for capture, node in match.nodes.items():
+            if capture in _EXTENT_CAPTURES and node.start_byte < node.end_byte:
+                key = (capture == "scope", name.id) if name else (capture, node.id)
+                best[key] = span_of(node), capture, match
+    captures = [(extent, capture, match) for extent, capture, match in best.values() if "ignore" not in match.nodes]
+    return sorted(captures, key=_outer_first)
+
+
+def _outer_first(captured: _Capture) -> tuple[int, int, bool, bool]:
+    extent, capture, _ = captured
+    return extent.start, -extent.end, capture != "wrapper", capture == "closure"
+
+
+def _with_wrappers(captures: list[_Capture]) -> Iterator[_Capture]:
+    """The first capture inside a `@wrapper` starts where the wrapper does."""
+    wrapper = None
+    for extent, capture, match in captures:
+        if wrapper and wrapper.end <= extent.start:
+            wrapper = None
+        if capture == "wrapper":
+            wrapper = wrapper or extent
+        elif wrapper:
+            yield Span(wrapper.start, extent.end), capture, match
+            wrapper = None
+        else:
+            yield extent, capture, match
+
+
+def _inside(declaration: Declaration) -> Enclosure:
+    has_locals = declaration.kind in CALLABLES or declaration.kind is Kind.MACRO
+    visibility = Visibility.FUNCTION if has_locals else declaration.visibility
+    return Enclosure(declaration.extent.end, declaration.kind, (*declaration.scope, declaration.name), visibility)
+
+
+def _is_kept(value: Candidate, enclosure: Enclosure) -> bool:
+    """Locals are not declarations, nor are the fields of a type that has no name."""
+    if value.kind is Kind.FIELD:
+        return enclosure.kind in TYPES
+    return value.name != "_" and enclosure.kind not in CALLABLES
+
+
+def _type_scope(written: str) -> tuple[str, ...]:
+    """The scope of the members of a written type: `("B",)` for `&a::B<T>`."""
+    names = type_names(written)
+    return names[0][-1:] if names else ()
+
+
+def _without_assigned_methods(declarations: dict[Declaration, Parts]) -> dict[Declaration, Parts]:
+    methods = {(method.scope, method.name) for method in declarations if method.kind in CALLABLES}
+    return {
+        declaration: parts
+        for declaration, parts in declarations.items()
+        if (declaration.scope, declaration.name) not in methods or declaration.kind is not Kind.FIELD
+    }

@@ -1,113 +1,86 @@
-"""The table of languages. A new one is a row here and a file in `queries/`."""
+"""The interface between shared code and a language.
 
-import re
-from dataclasses import dataclass, replace
+A language is a folder under `languages/`. Its `__init__.py` lists `LANGUAGES`, which are plain descriptions, and is all
+that is imported at start-up. The rest of the folder is loaded on first use, and every part of it is optional:
 
-from kwlsp.base import paths
+    syntax.py          a `Syntax`             which text the grammar is given
+    declarations.py    a `DeclarationReader`  what a file declares and imports
+    declarations.scm                          the query that it runs
+    uses.py            a `UseReader`          the role and qualifier of a word
+    uses.scm                                  the query that it runs
+    docs.py            a `DocReader`          signatures and doc comments
+    modules.py         a `ModuleSystem`       where an import leads
+
+Each of these base classes is in the module of the same name in this package, and does what most languages need. A
+language overrides only what differs. A new concern needs no change here: write its base class in a new module, and ask
+`Language.implementation` for it.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import TypeVar
+
+T = TypeVar("T")
+
+_FOLDERS = Path(__file__).with_name("languages")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Language:
-    name: str
-    family: str  # languages of one family can use each other's declarations; also names the query file
-    fence: str
-    suffixes: tuple[str, ...]
-    grammar: str  # `module.function` that returns the tree-sitter grammar
-    separator: str = "."
-    folder_is_package: bool = False  # the files of one folder see each other
-    file_is_module: bool = False  # a file's names do not merge with another file's
-    has_includes: bool = False
+    name: str  # as users know it
+    folder: str  # under `languages/`
+    extends: str = ""  # another language's folder, which supplies the modules and queries that this one lacks
+    fence: str  # the info string of a Markdown code block
+    grammar: str = ""  # the `module.function` that returns the tree-sitter grammar, if there is one
+
+    # These say which files are in the language. All are in lower case.
+    file_names: tuple[str, ...] = ()
+    suffixes: tuple[str, ...] = ()
     interpreters: tuple[str, ...] = ()  # as a shebang names them
-    comment: str = "//"
-    selves: tuple[str, ...] = ()  # what a method calls its own object or type
-    constructor: str = ""  # its name, where that is not the type's
-    outline: str = ""  # the module here whose `outline` blanks what cannot hold a declaration, so that parsing is quick
+
+    # These say how it is written.
+    separator: str = "."  # between the parts of a qualified name
+    line_comment: str = ""
+    has_block_comments: bool = False  # `/* ... */`
+    has_angle_brackets: bool = False  # `<` may open a list of type arguments
+    self_names: tuple[str, ...] = ()  # what a method calls its own object or type
+    constructor: str = ""  # the name of a constructor, where that is not the type's name
+
+    # These say how its files see each other.
+    has_includes: bool = False  # an import pastes a file in, so names are looked up by scope and not by module
+    file_is_module: bool = False  # a file's names do not merge with another file's
+    folder_is_package: bool = False  # the files of one folder see each other without an import
+    folder_files: tuple[str, ...] = ()  # the stems of the files that stand for their folder, the best first
+
+    @property
+    def family(self) -> str:
+        """Languages of one family can use each other's declarations."""
+        return self.extends or self.folder
+
+    def implementation(self, base: type[T]) -> type[T]:
+        """This language's subclass of `base`, or `base` itself if it has none.
+
+        The subclass is defined in the language's folder, in a module with the same name as the module of `base`.
+        """
+        subclass: type[T] = _implementation(self, base)
+        return subclass
+
+    def file(self, name: str) -> Path | None:
+        """The file of that name in this language's folder, else in the folder that it extends."""
+        candidates = (_FOLDERS / folder / name for folder in (self.folder, self.family))
+        return next(filter(Path.is_file, candidates), None)
 
 
-_C = Language(
-    "C",
-    "c",
-    "c",
-    (".c",),
-    "tree_sitter_cpp.language",
-    separator="::",
-    selves=("this",),
-    outline="c_outline",
-    has_includes=True,
-)
-_JAVASCRIPT = Language(
-    "JavaScript",
-    "javascript",
-    "javascript",
-    (".js", ".jsx", ".mjs", ".cjs", ".flow"),
-    "tree_sitter_typescript.language_tsx",  # unlike JavaScript's own grammar, it reads Flow's types
-    file_is_module=True,
-    interpreters=("node", "nodejs", "bun"),
-    selves=("this",),
-    constructor="constructor",
-)
-_CPP_SUFFIXES = (".h", ".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tpp", ".tcc")
-
-LANGUAGES = (
-    _C,
-    replace(_C, name="C++", fence="cpp", suffixes=(*_CPP_SUFFIXES, ".cppm", ".ixx", ".ino", ".mm", ".metal")),
-    replace(_C, name="CUDA", fence="cpp", suffixes=(".cu", ".cuh", ".hip")),
-    Language(
-        "Python",
-        "python",
-        "python",
-        (".py", ".pyi", ".pyw"),
-        "tree_sitter_python.language",
-        file_is_module=True,
-        interpreters=("python", "pypy"),
-        comment="#",
-        selves=("self", "cls"),
-        constructor="__init__",
-        outline="python_outline",
-    ),
-    _JAVASCRIPT,
-    replace(_JAVASCRIPT, name="TypeScript", fence="tsx", suffixes=(".tsx",), interpreters=()),
-    replace(
-        _JAVASCRIPT,
-        name="TypeScript",
-        fence="typescript",
-        suffixes=(".ts", ".mts", ".cts"),
-        grammar="tree_sitter_typescript.language_typescript",
-        interpreters=("deno", "ts-node", "tsx"),
-    ),
-    Language(
-        "Rust",
-        "rust",
-        "rust",
-        (".rs",),
-        "tree_sitter_rust.language",
-        separator="::",
-        file_is_module=True,
-        selves=("self", "Self"),
-    ),
-    Language("Go", "go", "go", (".go",), "tree_sitter_go.language", folder_is_package=True),
-    Language("Java", "java", "java", (".java",), "tree_sitter_java.language", folder_is_package=True, selves=("this",)),
-    Language(
-        "Shell",
-        "shell",
-        "bash",
-        (".sh", ".bash", ".zsh", ".ksh"),
-        "tree_sitter_bash.language",
-        interpreters=("sh", "bash", "zsh", "ksh", "dash"),
-        comment="#",
-    ),
-)
-
-FOLDER_FILES = ("__init__", "lib", "mod", "doc", "index", "package-info")
-_BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}
-_BY_INTERPRETER = {program: language for language in LANGUAGES for program in language.interpreters}
-_SHEBANG = re.compile(r"#! *(?:\S*/)?(?:env +(?:-\S+ +)*)?([a-z-]+)")
-
-
-def language_of(path: str, string: str = "") -> Language | None:
-    """The language of a file by its suffix, else by the shebang of its text."""
-    name = paths.name(path).lower()
-    if language := _BY_SUFFIX.get(name[name.rfind(".") :]):
-        return language
-    shebang = _SHEBANG.match(string, 0, 200)
-    return _BY_INTERPRETER.get(shebang[1]) if shebang else None
+@cache
+def _implementation(language: Language, base: type) -> type:
+    concern = base.__module__.rpartition(".")[2]
+    file = language.file(f"{concern}.py")
+    if file is None:
+        return base
+    module = import_module(f"kwlsp.source.languages.{file.parent.name}.{concern}")
+    for value in vars(module).values():
+        if isinstance(value, type) and issubclass(value, base) and value.__module__ == module.__name__:
+            return value
+    raise TypeError(f"{module.__name__} defines no subclass of {base.__name__}")

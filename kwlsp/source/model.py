@@ -26,9 +26,13 @@ class Kind(StrEnum):
 
 TYPES = frozenset({Kind.CLASS, Kind.STRUCT, Kind.INTERFACE, Kind.ENUM, Kind.ALIAS})
 MEMBERS = frozenset({Kind.METHOD, Kind.CONSTRUCTOR, Kind.PROPERTY, Kind.FIELD, Kind.ENUMERATOR})
+CALLABLES = frozenset({Kind.FUNCTION, Kind.METHOD, Kind.CONSTRUCTOR, Kind.PROPERTY})
+VALUES = frozenset({Kind.VARIABLE, Kind.CONSTANT, Kind.FIELD, Kind.ENUMERATOR})
 
 
 class Form(IntEnum):
+    """How much of a thing a declaration gives."""
+
     PROTOTYPE = 0  # a function without its body, or an `extern` variable
     BODY = 1
     FORWARD = 2  # a type named without its body
@@ -52,6 +56,14 @@ class Declaration(NamedTuple):
     visibility: Visibility = Visibility.ANYWHERE
 
 
+class Parts(NamedTuple):
+    """Where the rest of a declaration is written."""
+
+    head: Span  # from its start to its body
+    type: Span | None = None
+    bases: Span | None = None
+
+
 class Import(NamedTuple):
     """An include, or one name that an import statement brings in."""
 
@@ -62,7 +74,7 @@ class Import(NamedTuple):
 
 
 class Role(IntEnum):
-    """How a word stands in a source file, the most telling first."""
+    """What a word is where it stands. The roles that say most about a name come first."""
 
     NAME = 0  # code that refers to something declared elsewhere: `f()`, `a::B`, `self.x`
     MEMBER = 1  # after `.` or `->` on a value of unknown type; also a named argument, a key or a label

@@ -1,78 +1,70 @@
-"""One source file, read only as far as each question needs."""
+"""One source file, in any language. It is read only as far as each question needs."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property, partial
-from importlib import import_module
-from operator import attrgetter
 
 from kwlsp.base.text import Span, whole_words
-from kwlsp.source import c_text, docs, syntax
 from kwlsp.source.chains import type_names
-from kwlsp.source.declarations import CALLABLES, Parts, declared
-from kwlsp.source.imports import imported
-from kwlsp.source.languages import Language
-from kwlsp.source.model import TYPES, Declaration, Form, Import, Kind, Use
-from kwlsp.source.syntax import Tree, to_ascii
-from kwlsp.source.uses import Context, Reading
+from kwlsp.source.declarations import DeclarationReader
+from kwlsp.source.docs import DocReader
+from kwlsp.source.language import Language
+from kwlsp.source.model import CALLABLES, TYPES, Declaration, Form, Import, Kind, Parts, Use
+from kwlsp.source.syntax import Syntax
+from kwlsp.source.uses import Surroundings, UseReader
 
-_CONTAINERS = CALLABLES | TYPES - {Kind.ALIAS} | {Kind.NAMESPACE}
-_DEFINE = re.compile(r"define\b")
-_USING_NAMESPACE = re.compile(r"using\s++namespace\s++(?:::)?(\w++(?:::\w++)*+)\s*+;")
+_CONTAINERS = (CALLABLES | TYPES | {Kind.NAMESPACE}) - {Kind.ALIAS}
 
 
 class Source:
     def __init__(self, string: str, language: Language) -> None:
         self.string = string
         self.language = language
+        self._syntax = language.implementation(Syntax)(string, language)
+        self._declaration_reader = language.implementation(DeclarationReader)(self._syntax)
 
     @cached_property
     def declarations(self) -> list[Declaration]:
-        """In file order."""
-        return sorted(self._outline[0], key=attrgetter("span"))
+        """The declarations in file order."""
+        return sorted(self._declaration_reader.declarations(), key=lambda declaration: declaration.span)
 
     def named(self, name: str) -> list[Declaration]:
-        """An operator is the same with or without spaces."""
+        """The declarations of a name. An operator may be written with or without spaces."""
         return self._by_name.get(name) or self._by_name.get(name.replace(" ", ""), [])
 
     @cached_property
     def imports(self) -> list[Import]:
-        return c_text.includes(self.string) if self.language.family == "c" else self._outline[1]
+        return self._declaration_reader.imports()
 
     @cached_property
-    def opened(self) -> list[tuple[str, ...]]:
-        """The namespaces that `using namespace` names."""
-        if self.language.family != "c" or "using namespace" not in self.string:
-            return []
-        paths = _USING_NAMESPACE.findall(c_text.without_prose(self.string))
-        return [tuple(path.split("::")) for path in dict.fromkeys(paths)]
+    def opened_namespaces(self) -> list[tuple[str, ...]]:
+        return self._declaration_reader.opened_namespaces()
 
     def uses(self, name: str) -> Iterator[Use]:
         """Every whole-word occurrence, in file order."""
         return map(self.use_at, whole_words(self.string, name))
 
     def use_at(self, span: Span) -> Use:
-        around = self._around(span.start)
-        scope = (*around[0].scope, around[0].name) if around else ()
-        owner = next(filter(None, map(_owner, around)), ())
-        context = Context(owner, self._name_spans.__contains__, partial(self._written_type, owner))
-        role, qualifier = self._reading.meaning(span, context)
+        containers = self._containers_around(span.start)
+        scope = (*containers[0].scope, containers[0].name) if containers else ()
+        owner = next(filter(None, map(_owner, containers)), ())
+        surroundings = Surroundings(owner, self._name_spans.__contains__, partial(self._declared_type, owner))
+        role, qualifier = self._use_reader.classify(span, surroundings)
         return Use(span, role, scope, qualifier)
 
     def signature(self, declaration: Declaration) -> str:
         """The head, without body or comments."""
-        return docs.signature(self.string, self.parts(declaration).head, declaration, self.language)
+        return DocReader.of(self.language).signature(self.string, self.parts(declaration).head, declaration.kind)
 
     def doc(self, declaration: Declaration) -> str:
         """The whole doc comment or docstring, without its markers."""
-        return docs.doc(self.string, self.parts(declaration).head, self.language)
+        return DocReader.of(self.language).doc(self.string, self.parts(declaration).head)
 
     @cached_property
     def summary(self) -> str:
         """The file's own doc comment."""
         first = min((declaration.extent.start for declaration in self.declarations), default=0)
-        return docs.summary(self.string, self.language, first)
+        return DocReader.of(self.language).summary(self.string, first)
 
     def bases(self, declaration: Declaration) -> list[tuple[str, ...]]:
         """The base types as written, without template arguments."""
@@ -80,37 +72,46 @@ class Source:
         return type_names(written.of(self.string)) if written else []
 
     def parts(self, declaration: Declaration) -> Parts:
-        return self._outline[0].get(declaration) or Parts(declaration.extent)
+        return self._declaration_reader.declarations()[declaration]
 
-    def _written_type(self, owner: tuple[str, ...], name: str) -> str:
+    def _declared_type(self, owner: tuple[str, ...], name: str) -> str:
+        """The written type of a field of `owner` or of a global variable, with a `*` for a pointer."""
         for declaration in self.named(name):
-            in_reach = declaration.scope == owner if declaration.kind is Kind.FIELD else not declaration.scope
-            if in_reach and (written := self.parts(declaration).type):
-                return written.of(self.string) + "*" * ("*" in self.string[written.end : declaration.span.start])
+            visible_scope = owner if declaration.kind is Kind.FIELD else ()
+            written = self.parts(declaration).type
+            if written and declaration.scope == visible_scope:
+                is_pointer = "*" in self.string[written.end : declaration.span.start]
+                return written.of(self.string) + ("*" if is_pointer else "")
         return ""
 
-    def _around(self, offset: int) -> list[Declaration]:
-        """The namespaces, types and functions that `offset` is in, past their names. Innermost first."""
-        containers, parents = self._containers
-        at = bisect_right(containers, offset, key=lambda container: container.span.end) - 1
-        found = []
-        while at >= 0:
-            if offset < containers[at].extent.end:
-                found.append(containers[at])
-            at = parents[at]
-        return found
+    def _containers_around(self, offset: int) -> list[Declaration]:
+        """The namespaces, types and functions that `offset` is in, past their names. The innermost is first."""
+        index = bisect_right(self._containers, offset, key=lambda container: container.span.end) - 1
+        around = []
+        while index >= 0:
+            if offset < self._containers[index].extent.end:
+                around.append(self._containers[index])
+            index = self._parents[index]
+        return around
 
     @cached_property
-    def _containers(self) -> tuple[list[Declaration], list[int]]:
-        """Those in file order, and for each the index of the one around it."""
-        containers = [one for one in self.declarations if one.kind in _CONTAINERS and one.form is not Form.FORWARD]
+    def _containers(self) -> list[Declaration]:
+        return [
+            declaration
+            for declaration in self.declarations
+            if declaration.kind in _CONTAINERS and declaration.form is not Form.FORWARD
+        ]
+
+    @cached_property
+    def _parents(self) -> list[int]:
+        """For each container, the index of the one around it, or -1."""
         parents: list[int] = []
-        for index, container in enumerate(containers):
+        for index, container in enumerate(self._containers):
             parent = index - 1
-            while parent >= 0 and containers[parent].extent.end <= container.extent.start:
+            while parent >= 0 and self._containers[parent].extent.end <= container.extent.start:
                 parent = parents[parent]
             parents.append(parent)
-        return containers, parents
+        return parents
 
     @cached_property
     def _by_name(self) -> dict[str, list[Declaration]]:
@@ -124,22 +125,8 @@ class Source:
         return frozenset(declaration.span for declaration in self.declarations)
 
     @cached_property
-    def _outline(self) -> tuple[dict[Declaration, Parts], list[Import]]:
-        """The declarations and imports. The tree is not kept: it is many times the size of the text."""
-        string, language = self.string, self.language
-        if len(string) > syntax.MAX_CHARACTERS:
-            return {}, []
-        whole = to_ascii(string)
-        code = import_module(f"kwlsp.source.{language.outline}").outline(whole) if language.outline else whole
-        matches = Tree(code, language).matches("declarations")
-        found = dict(declared(matches, string, code, language))
-        if language.family == "c" and _DEFINE.search(whole):
-            found |= {macro: Parts(macro.extent) for macro, _ in c_text.macros(c_text.without_prose(whole), string)}
-        return found, imported(matches, string, language)
-
-    @cached_property
-    def _reading(self) -> Reading:
-        return Reading(self.string, to_ascii(self.string), self.language)
+    def _use_reader(self) -> UseReader:
+        return self.language.implementation(UseReader)(self._syntax)
 
 
 def _owner(container: Declaration) -> tuple[str, ...]:

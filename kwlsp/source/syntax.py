@@ -1,4 +1,4 @@
-"""Bounded parsing and querying with tree-sitter, which is loaded on first use."""
+"""Parses and queries a file with tree-sitter, within limits. The parser and the grammars are loaded on first use."""
 
 from __future__ import annotations
 
@@ -6,41 +6,67 @@ import heapq
 import math
 import re
 import time
-from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 from importlib import import_module
-from itertools import accumulate, repeat
+from itertools import accumulate
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from kwlsp.base.text import Span
-from kwlsp.source.languages import Language
+from kwlsp.source.language import Language
 
 if TYPE_CHECKING:
     import tree_sitter
     from tree_sitter import Node
 
 MAX_CHARACTERS = 4_000_000
-MAX_SECONDS = 3.0  # of this thread's own time, so that a busy machine gives the same answers
-MAX_DEPTH = 400  # deeper nodes are not looked at: a query's cost grows with the square of the depth
+MAX_SECONDS = 3.0  # This is the thread's CPU time, so that a busy machine gives the same answers.
+MAX_DEPTH = 400  # Deeper nodes are skipped, because the cost of a query grows with the square of the depth.
 
-Section = Literal["declarations", "uses"]
+_CHUNK = 4096  # bytes that the parser reads between two looks at the clock
+_SLOW_QUERY = 0.02  # seconds
+_MAX_GAPS = 200  # The lexer searches the list of ranges for each token, so that list must be short.
+_MAX_OPEN_ANGLES = 500
+_ALL_BUT_ANGLES_AND_ENDS = bytes(set(range(256)) - set(b"<>;{}"))
+_MANY_ANGLES = re.compile(rb"[<>]{%d,}" % _MAX_OPEN_ANGLES)
+_NOT_ASCII = re.compile(r"[^\x01-\x7f]")
 
-_CHUNK = 4096
-_QUICK = 0.02
-_MOST_GAPS = 200
-_GAPS = {
-    "c": re.compile(b" " * 48 + rb" *+(?:\n *+)*+"),
-    "python": re.compile(b" " * 48 + rb"(?<! {49})(?:[ \n]*(?=\n)|(?<=\S {48}) *+)"),  # never a line's indentation
-}
-_MAX_ANGLES = 500
-_NOT_ANGLES = bytes(set(range(256)) - set(b"<>;{}"))
-_LONG_STATEMENT = re.compile(rb"[<>]{%d,}" % _MAX_ANGLES)
-_FOREIGN = re.compile(r"[^\x01-\x7f]")
-_LEAVES = re.compile(r"(?<!scoped_)identifier(_pattern)?$|^(destructor|operator|variable)_name$|^word$|^primitive_type")
-_GROUPS = re.compile(r"pattern|declarator|parameter|_list$|^tuple$|^list$")
-_INWARD = ("declarator", "name", "pattern", "left", "attribute", "property")
-_ASIDE = frozenset({"type", "condition", "key", "default_type", "parameters"})
+
+class Syntax:
+    """The text of one file, and the forms of it that the grammar is given.
+
+    Each form is as long as the text, so an offset in a syntax tree is an offset in the file. A language that is embedded
+    in another format overrides `code` to blank what surrounds it.
+    """
+
+    gap: re.Pattern[bytes] | None = None  # a long run of blanks that the parser may skip
+
+    def __init__(self, string: str, language: Language) -> None:
+        self.string = string
+        self.language = language
+
+    @cached_property
+    def code(self) -> str:
+        """The text in ASCII, so that the parser's byte offsets count characters."""
+        if self.string.isascii() and "\0" not in self.string:
+            return self.string
+        return _NOT_ASCII.sub(_ascii_stand_in, self.string)
+
+    def for_declarations(self) -> str:
+        """The code to find declarations in. A language may blank what holds none, which makes parsing quicker."""
+        return self.code
+
+    def for_uses(self) -> str:
+        """The code to find uses in."""
+        return self.code
+
+    def parse(self, code: str) -> SyntaxTree:
+        """The tree is empty if the language has no grammar, or if the code is past a limit."""
+        data = code.encode()
+        is_too_hard = len(code) > MAX_CHARACTERS or (self.language.has_angle_brackets and _has_many_open_angles(data))
+        if is_too_hard or not self.language.grammar:
+            return SyntaxTree(None, self.language)
+        return SyntaxTree(_parse(data, self.language.grammar, self.gap), self.language)
 
 
 class Match(NamedTuple):
@@ -51,93 +77,59 @@ class Match(NamedTuple):
         return span_of(self.nodes[capture]) if capture in self.nodes else None
 
 
-class Tree:
-    """The syntax of ASCII text. One that is too large or too slow to read is empty."""
-
-    def __init__(self, code: str, language: Language) -> None:
+class SyntaxTree:
+    def __init__(self, root: Node | None, language: Language) -> None:
+        self.root = root
         self._language = language
-        self._spare = MAX_SECONDS  # for slow queries, which come of text that is far from valid
-        data = code.encode()
-        is_feasible = len(code) <= MAX_CHARACTERS and not (language.comment == "//" and _is_runaway(data))
-        self.root = _parse(data, language) if is_feasible else None
+        self._seconds_left = MAX_SECONDS  # Only slow queries use it up. They come of text that is far from valid.
 
-    def matches(self, section: Section, touching: Span | None = None) -> list[Match]:
-        """What one section of the language's query file finds."""
+    def matches(self, query_file: str, touching: Span | None = None) -> list[Match]:
+        """What a query in the language's folder finds. The tree becomes empty when its queries run out of time."""
+        if self.root is None or not (compiled := _query(self._language, query_file)):
+            return []
         from tree_sitter import QueryCursor
 
-        if self.root is None:
-            return []
-        query, settings = _query(self._language.grammar, self._language.family, section)
+        query, settings = compiled
         cursor = QueryCursor(query, match_limit=256)
         cursor.set_max_start_depth(MAX_DEPTH)
         if touching:
             cursor.set_byte_range(*touching)
         start = time.thread_time()
-        found = cursor.matches(self.root, progress_callback=lambda _: time.thread_time() - start > self._spare)
-        if (took := time.thread_time() - start) > _QUICK:
-            self._spare -= took
-        if self._spare <= 0:
+        matches = cursor.matches(self.root, progress_callback=lambda _: time.thread_time() - start > self._seconds_left)
+        seconds = time.thread_time() - start
+        if seconds > _SLOW_QUERY:
+            self._seconds_left -= seconds
+        if self._seconds_left <= 0:
             self.root = None
             return []
         return [
             Match({capture: nodes[0] for capture, nodes in captures.items()}, settings[pattern])
-            for pattern, captures in found
+            for pattern, captures in matches
         ]
 
-
-def to_ascii(string: str) -> str:
-    """The text with a stand-in for each other character, so that the parser's byte offsets count characters."""
-    if string.isascii() and "\0" not in string:
-        return string
-    return _FOREIGN.sub(lambda found: "z" if f"a{found[0]}".isidentifier() else " ", string)
+    def node_at(self, span: Span) -> Node | None:
+        """The smallest node that holds `span`."""
+        return self.root.descendant_for_byte_range(*span) if self.root else None
 
 
 def span_of(node: Node) -> Span:
     return Span._make(node.byte_range)
 
 
-def bound(pattern: Node) -> Iterator[tuple[Node, str]]:
-    """The names that a declarator, a pattern or a parameter list binds, each with the type of what wraps it."""
-    stack = [(pattern, "")]
-    while stack:
-        node, wrapper = stack.pop()
-        kind = node.type
-        shape = _shape(kind)
-        if shape == "leaf":
-            if node.start_byte < node.end_byte:
-                yield node, wrapper
-        elif shape == "cast":
-            yield node, "function_declarator"
-        elif shape:
-            stack += zip(reversed(_inside(node, kind)), repeat(kind if shape == "wrapper" else wrapper))
+def _ascii_stand_in(character: re.Match[str]) -> str:
+    return "z" if f"a{character[0]}".isidentifier() else " "
 
 
-def _inside(node: Node, kind: str) -> list[Node]:
-    for field in ("value",) if kind == "pair_pattern" else _INWARD:
-        if children := node.children_by_field_name(field):
-            return children
-    aside = {child.id for field in _ASIDE for child in node.children_by_field_name(field)}
-    return [child for child in node.named_children if child.id not in aside]
+def _has_many_open_angles(data: bytes) -> bool:
+    """Each `<` may compare or open type arguments. With many open at once, error recovery needs gigabytes."""
+    for angles in _MANY_ANGLES.findall(data.translate(None, _ALL_BUT_ANGLES_AND_ENDS)):
+        depths = accumulate(1 if angle == ord("<") else -1 for angle in angles)
+        if max(depths) > _MAX_OPEN_ANGLES:
+            return True
+    return False
 
 
-@cache
-def _shape(kind: str) -> Literal["leaf", "cast", "wrapper", "group", ""]:
-    if kind == "operator_cast":
-        return "cast"
-    if kind != "qualified_identifier" and _LEAVES.search(kind):
-        return "leaf"
-    if not (_GROUPS.search(kind) or kind in ("qualified_identifier", "attribute") or kind.startswith("template_")):
-        return ""
-    return "group" if kind.startswith(("qualified_", "template_", "parenthesized_", "attributed_")) else "wrapper"
-
-
-def _is_runaway(data: bytes) -> bool:
-    """Each `<` may compare or open type arguments. With many open at once, recovery needs gigabytes, all at the end."""
-    statements = _LONG_STATEMENT.findall(data.translate(None, _NOT_ANGLES))
-    return any(max(accumulate(1 if mark == ord("<") else -1 for mark in marks)) > _MAX_ANGLES for marks in statements)
-
-
-def _parse(data: bytes, language: Language) -> Node | None:
+def _parse(data: bytes, grammar: str, gap: re.Pattern[bytes] | None) -> Node | None:
     from tree_sitter import Parser
 
     deadline = time.thread_time() + MAX_SECONDS
@@ -145,22 +137,23 @@ def _parse(data: bytes, language: Language) -> Node | None:
     def read(offset: int, _point: object) -> bytes:
         return b"" if time.thread_time() > deadline else data[offset : offset + _CHUNK]
 
-    ranges = _without_gaps(data, gap) if (gap := _GAPS.get(language.family)) else None
-    tree = Parser(_grammar(language.grammar), included_ranges=ranges).parse(read)
+    ranges = _ranges_between_gaps(data, gap) if gap else None
+    tree = Parser(_grammar(grammar), included_ranges=ranges).parse(read)
     if time.thread_time() > deadline:
         return None
-    deadline = math.inf  # the tree goes on reading through the same function, for a query's predicates
+    deadline = math.inf  # The tree calls `read` again later, for the predicates of a query.
     return tree.root_node
 
 
-def _without_gaps(data: bytes, gap: re.Pattern[bytes]) -> list[tree_sitter.Range]:
-    """Most of an outline is blank, and the lexer would step through it. It searches the ranges for each token."""
+def _ranges_between_gaps(data: bytes, gap: re.Pattern[bytes]) -> list[tree_sitter.Range]:
+    """Most of an outline is blank, and the lexer would step through it one byte at a time."""
     from tree_sitter import Range
 
-    gaps = [*map(re.Match.span, gap.finditer(data))]
-    if len(gaps) > _MOST_GAPS:
-        gaps = sorted(heapq.nlargest(_MOST_GAPS, gaps, lambda it: it[1] - it[0]))
-    starts, ends = [0, *(end for _, end in gaps)], [*(start + 1 for start, _ in gaps), len(data)]
+    gaps = [match.span() for match in gap.finditer(data)]
+    if len(gaps) > _MAX_GAPS:
+        gaps = sorted(heapq.nlargest(_MAX_GAPS, gaps, key=lambda span: span[1] - span[0]))
+    starts = [0, *(end for _, end in gaps)]
+    ends = [*(start + 1 for start, _ in gaps), len(data)]  # One blank stays, to keep two tokens apart.
     return [Range((0, 0), (0, 0), start, end) for start, end in zip(starts, ends, strict=True)]
 
 
@@ -172,10 +165,21 @@ def _grammar(name: str) -> tree_sitter.Language:
     return tree_sitter.Language(getattr(import_module(module), function)())
 
 
+class _Query(NamedTuple):
+    query: tree_sitter.Query
+    settings: list[dict[str, str | None]]  # by pattern
+
+
 @cache
-def _query(grammar: str, family: str, section: Section) -> tuple[tree_sitter.Query, list[dict[str, str | None]]]:
+def _query(language: Language, name: str) -> _Query | None:
+    file = language.file(name)
+    return _compile(language.grammar, file) if file else None
+
+
+@cache
+def _compile(grammar: str, file: Path) -> _Query:
+    """Compiling is slow, so the languages of one folder share the result."""
     from tree_sitter import Query
 
-    declarations, _, uses = (Path(__file__).parent / "queries" / f"{family}.scm").read_text().partition(";;; Uses")
-    query = Query(_grammar(grammar), uses if section == "uses" else declarations)
-    return query, [query.pattern_settings(pattern) for pattern in range(query.pattern_count)]
+    query = Query(_grammar(grammar), file.read_text(encoding="utf-8"))
+    return _Query(query, [query.pattern_settings(pattern) for pattern in range(query.pattern_count)])

@@ -1,4 +1,4 @@
-;;; Declarations, in the outline that c_outline.py leaves. Macros and includes are read by c_text.py.
+; These patterns match the outline that outline.py leaves. text.py reads macros and includes.
 
 [(template_declaration) (friend_declaration)] @wrapper
 (compound_statement . (_)) @closure
@@ -24,24 +24,3 @@
 (function_definition declarator: (_) @name body: (_)? @body) @function
 (declaration type: (_)? @type declarator: (_) @name) @variable
 (field_declaration type: (_)? @type declarator: (_) @name) @variable
-
-;;; Uses
-
-[
-  (compound_statement) (function_definition) (template_declaration) (lambda_expression) (for_statement)
-  (for_range_loop) (if_statement) (while_statement) (switch_statement) (catch_clause) (requires_expression)
-  (field_declaration)
-] @block
-[(parameter_list) (template_parameter_list)] @statement
-
-(declaration type: (_) @type declarator: (_) @local)
-(for_range_loop type: (_) @type declarator: (_) @local)
-(parameter_declaration type: (_) @type declarator: (_) @local) @statement
-(optional_parameter_declaration type: (_) @type declarator: (_) @local) @statement
-(variadic_parameter_declaration declarator: (_) @local) @statement
-(type_parameter_declaration (type_identifier) @local)
-(variadic_type_parameter_declaration (type_identifier) @local)
-(optional_type_parameter_declaration name: (_) @local)
-(lambda_capture_initializer left: (_) @local)
-
-(statement_identifier) @label

@@ -1,14 +1,15 @@
-"""C, C++ and CUDA made fit for a parser that knows no macros. Text is only blanked, so offsets stay as they were."""
+"""Prepares C, C++ and CUDA for a parser that knows no macros. Text is only blanked, so offsets stay the same."""
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
 from kwlsp.base.text import Span
-from kwlsp.source.c_heads import Head, Shape, read_head
-from kwlsp.source.c_text import blanked, without_directives, without_prose
+from kwlsp.source.languages.c.heads import Head, Shape, read_head
+from kwlsp.source.languages.c.text import blanked, without_directives, without_comments_and_strings
 
 _MAX_HEAD = 20_000  # characters other than spaces, once the brackets are empty
-_REMEMBERED = 300
+_MAX_CACHED = 300  # characters of a statement
 
 _ATTRIBUTE = re.compile(
     r"\[\[[^\[\]]*+\]\]|<<<[^;{}]{0,500}?>>>|@(?:interface|implementation|protocol)\b(?:[^@]++|@(?!end))*+(?:@end)?"
@@ -37,20 +38,35 @@ _ENUMERATOR_EXTRAS = re.compile(r"\b\w++\s*+\(\s*+\)(?:\s*+,)?|=[^,]*+|\b(\w++)(
 
 
 def outline(code: str) -> str:
-    """Only the declarations: no function body, parameter, template argument or initial value."""
-    return _Outliner(plain(code)).run()
+    """The declarations, without function bodies, parameters, template arguments or initial values."""
+    return _Outliner(_plain(code)).run()
 
 
 def without_macros(code: str) -> str:
     """All the code, less the macros that stand in the way of its declarations."""
-    code, macros = plain(code), list[Span]()
+    code, macros = _plain(code), list[Span]()
     _Outliner(code, macros).run()
     return blanked(code, macros)
 
 
-def plain(code: str) -> str:
+def _plain(code: str) -> str:
     """The code without comments, preprocessor lines, attributes, kernel launches and Objective-C's classes."""
-    return _ATTRIBUTE.sub(lambda found: " " * len(found[0]), without_directives(without_prose(code)))
+    return _ATTRIBUTE.sub(lambda match: " " * len(match[0]), without_directives(without_comments_and_strings(code)))
+
+
+class _OpenBlock(NamedTuple):
+    """A namespace, a type or an `extern "C"` block that is open."""
+
+    type_name: str
+    is_type: bool
+    outer_body_end: int  # where the function around it ends, or 0
+
+
+class _Statement(NamedTuple):
+    head: Head
+    tail: str  # what follows its name
+    outline: bytes
+    macros: list[Span]
 
 
 class _Outliner:
@@ -58,11 +74,11 @@ class _Outliner:
 
     def __init__(self, code: str, macros: list[Span] | None = None) -> None:
         self.code = code
-        self.macros = macros  # gathered only if wanted
+        self.macros = macros  # If this is a list, the macros are added to it.
         self._out = bytearray(code, "ascii")
-        self._blocks: list[tuple[str, bool, int]] = []  # the name, whether it is a type, and `_body_end` around it
+        self._blocks: list[_OpenBlock] = []
         self._start = 0  # of the statement
-        self._in_tail = False  # past the statement's head, as after the `}` of `struct {} x;`
+        self._in_tail = False  # The walk is past the head, as after the `}` of `struct {} x;`.
         self._body_end = 0  # where the function ends that the statement is in
 
     def run(self) -> str:
@@ -74,7 +90,8 @@ class _Outliner:
         return self._out.decode()
 
     def _parentheses(self, at: int) -> int:
-        if wrapped := _WRAPPED_NAME.match(self.code, at):  # `(CALL *name)(int)` leaves `name`; `(name)(int)` a call
+        if wrapped := _WRAPPED_NAME.match(self.code, at):
+            # The pointer `(CALL *name)(int)` becomes `name`, and the function `(name)(int)` becomes `name (int)`.
             is_pointer = not set(wrapped[1]).isdisjoint("*&^") and self.code[wrapped.end()] == "("
             end = self._closing(_PARENTHESES, wrapped.end()) if is_pointer else wrapped.end()
             self._blank(at, wrapped.start(2))
@@ -83,12 +100,12 @@ class _Outliner:
         end = self._closing(_PARENTHESES, at)
         self._blank(at + 1, end - 1)
         if end - at > 2 and _LITERAL.match(self.code, at):
-            self._out[at + 1] = ord("0")  # `T x(1)` is a variable
+            self._out[at + 1] = ord("0")  # This keeps `T x(1)` a variable.
         return end
 
     def _semicolon(self, at: int) -> int:
-        if not self._in_tail and self._clean(at, braced=False)[0].shape is Shape.NOTHING:
-            self._blank(at, at + 1)  # else `void f() {};` would be a variable with a value
+        if not self._in_tail and self._clean(at, braced=False).head.shape is Shape.NOTHING:
+            self._blank(at, at + 1)  # Otherwise `void f() {};` would be a variable with a value.
         return self._begin(self._next_local_type(at) if self._body_end else at + 1)
 
     def _open(self, at: int) -> int:
@@ -99,16 +116,16 @@ class _Outliner:
             if is_value:
                 self._out[at] = ord("_")
             return end
-        head, tail = self._clean(at, braced=True)
+        head, tail, _, _ = self._clean(at, braced=True)
         if head.shape is Shape.CONTAINER or (head.shape is Shape.NOTHING and _LINKAGE.search(tail)):
             is_type = head.shape is Shape.CONTAINER and b"namespace" not in self._out[self._start : at].split()
-            self._blocks.append((head.name if is_type else "", is_type, self._body_end))
+            self._blocks.append(_OpenBlock(head.name if is_type else "", is_type, self._body_end))
             self._body_end = 0
             return self._begin(at + 1)
         if head.shape is Shape.FUNCTION:
             return self._body(self._past_initializers(at) if _INITIALIZERS.match(tail) else at)
-        if head.shape is Shape.NOTHING and not (self._blocks and self._blocks[-1][1]):
-            return self._body(at)  # of a macro such as `TEST(a, b)`
+        if head.shape is Shape.NOTHING and not (self._blocks and self._blocks[-1].is_type):
+            return self._body(at)  # This is the body of a macro such as `TEST(a, b)`.
         end = self._closing(_BRACES, at)
         if head.shape is Shape.ENUM:
             self._enumerators(at + 1, end - 1)
@@ -118,12 +135,13 @@ class _Outliner:
         return self._begin(end) if head.shape is Shape.NOTHING else end
 
     def _close(self, at: int) -> int:
-        self._blank(self._start, at if self._blocks else at + 1)  # what has no semicolon is a macro
+        self._blank(self._start, at if self._blocks else at + 1)  # A statement without a semicolon is a macro.
         if self.macros is not None:
             self.macros.append(Span(self._start, at))
         self._begin(at + 1)
         if self._blocks:
-            _, self._in_tail, self._body_end = self._blocks.pop()
+            block = self._blocks.pop()
+            self._in_tail, self._body_end = block.is_type, block.outer_body_end
         return at + 1
 
     def _begin(self, at: int) -> int:
@@ -141,9 +159,9 @@ class _Outliner:
     def _next_local_type(self, at: int) -> int:
         """Blank a function's body from the mark at `at` to the next type that it declares, or to its end."""
         end = self._body_end
-        if found := _LOCAL_TYPE.search(self.code, at, end):
-            self._blank(at + 1, found.end())
-            return found.end()
+        if match := _LOCAL_TYPE.search(self.code, at, end):
+            self._blank(at + 1, match.end())
+            return match.end()
         self._blank(at + 1, end - 1)
         self._body_end = 0
         return max(end, at + 1)
@@ -161,6 +179,7 @@ class _Outliner:
         return at
 
     def _enumerators(self, start: int, end: int) -> None:
+        """Leave only the names in the body of an enum."""
         at = start
         while (at := self.code.find("(", at, end)) >= 0:
             stop = min(end, self._closing(_PARENTHESES, at))
@@ -171,25 +190,27 @@ class _Outliner:
         body = _ENUMERATOR_EXTRAS.sub(_bare_enumerator, body)
         self._out[start:end] = body.encode()
 
-    def _clean(self, end: int, braced: bool) -> tuple[Head, str]:
-        """Leave only what declares of the statement that ends at `end`. Also returns what followed its name."""
+    def _clean(self, end: int, braced: bool) -> _Statement:
+        """Replace the statement that ends at `end` with its outline."""
         text = self._out[self._start : end].lstrip(b" \n").decode()
-        start, owner = end - len(text), self._blocks[-1][0] if self._blocks else ""
+        start = end - len(text)
+        owner = self._blocks[-1].type_name if self._blocks else ""
         if len(text) > _MAX_HEAD and len(text) - text.count(" ") > _MAX_HEAD:
             text = " " * len(text)
-        read = _statement if len(text) > _REMEMBERED else _remembered_statement
-        head, tail, reduced, macros = read(text, owner if owner in text else "", braced)
+        read = _statement if len(text) > _MAX_CACHED else _cached_statement
+        statement = read(text, owner if owner in text else "", braced)
         if self.macros is not None:
-            self.macros += (span.moved(start) for span in macros)
-        self._out[start:end] = reduced
-        return head, tail
+            self.macros += (span.moved(start) for span in statement.macros)
+        self._out[start:end] = statement.outline
+        return statement
 
     def _closing(self, brackets: re.Pattern[str], at: int) -> int:
+        """The offset after the bracket that closes the one at `at`."""
         depth = 0
-        for found in brackets.finditer(self.code, at):
-            depth += 1 if found[0] in "({" else -1
+        for match in brackets.finditer(self.code, at):
+            depth += 1 if match[0] in "({" else -1
             if depth == 0:
-                return found.end()
+                return match.end()
         return len(self.code)
 
     def _blank(self, start: int, end: int) -> None:
@@ -197,18 +218,19 @@ class _Outliner:
             self._out[start:end] = b" " * (end - start)
 
 
-def _statement(text: str, owner: str, braced: bool) -> tuple[Head, str, bytes, list[Span]]:
-    """Its head, what follows its name, what is to be left of it, and its macros."""
+def _statement(text: str, owner: str, braced: bool) -> _Statement:
+    # Everything up to the last `public:` is blanked, as the words before a label are macros.
     labels = [Span(0, label.end()) for label in _LABEL.finditer(text)][-1:] if ":" in text else []
     text = blanked(text, labels + _template_arguments(text)) if labels or "<" in text else text
     head = read_head(text, owner, braced)
-    return head, text[head.end :], _reduced(text, head, braced).encode(), [*labels, *head.macros]
+    return _Statement(head, text[head.end :], _reduced(text, head, braced).encode(), [*labels, *head.macros])
 
 
-_remembered_statement = lru_cache(maxsize=2048)(_statement)  # generated headers repeat themselves
+_cached_statement = lru_cache(maxsize=2048)(_statement)  # Generated headers repeat their statements.
 
 
 def _reduced(text: str, head: Head, braced: bool) -> str:
+    """The outline of one statement."""
     if head.shape is Shape.NOTHING:
         linkage = _LINKAGE.search(text) if braced else None
         return (linkage[0] if linkage else "").rjust(len(text))
@@ -219,27 +241,28 @@ def _reduced(text: str, head: Head, braced: bool) -> str:
         text = text[:start] + "_" * (end - start) + text[end:]
     declared, tail = text[: head.end], text[head.end :]
     if head.shape is Shape.CONTAINER:
-        kept = re.sub(r"\([\s0]*+\)", lambda found: " " * len(found[0]), tail)
+        kept = re.sub(r"\([\s0]*+\)", lambda match: " " * len(match[0]), tail)
     elif head.shape is Shape.FUNCTION:
-        kept = "= default" * tail.endswith("= default")  # else `A::A();` would be a call
+        kept = "= default" if tail.endswith("= default") else ""  # Otherwise `A::A();` would be a call.
     elif head.shape is Shape.VALUE and "," in tail and not braced and ">" not in tail.replace("->", ""):
-        kept = tail  # several names
+        kept = tail  # The statement declares several names.
     else:
-        kept = "=_" * ("=" in tail[:-1])
+        kept = "=_" if "=" in tail[:-1] else ""
     return declared + kept.rjust(len(tail))
 
 
 def _bare_enumerator(extra: re.Match[str]) -> str:
     value = extra[0].rstrip()
-    kept = "=_".rjust(len(value)) if value[0] == "=" and len(value) > 1 else extra[1] or ""
+    is_value = value.startswith("=") and len(value) > 1
+    kept = "=_".rjust(len(value)) if is_value else extra[1] or ""
     return kept.ljust(len(extra[0]))
 
 
 def _template_arguments(head: str) -> list[Span]:
     spans, opened = [], []
-    for found in _ANGLE.finditer(head):
-        if found[0] == "<" or found[0].startswith("template"):
-            opened.append(found.end())
-        elif found[0] == ">" and opened:
-            spans.append(Span(opened.pop(), found.start()))
+    for match in _ANGLE.finditer(head):
+        if match[0] == "<" or match[0].startswith("template"):
+            opened.append(match.end())
+        elif match[0] == ">" and opened:
+            spans.append(Span(opened.pop(), match.start()))
     return spans

@@ -1,5 +1,3 @@
-;;; Declarations, for JavaScript, Flow and TypeScript
-
 [(export_statement) (ambient_declaration) (lexical_declaration) (variable_declaration)] @wrapper
 [(arrow_function) (function_expression) (generator_function) (class_static_block)] @closure
 
@@ -21,7 +19,7 @@
 (method_definition name: (_) @name body: (_) @body) @function
 (method_signature name: (_) @name) @function
 (abstract_method_signature name: (_) @name) @function
-; Of the keys of object literals, only the functions of one that is exported or given a name.
+; An object literal declares only its functions, and only if it is exported or given a name.
 (assignment_expression
   right: (object (pair key: (property_identifier) @name
     value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @function))
@@ -71,28 +69,3 @@
     object: (call_expression function: (identifier) @_ arguments: (arguments . (string) @module))
     property: (_) @member) @ignore
   (#eq? @_ "require")) @variable
-
-;;; Uses
-
-[(comment) (hash_bang_line)] @comment
-[(string) (template_string) (regex)] @string
-(template_substitution) @code
-(import_statement source: (_) @import)
-(export_statement source: (_) @import)
-
-[
-  (statement_block) (function_declaration) (generator_function_declaration) (function_expression) (arrow_function)
-  (generator_function) (method_definition) (for_statement) (for_in_statement) (catch_clause) (class_declaration)
-  (abstract_class_declaration) (interface_declaration) (type_alias_declaration) (function_signature)
-  (method_signature) (function_type)
-] @block
-
-(variable_declarator name: (_) @local type: (type_annotation (_) @type)?)
-(required_parameter pattern: (_) @local type: (type_annotation (_) @type)?)
-(optional_parameter pattern: (_) @local type: (type_annotation (_) @type)?)
-(arrow_function parameter: (_) @local)
-(for_in_statement left: (_) @local)
-(catch_clause parameter: (_) @local)
-(type_parameter name: (_) @local)
-
-[(property_identifier) (statement_identifier)] @label

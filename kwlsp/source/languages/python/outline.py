@@ -3,12 +3,7 @@
 import re
 from dataclasses import dataclass
 
-STRING = (
-    r'"""(?:[^"\\]++|\\.|"(?!""))*+(?:"""|\\?\Z)'
-    r"|'''(?:[^'\\]++|\\.|'(?!''))*+(?:'''|\\?\Z)"
-    r'|"(?:[^"\\\n]++|\\.)*+"?'
-    r"|'(?:[^'\\\n]++|\\.)*+'?"
-)
+from kwlsp.source.languages.python.strings import STRING
 
 
 def outline(code: str) -> str:

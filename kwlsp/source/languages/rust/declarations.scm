@@ -1,5 +1,3 @@
-;;; Declarations
-
 (struct_item name: (_) @name body: (field_declaration_list)? @body) @struct
 (union_item name: (_) @name body: (_) @body) @struct
 (enum_item name: (_) @name body: (_) @body) @enum
@@ -19,24 +17,3 @@
 (use_declaration argument: (_) @path)
 (mod_item name: (_) @module !body (#set! name "whole"))
 (extern_crate_declaration name: (_) @module alias: (_)? @as (#set! name "whole"))
-
-;;; Uses
-
-[(line_comment) (block_comment)] @comment
-[(string_literal) (raw_string_literal) (char_literal)] @string
-
-[
-  (block) (function_item) (function_signature_item) (closure_expression) (match_arm) (for_expression) (if_expression)
-  (while_expression) (impl_item) (struct_item) (enum_item) (trait_item) (type_item)
-] @block
-
-(let_declaration pattern: (_) @local type: (_)? @type (#set! lowercase))
-(parameter pattern: (_) @local type: (_) @type (#set! lowercase))
-((closure_parameters) @local (#set! lowercase))
-(let_condition pattern: (_) @local (#set! lowercase))
-(for_expression pattern: (_) @local (#set! lowercase))
-(match_arm pattern: (_) @local (#set! lowercase))
-(type_parameter name: (_) @local)
-(const_parameter name: (_) @local)
-
-[(field_identifier) (lifetime (identifier) @label)] @label
