@@ -13,7 +13,7 @@ from kwlsp.workspace.workspace import Workspace
 
 _IDENTIFIER = re.compile(r"[\w$]+")
 _QUALIFIER = re.compile(r"(?:[\w$]+(?:::|\.))+\Z")
-_REACH = 300  # characters to each side of the cursor that a name may span
+_MAX_NAME = 300  # characters to each side of the cursor that a name may span
 
 
 class Name(NamedTuple):
@@ -34,9 +34,10 @@ class Pointer(NamedTuple):
 
 
 def cursor(workspace: Workspace, page: File, offset: int) -> Name | Link | Pointer | None:
+    """What a page has at an offset. `lookup.resolve` says what that refers to."""
     keywords = workspace.keywords(page)
-    if keywords and (found := _listed(workspace, page, keywords, offset)):
-        return found
+    if keywords and (listed := _entry_or_section_row(workspace, page, keywords, offset)):
+        return listed
     copy = workspace.copy(page)
     if copy and copy.content.holds(offset):
         word = word_at(page.string, offset)
@@ -50,10 +51,12 @@ def cursor(workspace: Workspace, page: File, offset: int) -> Name | Link | Point
     if chain and chain.subject and title and title.span.holds(offset):
         return Pointer(title.title, Location(chain.subject))
     span = next((span for span in document.code_spans if span.holds(offset)), None)
-    if span and (path := named_file(workspace, page.path, span.of(page.string).strip())):
+    if span is None:
+        return None
+    if path := named_file(workspace, page.path, span.of(page.string).strip()):
         return Pointer(span, Location(path))
-    if span and (word := word_at(page.string, offset)):
-        qualifier = _QUALIFIER.search(page.string, max(span.start, word.start - _REACH), word.start)
+    if word := word_at(page.string, offset):
+        qualifier = _QUALIFIER.search(page.string, max(span.start, word.start - _MAX_NAME), word.start)
         return Name(word, word.of(page.string), qualifier=qualifier[0] if qualifier else "")
     return None
 
@@ -65,19 +68,22 @@ def entry_at(keywords: Keywords, offset: int) -> Entry | None:
     if at and entries[at - 1].span.holds(offset):
         return entries[at - 1]
     near = entries[max(at - 1, 0) : at + 1]
-    return next((each for each in near if _on_markup(each, offset)), None)
+    return next((entry for entry in near if _on_markup(entry, offset)), None)
 
 
 def word_at(string: str, offset: int) -> Span | None:
-    words = _IDENTIFIER.finditer(string, max(0, offset - _REACH), offset + _REACH)
+    words = _IDENTIFIER.finditer(string, max(0, offset - _MAX_NAME), offset + _MAX_NAME)
     return next((Span(*word.span()) for word in words if word.start() <= offset <= word.end()), None)
 
 
 def _on_markup(entry: Entry, offset: int) -> bool:
-    return max(entry.extent.start, entry.span.start - 6) <= offset <= min(entry.extent.end - 1, entry.span.end + 2)
+    """Whether the offset is on what may mark the name up, such as the `- **` before it or the `**` after it."""
+    start = max(entry.extent.start, entry.span.start - 6)
+    end = min(entry.extent.end - 1, entry.span.end + 2)
+    return start <= offset <= end
 
 
-def _listed(workspace: Workspace, page: File, keywords: Keywords, offset: int) -> Name | Pointer | None:
+def _entry_or_section_row(workspace: Workspace, page: File, keywords: Keywords, offset: int) -> Name | Pointer | None:
     if entry := entry_at(keywords, offset):
         return Name(entry.span, entry.name, entry)
     row = next((row for row in keywords.section_rows if row.extent.start <= offset < row.extent.end), None)

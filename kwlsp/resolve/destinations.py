@@ -21,19 +21,20 @@ _FOLDER_PAGES = ("index.md", "README.md", "doc.md")
 
 
 def destination(reader: Reader, page: str, target: str) -> Location | None:
-    """The file and anchor of a link on `page`. A wrong path is mended where that is sure; a wrong anchor is the top."""
-    parts, written = split_target(target), link_path(reader.root, page, target)
+    """Where a link on `page` leads. A wrong path is mended where that is sure, and a wrong anchor means the top."""
+    parts, written = split_target(target), link_path(reader.top, page, target)
     if parts is None or written is None:
         return None
-    path = reader.files.spelling(written, any_case=True) or meant_path(reader, page, parts[0])
+    target_path, fragment = parts
+    path = reader.files.spelling(written, any_case=True) or meant_path(reader, page, target_path)
     node = reader.files.node(path) if path else None
     if path and node is Node.FOLDER:
-        inside = (paths.join(path, name) for name in _FOLDER_PAGES)
-        return Location(next(filter(reader.files.is_file, inside), path))
+        folder_pages = (paths.join(path, name) for name in _FOLDER_PAGES)
+        return Location(next(filter(reader.files.is_file, folder_pages), path))
     if not path or node is not Node.FILE:
         return None
-    file = reader.files.read(path) if parts[1] else None
-    span = anchor(reader, file, parts[1]) if file else None
+    file = reader.files.read(path) if fragment else None
+    span = anchor(reader, file, fragment) if file else None
     return file.locate(span) if file and span else Location(path)
 
 
@@ -47,8 +48,10 @@ def anchor(reader: Reader, file: File, fragment: str) -> Span | None:
         return None
     anchors = reader.document(file).anchors
     bare = fragment.removeprefix("user-content-")
-    found = next((anchors[name] for name in (fragment, bare, bare.lower()) if name in anchors), None)
-    return found or (Span(0, 0) if fragment.lower() in ("", "top") else None)
+    for name in (fragment, bare, bare.lower()):
+        if name in anchors:
+            return anchors[name]
+    return Span(0, 0) if fragment.lower() in ("", "top") else None
 
 
 def section(reader: Reader, page: File, name: str) -> Span | None:
@@ -57,25 +60,26 @@ def section(reader: Reader, page: File, name: str) -> Span | None:
 
 
 def meant_path(reader: Reader, page: str, written: str) -> str | None:
-    """For a missing path: the page's own subject or docs page of that name, else the same path at another depth."""
+    """What a missing path meant: the page's subject or docs page of that name, else the path at another depth."""
     tail = re.sub(r"\A(?:\.{0,2}/)+", "", written.replace("\\", "/")).rstrip("/")
     if not tail:
         return None
     chain = reader.chain(page)
     named = paths.join(paths.parent(page), written)
-    owns = [own for own in ((chain.subject, chain.docs_page) if chain else ()) if own]
-    for own in owns:
-        # A missing file of the same name in another folder that exists is no slip of the path.
-        slipped = own.endswith(f"/{tail}") or not reader.files.node(paths.parent(named))
-        if slipped and paths.name(own) == paths.name(tail) and reader.files.is_file(own):
+    own_files = [path for path in (chain.subject, chain.docs_page) if path] if chain else []
+    for own in own_files:
+        # If the link names another folder that exists, it means a file there that is gone, and not this one.
+        is_slip = own.endswith(f"/{tail}") or not reader.files.node(paths.parent(named))
+        if is_slip and paths.name(own) == paths.name(tail) and reader.files.is_file(own):
             return own
-    if named in owns:
+    if named in own_files:
         return None
     candidates = (paths.join(folder, tail) for folder in paths.ancestors(page, reader.top))
-    found = [path for path in candidates if reader.files.node(path) in (Node.FILE, Node.FOLDER)]
-    found = [path for path in found if path != page or "/" in tail]
-    sure = len(found) == 1 and found[0] != page and not _is_namesake(reader, page, named, tail, found[0])
-    return found[0] if sure else None
+    existing = [path for path in candidates if reader.files.node(path) in (Node.FILE, Node.FOLDER)]
+    existing = [path for path in existing if path != page or "/" in tail]
+    if len(existing) != 1 or existing[0] == page or _is_namesake(reader, page, named, tail, existing[0]):
+        return None
+    return existing[0]
 
 
 def named_file(workspace: Workspace, page: str, text: str) -> str | None:
@@ -86,29 +90,33 @@ def named_file(workspace: Workspace, page: str, text: str) -> str | None:
     chain = workspace.chain(page)
     origin = chain.origin if chain else None
     book = chain.book if chain else workspace.book_of(paths.parent(page))
-    folders = [paths.parent(page), *([paths.parent(origin)] if origin else [])]
-    if book:  # the folder that this one of the book mirrors
-        folders += [paths.join(paths.parent(book), paths.relative(paths.parent(page), book)), paths.parent(book)]
-    found = (workspace.files.spelling(paths.join(folder, text)) for folder in [*folders, workspace.root])
-    path = next((path for path in found if path and workspace.files.is_file(path)), None)
+    folders = [paths.parent(page)]
+    if origin:
+        folders.append(paths.parent(origin))
+    if book:
+        sources = paths.parent(book)
+        mirrored = paths.join(sources, paths.relative(paths.parent(page), book))
+        folders += [mirrored, sources]
+    candidates = (workspace.files.spelling(paths.join(folder, text)) for folder in [*folders, workspace.root])
+    path = next((path for path in candidates if path and workspace.files.is_file(path)), None)
     if not path and "/" in text.strip("/") and not text.startswith((".", "/")):
         path = workspace.nearest(text, origin or page)
-    if not path and book:  # a book without its sources
+    if not path and book:  # In a book without its sources, the docs page stands for the file.
         pages = (paths.join(folder, text + DOCS_SUFFIX) for folder in (paths.parent(page), book))
         path = next(filter(workspace.files.is_file, pages), None)
     return path
 
 
-def _is_namesake(reader: Reader, page: str, named: str, tail: str, found: str) -> bool:
-    """Whether the link looks right and its file is gone, so that `found` is only another of that name."""
+def _is_namesake(reader: Reader, page: str, named: str, tail: str, candidate: str) -> bool:
+    """Whether the link looks right and its file is gone, so that `candidate` is only another of that name."""
     folder = paths.parent(page)
-    if page_kind(found):  # a page that was to lie beside this one; any folder may have one like it
-        return paths.parent(named) == folder and "/" not in tail and paths.name(found) != "keywords.md"
+    if page_kind(candidate):  # The link means a page beside this one, and any folder may have one of that name.
+        return paths.parent(named) == folder and "/" not in tail and paths.name(candidate) != "keywords.md"
     book = reader.book_of(folder)
     if not book or named != paths.join(paths.parent(book), tail):
         return False
     # It leads to a source, which is missing or out of sight, and the book mirrors the sources.
-    return reader.files.node(found) is Node.FOLDER or not reader.files.inside(named)
+    return reader.files.node(candidate) is Node.FOLDER or not reader.files.inside(named)
 
 
 def _sections(_: File, document: Document) -> dict[str, Span]:

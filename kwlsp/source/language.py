@@ -20,7 +20,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, cast
 
 T = TypeVar("T")
 
@@ -64,8 +64,7 @@ class Language:
 
         The subclass is defined in the language's folder, in a module with the same name as the module of `base`.
         """
-        subclass: type[T] = _implementation(self, base)
-        return subclass
+        return cast(type[T], _implementation(self, cast(type, base)))
 
     def file(self, name: str) -> Path | None:
         """The file of that name in this language's folder, else in the folder that it extends."""

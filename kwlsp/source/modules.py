@@ -18,9 +18,8 @@ class ModuleSystem:
     paths_need_import = True  # False where `a::b::f` may be written without importing `a`
     methods_span_package = False  # a type's methods may be declared in any file of its package
 
-    # Only languages with includes use these.
-    standard_namespace = ""  # Programs may reopen it, which does not make its names theirs.
-    private_namespaces: tuple[str, ...] = ()  # by convention
+    standard_namespace = ""  # Its names are from outside the workspace, even if a program reopens it.
+    private_namespaces: tuple[str, ...] = ()  # By convention, no header passes their names on.
 
     def __init__(self, language: Language) -> None:
         self.language = language

@@ -1,4 +1,4 @@
-"""Finds the names in a declarator, a pattern or a parameter list, going by how tree-sitter grammars name their nodes."""
+"""Finds the names in a declarator, a pattern or a parameter list, by how tree-sitter grammars name their nodes."""
 
 from __future__ import annotations
 
@@ -11,7 +11,9 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _NAME = re.compile(r"(?<!scoped_)identifier(_pattern)?$|^(destructor|operator|variable)_name$|^word$|^primitive_type")
-_HOLDS_NAMES = re.compile(r"pattern|declarator|parameter|_list$|^(tuple|list|attribute|qualified_identifier)$|^template_")
+_HOLDS_NAMES = re.compile(
+    r"pattern|declarator|parameter|_list$|^(tuple|list|attribute|qualified_identifier)$|^template_"
+)
 _TRANSPARENT = ("qualified_", "template_", "parenthesized_", "attributed_")
 _FIELDS_WITH_NAMES = ("declarator", "name", "pattern", "left", "attribute", "property")
 _FIELDS_WITHOUT_NAMES = ("type", "condition", "key", "default_type", "parameters")

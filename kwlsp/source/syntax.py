@@ -35,8 +35,8 @@ _NOT_ASCII = re.compile(r"[^\x01-\x7f]")
 class Syntax:
     """The text of one file, and the forms of it that the grammar is given.
 
-    Each form is as long as the text, so an offset in a syntax tree is an offset in the file. A language that is embedded
-    in another format overrides `code` to blank what surrounds it.
+    Each form is as long as the text, so an offset in a syntax tree is an offset in the file. A language that is
+    embedded in another format overrides `code` to blank what surrounds it.
     """
 
     gap: re.Pattern[bytes] | None = None  # a long run of blanks that the parser may skip
@@ -85,7 +85,8 @@ class SyntaxTree:
 
     def matches(self, query_file: str, touching: Span | None = None) -> list[Match]:
         """What a query in the language's folder finds. The tree becomes empty when its queries run out of time."""
-        if self.root is None or not (compiled := _query(self._language, query_file)):
+        root = self.root
+        if root is None or not (compiled := _query(self._language, query_file)):
             return []
         from tree_sitter import QueryCursor
 
@@ -95,7 +96,7 @@ class SyntaxTree:
         if touching:
             cursor.set_byte_range(*touching)
         start = time.thread_time()
-        matches = cursor.matches(self.root, progress_callback=lambda _: time.thread_time() - start > self._seconds_left)
+        matches = cursor.matches(root, progress_callback=lambda _: time.thread_time() - start > self._seconds_left)
         seconds = time.thread_time() - start
         if seconds > _SLOW_QUERY:
             self._seconds_left -= seconds

@@ -2,21 +2,17 @@
 
 import json
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from kwlsp.base import paths
 from kwlsp.base.text import Location, Span
 from kwlsp.index.queries import Placed, Queries
 from kwlsp.pages.reader import Origin, Reader
 from kwlsp.source.languages import language_of
-from kwlsp.source.model import Declaration, Form, Import, Kind, Visibility
+from kwlsp.source.model import Declaration, Form, Import, Kind, Parts, Visibility
 from kwlsp.source.modules import ModuleSystem
 
-if TYPE_CHECKING:
-    from kwlsp.source.declarations import Parts
-
-_KINDS, _FORMS, _VISIBILITIES = {kind.value: kind for kind in Kind}, list(Form), list(Visibility)  # quicker than a call
-_OPERATORS = "+-*/%^&|~!=<>,()[]"  # `operator==` may be written with spaces
+_OPERATORS = "+-*/%^&|~!=<>,()[]"  # `operator==` may be written with spaces, so only `operator` is looked for.
 
 
 class Declared(NamedTuple):
@@ -28,7 +24,7 @@ class Declared(NamedTuple):
     form: Form
     visibility: Visibility
     location: Location  # of its name
-    origin: str  # the source file; `location` is in its embedded copy if it is missing
+    origin: str  # The source file. If that is missing, `location` is in its embedded copy.
     head: Span  # in the origin's text, up to its body
     bases: str  # as written
 
@@ -57,33 +53,38 @@ class Outlines:
         if self._fresh(source_path):
             return [from_index(placed) for placed in self._queries.declared(name, source_path)]
         origin = self._reader.source_of(source_path)
-        if not origin or not origin.source or name.partition(" ")[0].rstrip(_OPERATORS) not in origin.string:
+        first_word = name.partition(" ")[0].rstrip(_OPERATORS)
+        if not origin or not origin.source or first_word not in origin.string:  # This saves parsing the file.
             return []
-        return [_declared(origin, found, origin.source.parts(found)) for found in origin.source.named(name)]
+        source = origin.source
+        return [_located(origin, declaration, source.parts(declaration)) for declaration in source.named(name)]
 
     def imports(self, source_path: str) -> list[Import]:
-        """Their spans are empty if they come from the index."""
+        """A file's imports. Their spans are empty if they come from the index."""
         if indexed := self._fresh(source_path):
-            return [Import(module, member, name, Span(0, 0)) for module, member, name in json.loads(indexed[2])]
+            _, _, imports = indexed
+            return [Import(module, member, name, Span(0, 0)) for module, member, name in json.loads(imports)]
         origin = self._reader.source_of(source_path)
         return origin.source.imports if origin and origin.source else []
 
     def origin_path(self, source_path: str) -> str:
-        """The source file that `source_path` is, or has a copy of."""
+        """The origin's path. For a docs page, that is the path of the file that it embeds."""
         chain = self._reader.chain(source_path)
         return chain.subject if chain and chain.subject else source_path
 
-    def signature_and_doc(self, found: Declared) -> tuple[str, str]:
-        """Read from the file as it is now."""
-        from kwlsp.source import docs
+    def signature_and_doc(self, declaration: Declared) -> tuple[str, str]:
+        """Both are read from the file as it is now, in which the declaration may have moved."""
+        from kwlsp.source.docs import DocReader  # This is slow to import, and `check` does not need it.
 
-        origin, current = self._reader.source_of(found.location.path), self.named(found.location.path, found.name)
-        now = found if found in current else next((each for each in current if each.scope == found.scope), None)
-        if not origin or not origin.language or not now:
-            return found.name, ""
-        declaration = Declaration(now.name, now.kind, now.scope, now.head, now.head)
-        signature = docs.signature(origin.string, now.head, declaration, origin.language)
-        return signature, docs.doc(origin.string, now.head, origin.language)
+        source_path = declaration.location.path
+        origin = self._reader.source_of(source_path)
+        namesakes = self.named(source_path, declaration.name)
+        in_same_scope = [namesake for namesake in namesakes if namesake.scope == declaration.scope]
+        if not origin or not origin.language or not in_same_scope:
+            return declaration.name, ""
+        current = declaration if declaration in in_same_scope else in_same_scope[0]
+        docs = DocReader.of(origin.language)
+        return docs.signature(origin.string, current.head, current.kind), docs.doc(origin.string, current.head)
 
     def _fresh(self, source_path: str) -> tuple[int, str, str] | None:
         indexed = self._indexed(source_path)
@@ -98,20 +99,21 @@ def container(origin: str, scope: tuple[str, ...], root: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _module(origin: str, root: str) -> tuple[str, tuple[str, ...]]:
+    """The separator of a file's language, and the qualifier that the file gives its declarations."""
     language = language_of(origin)
-    return (
-        (language.separator, ModuleSystem.of(language).scope(paths.relative(origin, root))) if language else (".", ())
-    )
+    if language is None:
+        return ".", ()
+    return language.separator, ModuleSystem.of(language).scope(paths.relative(origin, root))
 
 
 def from_index(placed: Placed) -> Declared:
     row = placed.row
     return Declared(
         row.name,
-        _KINDS[row.kind],
+        Kind(row.kind),
         placed.scope,
-        _FORMS[row.form],
-        _VISIBILITIES[row.visibility],
+        Form(row.form),
+        Visibility(row.visibility),
         placed.location,
         placed.origin,
         Span(row.head_start, row.head_end),
@@ -119,7 +121,15 @@ def from_index(placed: Placed) -> Declared:
     )
 
 
-def _declared(origin: Origin, found: Declaration, parts: "Parts") -> Declared:
-    head, _, bases = parts
-    where = origin.locate(found.span), origin.path, head, bases.of(origin.string) if bases else ""
-    return Declared(found.name, found.kind, found.scope, found.form, found.visibility, *where)
+def _located(origin: Origin, declaration: Declaration, parts: Parts) -> Declared:
+    return Declared(
+        declaration.name,
+        declaration.kind,
+        declaration.scope,
+        declaration.form,
+        declaration.visibility,
+        origin.locate(declaration.span),
+        origin.path,
+        parts.head,
+        parts.bases.of(origin.string) if parts.bases else "",
+    )

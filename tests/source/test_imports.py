@@ -5,8 +5,12 @@ import pytest
 
 from kwlsp.source.languages import language_of
 from kwlsp.source.model import Target
-from kwlsp.source.modules import module_scope, submodule, targets
+from kwlsp.source.modules import ModuleSystem
 from tests.source.reading import source
+
+
+def targets(importer, module):
+    return ModuleSystem.of(language_of(importer)).targets(importer, module, "/w")
 
 
 @pytest.mark.parametrize(
@@ -52,7 +56,7 @@ def test_imports(suffix, text, expected):
 
 
 def test_opened_namespaces():
-    assert source("cc", "using namespace a::b;\n// using namespace no;\nusing namespace ::c;").opened == [
+    assert source("cc", "using namespace a::b;\n// using namespace no;\nusing namespace ::c;").opened_namespaces == [
         ("a", "b"),
         ("c",),
     ]
@@ -60,7 +64,7 @@ def test_opened_namespaces():
 
 def test_includes_need_no_parser():
     program = (
-        "import sys; from kwlsp.source import modules, languages, source;"
+        "import sys; from kwlsp.source import languages, source;"
         "assert source.Source('#include <a.h>', languages.language_of('a.c')).imports;"
         "assert 'tree_sitter' not in sys.modules"
     )
@@ -90,7 +94,7 @@ def test_includes_need_no_parser():
     ],
 )
 def test_targets(importer, module, expected):
-    assert expected in targets(language_of(importer), importer, module, "/w")
+    assert expected in targets(importer, module)
 
 
 @pytest.mark.parametrize(
@@ -104,32 +108,32 @@ def test_targets(importer, module, expected):
     ],
 )
 def test_a_standard_or_installed_module_has_no_target(importer, module):
-    assert targets(language_of(importer), importer, module, "/w") == []
+    assert targets(importer, module) == []
 
 
 @pytest.mark.parametrize("header", ["math.h", "string.h", "complex.h", "time.h", "unistd.h", "memory", "string_view"])
 def test_a_standard_header_is_only_looked_for_beside_the_file(header):
-    assert targets(language_of("x.cc"), "/w/a/x.cc", header, "/w") == [Target(f"/w/a/{header}")]
+    assert targets("/w/a/x.cc", header) == [Target(f"/w/a/{header}")]
 
 
 @pytest.mark.parametrize("header", ["util/math.h", "maths.h", "Eigen/Core"])
 def test_another_header_is_looked_for_anywhere(header):
-    assert Target(header, anywhere=True) in targets(language_of("x.cc"), "/w/a/x.cc", header, "/w")
+    assert Target(header, anywhere=True) in targets("/w/a/x.cc", header)
 
 
 def test_the_top_package_comes_before_a_namesake_inside_it():
-    found = [target.path for target in targets(language_of("x.py"), "/w/lib/sub/x.py", "lib", "/w")]
+    found = [target.path for target in targets("/w/lib/sub/x.py", "lib")]
     assert found.index("/w/lib/__init__.py") < found.index("/w/lib/sub/lib.py")
 
 
 def test_submodules():
-    python, rust, script = map(language_of, ("a.py", "a.rs", "a.js"))
-    assert [submodule(python, ".", "x"), submodule(python, "a", "x"), submodule(rust, "a", "b")] == [
+    python, rust, script = (ModuleSystem.of(language_of(name)) for name in ("a.py", "a.rs", "a.js"))
+    assert [python.submodule(".", "x"), python.submodule("a", "x"), rust.submodule("a", "b")] == [
         ".x",
         "a.x",
         "a::b",
     ]
-    assert submodule(script, "./a", "b") is None
+    assert script.submodule("./a", "b") is None
 
 
 @pytest.mark.parametrize(
@@ -145,7 +149,7 @@ def test_submodules():
     ],
 )
 def test_module_scope(path, scope):
-    assert module_scope(language_of(path), path) == tuple(scope.split())
+    assert ModuleSystem.of(language_of(path)).scope(path) == tuple(scope.split())
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from kwlsp.source import syntax
 from kwlsp.source.languages import LANGUAGES
-from kwlsp.source.modules import targets
+from kwlsp.source.modules import ModuleSystem
 from kwlsp.source.source import Source
 from tests.source.reading import source
 
@@ -24,6 +24,7 @@ PIECES = [
 
 
 def read_everything(read):
+    """Whatever the text, all that is reported must stand in it, at the place given. The fuzzer checks this too."""
     size = len(read.string)
     for each in read.declarations:
         assert 0 <= each.extent.start <= each.span.start < each.span.end <= each.extent.end <= size
@@ -32,8 +33,11 @@ def read_everything(read):
         assert len(read.signature(each)) + len(read.doc(each)) + len(read.bases(each)) <= 3 * size
     for each in read.imports:
         assert 0 <= each.span.start <= each.span.end <= size
-        targets(read.language, "/w/a/file", each.module, "/w")
-    assert isinstance(read.summary, str) and isinstance(read.opened, list)
+        assert not each.name or each.name in read.string
+        targets = ModuleSystem.of(read.language).targets("/w/a/file", each.module or "x", "/w")
+        assert all(target.anywhere or target.path.startswith("/") for target in targets)
+    assert all(word in read.string for word in re.findall(r"\w+", read.summary))
+    assert all("::".join(namespace) in read.string for namespace in read.opened_namespaces)
     for word in set(re.findall(r"\w+", read.string)):
         assert all(use.span.of(read.string) == word for use in read.uses(word))
 
@@ -47,10 +51,46 @@ def test_any_text_is_read_and_every_span_covers_its_name(language, pieces, gap):
 
 @pytest.mark.parametrize("language", ONE_OF_EACH, ids=lambda language: language.name)
 @pytest.mark.parametrize("opening", ["(", "{", "class A {", "x.", "List<"])
-def test_deep_nesting(language, opening):
+def test_a_word_in_thousands_of_open_brackets_is_found(language, opening):
     read = Source(f"{opening * 3000} word", language)
-    assert len(read.declarations) < 100
-    assert [use.span.of(read.string) for use in read.uses("word")] == ["word"]
+    assert {each.name for each in read.declarations} <= {"A"}
+    assert [use.span for use in read.uses("word")] == [(len(read.string) - 4, len(read.string))]
+
+
+def test_declarations_are_read_to_a_depth_of_64():
+    read = source("cc", "namespace a {" * 100 + "}" * 100 + "int after;")
+    assert [len(each.scope) for each in read.named("a")] == list(range(64))
+    assert [each.scope for each in read.named("after")] == [()]
+
+
+HALF_TYPED = {
+    "cc": ("struct First {};\n", "void broken(int a) { if (a > ) }\n", "int last();\n"),
+    "py": ("class First: pass\n", "def broken(a):\n    return a +* 2\n", "def last(): pass\n"),
+    "ts": ("class First {}\n", "function broken(a) { return a + ; }\n", "function last() {}\n"),
+    "rs": ("struct First;\n", "fn broken(a: i32) { let = ; }\n", "fn last() {}\n"),
+    "go": ("package p\ntype First struct{}\n", "func broken(a int) { a := }\n", "func last() {}\n"),
+    "java": ("class First {}\n", "class broken { int = ; }\n", "class last {}\n"),
+    "sh": ("First() { :; }\n", "broken() { echo a | ; }\n", "last() { :; }\n"),
+}
+
+
+@pytest.mark.parametrize("suffix", HALF_TYPED)
+def test_a_syntax_error_loses_no_declaration_around_it(suffix):
+    read = source(suffix, "".join(HALF_TYPED[suffix]))
+    assert [each.name for each in read.declarations if not each.scope] == ["First", "broken", "last"]
+
+
+@pytest.mark.parametrize("suffix", HALF_TYPED)
+def test_characters_outside_ascii_do_not_move_a_span(suffix):
+    first, _, last = HALF_TYPED[suffix]
+    comment = source(suffix, "").language.line_comment
+    read = source(suffix, f"{first}{comment} é 名 😀 \0\n{last.replace('last', 'größe')}")
+    assert [each.span.of(read.string) for each in read.declarations] == ["First", "größe"]
+
+
+def test_many_shifts_in_go_are_not_taken_for_type_arguments():
+    constants = "".join(f"    bit{number} = 1 << 2\n" for number in range(300))
+    assert len(source("go", f"package p\nconst (\n{constants})\n").declarations) == 300
 
 
 def test_thousands_of_open_type_arguments_are_not_parsed():

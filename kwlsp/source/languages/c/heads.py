@@ -160,7 +160,9 @@ def _last_name(words: list[_HeadWord]) -> _HeadWord | None:
     for index in reversed(range(len(words))):
         word, before = words[index], words[index - 1]
         is_annotation = _macro_likeness(word.text) and (word.called or before.called or word.text.startswith("__"))
-        follows_name = index > 1 and before.text not in _BUILT_IN and _macro_likeness(words[index - 2].text) < _Likeness.MACRO
+        follows_name = (
+            index > 1 and before.text not in _BUILT_IN and _macro_likeness(words[index - 2].text) < _Likeness.MACRO
+        )
         if not (is_annotation and follows_name):
             return None if word.text in _BUILT_IN else word
     return None

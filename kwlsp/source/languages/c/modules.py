@@ -4,7 +4,7 @@ import re
 
 from kwlsp.base import paths
 from kwlsp.source.model import Target
-from kwlsp.source.modules import ModuleSystem, below
+from kwlsp.source.modules import ModuleSystem
 
 _STANDARD_HEADERS = frozenset({
     "aio", "alloca", "assert", "complex", "cpio", "ctype", "dirent", "dlfcn", "endian", "errno", "fcntl", "fenv",

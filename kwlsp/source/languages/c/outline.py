@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kwlsp.base.text import Span
 from kwlsp.source.languages.c.heads import Head, Shape, read_head
-from kwlsp.source.languages.c.text import blanked, without_directives, without_comments_and_strings
+from kwlsp.source.languages.c.text import blanked, without_comments_and_strings, without_directives
 
 _MAX_HEAD = 20_000  # characters other than spaces, once the brackets are empty
 _MAX_CACHED = 300  # characters of a statement

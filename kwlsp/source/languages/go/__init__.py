@@ -2,4 +2,16 @@
 
 from kwlsp.source.language import Language
 
-LANGUAGES = (Language(name="Go", folder="go", fence="go", grammar="tree_sitter_go.language", suffixes=(".go",), line_comment="//", has_block_comments=True, folder_is_package=True, folder_files=("doc",),),)
+LANGUAGES = (
+    Language(
+        name="Go",
+        folder="go",
+        fence="go",
+        grammar="tree_sitter_go.language",
+        suffixes=(".go",),
+        line_comment="//",
+        has_block_comments=True,
+        folder_is_package=True,
+        folder_files=("doc",),
+    ),
+)

@@ -4,7 +4,7 @@ import re
 
 from kwlsp.base import paths
 from kwlsp.source.model import Target
-from kwlsp.source.modules import ModuleSystem, below
+from kwlsp.source.modules import ModuleSystem
 
 _STANDARD_PACKAGES = frozenset({
     "archive", "compress", "container", "crypto", "database", "debug", "encoding", "go", "hash", "html", "image",

@@ -4,7 +4,7 @@ import re
 
 from kwlsp.base import paths
 from kwlsp.source.model import Target
-from kwlsp.source.modules import ModuleSystem, below
+from kwlsp.source.modules import ModuleSystem
 
 _SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts", ".js.flow")
 _SOURCE_ALIASES = ("@/", "~/", "#/")  # By convention these stand for the project's source folder.

@@ -2,4 +2,18 @@
 
 from kwlsp.source.language import Language
 
-LANGUAGES = (Language(name="Python", folder="python", fence="python", grammar="tree_sitter_python.language", suffixes=(".py", ".pyi", ".pyw"), interpreters=("python", "pypy"), line_comment="#", self_names=("self", "cls"), constructor="__init__", file_is_module=True, folder_files=("__init__",),),)
+LANGUAGES = (
+    Language(
+        name="Python",
+        folder="python",
+        fence="python",
+        grammar="tree_sitter_python.language",
+        suffixes=(".py", ".pyi", ".pyw"),
+        interpreters=("python", "pypy"),
+        line_comment="#",
+        self_names=("self", "cls"),
+        constructor="__init__",
+        file_is_module=True,
+        folder_files=("__init__",),
+    ),
+)

@@ -4,7 +4,7 @@ import sys
 
 from kwlsp.base import paths
 from kwlsp.source.model import Target
-from kwlsp.source.modules import ModuleSystem, below
+from kwlsp.source.modules import ModuleSystem
 
 
 class PythonModuleSystem(ModuleSystem):

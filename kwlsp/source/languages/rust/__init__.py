@@ -2,4 +2,19 @@
 
 from kwlsp.source.language import Language
 
-LANGUAGES = (Language(name="Rust", folder="rust", fence="rust", grammar="tree_sitter_rust.language", suffixes=(".rs",), separator="::", line_comment="//", has_block_comments=True, has_angle_brackets=True, self_names=("self", "Self"), file_is_module=True, folder_files=("lib", "mod"),),)
+LANGUAGES = (
+    Language(
+        name="Rust",
+        folder="rust",
+        fence="rust",
+        grammar="tree_sitter_rust.language",
+        suffixes=(".rs",),
+        separator="::",
+        line_comment="//",
+        has_block_comments=True,
+        has_angle_brackets=True,
+        self_names=("self", "Self"),
+        file_is_module=True,
+        folder_files=("lib", "mod"),
+    ),
+)

@@ -2,7 +2,7 @@
 
 from kwlsp.base import paths
 from kwlsp.source.model import Target
-from kwlsp.source.modules import ModuleSystem, below
+from kwlsp.source.modules import ModuleSystem
 
 _FOLDER_MODULES = ("lib.rs", "main.rs", "mod.rs")
 _STANDARD_CRATES = ("std", "core", "alloc")
@@ -11,6 +11,7 @@ _STANDARD_CRATES = ("std", "core", "alloc")
 class RustModuleSystem(ModuleSystem):
     has_submodules = True
     paths_need_import = False
+    standard_namespace = "std"
 
     def targets(self, importer: str, module: str, top: str) -> list[Target]:
         parts = module.split("::")

@@ -2,4 +2,14 @@
 
 from kwlsp.source.language import Language
 
-LANGUAGES = (Language(name="Shell", folder="shell", fence="bash", grammar="tree_sitter_bash.language", suffixes=(".sh", ".bash", ".zsh", ".ksh"), interpreters=("sh", "bash", "zsh", "ksh", "dash"), line_comment="#",),)
+LANGUAGES = (
+    Language(
+        name="Shell",
+        folder="shell",
+        fence="bash",
+        grammar="tree_sitter_bash.language",
+        suffixes=(".sh", ".bash", ".zsh", ".ksh"),
+        interpreters=("sh", "bash", "zsh", "ksh", "dash"),
+        line_comment="#",
+    ),
+)

@@ -2,9 +2,8 @@
 
 import re
 
-from kwlsp.base import paths
 from kwlsp.source.model import Target
-from kwlsp.source.modules import ModuleSystem, below
+from kwlsp.source.modules import ModuleSystem
 
 
 class ShellModuleSystem(ModuleSystem):

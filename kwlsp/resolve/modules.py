@@ -1,0 +1,70 @@
+"""Finds the files that an import means, by trying the places that the importer's language proposes."""
+
+from kwlsp.base import paths
+from kwlsp.book.pages import DOCS_SUFFIX
+from kwlsp.source.languages import Language, language_of
+from kwlsp.source.model import Target
+from kwlsp.source.modules import ModuleSystem
+from kwlsp.workspace.workspace import Workspace
+
+
+def module_files(workspace: Workspace, source_path: str, module: str) -> list[str]:
+    """The file, or the files of the package, that `module` means where `source_path` imports it."""
+    language = source_language(workspace, source_path)
+    if language is None or not module:
+        return []
+
+    def find() -> list[str]:
+        importer = workspace.outlines.origin_path(source_path)
+        for target in dict.fromkeys(ModuleSystem.of(language).targets(importer, module, workspace.top)):
+            if target.package:
+                files = _package_files(workspace, language, importer, target)
+            else:
+                files = _single_file(workspace, source_path, importer, target)
+            if files:
+                return files
+        return []
+
+    # An include means the same in all the files of a folder, and one lookup may follow thousands of them.
+    place = paths.parent(source_path) if language.has_includes else source_path
+    return workspace.remember(("module", language.family, place, module), find)
+
+
+def source_language(workspace: Workspace, source_path: str) -> Language | None:
+    """The language of a source file, or of the file that a docs page embeds. It is read only if its name is no help."""
+    if language := language_of(workspace.outlines.origin_path(source_path)):
+        return language
+    origin = workspace.source_of(source_path)
+    return origin.language if origin else None
+
+
+def family_files(workspace: Workspace, language: Language, folder: str) -> list[str]:
+    """The source files in a folder that are of the same family as `language`."""
+    return [paths.join(folder, name) for name in workspace.files.names(folder) if is_in_family(name, language)]
+
+
+def is_in_family(path: str, language: Language) -> bool:
+    other = language_of(path)
+    return other is not None and other.family == language.family
+
+
+def _package_files(workspace: Workspace, language: Language, importer: str, target: Target) -> list[str]:
+    if not target.anywhere:
+        return family_files(workspace, language, target.path)
+    folders = [folder for folder in workspace.tree_around(importer).folders if folder.endswith(f"/{target.path}")]
+    nearest = min(folders, key=lambda folder: paths.distance(folder, importer), default=None)
+    return family_files(workspace, language, nearest) if nearest else []
+
+
+def _single_file(workspace: Workspace, source_path: str, importer: str, target: Target) -> list[str]:
+    path = workspace.nearest(target.path, importer) if target.anywhere else target.path
+    if path and workspace.files.is_file(path):
+        return [path]
+    if source_path == importer:
+        return []
+    # The importer is an embedded copy, so the module may also be found only as the copy in its docs page.
+    if target.anywhere:
+        page = workspace.nearest(target.path + DOCS_SUFFIX, source_path)
+    else:
+        page = paths.join(paths.parent(source_path), paths.relative(target.path, paths.parent(importer)) + DOCS_SUFFIX)
+    return [page] if page and workspace.files.is_file(page) else []
