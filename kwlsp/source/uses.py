@@ -48,6 +48,7 @@ class UseReader:
     """Reads one file, and answers for one word at a time. Without a syntax tree, no word is looked up elsewhere."""
 
     hoists_locals = False  # A local is visible in all of its block, and not only after its binding.
+    dot_follows_modules = True  # In `a.b`, `a` may be a module or a type, and not only a value.
 
     def __init__(self, syntax: Syntax) -> None:
         self.syntax = syntax
@@ -173,7 +174,7 @@ class UseReader:
             if written or local:
                 return self._classify_member(written, first, surroundings)
 
-        may_be_module = self.language.separator == "." and words[0].isidentifier() and not local
+        may_be_module = self.dot_follows_modules and words[0].isidentifier() and not local
         if may_be_module and not self.is_keyword(first.operand):
             return Classification(Role.NAME, words)
         return Classification(Role.MEMBER)

@@ -70,7 +70,7 @@ HALF_TYPED = {
     "rs": ("struct First;\n", "fn broken(a: i32) { let = ; }\n", "fn last() {}\n"),
     "go": ("package p\ntype First struct{}\n", "func broken(a int) { a := }\n", "func last() {}\n"),
     "java": ("class First {}\n", "class broken { int = ; }\n", "class last {}\n"),
-    "sh": ("First() { :; }\n", "broken() { echo a | ; }\n", "last() { :; }\n"),
+    "sh": ("First() { :; }\n", "broken() { echo a >; }\n", "last() { :; }\n"),
 }
 
 

@@ -1,0 +1,7 @@
+"""Uses in Rust."""
+
+from kwlsp.source.uses import UseReader
+
+
+class RustUseReader(UseReader):
+    dot_follows_modules = False
