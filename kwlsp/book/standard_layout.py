@@ -81,7 +81,7 @@ def _without_links(body: str) -> str:
 def provisional_names(data: bytes) -> set[str] | None:
     """Return the names of a page that looks standard, in a quarter of the time that a full reading takes.
 
-    This checks only the header and the bullets, so it may be wrong. The index uses it until it has read the page in full.
+    It checks only the header and bullets, so it may be wrong. The index uses it until the page is read in full.
     """
     string = data.decode("latin-1")  # The patterns match only ASCII, so the real encoding does not matter.
     top, end = _HEADER.match(string), string.rfind(_MAP_HEADING)
