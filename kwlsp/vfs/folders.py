@@ -63,10 +63,8 @@ class Folders:
 
     def first(self, folder: str, suffix: str) -> str | None:
         """Return the first name in a folder that has this suffix."""
-        names = self.names(folder)
-        return self._derived(
-            folder, f"*{suffix}", lambda: next((name for name in names if name.endswith(suffix)), None)
-        )
+        matching = (name for name in self.listing(folder) if name.endswith(suffix))
+        return self._derived(folder, f"*{suffix}", lambda: min(matching, default=None))
 
     def listed(self) -> list[str]:
         """Return the listings behind all answers of this revision, written as in `touched`."""
