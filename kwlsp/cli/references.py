@@ -5,8 +5,8 @@ from argparse import ArgumentParser, Namespace
 from kwlsp.base.text import normalize
 from kwlsp.cli.opening import keyword_file, open_workspace, require_book, workspace_arguments
 from kwlsp.cli.terminal import UsageError, complain, json_place, paint, place, print_json
-from kwlsp.features.definition import anywhere, on_page
 from kwlsp.features.references import MOST, of_name
+from kwlsp.resolve.lookup import anywhere, on_page
 
 _NO_LIMIT = 10**9
 _EFFORT = 500_000  # A command may search for longer than an editor's request.

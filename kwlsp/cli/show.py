@@ -5,9 +5,9 @@ from argparse import ArgumentParser, Namespace
 from kwlsp.base.text import normalize
 from kwlsp.cli.opening import keyword_file, open_workspace, require_book, workspace_arguments
 from kwlsp.cli.terminal import complain, json_place, paint, place, print_json
-from kwlsp.features.definition import anywhere, on_page
 from kwlsp.features.hover import describe
 from kwlsp.markdown.markup import MARKDOWN, PLAIN
+from kwlsp.resolve.lookup import anywhere, on_page
 
 
 def arguments(parser: ArgumentParser) -> None:

@@ -5,10 +5,8 @@ from typing import NamedTuple
 
 from kwlsp.base.text import Location
 from kwlsp.resolve.cursor import cursor
-from kwlsp.resolve.lookup import anywhere, entry_named, on_page, resolve
+from kwlsp.resolve.lookup import resolve
 from kwlsp.workspace.workspace import Workspace
-
-__all__ = ["Definition", "anywhere", "definition", "entry_named", "on_page", "resolve"]
 
 
 class Definition(NamedTuple):

@@ -5,18 +5,18 @@ from typing import NamedTuple
 
 from kwlsp.base.text import TOP, Location, normalize
 from kwlsp.book.pages import PageKind, is_markdown
-from kwlsp.features.definition import entry_named, resolve
 from kwlsp.index.stages import KEYWORDS
 from kwlsp.markdown.markup import MARKDOWN, Style, counted, first_paragraph, shortened, size
 from kwlsp.pages.links import link_path
 from kwlsp.pages.origin import Origin
 from kwlsp.resolve.cursor import Name, Pointer, cursor
 from kwlsp.resolve.destinations import destination
+from kwlsp.resolve.lookup import entry_named, resolve
 from kwlsp.resolve.names import Resolution, Word
 from kwlsp.source.languages import language_of
 from kwlsp.source.model import MEMBERS, TYPES, Form, Kind, Visibility
 from kwlsp.vfs.files import File, Node, UnreadableError
-from kwlsp.workspace.outlines import Declared
+from kwlsp.workspace.outlines import LocatedDeclaration
 from kwlsp.workspace.workspace import Workspace
 
 _MAIN_DECLARATIONS = 8
@@ -123,7 +123,7 @@ def _declaration(workspace: Workspace, resolution: Resolution, style: Style) -> 
         yield f"Read from its embedded copy: {style.code(workspace.relative(first.origin))} is missing."
 
 
-def _notes(resolution: Resolution, first: Declared) -> Iterator[str]:
+def _notes(resolution: Resolution, first: LocatedDeclaration) -> Iterator[str]:
     if first.form is Form.FORWARD:
         yield "only forward-declared"
     if len(resolution.declarations) > 1:

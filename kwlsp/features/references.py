@@ -7,7 +7,6 @@ from kwlsp.base import paths
 from kwlsp.base.text import TOP, Location
 from kwlsp.book.pages import is_markdown
 from kwlsp.features.backlinks import likely_links_to
-from kwlsp.features.definition import resolve
 from kwlsp.features.headings import heading_at, heading_named, section_rows_to
 from kwlsp.features.limits import beginning
 from kwlsp.features.linking_pages import likely_pages
@@ -18,6 +17,7 @@ from kwlsp.markdown.markup import counted
 from kwlsp.pages.links import link_path
 from kwlsp.resolve.cursor import Name, Pointer, cursor, word_at
 from kwlsp.resolve.destinations import destination
+from kwlsp.resolve.lookup import resolve
 from kwlsp.vfs.files import File
 from kwlsp.workspace.workspace import Workspace
 

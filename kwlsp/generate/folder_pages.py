@@ -15,12 +15,11 @@ from kwlsp.generate.items import SECTION
 from kwlsp.generate.outline import Outline
 from kwlsp.markdown.escape import code, plain
 from kwlsp.markdown.markup import counted
-from kwlsp.source.languages import FOLDER_FILES
+from kwlsp.source.languages import language_of
 
 _MAX_LINKS = 3_000  # With many more links, a page would outgrow what GitHub renders.
 _NAMES_SHOWN = 3
 _OTHER = "Other"  # the heading for names that start with no letter
-_SUMMARY_FILES = ("readme", *FOLDER_FILES)
 _LISTED = "types, functions, macros, variables and headings"
 
 MissingAnchors = Mapping[str, Collection[str]]  # by subject, the anchors that its docs page lacks
@@ -171,8 +170,10 @@ def _prominence(declared: tuple[str, str]) -> tuple[bool, bool]:
 
 def _folder_summary(files: list[Outline]) -> str:
     """A folder is described by its README, or by the file that stands for it, such as `__init__.py`."""
-    summary = {paths.name(outline.path).lower().partition(".")[0]: outline.summary for outline in files}
-    return next(filter(None, map(summary.get, _SUMMARY_FILES)), "")
+    summaries = {paths.name(outline.path).lower().partition(".")[0]: outline.summary for outline in files}
+    languages = filter(None, (language_of(outline.path) for outline in files))
+    stems = ["readme", *(stem for language in languages for stem in language.folder_files), "doc", "index"]
+    return next(filter(None, map(summaries.get, stems)), "")
 
 
 def _subfolder(book: Book, page: str, folder: str, name: str) -> str:

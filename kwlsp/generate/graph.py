@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from kwlsp.generate.outline import Outline
-from kwlsp.resolve.imports import module_files
+from kwlsp.resolve.modules import module_files
 from kwlsp.source.languages import language_of
 from kwlsp.source.modules import ModuleSystem
 from kwlsp.workspace.workspace import Workspace

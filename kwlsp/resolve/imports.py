@@ -10,10 +10,8 @@ from kwlsp.source.chains import type_names
 from kwlsp.source.languages import Language
 from kwlsp.source.model import TYPES, Form, Import, Kind, Use, Visibility
 from kwlsp.source.modules import ModuleSystem
-from kwlsp.workspace.outlines import Declared
+from kwlsp.workspace.outlines import LocatedDeclaration
 from kwlsp.workspace.workspace import Workspace
-
-__all__ = ["Referent", "best", "imported", "module_files", "named_module", "used"]
 
 _MAX_STEPS = 2_000  # files looked into for one name
 _MAX_DEPTH = 40
@@ -23,7 +21,7 @@ _KIND_ORDER = dict.fromkeys(Kind, 1) | dict.fromkeys(TYPES, 0) | {Kind.FIELD: 2,
 class Referent(NamedTuple):
     """What a name refers to: declarations, or the files of a module. It is false if nothing was found."""
 
-    declarations: Sequence[Declared] = ()
+    declarations: Sequence[LocatedDeclaration] = ()
     module: Sequence[str] = ()
 
     def __bool__(self) -> bool:
@@ -55,7 +53,7 @@ def used(workspace: Workspace, origin: Origin, name: str, uses: Iterable[Use]) -
     return _first(_ImportSearch(workspace).resolve(origin.file.path, use.scope, (*use.qualifier, name)) for use in uses)
 
 
-def best(declarations: Sequence[Declared]) -> list[Declared]:
+def best(declarations: Sequence[LocatedDeclaration]) -> list[LocatedDeclaration]:
     """One name's declarations in one file, in the order to offer them.
 
     A forward declaration yields to a complete one and a constructor to its type. A namespace is offered once.
@@ -75,7 +73,7 @@ def best(declarations: Sequence[Declared]) -> list[Declared]:
     return sorted(kept, key=_offer_order)
 
 
-def _offer_order(declaration: Declared) -> tuple[bool, int, int]:
+def _offer_order(declaration: LocatedDeclaration) -> tuple[bool, int, int]:
     return declaration.visibility is Visibility.FUNCTION, _KIND_ORDER[declaration.kind], len(declaration.scope)
 
 
@@ -178,11 +176,11 @@ class _ImportSearch:
         if modules and (scope := modules.member_scope(source_path)):
             yield Referent([declaration for declaration in declarations if declaration.scope == scope])
 
-    def _member(self, owner: Declared, name: str) -> Referent:
+    def _member(self, owner: LocatedDeclaration, name: str) -> Referent:
         qualified = (*owner.scope, owner.name, name)
         return self._first_unless_circular(owner.location.path, qualified, self._member_candidates(owner, name))
 
-    def _member_candidates(self, owner: Declared, name: str) -> Iterator[Referent]:
+    def _member_candidates(self, owner: LocatedDeclaration, name: str) -> Iterator[Referent]:
         source_path = owner.location.path
         modules = self._module_system(source_path)
         files = [source_path]

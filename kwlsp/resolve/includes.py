@@ -19,7 +19,7 @@ from kwlsp.source.chains import type_names
 from kwlsp.source.languages import language_of
 from kwlsp.source.model import MEMBERS, TYPES, Form, Kind, Use, Visibility
 from kwlsp.source.modules import ModuleSystem
-from kwlsp.workspace.outlines import Declared
+from kwlsp.workspace.outlines import LocatedDeclaration
 from kwlsp.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ class _IndexedName(NamedTuple):
     source_paths: frozenset[str]
 
 
-def used(workspace: Workspace, origin: Origin, name: str, uses: Iterable[Use]) -> list[Declared]:
+def used(workspace: Workspace, origin: Origin, name: str, uses: Iterable[Use]) -> list[LocatedDeclaration]:
     """The declarations that the first resolvable of `uses` refers to. There are none if there is any doubt."""
     if origin.source is None:
         return []
@@ -66,7 +66,7 @@ def used(workspace: Workspace, origin: Origin, name: str, uses: Iterable[Use]) -
     return next(filter(None, (lookup.reexported(name, site) for site in sites)), [])
 
 
-def bodies(workspace: Workspace, declarations: Sequence[Declared]) -> list[Declared]:
+def bodies(workspace: Workspace, declarations: Sequence[LocatedDeclaration]) -> list[LocatedDeclaration]:
     """The bodies that other files give to the prototypes among one name's declarations."""
     scopes = {
         declaration.scope
@@ -109,12 +109,12 @@ class _ScopeLookup:
     def is_standard(self, scope: Scope) -> bool:
         return scope[:1] == (self._modules.standard_namespace,)
 
-    def visible(self, name: str, site: _Site, with_bases: bool = True) -> list[Declared]:
+    def visible(self, name: str, site: _Site, with_bases: bool = True) -> list[LocatedDeclaration]:
         """What the language's own lookup finds: in the innermost scope, its base types or an opened namespace."""
         distance = partial(_distance, site, self._visible_scopes(site, with_bases))
         indexed = [declarers for declarers in self._indexed(name).declarers if declarers.form is not Form.FORWARD]
         least_possible = min(map(distance, indexed), default=_INVISIBLE)
-        candidates: list[Declared] = []
+        candidates: list[LocatedDeclaration] = []
         for level in self._included_declarations(name):
             candidates += (declaration for declaration in level if distance(declaration) < _INVISIBLE)
             if any(distance(candidate) <= least_possible for candidate in _complete(candidates)):
@@ -127,7 +127,7 @@ class _ScopeLookup:
             return []
         return _with_overloads(min(_complete(candidates) or candidates, key=distance), candidates)
 
-    def reexported(self, name: str, site: _Site) -> list[Declared]:
+    def reexported(self, name: str, site: _Site) -> list[LocatedDeclaration]:
         """A header's `using` may carry a name into another namespace. That is assumed if only one namespace has it."""
         if site.qualifier:
             owners = self.visible(site.qualifier[-1], _Site(site.scope, site.qualifier[:-1]), with_bases=False)
@@ -191,7 +191,7 @@ class _ScopeLookup:
     def _is_namespace(self, name: str) -> bool:
         return any(declaration.kind is Kind.NAMESPACE for declaration in self._source.named(name))
 
-    def _is_in_public_namespace(self, declaration: Declared) -> bool:
+    def _is_in_public_namespace(self, declaration: LocatedDeclaration) -> bool:
         scope = declaration.scope
         if not scope or self.is_standard(scope) or scope[-1] in self._modules.private_namespaces:
             return False
@@ -212,7 +212,7 @@ class _ScopeLookup:
                 self._indexed_names[name] = query()
         return self._indexed_names[name]
 
-    def _included_declarations(self, name: str) -> Iterator[list[Declared]]:
+    def _included_declarations(self, name: str) -> Iterator[list[LocatedDeclaration]]:
         """The name's declarations in the origin, then those in each further level of its includes."""
         indexed, buffers = self._indexed(name).source_paths, self._workspace.files.buffers
         for level in include_levels(self._workspace, self._origin, self._language):
@@ -221,7 +221,7 @@ class _ScopeLookup:
             declarations = self._declarations_in(self._nearest_first(source_paths), name)
             yield [declaration for declaration in declarations if declaration.visibility is not Visibility.FUNCTION]
 
-    def _not_included_declarations(self, name: str, indexed: list[str]) -> list[Declared]:
+    def _not_included_declarations(self, name: str, indexed: list[str]) -> list[LocatedDeclaration]:
         """Without an include, the qualified name is the only evidence. Among global names, only a class's is enough."""
         source_paths = set(indexed)
         if not self._workspace.index.is_full(DECLARATIONS):
@@ -237,7 +237,7 @@ class _ScopeLookup:
     def _nearest_first(self, source_paths: Iterable[str]) -> list[str]:
         return sorted(source_paths, key=lambda path: (paths.distance(path, self._origin.file.path), path))
 
-    def _declarations_in(self, source_paths: list[str], name: str) -> Iterator[Declared]:
+    def _declarations_in(self, source_paths: list[str], name: str) -> Iterator[LocatedDeclaration]:
         for source_path in source_paths:
             yield from self._workspace.outlines.named(source_path, name)
 
@@ -254,7 +254,7 @@ class _ScopeLookup:
         return True
 
 
-def _distance(site: _Site, scopes: dict[Scope, int], declaration: Declared | Declarers) -> int:
+def _distance(site: _Site, scopes: dict[Scope, int], declaration: LocatedDeclaration | Declarers) -> int:
     if declaration.kind is Kind.MACRO:
         return _INVISIBLE if site.qualifier else 0
     if declaration.kind is Kind.CONSTRUCTOR:
@@ -265,11 +265,11 @@ def _distance(site: _Site, scopes: dict[Scope, int], declaration: Declared | Dec
     return distance
 
 
-def _complete(declarations: list[Declared]) -> list[Declared]:
+def _complete(declarations: list[LocatedDeclaration]) -> list[LocatedDeclaration]:
     return [declaration for declaration in declarations if declaration.form is not Form.FORWARD]
 
 
-def _is_public_body(declaration: Declared) -> bool:
+def _is_public_body(declaration: LocatedDeclaration) -> bool:
     is_public = declaration.visibility is Visibility.ANYWHERE
     return is_public and declaration.form is Form.BODY and declaration.kind not in TYPES
 
@@ -278,7 +278,7 @@ def _weight(indexed: _IndexedName) -> int:
     return 2 + len(indexed.source_paths)
 
 
-def _with_overloads(chosen: Declared, candidates: list[Declared]) -> list[Declared]:
+def _with_overloads(chosen: LocatedDeclaration, candidates: list[LocatedDeclaration]) -> list[LocatedDeclaration]:
     """A function's overloads may be in any file. Anything else is offered only from the file that was chosen."""
     same = [candidate for candidate in candidates if candidate.scope == chosen.scope]
     if chosen.kind not in (Kind.FUNCTION, Kind.METHOD):

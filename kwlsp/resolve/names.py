@@ -15,7 +15,7 @@ from kwlsp.resolve.imports import Referent
 from kwlsp.source.model import Form, Role, Use
 from kwlsp.source.modules import ModuleSystem
 from kwlsp.vfs.files import File
-from kwlsp.workspace.outlines import Declared
+from kwlsp.workspace.outlines import LocatedDeclaration
 from kwlsp.workspace.workspace import Workspace
 
 _MAX_USES = 60  # of one name in one file, that are classified
@@ -56,7 +56,7 @@ class Resolution(NamedTuple):
     name: str
     rule: Rule
     locations: Sequence[Location]
-    declarations: Sequence[Declared] = ()
+    declarations: Sequence[LocatedDeclaration] = ()
     word: Word | None = None  # what the name is, if it leads to no declaration or file
     seen: Location | None = None  # where the word is
 
@@ -158,7 +158,7 @@ def _is_from_outside(workspace: Workspace, origin: Origin, name: str, use: Use) 
     return any(name in (statement.module, statement.member, statement.name) for statement in statements)
 
 
-def _visible_from(use: Use, origin: Origin, own: list[Declared]) -> list[Declared]:
+def _visible_from(use: Use, origin: Origin, own: list[LocatedDeclaration]) -> list[LocatedDeclaration]:
     """Which of a file's declarations of a name one occurrence may mean."""
     here = origin.locate(use.span)
     if itself := [declaration for declaration in own if declaration.location == here]:

@@ -33,7 +33,7 @@ class Enclosure(NamedTuple):
     visibility: Visibility
 
 
-class Candidate(NamedTuple):
+class CapturedName(NamedTuple):
     """A name that the query captured. It may become a declaration."""
 
     name: str
@@ -84,7 +84,7 @@ class DeclarationReader:
         """The name of a declaration that is not written as an identifier."""
         return " ".join(written.split())
 
-    def declare(self, candidate: Candidate, enclosures: list[Enclosure]) -> Declaration | None:
+    def declare(self, candidate: CapturedName, enclosures: list[Enclosure]) -> Declaration | None:
         """The declaration that a candidate is, if it is one. `enclosures` has the innermost last."""
         if "owned" in candidate.match.settings:
             return self.owned_field(candidate, enclosures)
@@ -99,7 +99,7 @@ class DeclarationReader:
             candidate.name, kind, enclosure.scope, candidate.span, candidate.extent, form, enclosure.visibility
         )
 
-    def owned_field(self, candidate: Candidate, enclosures: list[Enclosure]) -> Declaration | None:
+    def owned_field(self, candidate: CapturedName, enclosures: list[Enclosure]) -> Declaration | None:
         """A field that is written in a method, and belongs to the type around that."""
         owner = next((enclosure for enclosure in reversed(enclosures) if enclosure.kind in TYPES), None)
         if owner is None:
@@ -108,13 +108,13 @@ class DeclarationReader:
             candidate.name, Kind.FIELD, owner.scope, candidate.span, candidate.extent, Form.BODY, owner.visibility
         )
 
-    def enclosure(self, candidate: Candidate, enclosures: list[Enclosure]) -> Enclosure:
+    def enclosure(self, candidate: CapturedName, enclosures: list[Enclosure]) -> Enclosure:
         """What a declaration belongs to, which is not always what it is written in."""
         if receiver := candidate.match.span("receiver"):
             return enclosures[-1]._replace(kind=Kind.STRUCT, scope=_type_scope(receiver.of(self.string)))
         return enclosures[-1]
 
-    def kind(self, candidate: Candidate, enclosure: Enclosure) -> Kind:
+    def kind(self, candidate: CapturedName, enclosure: Enclosure) -> Kind:
         """The captured kind, refined by where the declaration is and what it is called."""
         if enclosure.kind in TYPES:
             if candidate.kind is Kind.FUNCTION:
@@ -125,7 +125,7 @@ class DeclarationReader:
             return Kind.CONSTANT
         return candidate.kind
 
-    def form(self, candidate: Candidate, kind: Kind) -> Form:
+    def form(self, candidate: CapturedName, kind: Kind) -> Form:
         if "forward" in candidate.match.settings:
             return Form.FORWARD
         if kind in CALLABLES and "body" not in candidate.match.nodes:
@@ -161,13 +161,13 @@ class DeclarationReader:
                     enclosures.append(_inside(declaration))
                 yield declaration, self._parts(extent, match)
 
-    def _candidates(self, kind: Kind, extent: Span, match: Match, code: str) -> Iterator[Candidate]:
+    def _candidates(self, kind: Kind, extent: Span, match: Match, code: str) -> Iterator[CapturedName]:
         for span, wrapper in self.names(match.nodes["name"], code):
             name = span.of(self.string)
             if not name.isidentifier():
                 name = self.spelling(name)
             prefix = code[max(extent.start, span.start - _MAX_PREFIX) : span.start]
-            yield Candidate(name, span, extent, kind, wrapper, prefix, match)
+            yield CapturedName(name, span, extent, kind, wrapper, prefix, match)
 
     def _anonymous_enclosure(self, capture: str, extent: Span, match: Match, outer: Enclosure) -> Enclosure:
         """What a capture that declares nothing gives the declarations inside it."""
@@ -231,7 +231,7 @@ def _inside(declaration: Declaration) -> Enclosure:
     return Enclosure(declaration.extent.end, declaration.kind, (*declaration.scope, declaration.name), visibility)
 
 
-def _is_kept(value: Candidate, enclosure: Enclosure) -> bool:
+def _is_kept(value: CapturedName, enclosure: Enclosure) -> bool:
     """Locals are not declarations, nor are the fields of a type that has no name."""
     if value.kind is Kind.FIELD:
         return enclosure.kind in TYPES

@@ -14,7 +14,7 @@ from kwlsp.index.stages import NESTED, WORD, rows
 from kwlsp.index.store import Row
 from kwlsp.pages.origin import Origin
 from kwlsp.vfs.files import File
-from kwlsp.workspace.outlines import Declared, container, from_index
+from kwlsp.workspace.outlines import LocatedDeclaration, container, from_index
 from kwlsp.workspace.workspace import Workspace
 
 _SEPARATOR = re.compile(r"(::|[./#])")
@@ -29,7 +29,7 @@ class NameQuery(NamedTuple):
     separators: tuple[str, ...] = ()  # as typed after each qualifier; none if the qualifiers were separate words
 
 
-def declarations_of(workspace: Workspace, written: str, near: str | None = None) -> list[Declared]:
+def declarations_of(workspace: Workspace, written: str, near: str | None = None) -> list[LocatedDeclaration]:
     """Return the best declarations of exactly this name, which may be qualified. Those nearest to `near` come first."""
     lookup, query = NameLookup(workspace), parse_query(written)[0]
     source = _mirrored_source(workspace, near) if near else workspace.root

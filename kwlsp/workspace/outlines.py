@@ -15,7 +15,7 @@ from kwlsp.source.modules import ModuleSystem
 _OPERATORS = "+-*/%^&|~!=<>,()[]"  # `operator==` may be written with spaces, so only `operator` is looked for.
 
 
-class Declared(NamedTuple):
+class LocatedDeclaration(NamedTuple):
     """A declaration, and where it is."""
 
     name: str
@@ -49,7 +49,7 @@ class Outlines:
     def new_revision(self) -> None:
         self._indexed.cache_clear()
 
-    def named(self, source_path: str, name: str) -> list[Declared]:
+    def named(self, source_path: str, name: str) -> list[LocatedDeclaration]:
         if self._fresh(source_path):
             return [from_index(placed) for placed in self._queries.declared(name, source_path)]
         origin = self._reader.source_of(source_path)
@@ -72,7 +72,7 @@ class Outlines:
         chain = self._reader.chain(source_path)
         return chain.subject if chain and chain.subject else source_path
 
-    def signature_and_doc(self, declaration: Declared) -> tuple[str, str]:
+    def signature_and_doc(self, declaration: LocatedDeclaration) -> tuple[str, str]:
         """Both are read from the file as it is now, in which the declaration may have moved."""
         from kwlsp.source.docs import DocReader  # This is slow to import, and `check` does not need it.
 
@@ -106,9 +106,9 @@ def _module(origin: str, root: str) -> tuple[str, tuple[str, ...]]:
     return language.separator, ModuleSystem.of(language).scope(paths.relative(origin, root))
 
 
-def from_index(placed: Placed) -> Declared:
+def from_index(placed: Placed) -> LocatedDeclaration:
     row = placed.row
-    return Declared(
+    return LocatedDeclaration(
         row.name,
         Kind(row.kind),
         placed.scope,
@@ -121,8 +121,8 @@ def from_index(placed: Placed) -> Declared:
     )
 
 
-def _located(origin: Origin, declaration: Declaration, parts: Parts) -> Declared:
-    return Declared(
+def _located(origin: Origin, declaration: Declaration, parts: Parts) -> LocatedDeclaration:
+    return LocatedDeclaration(
         declaration.name,
         declaration.kind,
         declaration.scope,

@@ -18,9 +18,7 @@ _BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.
 _BY_INTERPRETER = {program: language for language in LANGUAGES for program in language.interpreters}
 _SHEBANG = re.compile(r"#! *(?:\S*/)?(?:env +(?:-\S+ +)*)?([a-z-]+)")
 
-FOLDER_FILES = tuple(dict.fromkeys(stem for language in LANGUAGES for stem in language.folder_files))
-
-__all__ = ["FOLDER_FILES", "LANGUAGES", "Language", "language_of"]
+__all__ = ["LANGUAGES", "Language", "language_of"]
 
 
 def language_of(path: str, string: str = "") -> Language | None:

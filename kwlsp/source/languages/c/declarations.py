@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from kwlsp.base.text import Span
 from kwlsp.source.chains import chain_before
-from kwlsp.source.declarations import MAX_NESTING, Candidate, DeclarationReader, Enclosure
+from kwlsp.source.declarations import MAX_NESTING, CapturedName, DeclarationReader, Enclosure
 from kwlsp.source.languages.c import text
 from kwlsp.source.model import TYPES, VALUES, Declaration, Form, Import, Kind, Parts, Visibility
 from kwlsp.source.patterns import bound_names
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _CONSTANT = re.compile(r"\b(?:constexpr|const)\b[^*]*$")
+_DEFINE = re.compile(r"define\b")
 _USING_NAMESPACE = re.compile(r"using\s++namespace\s++(?:::)?(\w++(?:::\w++)*+)\s*+;")
 
 
@@ -37,7 +38,7 @@ class CDeclarationReader(DeclarationReader):
 
     def read(self) -> tuple[dict[Declaration, Parts], list[Import]]:
         declarations, imports = super().read()
-        if "define" in self.string:
+        if _DEFINE.search(self.string):
             bare = text.without_comments_and_strings(self.syntax.code)
             for macro in text.macros(bare):
                 declaration = Declaration(macro.name.of(self.string), Kind.MACRO, (), macro.name, macro.extent)
@@ -58,12 +59,12 @@ class CDeclarationReader(DeclarationReader):
         """`operator ==` is spelt `operator==`, and `~ Box` is spelt `~Box`."""
         return re.sub(r"(?<=operator) (?=\W)|(?<=~) ", "", super().spelling(written))
 
-    def declare(self, candidate: Candidate, enclosures: list[Enclosure]) -> Declaration | None:
+    def declare(self, candidate: CapturedName, enclosures: list[Enclosure]) -> Declaration | None:
         if candidate.wrapper == "function_declarator" and candidate.kind is Kind.VARIABLE:  # It is a prototype.
             candidate = candidate._replace(kind=Kind.FUNCTION)
         return super().declare(candidate, enclosures)
 
-    def enclosure(self, candidate: Candidate, enclosures: list[Enclosure]) -> Enclosure:
+    def enclosure(self, candidate: CapturedName, enclosures: list[Enclosure]) -> Enclosure:
         """`friend`, `static` and a qualifier each change where a declaration belongs."""
         enclosure = enclosures[-1]
         words = candidate.prefix.split()
@@ -78,7 +79,7 @@ class CDeclarationReader(DeclarationReader):
             return enclosure._replace(visibility=max(enclosure.visibility, Visibility.FILE))
         return enclosure
 
-    def kind(self, candidate: Candidate, enclosure: Enclosure) -> Kind:
+    def kind(self, candidate: CapturedName, enclosure: Enclosure) -> Kind:
         kind = super().kind(candidate, enclosure)
         if enclosure.scope[-1:] == (candidate.name,) and kind is Kind.METHOD:
             return Kind.CONSTRUCTOR
@@ -86,13 +87,13 @@ class CDeclarationReader(DeclarationReader):
             return Kind.CONSTANT
         return kind
 
-    def form(self, candidate: Candidate, kind: Kind) -> Form:
+    def form(self, candidate: CapturedName, kind: Kind) -> Form:
         is_extern = kind in VALUES and "extern" in candidate.prefix.split()
         if is_extern and candidate.match.nodes["name"].type != "init_declarator":
             return Form.PROTOTYPE
         return super().form(candidate, kind)
 
-    def _qualifier(self, candidate: Candidate) -> tuple[str, ...]:
+    def _qualifier(self, candidate: CapturedName) -> tuple[str, ...]:
         prefix_start = candidate.span.start - len(candidate.prefix)
         accesses = chain_before(candidate.prefix, len(candidate.prefix))
         operands = (access.operand.moved(prefix_start).of(self.string) for access in accesses)
