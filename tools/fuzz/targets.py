@@ -1,14 +1,6 @@
-"""Fuzzes the parsers, and checks that nothing raises and that every span lies in the text.
+"""Each target reads arbitrary bytes as one kind of file, and asserts what must hold for any input."""
 
-    python -m tools.fuzz {page,source,settings} CORPUS -max_total_time=60
-
-It needs atheris, which the project does not depend on. The other options are libFuzzer's. An empty CORPUS folder is
-filled with the tests' own inputs. A failing input is saved as `crash-*`: give it in place of CORPUS to run it again.
-"""
-
-import argparse
 import ast
-import sys
 import tempfile
 from pathlib import Path
 
@@ -81,7 +73,7 @@ def _check_spans(value: object, text: str) -> None:
             _check_spans(member, text)
 
 
-def _fill_corpus(target: str, corpus: Path) -> None:
+def fill_corpus(target: str, corpus: Path) -> None:
     inputs = set()
     for pattern in SEED_TESTS[target]:
         for file in (PROJECT / "tests").glob(pattern):
@@ -95,25 +87,3 @@ def _fill_corpus(target: str, corpus: Path) -> None:
     corpus.mkdir(parents=True, exist_ok=True)
     for number, data in enumerate(sorted(inputs)):
         (corpus / str(number)).write_bytes(data)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("target", choices=TARGETS)
-    parser.add_argument("corpus", type=Path)
-    parser.add_argument("options", nargs=argparse.REMAINDER)
-    arguments = parser.parse_args()
-    try:
-        import atheris
-    except ImportError:
-        sys.exit("The fuzzer needs atheris: pip install atheris")
-
-    if not arguments.corpus.is_file() and not any(arguments.corpus.glob("*")):
-        _fill_corpus(arguments.target, arguments.corpus)
-    atheris.instrument_all()
-    atheris.Setup([sys.argv[0], str(arguments.corpus), *arguments.options], TARGETS[arguments.target])
-    atheris.Fuzz()
-
-
-if __name__ == "__main__":
-    main()
