@@ -13,7 +13,6 @@ from typing import Literal, NamedTuple
 Units = Literal["utf-8", "utf-16", "utf-32"]
 
 _STRIDE = 1024  # A conversion re-encodes at most this many characters, so that one huge line takes linear time.
-_FEW_POINTS = 8  # out of order, that are found sooner by counting than by making a table of the lines
 _UNICODE = ("utf-8", "utf-16le", "utf-16be", "utf-32le", "utf-32be")
 _BINARY_PROBE = 8192  # As for git, a NUL among the first characters makes a file binary.
 _CONTINUATIONS = bytes(range(0x80, 0xC0))
@@ -77,8 +76,7 @@ class Text:
 
     def __init__(self, string: str) -> None:
         self.string = string
-        self._asked = 0
-        self._counted = 0, 0, 0  # the last offset that lines were counted to, its line, and where that starts
+        self._counted = 0, 0, 0  # Lines were last counted to this offset, line and line start.
 
     def point(self, offset: int) -> Point:
         line, start = self._line_and_start(offset)
@@ -109,25 +107,17 @@ class Text:
         return Span(self._starts[line], self._starts[line + 1] - 1)
 
     def line_around(self, offset: int) -> Span:
-        if self._is_counting():
-            return whole_lines(self.string, Span(offset, offset))
         return self.line_span(self.line_at(offset))
 
     def line(self, line: int) -> str:
         return self.line_span(line).of(self.string)
 
-    def _is_counting(self) -> bool:
-        self._asked += 1
-        return self._asked <= _FEW_POINTS and "_starts" not in vars(self)
-
     def _line_and_start(self, offset: int) -> tuple[int, int]:
         """Offsets that come in order need one pass over the text, and no table."""
         known, line, start = self._counted
         if offset < known:
-            if not self._is_counting():
-                line = self.line_at(offset)
-                return line, self._starts[line]
-            known = line = start = 0
+            line = self.line_at(offset)
+            return line, self._starts[line]
         if ends := self.string.count("\n", known, offset):
             line, start = line + ends, self.string.rfind("\n", known, offset) + 1
         self._counted = offset, line, start

@@ -1,28 +1,31 @@
-"""`kwlsp check`."""
+"""`kwlsp check`: reports the findings of a book, and fixes them."""
 
 import gc
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from kwlsp import YOUNG_OBJECTS
 from kwlsp.base import paths
 from kwlsp.base.settings import SEVERITIES, unknown
 from kwlsp.cli import check_formats, check_text
+from kwlsp.cli.check_baseline import BaselineFile
 from kwlsp.cli.opening import named_path, open_workspace, require_book, workspace_arguments
 from kwlsp.cli.terminal import UsageError, complain, place, shown_path
 from kwlsp.diagnostics import baseline
-from kwlsp.diagnostics.check_pages import Survey, all_pages, check_book, check_pages
-from kwlsp.diagnostics.fixing import Outcome, fix_all
+from kwlsp.diagnostics.check_pages import CheckResult, all_pages, check_book, check_pages
+from kwlsp.diagnostics.fixing import FixResult, fix_all
 from kwlsp.diagnostics.model import NOTICE, Finding
-from kwlsp.markdown.markup import counted
 from kwlsp.pages.reader import is_markdown
 from kwlsp.vfs.files import Node
+from kwlsp.vfs.writing import UNFINISHED, exclusive, remove_unfinished
 from kwlsp.workspace.workspace import Workspace
 
 
 class _Scope(NamedTuple):
+    """What the command line asks to check."""
+
     folders: list[str]
     files: frozenset[str]
 
@@ -48,46 +51,75 @@ def run(options: Namespace) -> int:
         raise UsageError("--update-baseline needs --baseline FILE, and does not go with --diff")
     if options.diff and options.format != "text":
         raise UsageError(f"--diff prints a patch; leave out --format {options.format}")
-    accepted = _read_baseline(options.baseline, options.update_baseline)
-    gc.set_threshold(20 * YOUNG_OBJECTS)  # a finding is a dozen objects, and none of them is garbage
+    baseline_file = BaselineFile(options.baseline, options.update_baseline) if options.baseline else None
+    gc.set_threshold(20 * YOUNG_OBJECTS)  # Each finding is a dozen objects, and none of them becomes garbage.
     with open_workspace(options) as workspace:
         severity, scope = _severity(workspace, options), _scope(workspace, options.paths)
-        survey = _surveyor(workspace, tuple(severity), scope)
-        if options.fix or options.unsafe_fixes or options.diff:
-            outcome = fix_all(workspace, survey, options.unsafe_fixes, dry=options.diff)
-        else:
-            outcome = Outcome(survey(), {}, {}, {})
-    for path, reason in outcome.skipped.items():
+        result = _check_and_fix(workspace, tuple(severity), scope, options)
+    for path, reason in result.skipped.items():
         complain(f"{shown_path(path)} was not fixed: {reason}")
     if options.diff:
-        check_text.print_diff(workspace, outcome)
-        return 1 if outcome.fixed else 0
-    found = _without_notices(outcome.left.findings)
-    if options.update_baseline:
-        for key in [key for key in accepted if key[1] in severity and scope.holds(paths.join(workspace.root, key[0]))]:
-            del accepted[key]
-        accepted.update(baseline.key(finding, workspace.root) for finding in found)
-        _write_baseline(options.baseline, accepted)
-    new = baseline.beyond(accepted, found, workspace.root) if accepted else found
+        check_text.print_diff(workspace, result)
+        return 1 if result.fixed else 0
+    findings = new = _without_notices(result.remaining.findings)
+    if baseline_file:
+        if options.update_baseline:
+            baseline_file.update(workspace, findings, severity, scope.holds)
+        new = baseline.not_accepted(baseline_file.accepted, findings, workspace.root)
     if options.format == "text":
         check_text.print_findings(new, severity)
-        check_text.print_count(new, outcome, len(found) - len(new))
+        check_text.print_count(new, result, len(findings) - len(new))
     else:
         check_formats.FORMATS[options.format](new, severity, workspace)
-        for book in outcome.left.sourceless:
+        for book in result.remaining.sourceless:
             complain(check_text.sourceless(book))
     return 1 if any(severity[finding.code] in ("error", "warning") for finding in new) else 0
+
+
+def _check_and_fix(workspace: Workspace, codes: tuple[str, ...], scope: _Scope, options: Namespace) -> FixResult:
+    check = partial(_check, workspace, codes, scope)
+    if options.diff:
+        return fix_all(workspace, check, options.unsafe_fixes, dry_run=True)
+    if not (options.fix or options.unsafe_fixes):
+        return FixResult(check())
+    with exclusive(workspace.top, complain):
+        workspace.new_revision()  # Another run may have written while this one waited.
+        remove_unfinished(_unfinished_files(workspace, scope))
+        return fix_all(workspace, check, options.unsafe_fixes)
+
+
+def _check(workspace: Workspace, codes: tuple[str, ...], scope: _Scope) -> CheckResult:
+    """Only a check of the whole book, as it is on disk, can come from the cache."""
+    is_cacheable = not scope.files and not workspace.files.buffers
+    if is_cacheable and workspace.root in scope.folders:
+        return check_book(workspace, codes)
+    book = all_pages(workspace) if scope.folders else []
+    pages = [path for path in book if scope.holds(path)]
+    if is_cacheable and scope.folders and pages == book:
+        return check_book(workspace, codes)
+    return check_pages(workspace, codes, sorted({*pages, *scope.files}), scope.files)
+
+
+def _unfinished_files(workspace: Workspace, scope: _Scope) -> Iterator[str]:
+    """What a killed run left. A run on named files does not walk the workspace, and looks only beside them."""
+    if scope.folders:
+        yield from workspace.index.tree.files(UNFINISHED)
+    for folder in {paths.parent(path) for path in scope.files}:
+        yield from (paths.join(folder, name) for name in workspace.files.listing(folder) if name.endswith(UNFINISHED))
 
 
 def _severity(workspace: Workspace, options: Namespace) -> dict[str, str]:
     """The levels of the codes to check. `--select` turns on one that the settings turn off."""
     selected, ignored = _codes(options.select), _codes(options.ignore)
-    levels = {
-        code: SEVERITIES[code] if level == "off" and code in selected else level
-        for code, level in workspace.settings.severity.items()
-        if code not in ignored and (code in selected or not selected)
-    }
-    return {code: level for code, level in levels.items() if level != "off"}
+    levels = {}
+    for code, level in workspace.settings.severity.items():
+        if code in ignored or (selected and code not in selected):
+            continue
+        if level != "off":
+            levels[code] = level
+        elif code in selected:
+            levels[code] = SEVERITIES[code]
+    return levels
 
 
 def _codes(lists: list[str] | None) -> list[str]:
@@ -99,7 +131,7 @@ def _codes(lists: list[str] | None) -> list[str]:
 
 
 def _scope(workspace: Workspace, names: list[str]) -> _Scope:
-    """Of many names, as from a hook, those that are excluded or are not Markdown are passed over."""
+    """A hook passes every changed file, so those that are excluded or are not Markdown are left out."""
     named = [named_path(workspace, name) for name in names] or [workspace.root]
     folders = [path for path in named if workspace.files.node(path) is Node.FOLDER]
     files = [path for path in named if is_markdown(path) and path not in folders]
@@ -110,41 +142,8 @@ def _scope(workspace: Workspace, names: list[str]) -> _Scope:
     return _Scope(folders, frozenset(path for path in files if not workspace.excluded(path)))
 
 
-def _surveyor(workspace: Workspace, codes: tuple[str, ...], scope: _Scope) -> Callable[[], Survey]:
-    book = all_pages(workspace) if scope.folders and scope != ([workspace.root], frozenset()) else None
-    inside = [path for path in book or () if scope.holds(path)]
-    whole = bool(scope.folders) and not scope.files and (book is None or len(inside) == len(book))
-
-    def survey() -> Survey:
-        if whole and not workspace.files.buffers:
-            return check_book(workspace, codes)
-        pages = all_pages(workspace) if whole else sorted({*inside, *scope.files})
-        return check_pages(workspace, codes, pages, scope.files)
-
-    return survey
-
-
 def _without_notices(findings: list[Finding]) -> list[Finding]:
     for finding in findings:
         if finding.code == NOTICE:
             complain(f"{place(finding.location)}: {finding.message}")
     return [finding for finding in findings if finding.code != NOTICE]
-
-
-def _read_baseline(name: str | None, may_be_missing: bool) -> baseline.Baseline:
-    if name is None or (may_be_missing and not Path(name).exists()):
-        return baseline.Baseline()
-    if not Path(name).is_file():
-        raise UsageError(f"the baseline {name} is not a file; --update-baseline writes a new one")
-    try:
-        return baseline.loads(Path(name).read_bytes())
-    except ValueError as error:
-        raise UsageError(f"{name} is not a kwlsp baseline ({error}); delete it, or name another file") from error
-
-
-def _write_baseline(name: str, accepted: baseline.Baseline) -> None:
-    try:
-        Path(name).write_bytes(baseline.dumps(accepted).encode())
-    except OSError as error:
-        raise UsageError(f"cannot write the baseline {name}: {error.strerror}; name another file") from error
-    complain(f"{name} now holds {counted(accepted.total(), 'finding')}")

@@ -9,7 +9,8 @@ from kwlsp.base import paths
 from kwlsp.base.text import Location, printable
 from kwlsp.cli.terminal import json_place, print_json
 from kwlsp.diagnostics.grouping import folded
-from kwlsp.diagnostics.model import SUMMARIES, Finding
+from kwlsp.diagnostics.model import Finding
+from kwlsp.diagnostics.rules import rule_for
 from kwlsp.markdown.escape import plain
 from kwlsp.workspace.workspace import Workspace
 
@@ -21,17 +22,17 @@ def _json(findings: list[Finding], severity: Mapping[str, str], workspace: Works
     print_json(
         [
             {
-                **json_place(it.location, workspace.root),
-                "end_line": it.location.end.line + 1,
-                "end_column": it.location.end.column + 1,
-                "code": it.code,
-                "severity": severity[it.code],
-                "message": it.message,
-                "target": it.target,
-                "target_path": it.target_path and workspace.relative(it.target_path),
-                "fix": it.fix and ("safe" if it.fix.safe else "unsafe"),
+                **json_place(finding.location, workspace.root),
+                "end_line": finding.location.end.line + 1,
+                "end_column": finding.location.end.column + 1,
+                "code": finding.code,
+                "severity": severity[finding.code],
+                "message": finding.message,
+                "target": finding.target,
+                "target_path": finding.target_path and workspace.relative(finding.target_path),
+                "fix": finding.fix and ("safe" if finding.fix.safe else "unsafe"),
             }
-            for it in findings
+            for finding in findings
         ]
     )
 
@@ -39,17 +40,18 @@ def _json(findings: list[Finding], severity: Mapping[str, str], workspace: Works
 def _github(findings: list[Finding], severity: Mapping[str, str], workspace: Workspace) -> None:
     """Paths are from the top of the repository, where GitHub looks for them."""
     for path, group in groupby(findings, lambda finding: finding.location.path):
-        name = _data(printable(paths.relative(path, workspace.top))).replace(":", "%3A").replace(",", "%2C")
+        name = _escape_command(printable(paths.relative(path, workspace.top))).replace(":", "%3A").replace(",", "%2C")
         for finding, _ in folded(list(group)):
-            start, end = finding.location[1:]
+            start, end = finding.location.start, finding.location.end
             where = f"file={name},line={start.line + 1},endLine={end.line + 1}"
             if start.line == end.line:
                 where += f",col={start.column + 1},endColumn={end.column + 1}"
-            print(f"::{_GITHUB_LEVELS[severity[finding.code]]} {where},title={finding.code}::{_data(finding.message)}")
+            level = _GITHUB_LEVELS[severity[finding.code]]
+            print(f"::{level} {where},title={finding.code}::{_escape_command(finding.message)}")
 
 
 def _sarif(findings: list[Finding], severity: Mapping[str, str], workspace: Workspace) -> None:
-    def located(location: Location) -> dict[str, object]:
+    def sarif_location(location: Location) -> dict[str, object]:
         path, start, end = location
         artifact = {"uri": quote(workspace.relative(path), errors="surrogateescape"), "uriBaseId": "ROOT"}
         region = {"startLine": start.line + 1, "startColumn": start.utf16 + 1}
@@ -59,23 +61,23 @@ def _sarif(findings: list[Finding], severity: Mapping[str, str], workspace: Work
     rules = [
         {
             "id": code,
-            "shortDescription": {"text": SUMMARIES[code]},
-            "defaultConfiguration": {"level": _SARIF_LEVELS[at]},
+            "shortDescription": {"text": rule_for(code).summary},
+            "defaultConfiguration": {"level": _SARIF_LEVELS[level]},
         }
-        for code, at in severity.items()
+        for code, level in severity.items()
     ]
     results = [
         {
-            "ruleId": it.code,
-            "level": _SARIF_LEVELS[severity[it.code]],
-            "message": _message(it.message),
-            "locations": [located(it.location)],
+            "ruleId": finding.code,
+            "level": _SARIF_LEVELS[severity[finding.code]],
+            "message": _sarif_message(finding.message),
+            "locations": [sarif_location(finding.location)],
             "relatedLocations": [
-                {"id": number, **located(location), "message": _message(message)}
-                for number, (location, message) in enumerate(it.related)
+                {"id": number, **sarif_location(location), "message": _sarif_message(message)}
+                for number, (location, message) in enumerate(finding.related)
             ],
         }
-        for it in findings
+        for finding in findings
     ]
     run = {
         "tool": {"driver": {"name": "kwlsp", "version": __version__, "rules": rules}},
@@ -86,13 +88,13 @@ def _sarif(findings: list[Finding], severity: Mapping[str, str], workspace: Work
     print_json({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]})
 
 
-def _data(text: str) -> str:
-    """Of a workflow command. The text has no line end."""
+def _escape_command(text: str) -> str:
+    """Escape text for a GitHub workflow command. The text has no line end."""
     return text.replace("%", "%25")
 
 
-def _message(text: str) -> dict[str, str]:
-    """Even SARIF's plain text has links, and placeholders in braces."""
+def _sarif_message(text: str) -> dict[str, str]:
+    """SARIF reads brackets as links and braces as placeholders, even in plain text."""
     escaped = text.replace("\\", "\\\\").replace("[", "\\[").replace("]", "\\]")
     return {
         "text": escaped.replace("{", "{{").replace("}", "}}"),

@@ -1,1 +1,4 @@
-"""What is wrong with a page, and how to repair it."""
+"""Finds what is wrong with a page, and repairs it.
+
+`engine` runs the `rules` on one page, `check_pages` runs it on many, and `fixing` writes the fixes.
+"""

@@ -1,45 +1,52 @@
-"""The findings that a project has accepted for now. They are counted, not placed, so lines may move."""
+"""The findings that a project has accepted for now. The baseline has no positions, so lines may move."""
 
 import json
 from collections import Counter
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from kwlsp.base import paths
 from kwlsp.diagnostics.model import Finding
 
-Key = tuple[str, str, str]  # path from the root, code, target
-Baseline = Counter[Key]
 
-_FIELDS = ("path", "code", "target")
-
-
-def key(finding: Finding, root: str) -> Key:
-    return paths.composed(paths.relative(finding.location.path, root)), finding.code, finding.target or ""
+class BaselineKey(NamedTuple):
+    path: str  # It is relative to the root.
+    code: str
+    target: str
 
 
-def beyond(baseline: Baseline, findings: Iterable[Finding], root: str) -> list[Finding]:
+Baseline = Counter[BaselineKey]
+
+
+def key_of(finding: Finding, root: str) -> BaselineKey:
+    return BaselineKey(paths.composed(paths.relative(finding.location.path, root)), finding.code, finding.target or "")
+
+
+def not_accepted(baseline: Baseline, findings: Iterable[Finding], root: str) -> list[Finding]:
+    """The findings that exceed the baseline's count for their key."""
     seen, new = Baseline(), []
     for finding in findings:
-        own = key(finding, root)
-        seen[own] += 1
-        if seen[own] > baseline[own]:
+        key = key_of(finding, root)
+        seen[key] += 1
+        if seen[key] > baseline[key]:
             new.append(finding)
     return new
 
 
 def dumps(baseline: Baseline) -> str:
-    """Sorted and with a line for each, so that a change to it is easy to review."""
-    rows = (json.dumps({**dict(zip(_FIELDS, own, strict=True)), "count": n}) for own, n in sorted(baseline.items()))
+    """Each key gets a line, in sorted order, so that a change to the file is easy to review."""
+    rows = (json.dumps({**key._asdict(), "count": count}) for key, count in sorted(baseline.items()))
     return '{"kwlsp-baseline": 1, "findings": [\n' + ",\n".join(rows) + "\n]}\n"
 
 
 def loads(data: bytes) -> Baseline:
     """Raises ValueError for anything but a baseline or an empty file."""
     baseline = Baseline()
+    if not data.strip():
+        return baseline
     try:
-        for row in json.loads(data)["findings"] if data.strip() else ():
-            path, code, target = (str(row[name]) for name in _FIELDS)
-            baseline[path, code, target] += row["count"]
+        for row in json.loads(data)["findings"]:
+            baseline[BaselineKey(str(row["path"]), str(row["code"]), str(row["target"]))] += row["count"]
     except (KeyError, TypeError, RecursionError) as error:
         raise ValueError("it has another shape") from error
     return baseline

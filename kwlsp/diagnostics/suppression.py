@@ -1,66 +1,76 @@
-"""`<!-- kwlsp: ignore CODE -->` for the next line, and `<!-- kwlsp: ignore-file CODE -->`."""
+"""Reads and writes `<!-- kwlsp: ignore CODE -->`, for the next line, and `<!-- kwlsp: ignore-file CODE -->`."""
 
 import re
+from collections.abc import Iterator
+from itertools import takewhile
 
 from kwlsp.base.settings import SEVERITIES, unknown
 from kwlsp.base.text import Span, printable
-from kwlsp.diagnostics.model import NOTICE, Change, Finding, Fix, Page
+from kwlsp.diagnostics.model import NOTICE, Change, Finding, Fix
+from kwlsp.diagnostics.page import CheckedPage
 from kwlsp.markdown.document import content_start
 
-_COMMENT = re.compile(r"<!--\s*+kwlsp:\s*+([\w-]*+)")
+_COMMENT = re.compile(r"<!--\s*+kwlsp:\s*+(?P<command>[\w-]*+)")
 _WORD = re.compile(r"(?:(?!--)[^\s,])++|--")
 _COMMANDS = ("ignore", "ignore-file")
 _INDENT = re.compile(r"[ \t>]*")
-_BLANK = re.compile(r"\n[\s>]*+")  # a formatter puts a blank line after a comment
-_WHOLE_FILE = -1
+_BLANK_LINES = re.compile(r"\n[\s>]*+")  # A formatter puts a blank line after a comment.
 
 
-def unsuppressed(page: Page, findings: list[Finding]) -> list[Finding]:
-    """With a notice for each comment that cannot be understood."""
-    if "<" not in page.own_text or "kwlsp:" not in page.own_text:  # one character is found far sooner
+def unsuppressed(page: CheckedPage, findings: list[Finding]) -> list[Finding]:
+    """The findings that no comment suppresses, and a notice for each comment that cannot be understood."""
+    if "kwlsp:" not in page.own_text or "<!--" not in page.own_text:
         return findings
-    silent: set[tuple[int, str]] = set()
+    in_file: set[str] = set()
+    on_line: set[tuple[int, str]] = set()
     notices: list[Finding] = []
-    stacked: dict[int, int] = {}  # from a comment's start to the line that it is for, as is one above it
-    for span in reversed(page.reader.document(page.file).comments):
+    line_of_comment: dict[int, int] = {}  # Comments in a stack all apply to the line below the last, so it goes first.
+    for span in reversed(page.document.comments):
         comment = _COMMENT.match(page.string, *span)
         if not comment:
             continue
-        text = _BLANK.match(page.string, page.file.line_span(page.file.line_at(span.end)).end)
-        start = text.end() if text else len(page.string)
-        line = stacked[span.start] = stacked.get(start, page.file.line_at(start))
-        codes = _codes(page, Span(comment.end(), span.end))
-        silent.update(
-            (_WHOLE_FILE if comment[1] == "ignore-file" else line, code[0]) for code in codes if comment[1] in _COMMANDS
-        )
-        problems = [
-            (it.span(), unknown("finding code", it[0][:80], SEVERITIES)) for it in codes if it[0] not in SEVERITIES
-        ]
-        if comment[1] not in _COMMANDS:
-            problems = [(comment.span(1), unknown("comment", comment[1][:80], _COMMANDS))]
-        elif not codes:
-            problems = [(comment.span(1), f"say which finding to ignore, as in `{comment[1]} broken-link`")]
-        notices += (page.finding(NOTICE, Span(*where), printable(problem)) for where, problem in problems)
-    kept = [it for it in findings if silent.isdisjoint([(_WHOLE_FILE, it.code), (it.location.start.line, it.code)])]
-    return kept + notices
+        following = _next_text(page, span)
+        line = line_of_comment.get(following, page.file.line_at(following))
+        line_of_comment[span.start] = line
+        # A `--` ends the comment, or starts a reason.
+        codes = list(takewhile(lambda word: word[0] != "--", _WORD.finditer(page.string, comment.end(), span.end)))
+        if comment["command"] == "ignore-file":
+            in_file.update(code[0] for code in codes)
+        elif comment["command"] == "ignore":
+            on_line.update((line, code[0]) for code in codes)
+        notices += (page.finding(NOTICE, where, printable(problem)) for where, problem in _problems(comment, codes))
+    findings = [finding for finding in findings if finding.code not in in_file]
+    return [finding for finding in findings if (finding.location.start.line, finding.code) not in on_line] + notices
 
 
-def silencers(page: Page, finding: Finding, single: bool) -> list[Fix]:
-    """The comments that would silence a finding; one on its own line only if it stands for a `single` one."""
+def suppression_fixes(page: CheckedPage, finding: Finding, for_its_line: bool) -> Iterator[Fix]:
+    """The fixes that insert a comment to suppress a finding."""
     top = content_start(page.string)
-    comment = f"<!-- kwlsp: ignore-file {finding.code} -->\n\n"
-    fixes = [Fix(f"Ignore {finding.code} in this file", False, (Change(top, top, comment),))]
     line = page.file.line_span(finding.location.start.line)
     text = line.of(page.string)
-    fenced = any(it.content.start <= line.start < it.content.end for it in page.reader.document(page.file).fences)
-    if single and "|" not in text and not fenced and top <= line.start:  # a comment would end a table
+    in_fence = any(fence.content.start <= line.start < fence.content.end for fence in page.document.fences)
+    may_be_table = "|" in text  # A comment would end a table.
+    if for_its_line and top <= line.start and not in_fence and not may_be_table:
         indent = _INDENT.match(text)
         comment = f"{indent[0] if indent else ''}<!-- kwlsp: ignore {finding.code} -->\n"
-        fixes.insert(0, Fix(f"Ignore {finding.code} on this line", False, (Change(line.start, line.start, comment),)))
-    return fixes
+        yield Fix(f"Ignore {finding.code} on this line", False, (Change(line.start, line.start, comment),))
+    comment = f"<!-- kwlsp: ignore-file {finding.code} -->\n\n"
+    yield Fix(f"Ignore {finding.code} in this file", False, (Change(top, top, comment),))
 
 
-def _codes(page: Page, span: Span) -> list[re.Match[str]]:
-    """Up to the end of the comment, or to a `--` that a reason follows."""
-    words = list(_WORD.finditer(page.string, *span))
-    return words[: next((number for number, word in enumerate(words) if word[0] == "--"), None)]
+def _next_text(page: CheckedPage, comment: Span) -> int:
+    """Where the first line after a comment that is not blank has its text."""
+    blank = _BLANK_LINES.match(page.string, page.file.line_around(comment.end).end)
+    return blank.end() if blank else len(page.string)
+
+
+def _problems(comment: re.Match[str], codes: list[re.Match[str]]) -> Iterator[tuple[Span, str]]:
+    command, span = comment["command"], Span(*comment.span("command"))
+    if command not in _COMMANDS:
+        yield span, unknown("comment", command[:80], _COMMANDS)
+        return
+    if not codes:
+        yield span, f"say which finding to ignore, as in `{command} broken-link`"
+    for code in codes:
+        if code[0] not in SEVERITIES:
+            yield Span(*code.span()), unknown("finding code", code[0][:80], SEVERITIES)

@@ -3,7 +3,7 @@
 import pytest
 
 from kwlsp.diagnostics.grouping import folded
-from kwlsp.diagnostics.rules.mojibake import repaired
+from kwlsp.diagnostics.misreading import repaired
 from tests.diagnostics.book import DOCS, PAGE, check_book
 from tests.fixture import Fixture
 from tests.page_templates import docs_page, keyword_page
@@ -115,7 +115,7 @@ def test_mojibake_is_the_one_cause(book):
     broken = book("[a](cafÃ©.md) [b](thÃ©.md)", **{"docs/lib/café.md": "", "docs/lib/thÃ©.md": ""})
     broken.write("lib/op.py", broken.read("lib/op.py") + "naïve = fiancÃ©e")
     broken.replace("`limit`", "`naÃ¯ve`").replace("`Limit`", "`fiancÃ©e`")
-    assert broken.found() == [("mojibake", "Ã¯"), ("mojibake", "Ã©")]
+    assert broken.found() == [("mojibake", "Ã©")]
     assert broken.notes() == "[a](café.md) [b](thÃ©.md)"
     assert broken.found() == []
 

@@ -91,18 +91,18 @@ PIECES = st.sampled_from(
 
 @settings(max_examples=150)
 @given(st.lists(st.tuples(st.sampled_from(["kw", "docs"]), st.integers(0, 30), st.lists(PIECES, max_size=4))))
-def test_the_quick_screens_change_no_result(insertions):
+def test_the_shortcuts_change_no_result(insertions):
     with tempfile.TemporaryDirectory() as folder:
         fixture = build(folder, "--- top.py\nalpha = beta\n--- book top.py: alpha beta\n--- docs/a#b.md\n")
         for kind, line, pieces in insertions:
             lines = fixture.texts[f"docs/top.py_{kind}.md"].splitlines(keepends=True)
             fixture.write(f"docs/top.py_{kind}.md", "".join([*lines[:line], *pieces, *lines[line:]]))
-        screened = found(fixture)
+        with_shortcuts = found(fixture)
         with (
             patch("kwlsp.pages.reader.only_copy", return_value=None),
-            patch("kwlsp.diagnostics.rules.links._surely_sound", return_value=False),
-            patch("kwlsp.diagnostics.rules.entries._surely_distinct", return_value=False),
-            patch("kwlsp.diagnostics.rules.entries._surely_all_present", return_value=False),
-            patch("kwlsp.diagnostics.rules.subject_mismatch._surely_agreed", return_value=False),
+            patch("kwlsp.diagnostics.links._needs_no_parsing", return_value=False),
+            patch("kwlsp.diagnostics.rules.duplicate_keyword._needs_no_parsing", return_value=False),
+            patch("kwlsp.diagnostics.rules.missing_section._needs_no_parsing", return_value=False),
+            patch("kwlsp.diagnostics.rules.subject_mismatch._needs_no_vote", return_value=False),
         ):
-            assert found(fixture) == screened
+            assert found(fixture) == with_shortcuts

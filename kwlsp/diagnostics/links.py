@@ -1,0 +1,150 @@
+"""What the three rules about links share: finding a page's faulty links, and editing a link."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from kwlsp.base import paths
+from kwlsp.base.text import Location, Span
+from kwlsp.diagnostics.misreading import is_misread
+from kwlsp.diagnostics.model import Change, Fix, Related, quoted
+from kwlsp.diagnostics.page import CheckedPage
+from kwlsp.markdown.document import Link, LinkKind
+from kwlsp.markdown.targets import possible_targets, quote_target, split_target
+from kwlsp.pages.links import link_path
+from kwlsp.pages.reader import is_markdown
+from kwlsp.resolve.destinations import LINES, anchor, meant_path
+from kwlsp.vfs.files import Node
+
+LINK_CODES = ("broken-link", "broken-anchor", "case-mismatch")
+
+
+class Fault(NamedTuple):
+    """What is wrong with a link's target."""
+
+    code: str
+    path: str = ""  # The file that the target names. An undefined reference names none.
+    written_path: str = ""  # The path as the target has it, percent-decoded.
+    fragment: str = ""
+    intended_path: str | None = None
+
+
+class FaultyLink(NamedTuple):
+    link: Link
+    fault: Fault
+    references: list[Link]  # The reference links with the same target. They are reported at their definition.
+
+
+def faulty_links(page: CheckedPage, code: str) -> list[FaultyLink]:
+    return [faulty for faulty in page.shared(_faulty_links) if faulty.fault.code == code]
+
+
+def path_span(page: CheckedPage, destination: Span) -> Span:
+    """The part of a link's destination before its query and fragment."""
+    written = destination.of(page.string)
+    return Span(destination.start, destination.start + len(written.partition("#")[0].partition("?")[0]))
+
+
+def fragment_span(page: CheckedPage, destination: Span) -> Span:
+    """The part of a link's destination from its `#` on."""
+    return Span(destination.start + len(destination.of(page.string).partition("#")[0]), destination.end)
+
+
+def destination_like(page: CheckedPage, written: str, path: str) -> str:
+    """A destination that leads to `path`, with the leading `/` or `./` and the final `/` of the one written."""
+    top = page.reader.top
+    destination = paths.relative(path, paths.parent(page.path))
+    if written.startswith("/") and paths.within(path, top):
+        from_top = "/" + paths.relative(path, top)
+        # Unless `top` is the page's repository, `/` may mean another folder. A relative path is right in any case.
+        if page.repository == paths.real(top) or from_top.casefold() == written.rstrip("/").casefold():
+            destination = from_top
+    elif written.startswith("./") and not destination.startswith("../"):
+        destination = "./" + destination
+    return quote_target(destination + ("/" if written.endswith("/") else ""))
+
+
+def change_path(page: CheckedPage, link: Link, destination: str) -> Fix:
+    change = Change(*path_span(page, link.destination), destination)
+    return Fix(f"Change the path to {quoted(destination)}", True, (change,), "Correct the paths of {} links")
+
+
+def intended_file(page: CheckedPage, path: str) -> list[Related]:
+    return [Related(Location(path), "the file that was meant")] if page.reader.files.is_file(path) else []
+
+
+def unlink(page: CheckedPage, faulty: FaultyLink) -> Fix | None:
+    """Remove a link and keep its text. For a definition, that goes for every link that uses it."""
+    link = faulty.link
+    if link.kind is LinkKind.HTML:
+        return None
+    changes, removed = [], [link]
+    what = "image" if link.kind is LinkKind.IMAGE else "link to"
+    title = f"Remove the {what} {quoted(link.target)}, keeping its text"
+    if link.kind is LinkKind.DEFINITION:
+        label = _label(page, link.text)
+        removed = [reference for reference in faulty.references if _label(page, reference.destination) == label]
+        whole_line = page.string.endswith("\n", 0, link.span.start) and page.string.startswith("\n", link.span.end)
+        changes.append(Change(link.span.start, link.span.end + (1 if whole_line else 0)))
+        title = f"Remove the definition {quoted(link.text.of(page.string))} and its links, keeping their text"
+    for use in removed:
+        changes += Change(use.span.start, use.text.start), Change(use.text.end, use.span.end)
+    return Fix(title, False, tuple(sorted(changes)), "Remove {} links, keeping their text")
+
+
+def _faulty_links(page: CheckedPage) -> list[FaultyLink]:
+    if _needs_no_parsing(page):
+        return []
+    faulty = []
+    links, references = defaultdict[str, list[Link]](list), defaultdict[str, list[Link]](list)
+    for link in page.document.links:
+        if link.kind is LinkKind.UNDEFINED:
+            faulty.append(FaultyLink(link, Fault("broken-link"), []))
+        elif link.kind is LinkKind.REFERENCE:
+            references[link.target].append(link)
+        else:
+            links[link.target].append(link)
+    for target in sorted(links):  # The links to one file then come together, so it is parsed once.
+        if fault := _fault(page, target):
+            faulty += (FaultyLink(link, fault, references[target]) for link in links[target])
+    return faulty
+
+
+def _needs_no_parsing(page: CheckedPage) -> bool:
+    """Whether all that looks like a target works. Parsing every page instead makes a check six times as slow."""
+    targets = possible_targets(page.own_text)
+    return targets is not None and not any(_fault(page, target) for target in sorted(targets))
+
+
+def _fault(page: CheckedPage, target: str) -> Fault | None:
+    reader, files = page.reader, page.reader.files
+    parts, path = split_target(target), link_path(reader.top, page.path, target)
+    if parts is None or path is None:
+        return None
+    written, fragment = parts
+    on_disk = path if files.node(path) else files.spelling(path, any_case=True)
+    if on_disk is None:
+        if _works_from_real_place(page, target):
+            return None
+        return Fault("broken-link", path, written, fragment, meant_path(reader, page.path, written))
+    if files.node(on_disk) is Node.SPECIAL:
+        return Fault("broken-link", path, written, fragment)
+    if on_disk != path and paths.composed(on_disk) != paths.composed(path):
+        return Fault("case-mismatch", path, written, fragment, on_disk)
+    fragment = fragment.partition(":~:")[0]  # What follows is an instruction to the browser.
+    # Other kinds of file have anchors of their own, such as a PDF's `#page=2`.
+    if not fragment or not (is_markdown(on_disk) or LINES.fullmatch(fragment)):
+        return None
+    file = files.read(on_disk)
+    if file is None or anchor(reader, file, fragment) or (is_misread(file) and not LINES.fullmatch(fragment)):
+        return None
+    return Fault("broken-anchor", on_disk, written, fragment)
+
+
+def _works_from_real_place(page: CheckedPage, target: str) -> bool:
+    """A page behind a symlink, or in a submodule, has links that were written for another folder."""
+    reached = page.real_target(target)
+    return reached is not None and page.reader.files.really_inside(paths.real(reached))
+
+
+def _label(page: CheckedPage, span: Span) -> list[str]:
+    return span.of(page.string).casefold().split()

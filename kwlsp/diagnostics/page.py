@@ -1,0 +1,115 @@
+"""The page that a rule is given."""
+
+import os
+import zlib
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import Any, TypeVar
+
+from kwlsp.base import paths
+from kwlsp.base.text import Span
+from kwlsp.diagnostics.model import Excerpt, Finding, Fix, Related, quoted
+from kwlsp.markdown.document import Document
+from kwlsp.pages.links import link_path
+from kwlsp.pages.reader import Reader
+from kwlsp.vfs.files import File
+from kwlsp.vfs.tree import repository
+
+T = TypeVar("T")
+
+_EXCERPT_LENGTH = 110
+_EXCERPT_LEAD = 40  # Where a long line is cut, this many characters stay before the finding.
+
+
+class CheckedPage:
+    def __init__(self, reader: Reader, file: File) -> None:
+        self.reader = reader
+        self.file = file
+        self.path = file.path
+        self.string = file.string
+        self.copy = reader.copy(file)
+        self._shared: dict[object, Any] = {}
+
+    @cached_property
+    def own_text(self) -> str:
+        """The text without the embedded copy. Its offsets are not the page's."""
+        if self.copy is None:
+            return self.string
+        return self.string[: self.copy.content.start] + self.string[self.copy.content.end :]
+
+    @property
+    def document(self) -> Document:
+        return self.reader.document(self.file)
+
+    @cached_property
+    def subject(self) -> File | None:
+        chain = self.reader.chain(self.path)
+        return self.reader.files.read(chain.subject) if chain and chain.subject else None
+
+    @cached_property
+    def real_path(self) -> str:
+        return paths.real(self.path)
+
+    @cached_property
+    def repository(self) -> str | None:
+        """The git repository that the file really lies in. It may be a submodule, or lie above the workspace."""
+        return repository(paths.parent(self.real_path))
+
+    def real_target(self, target: str) -> str | None:
+        """What a link reaches on disk from the file's real place, inside the workspace or not. It is not read."""
+        path = link_path(self.repository or paths.real(self.reader.top), self.real_path, target)
+        if path is None:
+            return None
+        self.reader.files.node(path)  # This makes the cached findings depend on the path.
+        return path if os.path.exists(path) else None
+
+    def shared(self, analyse: Callable[["CheckedPage"], T]) -> T:
+        """`analyse(self)`, worked out once for all the rules that ask."""
+        if analyse not in self._shared:
+            self._shared[analyse] = analyse(self)
+        result: T = self._shared[analyse]
+        return result
+
+    def finding(
+        self,
+        code: str,
+        span: Span,
+        message: str,
+        target: str | None = None,
+        target_path: str | None = None,
+        fix: Fix | None = None,
+        related: Iterable[Related] = (),
+    ) -> Finding:
+        location, excerpt = self.file.locate(span), self._excerpt(span)
+        return Finding(code, location, message, target, target_path, fix, tuple(related), excerpt, self._checksum)
+
+    def span(self, finding: Finding) -> Span:
+        start, end = finding.location.start, finding.location.end
+        return Span(self.file.offset(start.line, start.column), self.file.offset(end.line, end.column))
+
+    def related(self, span: Span, message: str) -> Related:
+        return Related(self.file.locate(span), message)
+
+    def quoted_path(self, path: str) -> str:
+        """Name another file in a message: by its name if it is beside the page, else from the root."""
+        beside = paths.parent(path) == paths.parent(self.path)
+        return quoted(paths.name(path) if beside else self.reader.relative(path))
+
+    @cached_property
+    def _checksum(self) -> int:
+        return checksum(self.string)
+
+    def _excerpt(self, span: Span) -> Excerpt:
+        line = self.file.line_around(span.start)
+        start = line.start
+        if min(span.end, line.end) - line.start > _EXCERPT_LENGTH:
+            start = max(line.start, span.start - _EXCERPT_LEAD)
+        end = min(line.end, start + _EXCERPT_LENGTH)
+        marked_end = min(span.end, end)
+        before = ("…" if start > line.start else "") + self.string[start : span.start]
+        after = self.string[marked_end:end] + ("…" if end < line.end else "")
+        return Excerpt(before, self.string[span.start : marked_end], after)
+
+
+def checksum(string: str) -> int:
+    return zlib.crc32(string.encode())

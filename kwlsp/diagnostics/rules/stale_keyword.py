@@ -1,0 +1,64 @@
+"""`stale-keyword`: an entry is in neither the subject's text nor its path, even in another case.
+
+The subject has changed since the list was written. An embedded copy is no evidence, as it may be cut short or be older
+than the list. The unsafe fix removes the entry.
+"""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from kwlsp.base import paths
+from kwlsp.base.text import Location
+from kwlsp.book.pages import PageKind
+from kwlsp.diagnostics.misreading import is_misread, repaired
+from kwlsp.diagnostics.model import Change, Finding, Fix, Related, quoted
+from kwlsp.diagnostics.page import CheckedPage
+from kwlsp.diagnostics.rules import Rule
+
+_MOST_SEARCHES = 500  # A search for each of more names than this could take minutes in a huge subject.
+
+
+def check(page: CheckedPage) -> Iterator[Finding]:
+    keywords, subject = page.reader.keywords(page.file), page.subject
+    if not keywords or not subject:
+        return
+    stale = _absent(set(keywords.names), subject.string, page.reader.relative(subject.path))
+    if stale and is_misread(subject):
+        stale = set(filter(str.isascii, stale))
+    if not stale:
+        return
+    related = [Related(Location(subject.path), "the subject")]
+    for entry in keywords.entries:
+        if entry.name in stale:
+            name = quoted(entry.name)
+            message = f"{name} is not in {page.quoted_path(subject.path)}; remove it, or regenerate the page."
+            fix = Fix(f"Remove the entry {name}", False, (Change(*entry.extent),), "Remove {} stale entries")
+            yield page.finding("stale-keyword", entry.span, message, entry.name, subject.path, fix, related)
+
+
+def _absent(names: set[str], text: str, path: str) -> set[str]:
+    if len(names) <= _MOST_SEARCHES:
+        names = {name for name in names if name not in text}
+    if not names:
+        return names
+    spellings = {name: {_folded(name), _folded(repaired(name))} for name in names}
+    present = _occurring(set().union(*spellings.values()), _folded(f"{path}\n{text}"))
+    return {name for name in names if present.isdisjoint(spellings[name])}
+
+
+def _occurring(words: set[str], text: str) -> set[str]:
+    present: set[str] = set()
+    for length, group in groupby(sorted(words, key=len), len):
+        same_length = set(group)
+        if len(same_length) > _MOST_SEARCHES:
+            present |= same_length.intersection(text[at : at + length] for at in range(len(text)))
+        else:
+            present |= {word for word in same_length if word in text}
+    return present
+
+
+def _folded(text: str) -> str:
+    return paths.composed(text).casefold()
+
+
+RULE = Rule("An entry is not in its subject", check, (PageKind.KEYWORDS,))
