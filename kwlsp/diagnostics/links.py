@@ -72,7 +72,7 @@ def intended_file(page: CheckedPage, path: str) -> list[Related]:
     return [Related(Location(path), "the file that was meant")] if page.reader.files.is_file(path) else []
 
 
-def unlink(page: CheckedPage, faulty: FaultyLink) -> Fix | None:
+def remove_link(page: CheckedPage, faulty: FaultyLink) -> Fix | None:
     """Remove a link and keep its text. For a definition, that goes for every link that uses it."""
     link = faulty.link
     if link.kind is LinkKind.HTML:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from kwlsp.base import paths
 from kwlsp.book.pages import page_kind
-from kwlsp.diagnostics.rules.mojibake import repaired
+from kwlsp.diagnostics.misreading import repaired
 from kwlsp.generate.mark import marked, read_mark
 from kwlsp.markdown.targets import quote_target
 from kwlsp.vfs.files import Files, UnreadableError

@@ -14,8 +14,8 @@ from kwlsp.generate.graph import Neighbours
 from kwlsp.generate.mark import as_written, read_mark
 from kwlsp.generate.outline import Outline
 from kwlsp.markdown.document import parse
+from kwlsp.vfs import writing
 from kwlsp.vfs.files import Files, Node, UnreadableError, digest
-from kwlsp.vfs.writing import remove_file, write
 
 EDITED, FOREIGN = "it was edited after it was generated", "kwlsp did not write it"  # `force` overrules these.
 
@@ -77,7 +77,7 @@ def update(files: Files, book: Book, rules: Rules, page: str, text: str, selecte
         if why := _reason_to_keep(files, book, rules, page, before):
             return Update(page, PageStatus.KEPT, why)
         if not rules.check:
-            write(files, page, data, before)
+            writing.write(files, page, data, before)
     except (OSError, UnreadableError) as error:
         return _failed(page, error) if selected else Update(page, PageStatus.NOT_SELECTED)
     return Update(page, PageStatus.WRITTEN, checksum=zlib.crc32(data))
@@ -89,7 +89,7 @@ def remove(files: Files, book: Book, rules: Rules, page: str) -> Update:
         if why := _reason_to_keep(files, book, rules, page, _content(files, page)):
             return Update(page, PageStatus.KEPT, why)
         if not rules.check:
-            remove_file(files, page, book.folder)
+            writing.remove_file(files, page, book.folder)
     except (OSError, UnreadableError) as error:
         return _failed(page, error)
     return Update(page, PageStatus.REMOVED)

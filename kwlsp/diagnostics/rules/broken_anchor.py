@@ -9,7 +9,7 @@ if it has nothing else.
 from collections.abc import Iterator
 
 from kwlsp.diagnostics.headings import heading_about, linked_name
-from kwlsp.diagnostics.links import FaultyLink, faulty_links, fragment_span, unlink
+from kwlsp.diagnostics.links import FaultyLink, faulty_links, fragment_span, remove_link
 from kwlsp.diagnostics.model import Change, Finding, Fix, Related, quoted
 from kwlsp.diagnostics.page import CheckedPage
 from kwlsp.diagnostics.rules import Rule
@@ -29,7 +29,7 @@ def _finding(page: CheckedPage, faulty: FaultyLink) -> Finding:
     where = "This page" if fault.path == page.path else page.quoted_path(fault.path)
     fragment = quoted("#" + fault.fragment)
     removal = Fix(f"Remove {fragment} from the link", False, (Change(*span),), "Remove the anchors from {} links")
-    fix = removal if fault.written_path else unlink(page, faulty)
+    fix = removal if fault.written_path else remove_link(page, faulty)
     related = []
     if LINES.fullmatch(fault.fragment):
         lines = counted(file.line_count - file.string.endswith("\n"), "line")

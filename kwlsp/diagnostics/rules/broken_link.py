@@ -7,7 +7,7 @@ The safe fix corrects the path where only one file can be meant. The unsafe fix 
 
 from collections.abc import Iterator
 
-from kwlsp.diagnostics.links import FaultyLink, change_path, destination_like, faulty_links, intended_file, unlink
+from kwlsp.diagnostics.links import FaultyLink, change_path, destination_like, faulty_links, intended_file, remove_link
 from kwlsp.diagnostics.model import Finding, quoted
 from kwlsp.diagnostics.page import CheckedPage
 from kwlsp.diagnostics.rules import Rule
@@ -19,7 +19,7 @@ def check(page: CheckedPage) -> Iterator[Finding]:
         link = faulty.link
         if link.kind is LinkKind.UNDEFINED:
             message = f"No reference {quoted(link.target)} is defined; define it, or unlink the text."
-            yield page.finding("broken-link", link.destination, message, link.target, fix=unlink(page, faulty))
+            yield page.finding("broken-link", link.destination, message, link.target, fix=remove_link(page, faulty))
         else:
             yield _missing_file(page, faulty)
 
@@ -35,12 +35,12 @@ def _missing_file(page: CheckedPage, faulty: FaultyLink) -> Finding:
         fix, related = change_path(page, link, destination), intended_file(page, fault.intended_path)
     elif files.node(fault.path):
         message = f"{written} is not a regular file or folder inside the workspace; replace it, or remove the link."
-        fix = None if works else unlink(page, faulty)
+        fix = None if works else remove_link(page, faulty)
     elif works or not files.inside(fault.path):
         message = f"{written} is outside the workspace; correct the path, or choose a root that holds it."
     else:
         message = f"{written} does not exist; restore it, correct the path or remove the link."
-        fix = unlink(page, faulty)
+        fix = remove_link(page, faulty)
     return page.finding("broken-link", link.destination, message, link.target, fault.path, fix, related)
 
 
