@@ -1,33 +1,27 @@
 """Finds the code in a page, which no fix may reword."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
-from typing import Any
 
-import pyromark
+from kwlsp.base.text import Span
+from kwlsp.markdown.document import Document
 
-from kwlsp.base.text import Span, offsets_of
-
-_OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES
-_HTML_CODE = re.compile(r"<(/?)(?:pre|code|samp|kbd|tt|script|style)(?=[\s>])", re.IGNORECASE)
+_HTML_CODE_TAG = re.compile(r"<(?P<closing>/?)(?:pre|code|samp|kbd|tt|script|style)(?=[\s>])", re.IGNORECASE)
 
 
-def code_ranges(string: str) -> Iterator[Span]:
+def code_ranges(string: str, document: Document) -> Iterator[Span]:
     """The code spans, the fenced and indented blocks, and the HTML elements that hold code."""
-    offset = offsets_of(string.encode())
+    markdown = sorted([*document.code_spans, *document.indented_code, *(fence.span for fence in document.fences)])
+    yield from markdown
     opened: list[int] = []  # The HTML elements that are open start at these offsets.
-    events: Any = pyromark.events_with_range(string, options=_OPTIONS)
-    for event, where in events:
-        if not isinstance(event, dict):
+    for tag in _HTML_CODE_TAG.finditer(string):
+        previous = bisect_right(markdown, tag.start(), key=lambda span: span.start) - 1
+        if previous >= 0 and tag.start() < markdown[previous].end:
             continue
-        span = Span(offset(where["start"]), offset(where["end"]))
-        if "Code" in event or "CodeBlock" in event.get("Start", ()):
-            yield span
-        elif "Html" in event or "InlineHtml" in event:
-            for tag in _HTML_CODE.finditer(string, *span):
-                if not tag[1]:
-                    opened.append(tag.start())
-                elif opened:
-                    yield Span(opened.pop(), tag.end())
+        if not tag["closing"]:
+            opened.append(tag.start())
+        elif opened:
+            yield Span(opened.pop(), tag.end())
     if opened:
         yield Span(opened[0], len(string))

@@ -125,7 +125,7 @@ def _check_workspaces(session: SessionView) -> dict[str, _PageResult]:
         with contextlib.suppress(PoolClosedError):  # The folder was removed meanwhile.
             findings = check_book(workspace, enabled(settings.severity)).findings
             for path, of_page in groupby(findings, lambda finding: finding.location.path):
-                shown = [group.finding._replace(fix=None, basis=0) for group in folded(list(of_page))]
+                shown = [group.finding._replace(fix=None, page_checksum=0) for group in folded(list(of_page))]
                 results[path] = _PageResult(result_id((shown, settings.severity)), shown, settings)
     return results
 

@@ -170,7 +170,7 @@ async def test_many_of_one_cause_are_one_with_one_fix(start, book):
     (found,) = (await pull(editor)).items
     assert found.message.startswith("First of 11: ")
     assert len(found.related_information) == 10
-    for_all, for_one = (await actions(editor, "#n5"))[:2]
+    for_one, for_all = (await actions(editor, "#n5"))[:2]
     assert after(editor, for_all).count("[a](b.py_docs.md)") == 11
     assert after(editor, for_one).count("[a](b.py_docs.md)") == 1
 

@@ -24,7 +24,7 @@ def check(page: CheckedPage) -> Iterator[Finding]:
     if not runs:
         return
     verbatim = bytearray(len(text))
-    for start, end in (*code_ranges(text), *_working_destinations(page), *_entries_in_subject(page)):
+    for start, end in (*code_ranges(text, page.document), *_working_destinations(page), *_entries_in_subject(page)):
         verbatim[start:end] = b"\1" * (end - start)
     for span, read_once in runs:
         if not verbatim[span.start]:

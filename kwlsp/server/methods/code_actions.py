@@ -1,6 +1,7 @@
 """`textDocument/codeAction`: quick fixes, `source.fixAll`, and what other features offer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from lsprotocol import types
@@ -8,11 +9,9 @@ from lsprotocol.types import CodeActionKind
 from pygls.exceptions import JsonRpcInvalidParams
 
 from kwlsp.base.text import Edit, Span
-from kwlsp.diagnostics.grouping import Shown, fixes, folded
-from kwlsp.diagnostics.model import Finding, Fix, Page, combined
-from kwlsp.diagnostics.suggestions import suggestions
-from kwlsp.diagnostics.suppression import silencers
-from kwlsp.markdown.markup import counted
+from kwlsp.diagnostics.model import Finding, Fix
+from kwlsp.diagnostics.page import CheckedPage
+from kwlsp.diagnostics.quick_fixes import all_safe_fixes, quick_fixes
 from kwlsp.server.diagnostics import diagnostic, page_findings
 from kwlsp.server.server import Server
 from kwlsp.server.view import RequestedFile, SessionView
@@ -20,7 +19,6 @@ from kwlsp.server.view import RequestedFile, SessionView
 _APPLY_EDIT = "kwlsp.applyEdit"
 _FIX_ALL = "source.fixAll.kwlsp"
 _KINDS = [CodeActionKind.QuickFix.value, CodeActionKind.SourceFixAll.value, _FIX_ALL, CodeActionKind.Source.value]
-_MOST = 20  # findings of a selection that get actions of their own
 
 
 def register(server: Server) -> None:
@@ -29,20 +27,19 @@ def register(server: Server) -> None:
         document = session.document(params.text_document.uri)
         if document is None:
             return []
-
-        def wanted(kind: str | None) -> bool:
-            only = [getattr(each, "value", each) for each in params.context.only or ()]
-            return not only or any(f"{getattr(kind, 'value', kind)}.".startswith(f"{each}.") for each in only)
-
-        found = page_findings(document.workspace, document.path)
-        actions = list(_quick_fixes(session, document, found, params.range)) if wanted("quickfix") else []
-        safe = [finding.fix for finding in found if finding.fix and finding.fix.safe]
-        if fix := combined(f"Make all safe fixes ({counted(len(safe), 'finding')})", safe):
-            actions.append(
-                _action(session, document, fix, CodeActionKind.SourceFixAll if wanted("source.fixAll") else _FIX_ALL)
-            )
-        actions += (action for provider in server.action_providers for action in provider(session, document))
-        actions = [action for action in actions if wanted(action.kind)]
+        requested = partial(_is_requested, params.context.only)
+        findings = page_findings(document.workspace, document.path)
+        actions = []
+        if requested(CodeActionKind.QuickFix):
+            actions += _quick_fixes(session, document, findings, params.range)
+        fix_all_kind = CodeActionKind.SourceFixAll if requested(CodeActionKind.SourceFixAll) else _FIX_ALL
+        if fix := all_safe_fixes(findings):
+            fix_all = _action(session, document, fix, fix_all_kind)
+            if params.context.only or all(action.edit != fix_all.edit for action in actions):
+                actions.append(fix_all)
+        for provider in server.action_providers:
+            actions += provider(session, document)
+        actions = [action for action in actions if requested(action.kind)]
         if session.supports("text_document.code_action.code_action_literal_support"):
             return actions
         return list(_as_commands(session, actions))
@@ -64,29 +61,25 @@ def _as_commands(session: SessionView, actions: list[types.CodeAction]) -> Itera
             yield types.Command(action.title, _APPLY_EDIT, arguments=[action.edit])
 
 
+def _is_requested(only: Sequence[str] | None, kind: str | None) -> bool:
+    """A request for `source` also asks for `source.fixAll`, and one without kinds asks for all."""
+    return not only or any(f"{_kind_name(kind)}.".startswith(f"{_kind_name(wanted)}.") for wanted in only)
+
+
+def _kind_name(kind: str | None) -> str | None:
+    return kind.value if isinstance(kind, CodeActionKind) else kind
+
+
 def _quick_fixes(
-    session: SessionView, document: RequestedFile, found: list[Finding], selection: types.Range
+    session: SessionView, document: RequestedFile, findings: list[Finding], selection: types.Range
 ) -> Iterator[types.CodeAction]:
-    """For the findings on the selected lines, those under the cursor first."""
-    page, cursor = Page(document.workspace, document.file), document.file.point(document.offset(selection.start))
-    near: list[tuple[Shown, Finding]] = [
-        (shown, member)
-        for shown in folded(found)
-        for member in shown.members
-        if member.code and member.location.start.line <= selection.end.line and cursor.line <= member.location.end.line
-    ]
-    near.sort(key=lambda pair: not pair[1].location.start <= cursor <= pair[1].location.end)
-    offered: set[Fix] = set()
-    for shown, member in near[:_MOST]:
-        single = len(shown.members) == 1
-        own = [] if single or not member.fix else [member.fix]
-        for fix in [*fixes(shown), *own, *suggestions(page, member), *silencers(page, member, single)]:
-            if fix not in offered:
-                offered.add(fix)
-                action = _action(session, document, fix, CodeActionKind.QuickFix)
-                action.diagnostics = [diagnostic(session, shown.finding, document.workspace.settings.severity)]
-                action.is_preferred = fix.safe
-                yield action
+    page = CheckedPage(document.workspace, document.file)
+    cursor = document.file.point(document.offset(selection.start))
+    for fix, finding in quick_fixes(page, findings, cursor, selection.end.line):
+        action = _action(session, document, fix, CodeActionKind.QuickFix)
+        action.diagnostics = [diagnostic(session, finding, document.workspace.settings.severity)]
+        action.is_preferred = fix.safe
+        yield action
 
 
 def _action(session: SessionView, document: RequestedFile, fix: Fix, kind: str) -> types.CodeAction:
