@@ -29,7 +29,7 @@ def register(server: Server) -> None:
             return []
         requested = partial(_is_requested, params.context.only)
         findings = page_findings(document.workspace, document.path)
-        actions = []
+        actions: list[types.CodeAction] = []
         if requested(CodeActionKind.QuickFix):
             actions += _quick_fixes(session, document, findings, params.range)
         fix_all_kind = CodeActionKind.SourceFixAll if requested(CodeActionKind.SourceFixAll) else _FIX_ALL
