@@ -13,15 +13,12 @@ from kwlsp.workspace.names import (
     NameLookup,
     NameQuery,
     best_entry,
-    declarations_of,
     entry_in,
     matching_segments,
     parse_query,
 )
 from kwlsp.workspace.outlines import container
 from kwlsp.workspace.workspace import Workspace
-
-__all__ = ["Symbol", "best_entry", "declarations_of", "symbols"]
 
 _MOST_QUALIFIERS = 20
 _FEW_NAMES = 1_500

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from kwlsp.base import paths
 from kwlsp.base.text import Location
 from kwlsp.book.pages import PageKind, page_kind
-from kwlsp.index.queries import Placed
+from kwlsp.index.queries import StoredDeclaration
 from kwlsp.index.stages import NESTED, WORD, rows
 from kwlsp.index.store import Row
 from kwlsp.pages.origin import Origin
@@ -68,14 +68,14 @@ class NameLookup:
         self._workspace = workspace
         self._open_sources: list[str] = []
         # The buffers' declarations by name and rank. A word that only a buffer lists has an empty list.
-        self.unsaved: defaultdict[tuple[str, int], list[Placed]] = defaultdict(list)
+        self.unsaved: defaultdict[tuple[str, int], list[StoredDeclaration]] = defaultdict(list)
         for path, buffer in workspace.files.buffers.items():
             if paths.within(path, workspace.top) and not workspace.excluded(path):
                 self._overlay(buffer)
 
     def declarations(
         self, query: NameQuery, names: list[str], rank: int, most: int
-    ) -> Iterator[tuple[Placed, list[str]]]:
+    ) -> Iterator[tuple[StoredDeclaration, list[str]]]:
         """Yield one declaration for each symbol with one of these names, and the segments that the qualifiers match."""
         if query.qualifiers:
             most *= 5  # The pattern for SQL is looser than the qualifiers.
@@ -88,9 +88,11 @@ class NameLookup:
             else:
                 yield from ((declaration, []) for declaration in declarations)
 
-    def _qualified(self, query: NameQuery, declarations: list[Placed]) -> list[tuple[Placed, list[str]]]:
+    def _qualified(
+        self, query: NameQuery, declarations: list[StoredDeclaration]
+    ) -> list[tuple[StoredDeclaration, list[str]]]:
         """A match in the qualified name beats one in the path, and a whole segment beats the start of one."""
-        by_fit: list[list[tuple[Placed, list[str]]]] = [[], [], [], []]
+        by_fit: list[list[tuple[StoredDeclaration, list[str]]]] = [[], [], [], []]
         for declaration in declarations:
             in_name = segments_of(container(declaration.origin, declaration.scope, self._workspace.root))
             in_path = [*self._workspace.relative(declaration.origin).split("/"), *declaration.scope]
@@ -118,7 +120,7 @@ class NameLookup:
         elif workspace.queries.indexed(buffer.path) and (origin := workspace.source_of(buffer.path)):
             self._open_sources.append(buffer.path)
             for row in buffer.parsed(_rows, origin, workspace.root):
-                self.unsaved[row.name, row.rank].append(Placed(row, buffer.path, origin.path))
+                self.unsaved[row.name, row.rank].append(StoredDeclaration(row, buffer.path, origin.path))
 
 
 def parse_query(query: str) -> list[NameQuery]:
@@ -161,8 +163,8 @@ def _mirrored_source(workspace: Workspace, path: str) -> str:
     return paths.join(paths.parent(book), paths.relative(path, book)) if book else path
 
 
-def _one_per_symbol(declarations: list[Placed]) -> list[Placed]:
-    best: dict[object, Placed] = {}
+def _one_per_symbol(declarations: list[StoredDeclaration]) -> list[StoredDeclaration]:
+    best: dict[object, StoredDeclaration] = {}
     for declaration in sorted(declarations, key=lambda declaration: declaration.row):
         row = declaration.row
         best.setdefault((row.depth, row.scope, row.owner), declaration)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kwlsp.base import paths
 from kwlsp.base.text import Location, Span
-from kwlsp.index.queries import Placed, Queries
+from kwlsp.index.queries import Queries, StoredDeclaration
 from kwlsp.pages.reader import Origin, Reader
 from kwlsp.source.languages import language_of
 from kwlsp.source.model import Declaration, Form, Import, Kind, Parts, Visibility
@@ -51,7 +51,7 @@ class Outlines:
 
     def named(self, source_path: str, name: str) -> list[LocatedDeclaration]:
         if self._fresh(source_path):
-            return [from_index(placed) for placed in self._queries.declared(name, source_path)]
+            return [from_index(stored) for stored in self._queries.declared(name, source_path)]
         origin = self._reader.source_of(source_path)
         first_word = name.partition(" ")[0].rstrip(_OPERATORS)
         if not origin or not origin.source or first_word not in origin.string:  # This saves parsing the file.
@@ -106,16 +106,16 @@ def _module(origin: str, root: str) -> tuple[str, tuple[str, ...]]:
     return language.separator, ModuleSystem.of(language).scope(paths.relative(origin, root))
 
 
-def from_index(placed: Placed) -> LocatedDeclaration:
-    row = placed.row
+def from_index(stored: StoredDeclaration) -> LocatedDeclaration:
+    row = stored.row
     return LocatedDeclaration(
         row.name,
         Kind(row.kind),
-        placed.scope,
+        stored.scope,
         Form(row.form),
         Visibility(row.visibility),
-        placed.location,
-        placed.origin,
+        stored.location,
+        stored.origin,
         Span(row.head_start, row.head_end),
         row.bases,
     )

@@ -15,22 +15,22 @@ from tests.fixture import build
 BOOK = "--- lab/g.py\nclass Gauge: ...\n--- book lab/g.py: Gau$0ge"
 PAGE = "docs/lab/g.py_kw.md"
 OUT_OF_WATCHES = """
-import watchfiles._rust_notify as native
-def refuse(*_): raise OSError("OS file watch limit reached")
-native.RustNotify = refuse
+import watchfiles
+def refuse(*_, **__): raise OSError("OS file watch limit reached")
+watchfiles.watch = refuse
 from kwlsp.cli.main import main
 main(["serve"])
 """
 # Each new watch waits for a file called as the first argument says, and takes it away.
 LATE_WATCH = """
 import os, sys, time
-import watchfiles._rust_notify as native
-def late(*given, watch=native.RustNotify):
+import watchfiles
+def late(*given, watch=watchfiles.watch, **options):
     while not os.path.exists(sys.argv[1]):
         time.sleep(0.01)
     os.remove(sys.argv[1])
-    return watch(*given)
-native.RustNotify = late
+    return watch(*given, **options)
+watchfiles.watch = late
 from kwlsp.cli.main import main
 main(["serve"])
 """

@@ -15,7 +15,7 @@ SELECT d.*, m.path, m.origin FROM declarations d
 CROSS JOIN members m INDEXED BY members_declaring ON m.stage = 'declarations' AND m.id = d.file"""
 
 
-class Placed(NamedTuple):
+class StoredDeclaration(NamedTuple):
     """A stored declaration, with the paths that its file's id stands for."""
 
     row: Row
@@ -51,7 +51,7 @@ class DeclarationQueries(BaseQueries):
             return fingerprint, decoded(origin), imports
         return None
 
-    def declared(self, name: str, source_path: str) -> list[Placed]:
+    def declared(self, name: str, source_path: str) -> list[StoredDeclaration]:
         """Return the declarations of a name in one file. An operator's name may be written with spaces."""
         query = f"{_WITH_PATHS} WHERE d.file = ? AND d.name IN (?, ?) ORDER BY d.line, d.column"
         return to_declarations(self._all(query, file_id(source_path), name, name.replace(" ", "")))
@@ -81,17 +81,17 @@ class DeclarationQueries(BaseQueries):
             for (scope, kind, form), source_paths in groups.items()
         ]
 
-    def bodies(self, name: str, scopes: Collection[tuple[str, ...]]) -> list[Placed]:
+    def bodies(self, name: str, scopes: Collection[tuple[str, ...]]) -> list[StoredDeclaration]:
         """Return the definitions of a name in these scopes."""
         self._index.need(DECLARATIONS)
         query = f"{_WITH_PATHS} WHERE d.name = ? AND d.form = {Form.BODY} AND d.scope = ?"
         return to_declarations([row for scope in scopes for row in self._all(query, name, "\t".join(scope))])
 
 
-def to_declarations(rows: list[Any]) -> list[Placed]:
+def to_declarations(rows: list[Any]) -> list[StoredDeclaration]:
     """Each row starts with the columns of `declarations`, and ends with its file's path and origin."""
     size = len(Row._fields)
-    return [Placed(Row._make(row[:size]), decoded(row[-2]), decoded(row[-1])) for row in rows]
+    return [StoredDeclaration(Row._make(row[:size]), decoded(row[-2]), decoded(row[-1])) for row in rows]
 
 
 def _split_scope(stored: str) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from itertools import groupby
 from operator import itemgetter
 
 from kwlsp.index.queries.base import BaseQueries
-from kwlsp.index.queries.declarations import Placed, to_declarations
+from kwlsp.index.queries.declarations import StoredDeclaration, to_declarations
 from kwlsp.index.stages import DECLARATIONS
 from kwlsp.index.store import file_id
 from kwlsp.index.symbol_table import SymbolTable, excerpt
@@ -47,7 +47,9 @@ class SearchQueries(BaseQueries):
             AND NOT EXISTS (SELECT 1 FROM postings WHERE stage = 'keywords' AND key = CAST(value AS BLOB))"""
         return [name for (name,) in self._all(query, json.dumps(names))]
 
-    def symbols(self, names: list[str], rank: int, like: str, without: list[str], most: int) -> Iterator[list[Placed]]:
+    def symbols(
+        self, names: list[str], rank: int, like: str, without: list[str], most: int
+    ) -> Iterator[list[StoredDeclaration]]:
         """Yield, for each name, one declaration for each of up to `most` symbols of this rank, outermost first.
 
         The files `without` are left out. `like` is empty, or a pattern of SQL's LIKE for the origin's path and the
