@@ -13,6 +13,7 @@ from typing import Literal, NamedTuple
 Units = Literal["utf-8", "utf-16", "utf-32"]
 
 _STRIDE = 1024  # A conversion re-encodes at most this many characters, so that one huge line takes linear time.
+_FEW_LOOKUPS = 8  # So many lines are found faster by counting line ends than by making a table of them.
 _UNICODE = ("utf-8", "utf-16le", "utf-16be", "utf-32le", "utf-32be")
 _BINARY_PROBE = 8192  # As for git, a NUL among the first characters makes a file binary.
 _CONTINUATIONS = bytes(range(0x80, 0xC0))
@@ -76,6 +77,7 @@ class Text:
 
     def __init__(self, string: str) -> None:
         self.string = string
+        self._lookups = 0
         self._counted = 0, 0, 0  # Lines were last counted to this offset, line and line start.
 
     def point(self, offset: int) -> Point:
@@ -107,17 +109,25 @@ class Text:
         return Span(self._starts[line], self._starts[line + 1] - 1)
 
     def line_around(self, offset: int) -> Span:
+        if not self._wants_table():
+            return whole_lines(self.string, Span(offset, offset))
         return self.line_span(self.line_at(offset))
 
     def line(self, line: int) -> str:
         return self.line_span(line).of(self.string)
 
+    def _wants_table(self) -> bool:
+        self._lookups += 1
+        return self._lookups > _FEW_LOOKUPS
+
     def _line_and_start(self, offset: int) -> tuple[int, int]:
         """Offsets that come in order need one pass over the text, and no table."""
         known, line, start = self._counted
         if offset < known:
-            line = self.line_at(offset)
-            return line, self._starts[line]
+            if self._wants_table():
+                line = self.line_at(offset)
+                return line, self._starts[line]
+            known = line = start = 0
         if ends := self.string.count("\n", known, offset):
             line, start = line + ends, self.string.rfind("\n", known, offset) + 1
         self._counted = offset, line, start

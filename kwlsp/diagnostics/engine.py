@@ -24,7 +24,10 @@ def findings(reader: Reader, path: str, codes: Collection[str]) -> list[Finding]
     for rule in map(rule_for, codes):
         if not rule.kinds or kind in rule.kinds:
             reported += rule.check(page)
-    reported = _one_per_cause(page, unsuppressed(page, reported))
+    reported = unsuppressed(page, reported)
+    if not reported:
+        return []
+    reported = _one_per_cause(page, reported)
     return sorted(trustworthy(page, reported), key=lambda finding: (finding.location.start, finding.code))
 
 

@@ -1,5 +1,6 @@
 """What the three rules about links share: finding a page's faulty links, and editing a link."""
 
+import re
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -16,6 +17,8 @@ from kwlsp.resolve.destinations import LINES, anchor, meant_path
 from kwlsp.vfs.files import Node
 
 LINK_CODES = ("broken-link", "broken-anchor", "case-mismatch")
+
+_NEEDS_DECODING = re.compile(r"\A/|[#:%?\\]")
 
 
 class Fault(NamedTuple):
@@ -112,7 +115,20 @@ def _faulty_links(page: CheckedPage) -> list[FaultyLink]:
 def _needs_no_parsing(page: CheckedPage) -> bool:
     """Whether all that looks like a target works. Parsing every page instead makes a check six times as slow."""
     targets = possible_targets(page.own_text)
-    return targets is not None and not any(_fault(page, target) for target in sorted(targets))
+    if targets is None:
+        return False
+    files, folder = page.reader.files, paths.parent(page.path)
+    beside = files.listing(folder)
+    for target in sorted(targets):
+        # Most targets are the plain path of a file, which needs no decoding.
+        is_plain = not _NEEDS_DECODING.search(target)
+        if is_plain and beside.get(target.removeprefix("./")) is Node.FILE:
+            continue
+        if is_plain and files.is_file(paths.join(folder, target)):
+            continue
+        if _fault(page, target):
+            return False
+    return True
 
 
 def _fault(page: CheckedPage, target: str) -> Fault | None:

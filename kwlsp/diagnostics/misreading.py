@@ -13,6 +13,11 @@ _RUN = re.compile(f"(?=[Â-ô])(?:[Â-ß]{_CONTINUATION}|[à-ï]{_CONTINUATION}{
 _AFTER_ACCENT = frozenset("‘’“”«»‹›…–—\xa0\xad®™©°¹²³·•†´šžŠŽœŒ")  # Correct text has these after an accented letter.
 
 
+def may_be_misread(string: str) -> bool:
+    """Every run starts with a letter whose UTF-8 starts with C3, and a byte is found much faster than a run."""
+    return not string.isascii() and b"\xc3" in string.encode()
+
+
 def misread_runs(string: str) -> Iterator[tuple[Span, str]]:
     """Each run of characters whose Windows-1252 bytes are UTF-8, with the text that those bytes spell."""
     for run in _RUN.finditer(string):

@@ -28,20 +28,16 @@ class CheckedPage:
         self.path = file.path
         self.string = file.string
         self.copy = reader.copy(file)
+        self.own_text = self.string  # This leaves out the embedded copy, so its offsets are not the page's.
+        if self.copy:
+            self.own_text = self.string[: self.copy.content.start] + self.string[self.copy.content.end :]
         self._shared: dict[object, Any] = {}
-
-    @cached_property
-    def own_text(self) -> str:
-        """The text without the embedded copy. Its offsets are not the page's."""
-        if self.copy is None:
-            return self.string
-        return self.string[: self.copy.content.start] + self.string[self.copy.content.end :]
 
     @property
     def document(self) -> Document:
         return self.reader.document(self.file)
 
-    @cached_property
+    @property
     def subject(self) -> File | None:
         chain = self.reader.chain(self.path)
         return self.reader.files.read(chain.subject) if chain and chain.subject else None

@@ -58,7 +58,7 @@ def _fixes(page: CheckedPage, group: FindingGroup, finding: Finding) -> Iterator
     if is_folded:
         yield from _bulk_fixes(page, group)
     for guess in suggestions(page, finding):
-        if not objection(page, guess, page.span(finding)):
+        if not objection(page, finding, guess):
             yield guess
     yield from suppression_fixes(page, finding, for_its_line=not is_folded)
 

@@ -1,7 +1,6 @@
 """Withholds the findings and fixes that rest on a guess about a file's encoding or its place."""
 
 from kwlsp.base import paths
-from kwlsp.base.text import Span
 from kwlsp.diagnostics.misreading import is_misread
 from kwlsp.diagnostics.model import Finding, Fix, quoted
 from kwlsp.diagnostics.page import CheckedPage
@@ -13,13 +12,13 @@ def trustworthy(page: CheckedPage, findings: list[Finding]) -> list[Finding]:
     for finding in findings:
         if is_misread(page.file) and not (finding.target or "").isascii():
             continue  # Its author wrote something other than what was read.
-        if finding.fix and (reason := objection(page, finding.fix, page.span(finding))):
+        if finding.fix and (reason := objection(page, finding, finding.fix)):
             finding = finding._replace(fix=None, message=f"{finding.message} kwlsp does not fix it, as {reason}.")
         kept.append(finding)
     return kept
 
 
-def objection(page: CheckedPage, fix: Fix, at_fault: Span) -> str | None:
+def objection(page: CheckedPage, finding: Finding, fix: Fix) -> str | None:
     """Why a fix must not be made, if there is a reason."""
     if original := page.shared(_symlink_target):
         # A path that is right here would be wrong where the file really is.
@@ -28,8 +27,9 @@ def objection(page: CheckedPage, fix: Fix, at_fault: Span) -> str | None:
         return None
     # In GBK and Shift JIS the second byte of a character may look like ASCII, so the character before counts too.
     old = [page.string[max(0, change.start - 1) : change.end] for change in fix.changes]
+    at_fault = page.span(finding).of(page.string)
     new = [change.text for change in fix.changes]
-    if is_misread(page.file) or not all(text.isascii() for text in (at_fault.of(page.string), *old, *new)):
+    if is_misread(page.file) or not all(text.isascii() for text in (at_fault, *old, *new)):
         return "the page is not valid UTF-8"
     return None
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from kwlsp.base.text import Span
 from kwlsp.diagnostics.code import code_ranges
-from kwlsp.diagnostics.misreading import misread_runs, repaired
+from kwlsp.diagnostics.misreading import may_be_misread, misread_runs, repaired
 from kwlsp.diagnostics.model import Change, Finding, Fix, quoted
 from kwlsp.diagnostics.page import CheckedPage
 from kwlsp.diagnostics.rules import Rule
@@ -17,7 +17,7 @@ from kwlsp.markdown.targets import split_target
 
 def check(page: CheckedPage) -> Iterator[Finding]:
     # In a file that is not Unicode, it was kwlsp that read the bytes as Windows-1252.
-    if not page.file.is_unicode or page.own_text.isascii():
+    if not page.file.is_unicode or not may_be_misread(page.own_text):
         return
     text = page.reader.without_copy(page.file)
     runs = list(misread_runs(text))
@@ -43,10 +43,10 @@ def _working_destinations(page: CheckedPage) -> Iterator[Span]:
 
 
 def _entries_in_subject(page: CheckedPage) -> Iterator[Span]:
-    keywords = page.reader.keywords(page.file)
-    if keywords and page.subject:
+    keywords, subject = page.reader.keywords(page.file), page.subject
+    if keywords and subject:
         for entry in keywords.entries:
-            if not entry.name.isascii() and entry.name in page.subject.string:
+            if not entry.name.isascii() and entry.name in subject.string:
                 yield entry.span
 
 

@@ -8,13 +8,14 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from kwlsp.base import paths
-from kwlsp.base.text import Location
+from kwlsp.base.text import Location, ascii_words
 from kwlsp.book.pages import PageKind
 from kwlsp.diagnostics.misreading import is_misread, repaired
 from kwlsp.diagnostics.model import Change, Finding, Fix, Related, quoted
 from kwlsp.diagnostics.page import CheckedPage
 from kwlsp.diagnostics.rules import Rule
 
+_SHORT_TEXT = 400  # With fewer characters than this for each name, splitting into words beats a search for each.
 _MOST_SEARCHES = 500  # A search for each of more names than this could take minutes in a huge subject.
 
 
@@ -38,6 +39,8 @@ def check(page: CheckedPage) -> Iterator[Finding]:
 
 def _absent(names: set[str], text: str, path: str) -> set[str]:
     if len(names) <= _MOST_SEARCHES:
+        if len(text) < _SHORT_TEXT * len(names):
+            names = names.difference(ascii_words(text))
         names = {name for name in names if name not in text}
     if not names:
         return names
