@@ -6,9 +6,12 @@ Everywhere in kwlsp an offset counts characters of a string whose lines end in `
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    from kwlsp.base.dammit import UnicodeDammit
 
 Units = Literal["utf-8", "utf-16", "utf-32"]
 
@@ -166,15 +169,20 @@ class Decoded(NamedTuple):
 
 def decode(data: bytes) -> Decoded | None:
     """Turn a file's bytes into text. The result is None for a binary file, and for UTF-16 without a byte order mark."""
-    from kwlsp.base.dammit import UnicodeDammit  # It is slow to import, and a run from the cache reads no file.
-
-    read = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    read = _decoder()(data, user_encodings=["utf-8", "windows-1252"])
     string, encoding = read.unicode_markup or "", read.original_encoding or "utf-8"
-    if "\0" in string[:_BINARY_PROBE]:
+    if 0 in data and "\0" in string[:_BINARY_PROBE]:  # Bytes are searched far faster than text.
         return None
     damaged = read.contains_replacement_characters and string != ""  # The library sets the flag for an empty file too.
     bom = data[: len(data) - len(read.markup)]
     return Decoded(string, encoding, bom, is_unicode=encoding in _UNICODE and not damaged)
+
+
+@cache
+def _decoder() -> "type[UnicodeDammit]":
+    from kwlsp.base.dammit import UnicodeDammit  # It is slow to import, and a run from the cache reads no file.
+
+    return UnicodeDammit
 
 
 def normalize(string: str) -> str:

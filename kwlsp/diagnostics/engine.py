@@ -1,12 +1,13 @@
 """Runs the rules on one page."""
 
 from collections.abc import Collection, Mapping
+from functools import cache
 
-from kwlsp.book.pages import page_kind
+from kwlsp.book.pages import PageKind, page_kind
 from kwlsp.diagnostics.links import LINK_CODES
 from kwlsp.diagnostics.model import NOTICE, Finding
 from kwlsp.diagnostics.page import CheckedPage
-from kwlsp.diagnostics.rules import rule_for, unreadable_file
+from kwlsp.diagnostics.rules import Rule, rule_for, unreadable_file
 from kwlsp.diagnostics.safety import trustworthy
 from kwlsp.diagnostics.suppression import unsuppressed
 from kwlsp.pages.reader import Reader
@@ -19,11 +20,9 @@ def findings(reader: Reader, path: str, codes: Collection[str]) -> list[Finding]
         page = CheckedPage(reader, reader.files.require(path))
     except UnreadableError as error:
         return unreadable_file.failure(path, str(error), codes)
-    kind = page_kind(path)
     reported: list[Finding] = []
-    for rule in map(rule_for, codes):
-        if not rule.kinds or kind in rule.kinds:
-            reported += rule.check(page)
+    for rule in _rules(page_kind(path), tuple(codes)):
+        reported += rule.check(page)
     reported = unsuppressed(page, reported)
     if not reported:
         return []
@@ -37,6 +36,11 @@ def enabled(severity: Mapping[str, str]) -> tuple[str, ...]:
 
 def level(finding: Finding, severity: Mapping[str, str]) -> str:
     return "information" if finding.code == NOTICE else severity[finding.code]
+
+
+@cache
+def _rules(kind: PageKind | None, codes: tuple[str, ...]) -> list[Rule]:
+    return [rule for rule in map(rule_for, codes) if not rule.kinds or kind in rule.kinds]
 
 
 def _one_per_cause(page: CheckedPage, reported: list[Finding]) -> list[Finding]:

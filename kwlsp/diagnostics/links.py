@@ -18,7 +18,7 @@ from kwlsp.vfs.files import Node
 
 LINK_CODES = ("broken-link", "broken-anchor", "case-mismatch")
 
-_NEEDS_DECODING = re.compile(r"\A/|[#:%?\\]")
+_NEEDS_DECODING = re.compile(r"[#:%?\\]")
 
 
 class Fault(NamedTuple):
@@ -119,16 +119,10 @@ def _needs_no_parsing(page: CheckedPage) -> bool:
         return False
     files, folder = page.reader.files, paths.parent(page.path)
     beside = files.listing(folder)
-    for target in sorted(targets):
-        # Most targets are the plain path of a file, which needs no decoding.
-        is_plain = not _NEEDS_DECODING.search(target)
-        if is_plain and beside.get(target.removeprefix("./")) is Node.FILE:
-            continue
-        if is_plain and files.is_file(paths.join(folder, target)):
-            continue
-        if _fault(page, target):
-            return False
-    return True
+    if not _NEEDS_DECODING.search("".join(targets)):  # Most targets are the plain path of a file.
+        targets = {target for target in targets if beside.get(target.removeprefix("./")) is not Node.FILE}
+        targets = {target for target in targets if target[0] == "/" or not files.is_file(paths.join(folder, target))}
+    return not any(_fault(page, target) for target in sorted(targets))
 
 
 def _fault(page: CheckedPage, target: str) -> Fault | None:

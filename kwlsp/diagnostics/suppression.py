@@ -19,7 +19,7 @@ _BLANK_LINES = re.compile(r"\n[\s>]*+")  # A formatter puts a blank line after a
 
 def unsuppressed(page: CheckedPage, findings: list[Finding]) -> list[Finding]:
     """The findings that no comment suppresses, and a notice for each comment that cannot be understood."""
-    if "kwlsp:" not in page.own_text or "<!--" not in page.own_text:
+    if "<" not in page.own_text or "kwlsp:" not in page.own_text:  # Most pages fail the first, faster test.
         return findings
     in_file: set[str] = set()
     on_line: set[tuple[int, str]] = set()
