@@ -1,9 +1,9 @@
 #!/bin/sh
 # Installs what the editor tests run: code-server (with its Node), Neovim and Helix from conda-forge
-# into the folder $1, and Chromium and tmux from Debian. Whatever is there already is kept.
+# into the folder $1, the oldest supported Neovim beside it, and Chromium and tmux from Debian.
+# Whatever is there already is kept.
 set -eu
 folder=$1
-packages="code-server=4.114 nvim=0.12 helix=25.07"
 
 fail() {
     echo "The editor tests need $1" >&2
@@ -20,9 +20,14 @@ if [ -n "$missing" ]; then
     DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $missing >/dev/null
 fi
 
-if [ "$(cat "$folder/installed" 2>/dev/null)" != "$packages" ]; then
-    command -v micromamba >/dev/null || fail "micromamba, to install $packages from conda-forge."
+# from_conda_forge FOLDER PACKAGES
+from_conda_forge() {
+    [ "$(cat "$1/installed" 2>/dev/null)" != "$2" ] || return 0
+    command -v micromamba >/dev/null || fail "micromamba, to install $2 from conda-forge."
     # shellcheck disable=SC2086
-    micromamba create --quiet --yes --prefix "$folder" --channel conda-forge $packages
-    echo "$packages" >"$folder/installed"
-fi
+    micromamba create --quiet --yes --prefix "$1" --channel conda-forge $2
+    echo "$2" >"$1/installed"
+}
+
+from_conda_forge "$folder" "code-server=4.114 nvim=0.12 helix=25.07"
+from_conda_forge "$folder-nvim-0.11" "nvim=0.11"

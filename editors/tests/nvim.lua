@@ -3,11 +3,12 @@
 local work = vim.env.WORK
 local project = work .. '/project'
 local KEYWORDS, DOCS = project .. '/docs/shop/cart.py_kw.md', project .. '/docs/shop/cart.py_docs.md'
+local EDITOR = ('Neovim %d.%d'):format(vim.version().major, vim.version().minor)
 local failed = false
 
 local function test(name, body)
   local passed, reason = xpcall(body, debug.traceback)
-  io.stdout:write(('%s Neovim: %s\n%s'):format(passed and '✔' or '✖', name, passed and '' or reason .. '\n'))
+  io.stdout:write(('%s %s: %s\n%s'):format(passed and '✔' or '✖', EDITOR, name, passed and '' or reason .. '\n'))
   failed = failed or not passed
   vim.cmd('silent! cclose | silent! lclose | silent! only')
 end
@@ -94,6 +95,20 @@ end
 vim.opt.runtimepath:prepend(work .. '/plugin')
 vim.opt.shortmess:append('F')
 vim.cmd('filetype on')
+
+-- Neovim offers to watch files only on macOS and Windows. Here it offers too, and records what it is asked to watch.
+local watchers = {}
+vim.lsp.config('kwlsp', {
+  capabilities = { workspace = { didChangeWatchedFiles = { dynamicRegistration = true } } },
+  handlers = {
+    ['client/registerCapability'] = function(_, params)
+      for _, registration in ipairs(params.registrations) do
+        vim.list_extend(watchers, vim.tbl_get(registration, 'registerOptions', 'watchers') or {})
+      end
+      return vim.NIL
+    end,
+  },
+})
 vim.lsp.enable('kwlsp')
 
 test('finds the root, and only where there is a book', function()
@@ -175,6 +190,19 @@ test('sees a change made on disk', function()
   findings_become({})
 end)
 
+test('matches the files that the server asks it to watch', function()
+  open(KEYWORDS)
+  eventually('the registration', function()
+    return #watchers > 0
+  end)
+  local function is_watched(name)
+    return vim.iter(watchers):any(function(watcher)
+      return vim.glob.to_lpeg(watcher.globPattern):match(project .. '/' .. name) ~= nil
+    end)
+  end
+  equal(vim.tbl_map(is_watched, { 'docs/a.py_kw.md', 'kwlsp.toml', 'pyproject.toml', 'a.png' }), { true, true, true, false })
+end)
+
 test('lists references and the outline', function()
   open(DOCS, 'Pricing')
   lists(function(options)
@@ -236,11 +264,18 @@ test('with sourceFiles, shows a code lens in a source file', function()
   end)
   vim.lsp.config('kwlsp', { settings = { kwlsp = { sourceFiles = true } } })
   open(project .. '/shop/cart.py')
-  vim.lsp.codelens.enable(true, { bufnr = 0 })
+  local lens
   eventually('the lens', function()
-    return #vim.lsp.codelens.get({ bufnr = 0 }) > 0
+    if vim.lsp.codelens.enable then -- It came with 0.12.
+      vim.lsp.codelens.enable(true, { bufnr = 0 })
+      lens = vim.tbl_get(vim.lsp.codelens.get({ bufnr = 0 }), 1, 'lens')
+    else
+      vim.lsp.codelens.refresh({ bufnr = 0 })
+      lens = vim.lsp.codelens.get(0)[1]
+    end
+    return lens ~= nil
   end)
-  client():exec_cmd(vim.lsp.codelens.get({ bufnr = 0 })[1].lens.command)
+  client():exec_cmd(lens.command)
   eventually('its page to open', function()
     return vim.startswith(vim.fn.expand('%:t'), 'cart.py_')
   end)

@@ -1,49 +1,101 @@
-// What the language client sends to the server.
+// One server process, and the language client that talks to it.
 
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { homedir } from "node:os";
 import { createInterface } from "node:readline";
-import type { Readable } from "node:stream";
-import { type LogOutputChannel, Uri, workspace } from "vscode";
-import { LanguageClient } from "vscode-languageclient/node";
+import type { LogOutputChannel } from "vscode";
+import {
+  CloseAction,
+  ErrorAction,
+  type InitializeParams,
+  LanguageClient,
+  type Middleware,
+  ShowMessageNotification,
+  ShowMessageRequest,
+} from "vscode-languageclient/node";
+import { plain } from "./failure";
+import { askForServer, showServerMessage } from "./messages";
+import { chosenSettings } from "./settings";
 import type { Status } from "./status";
+import { keepInexactMatches } from "./symbols";
 
 // Source files are always sent: their unsaved text counts, and kwlsp.toml may turn on `sourceFiles`.
 const LANGUAGES = [
   ...["markdown", "python", "c", "cpp", "cuda-cpp", "rust", "go", "java", "shellscript"],
   ...["javascript", "javascriptreact", "typescript", "typescriptreact"],
 ];
-const SETTINGS = ["exclude", "severity", "maxSymbols", "inlayHints", "sourceFiles", "workspaceDiagnostics"];
 
-export function createClient(command: string, log: LogOutputChannel, status: Status): LanguageClient {
-  // The default would mark each line of the server's log as an error.
-  const forward = (stream: Readable) =>
-    createInterface(stream).on("line", (line) => {
-      log.info(line);
-    });
-  return new LanguageClient(
-    "kwlsp",
-    { command, args: ["serve", "--stdio", "--log-level", "info"], options: { cwd: homedir() } },
-    {
+export class Client extends LanguageClient {
+  /** Resolves when the process has ended, with the last line of its log or the way it ended. */
+  readonly exited: Promise<string>;
+  private readonly child: ChildProcessWithoutNullStreams;
+
+  constructor(command: string, log: LogOutputChannel, status: Status) {
+    const child = spawn(command, ["serve", "--stdio", "--log-level", "info"], { cwd: homedir(), windowsHide: true });
+    super("kwlsp", () => Promise.resolve({ reader: child.stdout, writer: child.stdin }), {
       documentSelector: LANGUAGES.map((language) => ({ scheme: "file", language })),
       outputChannel: log,
-      stdioOptions: { stdout: forward, stderr: forward },
-      middleware: {
-        workspace: { configuration: ({ items }) => items.map((item) => chosenSettings(item.scopeUri)) },
-        handleWorkDoneProgress(token, progress, next) {
-          status.progress(token, progress);
-          if (progress.kind === "end") next(token, progress); // frees the token; the rest would show twice
-        },
+      middleware: middleware(status),
+      // `Server` restarts the process and reports a failure once. The library would show a message at each step.
+      initializationFailedHandler: () => false,
+      errorHandler: {
+        error: () => ({ action: ErrorAction.Continue, handled: true }),
+        closed: () => ({ action: CloseAction.DoNotRestart, handled: true }),
       },
-    },
-  );
+    });
+    this.child = child;
+    this.exited = follow(child, log);
+    this.onNotification(ShowMessageNotification.type, showServerMessage);
+    this.onRequest(ShowMessageRequest.type, askForServer);
+  }
+
+  /** Gives the server a moment to shut down, and kills it if it is still there. */
+  async end(): Promise<void> {
+    if (this.isRunning()) await this.dispose().catch(() => undefined);
+    this.child.kill("SIGKILL");
+  }
+
+  override error(message: string, data?: unknown, showNotification: boolean | "force" = true): void {
+    super.error(message, data, this.isRunning() && showNotification);
+  }
+
+  protected override fillInitializeParams(params: InitializeParams): void {
+    super.fillInitializeParams(params);
+    // Findings are pushed. When the library pulls them, it keeps those of a closed or moved page for good.
+    delete params.capabilities.textDocument?.diagnostic;
+    params.capabilities.experimental = { outdatedPages: true, symbolSummaries: true };
+  }
 }
 
-/** Only what the user has set, because a default sent from here would override kwlsp.toml. */
-function chosenSettings(folder: string | undefined): Record<string, unknown> {
-  const settings = workspace.getConfiguration("kwlsp", folder ? Uri.parse(folder) : null);
-  const chosen = SETTINGS.filter((name) => {
-    const values = settings.inspect(name);
-    return (values?.workspaceFolderValue ?? values?.workspaceValue ?? values?.globalValue) !== undefined;
+function middleware(status: Status): Middleware {
+  return {
+    workspace: { configuration: ({ items }) => items.map((item) => chosenSettings(item.scopeUri)) },
+    handleDiagnostics(uri, diagnostics, next) {
+      for (const diagnostic of diagnostics) diagnostic.message = plain(diagnostic.message);
+      next(uri, diagnostics);
+    },
+    handleWorkDoneProgress(token, progress, next) {
+      status.progress(token, progress);
+      if (progress.kind === "end") next(token, progress); // This frees the token. The rest would show twice.
+    },
+    async provideWorkspaceSymbols(query, token, next) {
+      return keepInexactMatches(query, (await next(query, token)) ?? []);
+    },
+  };
+}
+
+function follow(child: ChildProcessWithoutNullStreams, log: LogOutputChannel): Promise<string> {
+  let lastLine = "";
+  createInterface(child.stderr).on("line", (line) => {
+    log.info(line);
+    lastLine = line.trim() || lastLine;
   });
-  return Object.fromEntries(chosen.map((name) => [name, settings.get(name)]));
+  return new Promise((resolve) => {
+    child.on("error", (error) => {
+      resolve(error.message);
+    });
+    child.on("close", (code, signal) => {
+      resolve(signal ? `it was ended by ${signal}` : lastLine || `its exit status was ${String(code)}`);
+    });
+  });
 }

@@ -1,8 +1,13 @@
 // The entry point: commands, and the events that start or restart the server.
 
-import { commands, type ExtensionContext, window, workspace } from "vscode";
-import { whenBookFound } from "./book";
+import { commands, env, type ExtensionContext, languages, window, workspace } from "vscode";
+import { KEYWORD_FILES, openKeywordFile, whenBookFound } from "./book";
+import { offer } from "./failure";
+import type { InstallOptions } from "./install";
+import { OutdatedPages } from "./outdated";
+import { choosePython } from "./python";
 import { Server } from "./server";
+import { openSetting, openSettingsFile } from "./settings";
 import { Status } from "./status";
 import { bindIfLarge, searchSymbols } from "./symbols";
 
@@ -11,27 +16,57 @@ let running: Server | undefined;
 export function activate(context: ExtensionContext): void {
   const log = window.createOutputChannel("kwlsp", { log: true });
   const status = new Status();
-  const server = new Server(context, log, status);
+  const outdated = new OutdatedPages();
+  const server = new Server(context, log, status, outdated);
   running = server;
+
+  // The language client registers the server's own commands while it runs, so these need other names.
+  const handlers = {
+    "kwlsp.generateBook": () => generateBook(server),
+    "kwlsp.getStarted": () => commands.executeCommand("workbench.action.openWalkthrough", "kwlsp.kwlsp#start"),
+    "kwlsp.install": (options?: InstallOptions) => server.install(options),
+    "kwlsp.openKeywordFile": openKeywordFile,
+    "kwlsp.reindex": () => server.execute("kwlsp.rebuildIndex"),
+    "kwlsp.restart": () => server.restart(),
+    "kwlsp.searchSymbols": () => {
+      void server.start();
+      searchSymbols(() => server.running());
+    },
+    "kwlsp.showLog": () => {
+      log.show();
+    },
+    // Only buttons and the status bar run the rest.
+    "kwlsp.choosePython": choosePython,
+    "kwlsp.copy": (text: string) => env.clipboard.writeText(text),
+    "kwlsp.explain": () => {
+      server.explain();
+    },
+    "kwlsp.openServerSettings": openSetting,
+    "kwlsp.openSettingsFile": openSettingsFile,
+    "kwlsp.regenerateOutdated": () => Promise.all(outdated.folders.map((uri) => server.execute("kwlsp.generate", uri))),
+  };
+
   context.subscriptions.push(
     log,
     status,
-    // The language client registers the server's own commands while it runs, so these need other names.
-    commands.registerCommand("kwlsp.generateBook", () => generateBook(server)),
-    commands.registerCommand("kwlsp.reindex", () => server.execute("kwlsp.rebuildIndex")),
-    commands.registerCommand("kwlsp.restart", () => server.restart()),
-    commands.registerCommand("kwlsp.searchSymbols", () => {
-      void server.start();
-      searchSymbols((query) => server.symbols(query));
-    }),
-    commands.registerCommand("kwlsp.showLog", () => {
-      log.show();
-    }),
+    outdated,
+    ...Object.entries(handlers).map(([name, handler]) => commands.registerCommand(name, handler)),
+    // With no server, F12 in a keyword file would say no more than "No definition found".
+    languages.registerDefinitionProvider(
+      { scheme: "file", pattern: KEYWORD_FILES },
+      {
+        provideDefinition() {
+          server.explain();
+          return undefined;
+        },
+      },
+    ),
     workspace.onDidChangeConfiguration(async (event) => {
       if (event.affectsConfiguration("kwlsp.path")) await server.relocate();
       else if (event.affectsConfiguration("kwlsp")) await server.reconfigure();
     }),
     workspace.onDidGrantWorkspaceTrust(() => server.relocate()),
+    window.onDidChangeWindowState(() => server.noticeInstall()),
     whenBookFound(log, () => void Promise.all([server.start(), bindIfLarge(context)])),
   );
 }
@@ -43,7 +78,8 @@ export async function deactivate(): Promise<void> {
 async function generateBook(server: Server): Promise<void> {
   const folders = workspace.workspaceFolders ?? [];
   if (folders.length === 0) {
-    void window.showErrorMessage("Open a folder first: kwlsp generates the book of a workspace folder.");
+    const open = { title: "Open Folder", command: "vscode.openFolder" };
+    await offer(window.showErrorMessage, "Open a folder first: kwlsp generates the book of a workspace folder.", [open]);
     return;
   }
   const folder = folders.length === 1 ? folders[0] : await window.showWorkspaceFolderPick();

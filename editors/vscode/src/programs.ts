@@ -1,7 +1,7 @@
 // Finding and running other programs.
 
 import { execFile } from "node:child_process";
-import { statSync } from "node:fs";
+import { existsSync, lstatSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import * as path from "node:path";
 
@@ -10,9 +10,22 @@ const WINDOWS = process.platform === "win32";
 export function isFile(file: string): boolean {
   try {
     return statSync(file).isFile();
-  } catch {
-    return false;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code !== "ENOENT" && isAlias(file);
   }
+}
+
+/** Python from the Microsoft Store is an app execution alias: a link that runs, though `stat` may not follow it. */
+function isAlias(file: string): boolean {
+  try {
+    return file.toLowerCase().endsWith(".exe") && !lstatSync(file).isDirectory();
+  } catch {
+    return existsSync(file);
+  }
+}
+
+export function executable(name: string): string {
+  return WINDOWS && !name.toLowerCase().endsWith(".exe") ? `${name}.exe` : name;
 }
 
 export function inEnvironment(environment: string, name: string): string {
@@ -26,19 +39,23 @@ export function onPath(name: string): string[] {
 }
 
 /** Resolves to the program's output. The error's message is its last complaint, and its cause all that it wrote. */
-export function run(program: string, args: string[], timeout = 60_000): Promise<string> {
+export function run(program: string, args: string[], signal: AbortSignal, env = process.env): Promise<string> {
   return new Promise((resolve, reject) => {
-    execFile(program, args, { cwd: homedir(), timeout, windowsHide: true }, (error, stdout, stderr) => {
-      if (!error) {
-        resolve(stdout.trim());
-        return;
-      }
-      const complaint = error.killed ? "it timed out" : (stderr.trim() || stdout.trim() || error.message).trim();
-      reject(new Error(`${program}: ${complaint.split("\n").at(-1) ?? ""}`, { cause: stdout + stderr }));
+    const options = { cwd: homedir(), env, signal, killSignal: "SIGKILL", windowsHide: true } as const;
+    execFile(program, args, options, (error, stdout, stderr) => {
+      if (!error) resolve(stdout.trim());
+      else if (signal.aborted) reject(signal.reason as Error);
+      else if (error.code === "EACCES") reject(new Error("it is not executable"));
+      else reject(new Error(lastLine(stderr.trim() || stdout.trim() || error.message), { cause: stdout + stderr }));
     }).stdin?.end();
   });
 }
 
-function executable(name: string): string {
-  return WINDOWS && !name.toLowerCase().endsWith(".exe") ? `${name}.exe` : name;
+/** All that a program wrote before `run` rejected. */
+export function outputOf(error: unknown): string {
+  return error instanceof Error && typeof error.cause === "string" ? error.cause : "";
+}
+
+function lastLine(text: string): string {
+  return (text.trim().split("\n").at(-1) ?? "").replace(/\.$/, "");
 }

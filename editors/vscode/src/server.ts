@@ -1,45 +1,58 @@
-// The server's life: starting, stopping, and telling the user when it cannot start.
+// The server's life: starting, stopping, and telling the user when it cannot run.
 
-import { commands, type ExtensionContext, type LogOutputChannel, type SymbolInformation, window } from "vscode";
-import {
-  DidChangeConfigurationNotification,
-  type LanguageClient,
-  State,
-  WorkspaceSymbolRequest,
-} from "vscode-languageclient/node";
-import { createClient } from "./client";
-import { install, installed } from "./install";
-import { locate } from "./locate";
-import { run } from "./programs";
+import { once } from "node:events";
+import { CancellationError, commands, type ExtensionContext, type LogOutputChannel, window } from "vscode";
+import { DidChangeConfigurationNotification } from "vscode-languageclient/node";
+import { Client } from "./client";
+import { Failure, INSTALL, messageOf, offer, OPEN_SETTINGS, SHOW_LOG, TRY_AGAIN } from "./failure";
+import { type InstallOptions, PrivateServer } from "./install";
+import { type Executable, locate, unusable } from "./locate";
+import { OUTDATED_PAGES, type OutdatedPages } from "./outdated";
+import { outputOf, run } from "./programs";
+import { isOlder } from "./python";
+import { pathSetting, startTimeout } from "./settings";
 import type { Status } from "./status";
 
+const MOST_CRASHES = 3;
+const CRASH_MEMORY = 5 * 60_000;
+// This key of the workspace's state holds the value that `kwlsp.path` had when the user clicked Install.
+const FALLBACK_KEY = "fallBackFrom";
+const NOT_INSTALLED = new Failure("kwlsp needs its language server. Install it into a private Python environment?", [
+  INSTALL,
+  { ...OPEN_SETTINGS, title: "Set Path" },
+]);
+
 export class Server {
-  private client: LanguageClient | undefined;
+  private readonly privateServer: PrivateServer;
+  private client: Client | undefined;
   private wanted = false;
-  private deferred: (() => Promise<void>) | undefined; // a command that waits for the install
+  private failure: Failure | undefined;
+  private crashes: number[] = [];
+  private deferred: (() => Promise<void>) | undefined; // A command waits here until a server runs.
+  private starting: AbortController | undefined;
   private queue = Promise.resolve();
 
   constructor(
     private readonly context: ExtensionContext,
     private readonly log: LogOutputChannel,
     private readonly status: Status,
-  ) {}
+    private readonly outdated: OutdatedPages,
+  ) {
+    this.privateServer = new PrivateServer(context, log);
+  }
 
   start(): Promise<void> {
     this.wanted = true;
-    return this.inTurn("start", () => this.launch());
+    return this.inTurn(() => this.launch());
   }
 
   stop(): Promise<void> {
-    return this.inTurn("stop", async () => {
-      const client = this.client;
-      this.client = undefined;
-      // A server that does not answer is logged and killed by the client.
-      if (client?.isRunning()) await client.dispose().catch(() => undefined);
-    });
+    this.starting?.abort(new CancellationError());
+    return this.inTurn(() => this.disconnect());
   }
 
   async restart(): Promise<void> {
+    this.crashes = [];
     await Promise.all([this.stop(), this.start()]);
   }
 
@@ -48,11 +61,46 @@ export class Server {
     if (this.wanted) await this.restart();
   }
 
+  /** Starts a server that was installed meanwhile, in a terminal or by another window. */
+  async noticeInstall(): Promise<void> {
+    if (this.status.state === "not installed" && !pathSetting().value && locate(this.privateServer)) await this.start();
+  }
+
+  install(options: InstallOptions = {}): Promise<void> {
+    this.wanted = true;
+    return this.inTurn(async () => {
+      if (options.force) await this.disconnect();
+      if (!this.client) this.status.set("installing", this.privateServer.command);
+      try {
+        await this.privateServer.install(options);
+      } catch (error) {
+        if (!this.client) this.markDown(this.failure ?? NOT_INSTALLED);
+        if (error instanceof Failure) void offer(window.showErrorMessage, error.message, error.remedies);
+        this.log.error(messageOf(error));
+        return;
+      }
+      await this.context.workspaceState.update(FALLBACK_KEY, pathSetting().value);
+      await this.disconnect();
+      await this.launch();
+    });
+  }
+
+  /** Says why no server runs, if none does. */
+  explain(): void {
+    if (!this.failure || !this.status.isDown) return;
+    const show = this.failure === NOT_INSTALLED ? window.showWarningMessage : window.showErrorMessage;
+    void offer(show, this.failure.message, this.failure.remedies);
+  }
+
+  /** The client, once the start or the install that is under way has ended. */
+  async running(): Promise<Client | undefined> {
+    await this.queue;
+    return this.client?.isRunning() ? this.client : undefined;
+  }
+
   /** Makes the server ask for its settings again. */
   async reconfigure(): Promise<void> {
-    await this.queue;
-    if (!this.client?.isRunning()) return;
-    await this.client.sendNotification(DidChangeConfigurationNotification.type, { settings: null });
+    await (await this.running())?.sendNotification(DidChangeConfigurationNotification.type, { settings: null });
   }
 
   /** Runs one of the server's commands, starting the server if need be. */
@@ -62,71 +110,116 @@ export class Server {
     else this.deferred = () => this.execute(command, ...args);
   }
 
-  async symbols(query: string): Promise<SymbolInformation[]> {
-    await this.queue;
-    const client = this.client;
-    if (!client?.isRunning()) return [];
-    try {
-      const found = await client.sendRequest(WorkspaceSymbolRequest.type, { query });
-      return (await client.protocol2CodeConverter.asSymbolInformations(found)) ?? [];
-    } catch (error) {
-      client.error("The symbol search failed", error, "force");
-      return [];
-    }
-  }
-
   private async launch(): Promise<void> {
-    if (this.client && this.client.state !== State.Stopped && this.client.state !== State.StartFailed) return;
-    const command = locate(this.context);
-    if (!command) {
-      void this.offerInstall();
-      return;
+    if (this.client) return;
+    const chosen = this.context.workspaceState.get(FALLBACK_KEY) === pathSetting().value;
+    const canFallBack = chosen && this.privateServer.isInstalled();
+    let found: Executable | undefined;
+    try {
+      found = locate(this.privateServer);
+      if (!found) throw NOT_INSTALLED;
+      await this.connect(found, !canFallBack);
+    } catch (error) {
+      if (!canFallBack || found?.source === "private" || !(error instanceof Failure)) throw error;
+      this.log.warn(`The private server takes over. ${error.message}`);
+      await this.connect({ command: this.privateServer.command, source: "private" }, true);
     }
-    this.deferred = undefined;
-    this.status.set("starting", command);
-    // A broken environment gives its reason here; the client would only say that the server crashed five times.
-    const description = `${await run(command, ["--version"])} (${command})`;
-    this.log.info(`Starting ${description}`);
-    const client = createClient(command, this.log, this.status);
-    this.client = client;
-    client.onDidChangeState(({ newState }) => {
-      if (client !== this.client) return;
-      const state = newState === State.Running ? "running" : newState === State.Starting ? "starting" : "stopped";
-      this.status.set(state, description);
-    });
-    await client.start();
   }
 
-  private async offerInstall(): Promise<void> {
-    this.status.set("stopped", "The server is not installed. Run “kwlsp: Restart Server” to install it.");
-    const choice = await window.showWarningMessage(
-      "kwlsp needs its language server. Install it into a private Python environment?",
-      "Install",
-      "Set Path",
-    );
-    if (choice === "Set Path") await commands.executeCommand("workbench.action.openSettings", "kwlsp.path");
-    if (choice !== "Install") return;
+  private async connect(found: Executable, acceptOlder: boolean): Promise<void> {
+    this.status.set("starting", found.command);
+    const starting = new AbortController();
+    this.starting = starting;
+    const seconds = startTimeout();
+    const timer = setTimeout(() => {
+      starting.abort(unusable(found, `did not answer within ${String(seconds)} s (the kwlsp.startTimeout setting)`));
+    }, seconds * 1000);
+    try {
+      const version = await this.versionOf(found, starting.signal);
+      const older = isOlder(version, this.privateServer.version);
+      const age = `is version ${version}, older than this extension's ${this.privateServer.version}`;
+      if (older && !acceptOlder) throw unusable(found, age);
+
+      const description = `kwlsp ${version} (${found.command})`;
+      this.log.info(`Starting ${description}`);
+      this.client = await this.initialize(found, starting.signal);
+      this.log.info(`Running ${description}`);
+      this.failure = undefined;
+      this.status.set("running", description);
+      if (older) {
+        const { message } = unusable(found, `${age}, and lacks some features`);
+        void offer(window.showWarningMessage, message, [INSTALL, OPEN_SETTINGS]);
+      }
+    } finally {
+      clearTimeout(timer);
+    }
     const deferred = this.deferred;
-    await this.inTurn("install its server", async () => {
-      if (!installed(this.context)) await install(this.context, this.log);
-      await this.launch();
+    this.deferred = undefined;
+    void deferred?.();
+  }
+
+  /** A wrong program or a broken environment gives its reason here. The protocol would only say that it closed. */
+  private async versionOf(found: Executable, signal: AbortSignal): Promise<string> {
+    const answer = await run(found.command, ["--version"], signal).catch((error: unknown) => {
+      signal.throwIfAborted();
+      if (outputOf(error)) this.log.error(outputOf(error));
+      throw unusable(found, `does not start: ${messageOf(error)}`);
     });
-    if (this.client?.isRunning()) await deferred?.();
+    const version = /^kwlsp (\d\S*)$/m.exec(answer)?.[1];
+    if (version) return version;
+    throw unusable(found, answer ? `is not kwlsp but “${answer.split("\n")[0]?.slice(0, 60) ?? ""}”` : "is not kwlsp");
   }
 
-  /** One step at a time, so that two events never start two servers. A failure is shown, not thrown. */
-  private inTurn(action: string, step: () => Promise<void>): Promise<void> {
-    this.queue = this.queue.then(step).catch((error: unknown) => void this.report(action, error));
+  private async initialize(found: Executable, signal: AbortSignal): Promise<Client> {
+    const client = new Client(found.command, this.log, this.status);
+    client.onNotification(OUTDATED_PAGES, (report) => {
+      this.outdated.update(report);
+    });
+    try {
+      await Promise.race([client.start(), once(signal, "abort")]);
+      signal.throwIfAborted();
+    } catch {
+      await client.end();
+      signal.throwIfAborted();
+      throw unusable(found, `stopped as it started: ${await client.exited}`);
+    }
+    void client.exited.then((reason) => this.inTurn(() => this.recover(client, reason)));
+    return client;
+  }
+
+  private async disconnect(): Promise<void> {
+    const client = this.client;
+    this.client = undefined;
+    this.outdated.clear();
+    await client?.end();
+  }
+
+  /** Restarts a server that ended by itself, unless it keeps doing so. */
+  private async recover(client: Client, reason: string): Promise<void> {
+    if (client !== this.client) return;
+    await this.disconnect();
+    this.log.error(`The server stopped: ${reason}`);
+    this.crashes = [...this.crashes.filter((time) => time > Date.now() - CRASH_MEMORY), Date.now()];
+    if (this.crashes.length >= MOST_CRASHES) {
+      throw new Failure(`The kwlsp server keeps stopping: ${reason}.`, [TRY_AGAIN, SHOW_LOG]);
+    }
+    await this.launch();
+  }
+
+  private markDown(failure: Failure): void {
+    this.failure = failure;
+    this.status.set(failure === NOT_INSTALLED ? "not installed" : "stopped", failure.message);
+  }
+
+  /** Steps run one at a time, so that two events never start two servers. A failure is shown, not thrown. */
+  private inTurn(step: () => Promise<void>): Promise<void> {
+    this.queue = this.queue.then(step).catch((error: unknown) => {
+      if (error instanceof CancellationError) return;
+      const unforeseen = new Failure(`kwlsp could not start: ${messageOf(error)}`, [TRY_AGAIN, SHOW_LOG]);
+      this.log.error(messageOf(error));
+      this.markDown(error instanceof Failure ? error : unforeseen);
+      this.explain();
+    });
     return this.queue;
-  }
-
-  private async report(action: string, error: unknown): Promise<void> {
-    const message = `kwlsp could not ${action}: ${error instanceof Error ? error.message : String(error)}`;
-    this.log.error(message);
-    if (error instanceof Error && typeof error.cause === "string") this.log.error(error.cause);
-    this.status.set("stopped", message);
-    const choice = await window.showErrorMessage(message, "Show Log", "Try Again");
-    if (choice === "Show Log") this.log.show();
-    if (choice === "Try Again") await this.restart();
   }
 }

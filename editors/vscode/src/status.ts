@@ -1,6 +1,6 @@
 // The status bar item. It stays hidden until the server is needed.
 
-import { StatusBarAlignment, ThemeColor, window } from "vscode";
+import { commands, StatusBarAlignment, ThemeColor, window } from "vscode";
 import type {
   ProgressToken,
   WorkDoneProgressBegin,
@@ -8,22 +8,41 @@ import type {
   WorkDoneProgressReport,
 } from "vscode-languageclient";
 
-const ICONS = { starting: "sync~spin", running: "book", stopped: "warning" };
+const ICONS = {
+  "not installed": "cloud-download",
+  installing: "sync~spin",
+  starting: "sync~spin",
+  running: "book",
+  stopped: "warning",
+};
+const SHOW_COMMANDS = { title: "Show Commands", command: "workbench.action.quickOpen", arguments: [">kwlsp: "] };
+
+type State = keyof typeof ICONS;
 
 export class Status {
   private readonly item = window.createStatusBarItem("status", StatusBarAlignment.Left);
   private readonly tasks = new Map<ProgressToken, { title: string; message?: string }>();
-  private state: keyof typeof ICONS = "stopped";
+  private current: State = "stopped";
 
   constructor() {
     this.item.name = "kwlsp";
-    this.item.command = { title: "Show Commands", command: "workbench.action.quickOpen", arguments: [">kwlsp: "] };
   }
 
-  set(state: keyof typeof ICONS, tooltip: string): void {
-    this.state = state;
+  get state(): State {
+    return this.current;
+  }
+
+  /** Whether the server waits for the user to do something. */
+  get isDown(): boolean {
+    return this.state === "stopped" || this.state === "not installed";
+  }
+
+  set(state: State, tooltip: string): void {
+    this.current = state;
     this.item.tooltip = tooltip;
-    this.item.backgroundColor = state === "stopped" ? new ThemeColor("statusBarItem.warningBackground") : undefined;
+    this.item.backgroundColor = this.isDown ? new ThemeColor("statusBarItem.warningBackground") : undefined;
+    this.item.command = this.isDown ? "kwlsp.explain" : SHOW_COMMANDS;
+    void commands.executeCommand("setContext", "kwlsp.running", state === "running");
     if (state !== "running") this.tasks.clear();
     this.draw();
   }

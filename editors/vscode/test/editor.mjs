@@ -12,15 +12,21 @@ import { chromium } from "playwright-core";
 
 export const REPOSITORY = path.resolve(import.meta.dirname, "../../..");
 export const WORK = fs.realpathSync(fs.mkdtempSync(path.join(tmpdir(), "kwlsp-")));
-const TIMEOUT = 90_000;
+export const PATH_WITHOUT_KWLSP = process.env.PATH.split(path.delimiter).filter(
+  (folder) => !fs.existsSync(`${folder}/kwlsp`),
+);
+export const TOAST = ".notification-toast";
+export const TIMEOUT = 1000 * (process.env.PATIENCE ?? 90);
 const QUIET = {
   "chat.disableAIFeatures": true,
+  "editor.cursorBlinking": "solid",
   "editor.minimap.enabled": false,
   "extensions.ignoreRecommendations": true,
   "files.autoSave": "off",
   "git.enabled": false,
   "security.workspace.trust.startupPrompt": "never",
   "workbench.editor.enablePreview": false,
+  "workbench.reduceMotion": "on",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.startupEditor": "none",
   "workbench.tips.enabled": false,
@@ -47,37 +53,37 @@ export async function eventually(attempt) {
 }
 
 /** Opens a folder or a .code-workspace file in a VS Code with a profile of its own. */
-export async function launch(target, { onPath = true, trusted = true, settings = {}, screen = {} } = {}) {
+export async function launch(target, { trusted = true, settings, machineSettings, screen, variables } = {}) {
   const profile = fs.mkdtempSync(path.join(WORK, "profile-"));
-  // Without Machine/, the extension host now and then misses machine-scoped settings.
-  for (const scope of ["User", "Machine"]) write(`${profile}/${scope}/settings.json`, { ...QUIET, ...settings });
-  const folders = process.env.PATH.split(path.delimiter).filter((folder) => !fs.existsSync(`${folder}/kwlsp`));
+  write(`${profile}/User/settings.json`, { ...QUIET, ...settings });
+  // Without a copy here, the extension host now and then misses machine-scoped settings.
+  write(`${profile}/Machine/settings.json`, { ...QUIET, ...settings, ...machineSettings });
   const env = {
     KWLSP_CACHE_DIR: `${profile}/index`,
     ...process.env,
-    PATH: [...folders, ...(onPath ? [path.dirname(process.env.KWLSP)] : [])].join(path.delimiter),
+    PATH: [...PATH_WITHOUT_KWLSP, path.dirname(process.env.KWLSP)].join(path.delimiter),
     XDG_DATA_HOME: profile,
     EXTENSIONS_GALLERY: "{}",
     VSCODE_CLI: "1", // keeps the login shell's PATH out
+    ...variables,
   };
   const extensions = `${WORK}/extensions`;
   const common = ["--config", `${profile}/config.yaml`, "--user-data-dir", profile, "--extensions-dir", extensions];
   if (!fs.existsSync(extensions)) {
-    execFileSync("code-server", [...common, "--install-extension", `${REPOSITORY}/dist/kwlsp.vsix`], { env });
+    execFileSync(which("code-server"), [...common, "--install-extension", `${REPOSITORY}/dist/kwlsp.vsix`], { env });
   }
   const disabled = ["telemetry", "update-check", "proxy", ...(trusted ? ["workspace-trust"] : [])];
   const args = [...common, "--bind-addr", "127.0.0.1:0", "--auth", "none", ...disabled.map((x) => `--disable-${x}`)];
-  const server = spawn("code-server", args, { env, detached: true, stdio: ["ignore", "pipe", "ignore"] });
+  const server = spawn(which("code-server"), args, { env, detached: true, stdio: ["ignore", "pipe", "ignore"] });
   const kill = () => process.kill(-server.pid, "SIGKILL");
   process.once("exit", kill);
   const [address, browser] = await Promise.all([
     listening(server),
-    chromium.launch({ executablePath: execFileSync("which", ["chromium"], { encoding: "utf8" }).trim() }),
+    chromium.launch({ executablePath: which("chromium") }),
   ]);
-  const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, ...screen });
-  page.setDefaultTimeout(TIMEOUT);
-  await page.goto(`${address}?${target.endsWith(".code-workspace") ? "workspace" : "folder"}=${target}`);
-  await page.locator(".explorer-folders-view .monaco-list-row").first().waitFor();
+  const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...screen });
+  context.setDefaultTimeout(TIMEOUT);
+  const page = await openWindow(context, `${address}?${target.endsWith(".code-workspace") ? "workspace" : "folder"}=${target}`);
   return new Editor(page, profile, async () => {
     await browser.close();
     process.off("exit", kill);
@@ -86,6 +92,18 @@ export async function launch(target, { onPath = true, trusted = true, settings =
   });
 }
 
+async function openWindow(context, url) {
+  const page = await context.newPage();
+  await page.goto(url);
+  await page.locator(".explorer-folders-view .monaco-list-row").first().waitFor();
+  return page;
+}
+
+function which(program) {
+  return execFileSync("which", [program], { encoding: "utf8" }).trim();
+}
+
+process.once("SIGTERM", () => process.exit(143));
 process.once("SIGINT", () => process.exit(130)); // runs the exit handlers: code-server is in a group of its own
 
 async function listening(server) {
@@ -102,6 +120,12 @@ async function listening(server) {
 class Editor {
   constructor(page, profile, close) {
     Object.assign(this, { page, profile, close });
+  }
+
+  /** A second window on the same folder, with an extension host of its own. */
+  async newWindow() {
+    const page = await openWindow(this.page.context(), this.page.url());
+    return new Editor(page, this.profile, () => page.close());
   }
 
   find(selector, text) {
@@ -147,9 +171,37 @@ class Editor {
     await this.see(".statusbar-item", `Ln ${position}`);
   }
 
+  /** Renames the active file in the explorer. The box closes if the explorer refreshes, as it does after a save. */
+  async rename(name, newName) {
+    await eventually(async () => {
+      await this.command("File: Reveal Active File in Explorer View");
+      await this.see(".explorer-folders-view .monaco-list-row.focused", name, 5000);
+      await this.press("F2");
+      await this.find(".explorer-folders-view input").fill(newName, { timeout: 5000 });
+    });
+    await this.press("Enter");
+  }
+
+  /** Waits for a notification, and gives the titles of its buttons. */
+  async buttons(message) {
+    await this.see(TOAST, message);
+    return this.find(TOAST, message).locator(".monaco-button").allInnerTexts();
+  }
+
+  async answer(message, button) {
+    await this.see(TOAST, message);
+    await pause(800); // VS Code hides a notification that is the fourth within this time.
+    await this.find(TOAST, message).locator(".monaco-button", { hasText: button }).click();
+  }
+
+  async clearNotifications() {
+    await this.command("Notifications: Clear All Notifications");
+    await this.gone(TOAST);
+  }
+
   /** Waits until the server runs and is idle. */
-  ready() {
-    return this.see(".statusbar-item:has(.codicon-book)", "kwlsp");
+  ready(timeout) {
+    return this.see(".statusbar-item:has(.codicon-book)", "kwlsp", timeout);
   }
 
   /** The extension's output channel. */
