@@ -13,12 +13,11 @@ from kwlsp.vfs import disk
 from kwlsp.vfs.disk import Node, UnreadableError, digest
 from kwlsp.vfs.folders import Folders
 
-__all__ = ["FILE", "NOT_TEXT", "File", "Files", "Node", "UnreadableError", "digest"]
+__all__ = ["NOT_TEXT", "File", "Files", "Node", "UnreadableError", "digest"]
 
 T = TypeVar("T")
 Ts = TypeVarTuple("Ts")
 
-FILE = Node.FILE
 NOT_TEXT = "it is binary, or UTF-16 without a byte order mark, which must be saved as UTF-8"
 
 _CACHED_CHARACTERS = 1_500_000  # A parsed file takes some 30 times its length in memory.
