@@ -5,8 +5,9 @@ from argparse import ArgumentParser, Namespace
 
 from kwlsp.base import paths, settings
 from kwlsp.cli.terminal import ProgressBar, UsageError, complain, shown_path
-from kwlsp.index.index import Listener
-from kwlsp.vfs.files import File, UnreadableError
+from kwlsp.index.listener import Listener
+from kwlsp.vfs.disk import UnreadableError
+from kwlsp.vfs.files import File
 from kwlsp.vfs.tree import repository
 from kwlsp.workspace.workspace import Workspace
 

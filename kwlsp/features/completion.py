@@ -15,7 +15,8 @@ from kwlsp.markdown.document import LinkKind
 from kwlsp.markdown.markup import shortened
 from kwlsp.pages.links import link_path
 from kwlsp.source.model import TYPES, Declaration, Form, Kind, Visibility
-from kwlsp.vfs.files import File, Node
+from kwlsp.vfs.disk import Node
+from kwlsp.vfs.files import File
 from kwlsp.vfs.tree import in_skipped
 from kwlsp.workspace.workspace import Workspace
 

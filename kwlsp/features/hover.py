@@ -15,7 +15,8 @@ from kwlsp.resolve.lookup import entry_named, resolve
 from kwlsp.resolve.names import Resolution, Word
 from kwlsp.source.languages import language_of
 from kwlsp.source.model import MEMBERS, TYPES, Form, Kind, Visibility
-from kwlsp.vfs.files import File, Node, UnreadableError
+from kwlsp.vfs.disk import Node, UnreadableError
+from kwlsp.vfs.files import File
 from kwlsp.workspace.outlines import LocatedDeclaration
 from kwlsp.workspace.workspace import Workspace
 

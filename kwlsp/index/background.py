@@ -10,7 +10,7 @@ from kwlsp.index.indexer import PreemptedError
 from kwlsp.index.listener import Listener
 from kwlsp.index.pool import PoolClosedError
 from kwlsp.index.writer import Writer
-from kwlsp.vfs.files import Node
+from kwlsp.vfs.disk import Node
 from kwlsp.vfs.watcher import Watcher
 
 log = logging.getLogger(__name__)

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from kwlsp.index import store
 from kwlsp.index.pool import PoolClosedError
-from kwlsp.vfs.files import digest
+from kwlsp.vfs.disk import digest
 
 # A damaged or unusable file raises these, from SQLite itself or from unpacking what it returned.
 DAMAGE = (sqlite3.Error, zlib.error, UnicodeDecodeError)

@@ -15,7 +15,7 @@ from kwlsp.index.pool import Pool
 from kwlsp.index.stages import DECLARATIONS, KEYWORDS, Stage, read_batch
 from kwlsp.pages.reader import Reader
 from kwlsp.vfs.dependencies import INVALID, Dependencies, with_changed_files, with_changed_listings
-from kwlsp.vfs.files import digest
+from kwlsp.vfs.disk import digest
 
 _BYTES_PER_FILE = 2_000  # Opening a file takes as long as reading this much.
 _FEW_CHANGES = 50  # With more, comparing every fingerprint is quicker than searching the dependencies for each.

@@ -10,7 +10,8 @@ from kwlsp.book.standard_layout import provisional_names
 from kwlsp.index.stages import KEYWORDS, post
 from kwlsp.index.store import Member, Output, posting
 from kwlsp.pages.reader import Reader
-from kwlsp.vfs.files import Files, UnreadableError
+from kwlsp.vfs.disk import UnreadableError
+from kwlsp.vfs.files import Files
 
 
 def _provisional_keywords(reader: Reader, batch: list[str]) -> Output:

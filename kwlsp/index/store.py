@@ -15,7 +15,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kwlsp.vfs.dependencies import Dependencies, unpack
-from kwlsp.vfs.files import digest
+from kwlsp.vfs.disk import digest
 
 VERSION = 1
 TEMPLATE_BIT = 1 << 62  # It is set in a posting whose name is not in the origin: a template word, or a stale entry.

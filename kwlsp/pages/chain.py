@@ -8,7 +8,8 @@ from kwlsp.base import paths
 from kwlsp.book.header import Header, read_header
 from kwlsp.book.pages import DOCS_SUFFIX, page_stem
 from kwlsp.book.subjects import ROOT_FOLDERS, candidate_subjects, mirrored_root, names_page
-from kwlsp.vfs.files import File, Files, Node
+from kwlsp.vfs.disk import Node
+from kwlsp.vfs.files import File, Files
 
 _BOOK_NAME = re.compile(r"(?:.*[\W_])?(?:docs?|documentation|book|wiki)(?:[\W_].*)?", re.IGNORECASE)
 _NO_HEADER = Header([], None)

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from kwlsp.base import paths
 from kwlsp.book.pages import KEYWORDS_SUFFIX
 from kwlsp.pages.chain import Chain
-from kwlsp.vfs.files import Files, Node
+from kwlsp.vfs.disk import Node
+from kwlsp.vfs.files import Files
 from kwlsp.vfs.tree import is_skipped
 
 _MAX_DEPTH = 200  # This keeps the recursion shallow.

@@ -4,13 +4,14 @@ import re
 
 from kwlsp.base import paths
 from kwlsp.base.text import Location, Span
-from kwlsp.book.pages import DOCS_SUFFIX, page_kind
+from kwlsp.book.pages import DOCS_SUFFIX, is_markdown, page_kind
 from kwlsp.markdown.document import Document
 from kwlsp.markdown.slugs import slug
 from kwlsp.markdown.targets import split_target
 from kwlsp.pages.links import link_path
-from kwlsp.pages.reader import Reader, is_markdown
-from kwlsp.vfs.files import File, Node
+from kwlsp.pages.reader import Reader
+from kwlsp.vfs.disk import Node
+from kwlsp.vfs.files import File
 from kwlsp.workspace.workspace import Workspace
 
 LINES = re.compile(r"L(\d{1,9})(?:C\d+)?(?:-L?(\d{1,9})(?:C\d+)?)?")

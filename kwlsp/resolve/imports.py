@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from kwlsp.base import paths
-from kwlsp.pages.reader import Origin
+from kwlsp.pages.origin import Origin
 from kwlsp.resolve.modules import family_files, module_files, source_language
 from kwlsp.source.chains import type_names
 from kwlsp.source.languages import Language

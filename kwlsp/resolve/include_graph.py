@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from kwlsp.pages.reader import Origin
+from kwlsp.pages.origin import Origin
 from kwlsp.resolve.modules import is_in_family, module_files
 from kwlsp.source.languages import Language
 from kwlsp.workspace.workspace import Workspace

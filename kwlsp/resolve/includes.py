@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from kwlsp.base import paths
 from kwlsp.index.queries import Declarers
 from kwlsp.index.stages import DECLARATIONS
-from kwlsp.pages.reader import Origin
+from kwlsp.pages.origin import Origin
 from kwlsp.resolve.imports import best
 from kwlsp.resolve.include_graph import include_levels, included_files
 from kwlsp.resolve.modules import family_files, is_in_family

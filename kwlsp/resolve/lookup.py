@@ -6,7 +6,7 @@ from itertools import islice
 from kwlsp.book.keywords import Entry
 from kwlsp.book.pages import PageKind, page_kind
 from kwlsp.markdown.document import Link
-from kwlsp.pages.reader import Origin
+from kwlsp.pages.origin import Origin
 from kwlsp.resolve import names
 from kwlsp.resolve.cursor import Name, Pointer
 from kwlsp.resolve.destinations import destination, named_file

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from kwlsp.base.text import Location, Span, whole_words
 from kwlsp.book.keywords import Entry
-from kwlsp.pages.reader import Origin, is_markdown
+from kwlsp.book.pages import is_markdown
+from kwlsp.pages.origin import Origin
 from kwlsp.resolve import imports, includes
 from kwlsp.resolve.destinations import destination, named_file
 from kwlsp.resolve.imports import Referent

@@ -9,7 +9,7 @@ from kwlsp.diagnostics.model import Finding
 from kwlsp.server.protocol import Json
 from kwlsp.server.server import Server
 from kwlsp.server.view import SessionView
-from kwlsp.vfs.files import digest
+from kwlsp.vfs.disk import digest
 from kwlsp.workspace.workspace import Workspace
 
 _UNNECESSARY = ("stale-keyword", "duplicate-keyword")  # Editors fade these out.

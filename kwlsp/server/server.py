@@ -16,7 +16,7 @@ from pygls.lsp.server import LanguageServer
 from kwlsp import __version__
 from kwlsp.base.cancellation import Cancelled, cancellable
 from kwlsp.base.text import printable
-from kwlsp.index.index import Listener
+from kwlsp.index.listener import Listener
 from kwlsp.server.progress import indexing_progress
 from kwlsp.server.protocol import Json, Protocol, make_converter
 from kwlsp.server.session import Session

@@ -7,7 +7,7 @@ from lsprotocol import types
 from kwlsp.base import paths, settings
 from kwlsp.base.text import Text, normalize
 from kwlsp.book.pages import page_stem
-from kwlsp.index.index import Listener
+from kwlsp.index.listener import Listener
 from kwlsp.server.view import Buffer, SessionView
 from kwlsp.vfs.tree import repository
 from kwlsp.vfs.watcher import Changes

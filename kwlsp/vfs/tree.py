@@ -7,7 +7,8 @@ from collections.abc import Callable, Collection, Container, Iterator, Mapping
 from functools import cached_property
 
 from kwlsp.base import paths
-from kwlsp.vfs.files import Files, Node
+from kwlsp.vfs.disk import Node
+from kwlsp.vfs.files import Files
 
 _VERSION_CONTROL = (".git", ".hg", ".svn", ".jj", ".bzr")
 _SKIPPED = {*_VERSION_CONTROL, "node_modules", "bower_components", "site-packages", "__pycache__", ".tox", ".nox"}

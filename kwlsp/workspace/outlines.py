@@ -7,7 +7,8 @@ from typing import NamedTuple
 from kwlsp.base import paths
 from kwlsp.base.text import Location, Span
 from kwlsp.index.queries import Queries, StoredDeclaration
-from kwlsp.pages.reader import Origin, Reader
+from kwlsp.pages.origin import Origin
+from kwlsp.pages.reader import Reader
 from kwlsp.source.languages import language_of
 from kwlsp.source.model import Declaration, Form, Import, Kind, Parts, Visibility
 from kwlsp.source.modules import ModuleSystem

@@ -8,11 +8,12 @@ from typing import Any, TypeVar
 from kwlsp.base import paths
 from kwlsp.base.settings import Settings
 from kwlsp.book.pages import KEYWORDS_SUFFIX, is_markdown
-from kwlsp.index.index import Index, Listener
+from kwlsp.index.index import Index
+from kwlsp.index.listener import Listener
 from kwlsp.index.queries import Queries
 from kwlsp.pages.reader import Bounds, Reader
 from kwlsp.source.languages import language_of
-from kwlsp.vfs.files import Node
+from kwlsp.vfs.disk import Node
 from kwlsp.vfs.tree import FileTree, exclusion, in_skipped, repository, walk
 from kwlsp.vfs.watcher import Changes
 from kwlsp.workspace.outlines import Outlines

@@ -4,7 +4,7 @@ import pytest
 
 from kwlsp.features.symbols import symbols
 from kwlsp.index import indexer, store, writer
-from kwlsp.index.index import Listener
+from kwlsp.index.listener import Listener
 from kwlsp.index.pool import PoolClosedError
 from kwlsp.index.stages import DECLARATIONS, KEYWORDS, LINKS
 from kwlsp.vfs.watcher import Changes

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from kwlsp.base import paths
 from kwlsp.book.header import Claim
-from kwlsp.book.pages import PageKind, page_stem
+from kwlsp.book.pages import PageKind, is_markdown, page_stem
 from kwlsp.book.subjects import ROOT_FOLDERS, mirrored_root, names_page
 from kwlsp.diagnostics.links import destination_like, path_span
 from kwlsp.diagnostics.misreading import repaired
@@ -19,7 +19,6 @@ from kwlsp.diagnostics.page import CheckedPage
 from kwlsp.diagnostics.rules import Rule
 from kwlsp.markdown.escape import plain
 from kwlsp.pages.chain import header_of
-from kwlsp.pages.reader import is_markdown
 
 _SOURCE_LABELS = {"title": "title", "file": "file field", "folder": "folder field", "link": "link to the source"}
 _TOP_FOLDERS = ("", ".", *ROOT_FOLDERS)
