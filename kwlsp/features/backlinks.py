@@ -14,11 +14,13 @@ from kwlsp.markdown.document import Link, LinkKind
 from kwlsp.markdown.pieces import links_naming
 from kwlsp.markdown.targets import possible_targets, quote_target, split_target
 from kwlsp.pages.links import link_path
+from kwlsp.pages.reader import Reader
 from kwlsp.vfs.files import File
 from kwlsp.workspace.workspace import Workspace
 
 _LONG_PAGE = 20_000  # characters
 _LONGEST_LINE = 100_000
+_FEW_TARGETS = 4
 
 
 class Backlink(NamedTuple):
@@ -52,22 +54,37 @@ def likely_links_to(workspace: Workspace, page: File, path: str, anchored: bool)
 
 
 def candidate_links(
-    workspace: Workspace, page: File, destinations: Collection[str], is_wanted: Callable[[str], object]
+    reader: Reader, page: File, destinations: Collection[str], is_wanted: Callable[[str], object]
 ) -> list[Link]:
     """Return at least the links whose target `is_wanted`, and parse as little of the page as that takes.
 
     Unless the page is itself in one of `destinations`, a wanted target must lead to or into one of them.
     """
-    text = workspace.without_copy(page)
+    text = reader.without_copy(page)
     if len(text) > _LONG_PAGE and len(destinations) == 1 and not enclosing(paths.composed(page.path), destinations):
         (destination,) = destinations
         links = links_naming(text, paths.name(destination))
         if links is not None:
             return links
     targets = possible_targets(text)
-    if targets is not None and not any(map(is_wanted, targets)):
-        return []
-    return workspace.document(page).links
+    if targets is not None:
+        links = _links_with_targets(text, [target for target in targets if is_wanted(target)])
+        if links is not None:
+            return links
+    return reader.document(page).links
+
+
+def _links_with_targets(text: str, targets: list[str]) -> list[Link] | None:
+    """A moved keyword file has one link to mend among hundreds. None means that the whole page must be parsed."""
+    if len(targets) > _FEW_TARGETS:
+        return None
+    links: set[Link] = set()
+    for target in targets:
+        with_target = links_naming(text, target)
+        if with_target is None:
+            return None
+        links.update(with_target)
+    return sorted(links, key=lambda link: link.span)
 
 
 def _fragment_finder(workspace: Workspace, page: File, path: str, anchored: bool) -> Callable[[str], str | None]:

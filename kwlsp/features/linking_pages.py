@@ -54,13 +54,13 @@ def _possible_pages_on_disk(workspace: Workspace, targets: Collection[str]) -> l
         ids = {page_id for key, page_ids in output.postings.items() if enclosing(key, keys) for page_id in page_ids}
         checked.update(member.path for member in output.members)
         linking.update(member.path for member in output.members if posting(member.path) in ids)
-    _warn_of_unreadable(workspace, [page for page in unchecked if page not in checked])
+    warn_of_unreadable(workspace, [page for page in unchecked if page not in checked])
     folders = set(targets)
     inside = [page for page in pages if enclosing(page, folders)]
     return _with_buffers(workspace, [*targets, *sorted(linking), *inside])
 
 
-def _warn_of_unreadable(workspace: Workspace, pages: list[str]) -> None:
+def warn_of_unreadable(workspace: Workspace, pages: list[str]) -> None:
     closed = [page for page in pages if page not in workspace.files.buffers]
     if closed:
         first = workspace.relative(closed[0])

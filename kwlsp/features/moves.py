@@ -1,21 +1,43 @@
 """The edits that keep links working when files or folders move. They apply to the files as they are before the move."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from functools import cache, partial
 
 from kwlsp.base import paths
 from kwlsp.base.text import Edit
 from kwlsp.features.backlinks import candidate_links
-from kwlsp.features.linking_pages import enclosing, possible_pages
+from kwlsp.features.linking_pages import enclosing, possible_pages, warn_of_unreadable
 from kwlsp.features.relink import WITH_OWN_TARGET, with_path
 from kwlsp.index.indexer import Progress
+from kwlsp.index.pool import Pool
 from kwlsp.pages.links import link_path
+from kwlsp.pages.reader import Bounds, Reader
 from kwlsp.vfs.files import File
 from kwlsp.workspace.workspace import Workspace
 
 STAGE = "moves"
 
 _BATCH = 128  # pages
+_WORTH_WORKERS = 1_500  # pages
+_MAY_LEAVE_FOLDER = re.compile(r"^/|\.\.|[%\\]")
+
+
+class _Moves:
+    def __init__(self, new_paths: Mapping[str, str]) -> None:
+        self.new_paths = {paths.composed(old): new for old, new in new_paths.items()}
+        self._folders_around = {folder for old in self.new_paths for folder in _ancestors(old)}
+
+    def apply(self, path: str) -> str:
+        old = enclosing(paths.composed(path), self.new_paths)
+        if old is None:
+            return path
+        below = path.split("/")[old.count("/") + 1 :]  # Composing may change a path's length, but not its depth.
+        return "/".join([self.new_paths[old], *below])
+
+    def keeps_whole(self, folder: str) -> bool:
+        """Say whether all that is in the folder stays together, whether the folder moves or not."""
+        return paths.composed(folder) not in self._folders_around
 
 
 def edits_for_moves(
@@ -26,40 +48,68 @@ def edits_for_moves(
     if not moves:
         return []
     pages = possible_pages(workspace, moves)
-    composed = {paths.composed(old): new for old, new in moves.items()}
-    edits: list[Edit] = []
-    for start in range(0, len(pages), _BATCH):
-        report(Progress(STAGE, start, len(pages)))
-        for path in pages[start : start + _BATCH]:
-            if page := workspace.files.read(path):
-                edits += _page_edits(workspace, page, composed)
-    return edits
+    plan = _Moves(moves)
+    # Workers see only the disk, so the open pages are read here.
+    buffers = workspace.files.buffers
+    edits = _batch_edits(workspace, plan, [page for page in pages if page in buffers])
+    closed = [page for page in pages if page not in buffers]
+    parallel = len(closed) > _WORTH_WORKERS
+    job = partial(_in_worker, workspace.bounds, plan) if parallel else partial(_batch_edits, workspace, plan)
+    done = 0
+    with Pool() as pool:
+        for batch in pool.run(job, [closed[at : at + _BATCH] for at in range(0, len(closed), _BATCH)], parallel):
+            edits += batch.result
+            warn_of_unreadable(workspace, batch.failed)
+            done += len(batch.batch)
+            report(Progress(STAGE, done, len(closed)))
+    return sorted(edits, key=lambda edit: edit.location.path)
 
 
-def _page_edits(workspace: Workspace, page: File, moves: Mapping[str, str]) -> Iterator[Edit]:
-    new_page = _after_moves(page.path, moves)
-    new_path = cache(lambda target: _new_path(workspace, page.path, new_page, target, moves))
-    for link in candidate_links(workspace, page, moves, new_path):
+def _in_worker(bounds: Bounds, moves: _Moves, pages: list[str]) -> list[Edit]:
+    reader = _worker_reader(bounds)
+    reader.new_revision()
+    return _batch_edits(reader, moves, pages)
+
+
+@cache
+def _worker_reader(bounds: Bounds) -> Reader:
+    """A worker keeps the folders' listings from one batch to the next."""
+    return Reader(bounds)
+
+
+def _batch_edits(reader: Reader, moves: _Moves, pages: list[str]) -> list[Edit]:
+    return [edit for path in pages if (page := reader.files.read(path)) for edit in _page_edits(reader, page, moves)]
+
+
+def _page_edits(reader: Reader, page: File, moves: _Moves) -> Iterator[Edit]:
+    new_page = moves.apply(page.path)
+    folder_stays_whole = moves.keeps_whole(paths.parent(page.path))
+
+    @cache
+    def new_path(target: str) -> str | None:
+        if folder_stays_whole and not _MAY_LEAVE_FOLDER.search(target):  # Most links lead to the page's neighbours.
+            return None
+        return _new_path(reader, page.path, new_page, target, moves)
+
+    for link in candidate_links(reader, page, moves.new_paths, new_path):
         if link.kind in WITH_OWN_TARGET and (path := new_path(link.target)):
-            yield with_path(page, link, path, paths.parent(new_page), workspace.top)
+            yield with_path(page, link, path, paths.parent(new_page), reader.top)
 
 
-def _new_path(workspace: Workspace, page: str, new_page: str, target: str, moves: Mapping[str, str]) -> str | None:
+def _new_path(reader: Reader, page: str, new_page: str, target: str, moves: _Moves) -> str | None:
     """Return where a target must lead after the move, or None if it can stay as it is."""
-    before = link_path(workspace.top, page, target)
-    after = before if new_page == page else link_path(workspace.top, new_page, target)
+    before = link_path(reader.top, page, target)
+    after = before if new_page == page else link_path(reader.top, new_page, target)
     if before is None or after is None:
         return None
-    wanted = _after_moves(before, moves)
+    wanted = moves.apply(before)
     if paths.composed(wanted) == paths.composed(after):
         return None
-    mended_by_the_move = page != new_page and not workspace.files.spelling(before) and workspace.files.spelling(after)
+    mended_by_the_move = page != new_page and not reader.files.spelling(before) and reader.files.spelling(after)
     return None if mended_by_the_move else wanted
 
 
-def _after_moves(path: str, moves: Mapping[str, str]) -> str:
-    old = enclosing(paths.composed(path), moves)
-    if old is None:
-        return path
-    below = path.split("/")[old.count("/") + 1 :]  # Composing may change a path's length, but not its depth.
-    return "/".join([moves[old], *below])
+def _ancestors(path: str) -> Iterator[str]:
+    while path := path.rpartition("/")[0]:
+        yield path
+    yield "/"
