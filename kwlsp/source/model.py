@@ -22,12 +22,25 @@ class Kind(StrEnum):
     PROPERTY = "property"
     FIELD = "field"
     ENUMERATOR = "enumerator"
+    TABLE = "table"
+    VIEW = "view"
+    CTE = "cte"  # a query that `WITH` names
+    COLUMN = "column"
+    MODULE = "module"
+    RESOURCE = "resource"
+    OUTPUT = "output"
+    TARGET = "target"  # of a build
+    OPTION = "option"
+    HEADING = "heading"
+    LABEL = "label"  # a link target in a document
+    KEY = "key"  # in a data file
 
 
 TYPES = frozenset({Kind.CLASS, Kind.STRUCT, Kind.INTERFACE, Kind.ENUM, Kind.ALIAS})
-MEMBERS = frozenset({Kind.METHOD, Kind.CONSTRUCTOR, Kind.PROPERTY, Kind.FIELD, Kind.ENUMERATOR})
+MEMBERS = frozenset({Kind.METHOD, Kind.CONSTRUCTOR, Kind.PROPERTY, Kind.FIELD, Kind.ENUMERATOR, Kind.COLUMN, Kind.KEY})
 CALLABLES = frozenset({Kind.FUNCTION, Kind.METHOD, Kind.CONSTRUCTOR, Kind.PROPERTY})
 VALUES = frozenset({Kind.VARIABLE, Kind.CONSTANT, Kind.FIELD, Kind.ENUMERATOR})
+NOT_CODE = frozenset({Kind.HEADING, Kind.LABEL, Kind.KEY})  # These are many and rarely wanted, so they rank below code.
 
 
 class Form(IntEnum):

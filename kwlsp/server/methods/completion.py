@@ -27,6 +27,18 @@ _KINDS = {
     "property": (ItemKind.Property,),
     "field": (ItemKind.Field,),
     "enumerator": (ItemKind.EnumMember, ItemKind.Value),
+    "table": (ItemKind.Struct, ItemKind.Class),
+    "view": (ItemKind.Struct, ItemKind.Class),
+    "cte": (ItemKind.Variable,),
+    "column": (ItemKind.Field,),
+    "module": (ItemKind.Module,),
+    "resource": (ItemKind.Class,),
+    "output": (ItemKind.Property,),
+    "target": (ItemKind.Function,),
+    "option": (ItemKind.Variable,),
+    "heading": (ItemKind.Reference,),
+    "label": (ItemKind.Reference,),
+    "key": (ItemKind.Property,),
 }
 
 

@@ -28,6 +28,18 @@ _KINDS = {
     "property": (SymbolKind.Property,),
     "field": (SymbolKind.Field,),
     "enumerator": (SymbolKind.EnumMember, SymbolKind.Constant),
+    "table": (SymbolKind.Struct, SymbolKind.Class),
+    "view": (SymbolKind.Struct, SymbolKind.Class),
+    "cte": (SymbolKind.Variable,),
+    "column": (SymbolKind.Field,),
+    "module": (SymbolKind.Module,),
+    "resource": (SymbolKind.Object, SymbolKind.Class),
+    "output": (SymbolKind.Property,),
+    "target": (SymbolKind.Function,),
+    "option": (SymbolKind.Boolean,),
+    "heading": (SymbolKind.String,),
+    "label": (SymbolKind.Constant,),
+    "key": (SymbolKind.Property,),
 }
 _WORD = SymbolKind.Key, SymbolKind.String
 
