@@ -30,7 +30,7 @@ class Referent(NamedTuple):
 
 def imported(workspace: Workspace, origin: Origin, name: str) -> Referent:
     """Where `name` leads if the origin imports it, imports from it, or imports it under another name."""
-    search, source_path = _ImportSearch(workspace), origin.file.path
+    search, source_path = ImportSearch(workspace), origin.file.path
     imports = workspace.outlines.imports(source_path)
     if referent := _first(search.follow(source_path, statement) for statement in imports if statement.name == name):
         return referent
@@ -50,7 +50,7 @@ def named_module(workspace: Workspace, origin: Origin, name: str) -> Referent:
 
 def used(workspace: Workspace, origin: Origin, name: str, uses: Iterable[Use]) -> Referent:
     """What the first of `uses` that can be resolved refers to, going by imports, the file's package and base types."""
-    return _first(_ImportSearch(workspace).resolve(origin.file.path, use.scope, (*use.qualifier, name)) for use in uses)
+    return _first(ImportSearch(workspace).resolve(origin.file.path, use.scope, (*use.qualifier, name)) for use in uses)
 
 
 def best(declarations: Sequence[LocatedDeclaration]) -> list[LocatedDeclaration]:
@@ -94,7 +94,7 @@ def _module_up_to(name: str, statement: Import, language: Language | None) -> st
     return (before + part)[len(separator) : -len(separator)] if part else None
 
 
-class _ImportSearch:
+class ImportSearch:
     """One walk through imports. It keeps track of where it is, because imports may run in circles."""
 
     def __init__(self, workspace: Workspace) -> None:
@@ -120,8 +120,11 @@ class _ImportSearch:
 
     def resolve(self, source_path: str, scope: tuple[str, ...], parts: tuple[str, ...]) -> Referent:
         """What a qualified name means in `source_path`, from inside `scope`."""
-        referent, rest = self._resolve_start(source_path, scope, parts)
-        for part in rest:
+        return self.inside(*self._resolve_start(source_path, scope, parts))
+
+    def inside(self, referent: Referent, parts: Sequence[str]) -> Referent:
+        """What `parts` name, one within the other, in a module or a type."""
+        for part in parts:
             if referent.module:
                 referent = self._in_module(referent.module, part)
             else:

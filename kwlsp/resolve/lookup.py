@@ -11,6 +11,7 @@ from kwlsp.resolve import names
 from kwlsp.resolve.cursor import Name, Pointer
 from kwlsp.resolve.destinations import destination, named_file
 from kwlsp.resolve.names import Resolution, Rule, Word
+from kwlsp.resolve.qualified import qualified
 from kwlsp.source.model import Use
 from kwlsp.vfs.files import File
 from kwlsp.workspace.names import best_entry, declarations_of
@@ -43,7 +44,7 @@ def on_page(workspace: Workspace, page: File, name: str) -> Resolution | None:
 
 def anywhere(workspace: Workspace, written: str, near: str | None = None) -> Resolution | None:
     """Resolve a name that has no origin to be looked up in: to its best declarations, else to its best entry."""
-    if declarations := declarations_of(workspace, written, near):
+    if declarations := qualified(workspace, written).declarations or declarations_of(workspace, written, near):
         locations = [declaration.location for declaration in declarations]
         return Resolution(declarations[0].name, Rule.USED, locations, declarations)
     listed = best_entry(workspace, written)
