@@ -7,7 +7,7 @@ import type { InstallOptions } from "./install";
 import { OutdatedPages } from "./outdated";
 import { choosePython } from "./python";
 import { Server } from "./server";
-import { openSetting, openSettingsFile } from "./settings";
+import { openPathSetting, openSettingsFile } from "./settings";
 import { Status } from "./status";
 import { bindIfLarge, searchSymbols } from "./symbols";
 
@@ -41,7 +41,7 @@ export function activate(context: ExtensionContext): void {
     "kwlsp.explain": () => {
       server.explain();
     },
-    "kwlsp.openServerSettings": openSetting,
+    "kwlsp.openPathSetting": openPathSetting,
     "kwlsp.openSettingsFile": openSettingsFile,
     "kwlsp.regenerateOutdated": () => Promise.all(outdated.folders.map((uri) => server.execute("kwlsp.generate", uri))),
   };

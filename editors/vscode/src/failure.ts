@@ -3,7 +3,7 @@
 import { type Command, commands, type window } from "vscode";
 
 export const INSTALL: Command = { title: "Install", command: "kwlsp.install" };
-export const OPEN_SETTINGS: Command = { title: "Open Settings", command: "kwlsp.openServerSettings" };
+export const OPEN_SETTINGS: Command = { title: "Open Settings", command: "kwlsp.openPathSetting" };
 export const SHOW_LOG: Command = { title: "Show Log", command: "kwlsp.showLog" };
 export const TRY_AGAIN: Command = { title: "Try Again", command: "kwlsp.restart" };
 

@@ -28,7 +28,7 @@ export interface InstallOptions {
 const NO_NETWORK = /after connection broken by|Could not fetch URL|ConnectionError|ProxyError|timed out/;
 const PROXY_SETTINGS: Command = {
   title: "Proxy Settings",
-  command: "kwlsp.openServerSettings",
+  command: "workbench.action.openSettings",
   arguments: ["http.proxy"],
 };
 

@@ -3,6 +3,7 @@
 import { existsSync } from "node:fs";
 import { commands, env, Uri, window, workspace, type WorkspaceFolder } from "vscode";
 
+const PATH = "kwlsp.path";
 const SERVER_SETTINGS = ["exclude", "severity", "maxSymbols", "inlayHints", "sourceFiles", "workspaceDiagnostics"];
 
 /** Only what the user has set, because a default sent from here would override kwlsp.toml. */
@@ -17,7 +18,7 @@ export function chosenSettings(folder: string | undefined): Record<string, unkno
 
 /** One server serves every folder, so the first folder that sets `kwlsp.path` decides for all. */
 export function pathSetting(): { value: string; folder?: WorkspaceFolder } {
-  const folder = folderThatSets("kwlsp.path");
+  const folder = folderThatSetsPath();
   const value = workspace.getConfiguration("kwlsp", folder ?? null).get("path");
   return { value: typeof value === "string" ? value.trim() : "", folder };
 }
@@ -27,17 +28,17 @@ export function startTimeout(): number {
   return typeof seconds === "number" && seconds >= 1 ? Math.min(seconds, 3600) : 60;
 }
 
-/** Opens a setting in the scope whose value applies. In a remote window, the User tab hides a machine's settings. */
-export async function openSetting(name = "kwlsp.path"): Promise<void> {
+/** Opens `kwlsp.path` in the scope whose value applies. In a remote window, the User tab hides a machine's settings. */
+export async function openPathSetting(): Promise<void> {
   let command = env.remoteName ? "openRemoteSettings" : "openSettings";
-  if (workspace.getConfiguration().inspect(name)?.workspaceValue) command = "openWorkspaceSettings";
-  if (workspace.workspaceFile && folderThatSets(name)) command = "openFolderSettings";
-  await commands.executeCommand(`workbench.action.${command}`, { query: name });
+  if (workspace.getConfiguration().inspect(PATH)?.workspaceValue) command = "openWorkspaceSettings";
+  if (workspace.workspaceFile && folderThatSetsPath()) command = "openFolderSettings";
+  await commands.executeCommand(`workbench.action.${command}`, { query: PATH });
 }
 
-function folderThatSets(name: string): WorkspaceFolder | undefined {
+function folderThatSetsPath(): WorkspaceFolder | undefined {
   return workspace.workspaceFolders?.find(
-    (folder) => workspace.getConfiguration(undefined, folder).inspect(name)?.workspaceFolderValue,
+    (folder) => workspace.getConfiguration(undefined, folder).inspect(PATH)?.workspaceFolderValue,
   );
 }
 

@@ -53,11 +53,10 @@ export async function eventually(attempt) {
 }
 
 /** Opens a folder or a .code-workspace file in a VS Code with a profile of its own. */
-export async function launch(target, { trusted = true, settings, machineSettings, screen, variables } = {}) {
+export async function launch(target, { trusted = true, settings, screen, variables } = {}) {
   const profile = fs.mkdtempSync(path.join(WORK, "profile-"));
-  write(`${profile}/User/settings.json`, { ...QUIET, ...settings });
-  // Without a copy here, the extension host now and then misses machine-scoped settings.
-  write(`${profile}/Machine/settings.json`, { ...QUIET, ...settings, ...machineSettings });
+  // Without Machine/, the extension host now and then misses machine-scoped settings.
+  for (const scope of ["User", "Machine"]) write(`${profile}/${scope}/settings.json`, { ...QUIET, ...settings });
   const env = {
     KWLSP_CACHE_DIR: `${profile}/index`,
     ...process.env,

@@ -39,7 +39,7 @@ const privateServer = (editor) => `${editor.profile}/User/globalStorage/kwlsp.kw
 
 session(
   "with no book and no server",
-  () => launch(bare, { machineSettings: { "http.proxy": proxy }, variables: { PATH: bin, PIP_RETRIES: "2" } }),
+  () => launch(bare, { settings: { "http.proxy": proxy }, variables: { PATH: bin, PIP_RETRIES: "2" } }),
   (test) => {
     test("stays out of the way", async (editor) => {
       await eventually(() => assert.match(editor.log(), /No \*_kw\.md in this workspace/));
@@ -105,8 +105,8 @@ session(
       await editor.find(".quick-input-box input").fill(`${WORK}/elsewhere/`);
       await editor.find(".quick-input-list .monaco-list-row", "chosen-python").click();
       await editor.see(TOAST, "Installing kwlsp");
-      await editor.see(TOAST, "pip cannot reach the package index", INSTALL_TIMEOUT);
-      assert.deepEqual(await editor.buttons("pip cannot reach"), ["Try Again", "Proxy Settings", "Show Log"]);
+      await editor.find(TOAST, "Installing kwlsp").waitFor({ state: "detached", timeout: INSTALL_TIMEOUT });
+      assert.deepEqual(await editor.buttons("pip cannot reach the package index"), ["Try Again", "Proxy Settings", "Show Log"]);
     });
 
     test("leads from there to the proxy setting", async (editor) => {
@@ -114,7 +114,7 @@ session(
       const input = editor.find('.settings-editor .setting-item-contents[data-key="http.proxy"] input');
       assert.equal(await input.inputValue(), proxy);
       await input.fill("");
-      await eventually(() => assert.doesNotMatch(fs.readFileSync(`${editor.profile}/Machine/settings.json`, "utf8"), /127\.0/));
+      await eventually(() => assert.doesNotMatch(fs.readFileSync(`${editor.profile}/User/settings.json`, "utf8"), /127\.0/));
       await editor.command("View: Close All Editors");
     });
 
