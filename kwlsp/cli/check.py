@@ -1,16 +1,15 @@
 """`kwlsp check`: reports the findings of a book, and fixes them."""
 
-import gc
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from kwlsp import YOUNG_OBJECTS
 from kwlsp.base import paths
 from kwlsp.base.settings import SEVERITIES, unknown
 from kwlsp.cli import check_formats, check_text
 from kwlsp.cli.check_baseline import BaselineFile
+from kwlsp.cli.check_diff import print_diff
 from kwlsp.cli.opening import named_path, open_workspace, require_book, workspace_arguments
 from kwlsp.cli.terminal import UsageError, complain, place, shown_path
 from kwlsp.diagnostics import baseline
@@ -52,28 +51,27 @@ def run(options: Namespace) -> int:
     if options.diff and options.format != "text":
         raise UsageError(f"--diff prints a patch; leave out --format {options.format}")
     baseline_file = BaselineFile(options.baseline, options.update_baseline) if options.baseline else None
-    gc.set_threshold(20 * YOUNG_OBJECTS)  # Each finding is a dozen objects, and none of them becomes garbage.
     with open_workspace(options) as workspace:
         severity, scope = _severity(workspace, options), _scope(workspace, options.paths)
         result = _check_and_fix(workspace, tuple(severity), scope, options)
     for path, reason in result.skipped.items():
         complain(f"{shown_path(path)} was not fixed: {reason}")
     if options.diff:
-        check_text.print_diff(workspace, result)
+        print_diff(workspace, result.drafts)
+        complain(f"would fix {check_text.fixed_total(result)}" if result.fixed else "nothing to fix")
         return 1 if result.fixed else 0
-    findings = new = _without_notices(result.remaining.findings)
-    if baseline_file:
-        if options.update_baseline:
-            baseline_file.update(workspace, findings, severity, scope.holds)
-        new = baseline.not_accepted(baseline_file.accepted, findings, workspace.root)
+    if baseline_file and options.update_baseline:
+        baseline_file.update(workspace, result.remaining.findings, severity, scope.holds)
+    tally = check_text.Tally()
+    new = _new_findings(result.remaining.findings, baseline_file, workspace.root, tally)
     if options.format == "text":
         check_text.print_findings(new, severity)
-        check_text.print_count(new, result, len(findings) - len(new))
+        check_text.print_count(tally, result)
     else:
         check_formats.FORMATS[options.format](new, severity, workspace)
         for book in result.remaining.sourceless:
             complain(check_text.sourceless(book))
-    return 1 if any(severity[finding.code] in ("error", "warning") for finding in new) else 0
+    return 1 if any(severity[code] in ("error", "warning") for code in tally.by_code) else 0
 
 
 def _check_and_fix(workspace: Workspace, codes: tuple[str, ...], scope: _Scope, options: Namespace) -> FixResult:
@@ -142,8 +140,15 @@ def _scope(workspace: Workspace, names: list[str]) -> _Scope:
     return _Scope(folders, frozenset(path for path in files if not workspace.excluded(path)))
 
 
-def _without_notices(findings: list[Finding]) -> list[Finding]:
+def _new_findings(
+    findings: Iterable[Finding], baseline_file: BaselineFile | None, root: str, tally: check_text.Tally
+) -> Iterator[Finding]:
+    """Yield and count the findings that the baseline does not hold. A notice goes to standard error instead."""
     for finding in findings:
         if finding.code == NOTICE:
             complain(f"{place(finding.location)}: {finding.message}")
-    return [finding for finding in findings if finding.code != NOTICE]
+        elif baseline_file and baseline.accept(baseline_file.accepted, finding, root):
+            tally.accepted += 1
+        else:
+            tally.add(finding)
+            yield finding

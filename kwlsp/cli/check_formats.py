@@ -1,13 +1,16 @@
 """What `kwlsp check` prints for a program: JSON, GitHub's annotations and SARIF."""
 
-from collections.abc import Callable, Mapping
+import io
+import json
+import sys
+from collections.abc import Callable, Iterable, Mapping
 from itertools import groupby
 from urllib.parse import quote
 
 from kwlsp import __version__
 from kwlsp.base import paths
 from kwlsp.base.text import Location, printable
-from kwlsp.cli.terminal import json_place, print_json
+from kwlsp.cli.terminal import complain, json_place
 from kwlsp.diagnostics.grouping import folded
 from kwlsp.diagnostics.model import Finding
 from kwlsp.diagnostics.rules import rule_for
@@ -16,29 +19,33 @@ from kwlsp.workspace.workspace import Workspace
 
 _GITHUB_LEVELS = {"error": "error", "warning": "warning", "information": "notice", "hint": "notice"}
 _SARIF_LEVELS = {"error": "error", "warning": "warning", "information": "note", "hint": "note"}
+# These are the limits of GitHub's code scanning on the results of one run.
+_MOST_SARIF_ACCEPTED = 25_000
+_MOST_SARIF_KEPT = 5_000
 
 
-def _json(findings: list[Finding], severity: Mapping[str, str], workspace: Workspace) -> None:
-    print_json(
-        [
-            {
-                **json_place(finding.location, workspace.root),
-                "end_line": finding.location.end.line + 1,
-                "end_column": finding.location.end.column + 1,
-                "code": finding.code,
-                "severity": severity[finding.code],
-                "message": finding.message,
-                "target": finding.target,
-                "target_path": finding.target_path and workspace.relative(finding.target_path),
-                "fix": finding.fix and ("safe" if finding.fix.safe else "unsafe"),
-            }
-            for finding in findings
-        ]
+def _json(findings: Iterable[Finding], severity: Mapping[str, str], workspace: Workspace) -> None:
+    rows = (
+        {
+            **json_place(finding.location, workspace.root),
+            "end_line": finding.location.end.line + 1,
+            "end_column": finding.location.end.column + 1,
+            "code": finding.code,
+            "severity": severity[finding.code],
+            "message": finding.message,
+            "target": finding.target,
+            "target_path": finding.target_path and workspace.relative(finding.target_path),
+            "fix": finding.fix and ("safe" if finding.fix.safe else "unsafe"),
+        }
+        for finding in findings
     )
+    _print_rows(rows, lambda listed: listed)
 
 
-def _github(findings: list[Finding], severity: Mapping[str, str], workspace: Workspace) -> None:
+def _github(findings: Iterable[Finding], severity: Mapping[str, str], workspace: Workspace) -> None:
     """Paths are from the top of the repository, where GitHub looks for them."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # The runner reads UTF-8, but a pipe on Windows gets Windows-1252.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     for path, group in groupby(findings, lambda finding: finding.location.path):
         name = _escape_command(printable(paths.relative(path, workspace.top))).replace(":", "%3A").replace(",", "%2C")
         for finding, _ in folded(list(group)):
@@ -50,10 +57,12 @@ def _github(findings: list[Finding], severity: Mapping[str, str], workspace: Wor
             print(f"::{level} {where},title={finding.code}::{_escape_command(finding.message)}")
 
 
-def _sarif(findings: list[Finding], severity: Mapping[str, str], workspace: Workspace) -> None:
+def _sarif(findings: Iterable[Finding], severity: Mapping[str, str], workspace: Workspace) -> None:
+    """Paths are from the top of the repository, where code scanning looks for them."""
+
     def sarif_location(location: Location) -> dict[str, object]:
         path, start, end = location
-        artifact = {"uri": quote(workspace.relative(path), errors="surrogateescape"), "uriBaseId": "ROOT"}
+        artifact = {"uri": quote(paths.relative(path, workspace.top), errors="surrogateescape"), "uriBaseId": "ROOT"}
         region = {"startLine": start.line + 1, "startColumn": start.utf16 + 1}
         region |= {"endLine": end.line + 1, "endColumn": end.utf16 + 1}
         return {"physicalLocation": {"artifactLocation": artifact, "region": region}}
@@ -66,7 +75,7 @@ def _sarif(findings: list[Finding], severity: Mapping[str, str], workspace: Work
         }
         for code, level in severity.items()
     ]
-    results = [
+    results = (
         {
             "ruleId": finding.code,
             "level": _SARIF_LEVELS[severity[finding.code]],
@@ -78,14 +87,32 @@ def _sarif(findings: list[Finding], severity: Mapping[str, str], workspace: Work
             ],
         }
         for finding in findings
-    ]
+    )
     run = {
         "tool": {"driver": {"name": "kwlsp", "version": __version__, "rules": rules}},
-        "originalUriBaseIds": {"ROOT": {"uri": paths.to_uri(workspace.root).rstrip("/") + "/"}},
+        "originalUriBaseIds": {"ROOT": {"uri": paths.to_uri(workspace.top).rstrip("/") + "/"}},
         "columnKind": "utf16CodeUnits",
-        "results": results,
     }
-    print_json({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]})
+    log = {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0"}
+    count = _print_rows(results, lambda listed: {**log, "runs": [{**run, "results": listed}]})
+    remedy = "narrow the check with --select, a PATH or --baseline"
+    if count > _MOST_SARIF_ACCEPTED:
+        complain(f"GitHub rejects a run of over {_MOST_SARIF_ACCEPTED:,} results, and this has {count:,}; {remedy}")
+    elif count > _MOST_SARIF_KEPT:
+        complain(f"GitHub keeps only the {_MOST_SARIF_KEPT:,} most severe of these {count:,} results; {remedy}")
+
+
+def _print_rows(rows: Iterable[object], document: Callable[[list[None]], object]) -> int:
+    """Print a JSON document whose last value is the list of `rows`, one row at a time, and return their number."""
+    encode = json.JSONEncoder(indent=2 if sys.stdout.isatty() else None).encode
+    # A list of two nulls shows what stands before, between and after the rows.
+    head, separator, tail = encode(document([None, None])).rsplit("null", 2)
+    new_line = separator.removeprefix(",")
+    count = 0
+    for count, row in enumerate(rows, 1):
+        sys.stdout.write((head if count == 1 else separator) + encode(row).replace("\n", new_line))
+    print(tail if count else encode(document([])))
+    return count
 
 
 def _escape_command(text: str) -> str:
@@ -102,7 +129,7 @@ def _sarif_message(text: str) -> dict[str, str]:
     }
 
 
-FORMATS: dict[str, Callable[[list[Finding], Mapping[str, str], Workspace], None]] = {
+FORMATS: dict[str, Callable[[Iterable[Finding], Mapping[str, str], Workspace], None]] = {
     "json": _json,
     "github": _github,
     "sarif": _sarif,

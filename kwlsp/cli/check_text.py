@@ -1,37 +1,49 @@
-"""What `kwlsp check` prints for a person: findings with excerpts, the closing count, and diffs."""
+"""What `kwlsp check` prints for a person: findings with excerpts, and the closing count."""
 
 import os
-import re
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from itertools import groupby, islice
 from operator import attrgetter
 
 from kwlsp.base import paths
-from kwlsp.base.text import decode, printable
-from kwlsp.cli.terminal import complain, paint, shown_path
+from kwlsp.base.text import printable
+from kwlsp.cli.terminal import paint, shown_path
 from kwlsp.diagnostics.fixing import FixResult
 from kwlsp.diagnostics.grouping import FindingGroup, folded
 from kwlsp.diagnostics.model import Finding
 from kwlsp.markdown.markup import counted
-from kwlsp.workspace.workspace import Workspace
 
 _COLOURS = {"error": "red", "warning": "yellow", "information": "blue", "hint": "cyan"}
-_DIFF_COLOURS = {"-": "red", "+": "green", "@": "cyan"}
 _LINES_NAMED = 8
 _FINDINGS_PER_WRITE = 200
-_LINE = re.compile(r"[^\n]*\n|[^\n]+")
-_CONTROL = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f]")
 
 
-def print_findings(findings: list[Finding], severity: Mapping[str, str]) -> None:
+@dataclass
+class Tally:
+    """Counts the findings as they are printed, since they are never all in memory."""
+
+    by_code: Counter[str] = field(default_factory=Counter)
+    fixable: Counter[tuple[str, bool]] = field(default_factory=Counter)  # by code, and whether the fix is safe
+    files: set[str] = field(default_factory=set)
+    accepted: int = 0  # So many were not printed, because the baseline holds them.
+
+    def add(self, finding: Finding) -> None:
+        self.by_code[finding.code] += 1
+        self.files.add(finding.location.path)
+        if finding.fix:
+            self.fixable[finding.code, finding.fix.safe] += 1
+
+
+def print_findings(findings: Iterable[Finding], severity: Mapping[str, str]) -> None:
     blocks = _blocks(findings, severity)
     while text := "".join(islice(blocks, _FINDINGS_PER_WRITE)):
         sys.stdout.write(_without_runner_commands(text))
 
 
-def _blocks(findings: list[Finding], severity: Mapping[str, str]) -> Iterator[str]:
+def _blocks(findings: Iterable[Finding], severity: Mapping[str, str]) -> Iterator[str]:
     dim, bold = _painter("dim"), _painter("bold")
     colours = {code: _painter(_COLOURS[level]) for code, level in severity.items()}
     current_folder = paths.absolute(os.curdir)
@@ -57,20 +69,17 @@ def _painter(style: str) -> Callable[[str], str]:
     return paint("{}", style).format
 
 
-def print_count(findings: list[Finding], result: FixResult, accepted: int) -> None:
-    counts = Counter(finding.code for finding in findings)
-    fixable = Counter((finding.code, finding.fix.safe) for finding in findings if finding.fix)
+def print_count(tally: Tally, result: FixResult) -> None:
     if result.fixed:
-        print(paint(f"Fixed {_total(result)}.", "green"))
+        print(paint(f"Fixed {fixed_total(result)}.", "green"))
     pages = counted(result.remaining.page_count, "page")
-    known = f", besides {accepted:,} in the baseline" if accepted else ""
-    if findings:
-        files = len({finding.location.path for finding in findings})
-        print(paint(f"{counted(len(findings), 'finding')} in {files:,} of {pages}{known}:", "bold"))
+    known = f", besides {tally.accepted:,} in the baseline" if tally.accepted else ""
+    if tally.by_code:
+        print(paint(f"{counted(tally.by_code.total(), 'finding')} in {len(tally.files):,} of {pages}{known}:", "bold"))
     else:
         print(paint(f"No findings in {pages}{known}.", "green"))
-    for code, count in counts.most_common():
-        flags = ((fixable[code, True], "--fix"), (fixable[code, False], "--unsafe-fixes"))
+    for code, count in tally.by_code.most_common():
+        flags = ((tally.fixable[code, True], "--fix"), (tally.fixable[code, False], "--unsafe-fixes"))
         ways = ", ".join(f"{number:,} fixable with {flag}" for number, flag in flags if number)
         print(f"{count:>8,}  {code:<18} {paint(ways, 'dim')}".rstrip())
     for book in result.remaining.sourceless:
@@ -84,28 +93,7 @@ def sourceless(book: str) -> str:
     )
 
 
-def print_diff(workspace: Workspace, result: FixResult) -> None:
-    """Print a patch for `git apply` or `patch -p1` in the root. UTF-16 and UTF-32 are shown as UTF-8."""
-    from difflib import unified_diff
-
-    for path, draft in sorted(result.drafts.items()):
-        original = decode(workspace.files.data(path)) or draft
-        encoding = "utf-8" if draft.is_unicode else draft.encoding
-        bom = draft.bom.decode(draft.encoding)
-        name = printable(workspace.relative(path)).encode().decode(encoding, "surrogateescape")
-        if " " in path:
-            name += "\t"  # Without the tab, `patch` would end the name at the space.
-        old, new = _LINE.findall(bom + original.string), _LINE.findall(bom + draft.string)
-        for line in unified_diff(old, new, f"a/{name}", f"b/{name}"):
-            text = _CONTROL.sub(lambda control: printable(control[0]), line.removesuffix("\n"))
-            text = _painter(_DIFF_COLOURS.get(line[0], ""))(text)
-            text += "\n" if line.endswith("\n") else "\n\\ No newline at end of file\n"
-            sys.stdout.buffer.write(text.encode(encoding, "surrogateescape"))
-    sys.stdout.flush()
-    complain(f"would fix {_total(result)}" if result.fixed else "nothing to fix")
-
-
-def _total(result: FixResult) -> str:
+def fixed_total(result: FixResult) -> str:
     return f"{counted(sum(result.fixed.values()), 'finding')} in {counted(len(result.fixed), 'file')}"
 
 

@@ -1,9 +1,10 @@
 """The findings that a project has accepted for now. The baseline has no positions, so lines may move."""
 
+import io
 import json
+import sys
 from collections import Counter
-from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from kwlsp.base import paths
 from kwlsp.diagnostics.model import Finding
@@ -19,24 +20,27 @@ Baseline = Counter[BaselineKey]
 
 
 def key_of(finding: Finding, root: str) -> BaselineKey:
-    return BaselineKey(paths.composed(paths.relative(finding.location.path, root)), finding.code, finding.target or "")
+    return _key(paths.composed(paths.relative(finding.location.path, root)), finding.code, finding.target or "")
 
 
-def not_accepted(baseline: Baseline, findings: Iterable[Finding], root: str) -> list[Finding]:
-    """The findings that exceed the baseline's count for their key."""
-    seen, new = Baseline(), []
-    for finding in findings:
-        key = key_of(finding, root)
-        seen[key] += 1
-        if seen[key] > baseline[key]:
-            new.append(finding)
-    return new
+def accept(baseline: Baseline, finding: Finding, root: str) -> bool:
+    """Whether the baseline holds the finding. If so, it holds one less like it from now on."""
+    key = key_of(finding, root)
+    if baseline[key] <= 0:
+        return False
+    baseline[key] -= 1
+    return True
 
 
-def dumps(baseline: Baseline) -> str:
+def dumps(baseline: Baseline) -> bytes:
     """Each key gets a line, in sorted order, so that a change to the file is easy to review."""
-    rows = (json.dumps({**key._asdict(), "count": count}) for key, count in sorted(baseline.items()))
-    return '{"kwlsp-baseline": 1, "findings": [\n' + ",\n".join(rows) + "\n]}\n"
+    stream = io.BytesIO()
+    stream.write(b'{"kwlsp-baseline": 1, "findings": [\n')
+    for number, key in enumerate(sorted(baseline)):
+        row = json.dumps({**key._asdict(), "count": baseline[key]})
+        stream.write((",\n" + row if number else row).encode())
+    stream.write(b"\n]}\n")
+    return stream.getvalue()
 
 
 def loads(data: bytes) -> Baseline:
@@ -45,8 +49,19 @@ def loads(data: bytes) -> Baseline:
     if not data.strip():
         return baseline
     try:
-        for row in json.loads(data)["findings"]:
-            baseline[BaselineKey(str(row["path"]), str(row["code"]), str(row["target"]))] += row["count"]
+        for key, count in json.loads(data, object_hook=_row)["findings"]:
+            baseline[key] += count
     except (KeyError, TypeError, RecursionError) as error:
         raise ValueError("it has another shape") from error
     return baseline
+
+
+def _row(row: dict[str, Any]) -> object:
+    """Each row is shrunk as soon as it is parsed, since there may be hundreds of thousands."""
+    if "findings" in row:
+        return row
+    return _key(str(row["path"]), str(row["code"]), str(row["target"])), row["count"]
+
+
+def _key(path: str, code: str, target: str) -> BaselineKey:
+    return BaselineKey(sys.intern(path), sys.intern(code), target)

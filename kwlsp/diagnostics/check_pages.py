@@ -2,15 +2,13 @@
 
 from collections.abc import Collection
 from functools import cache, partial
-from operator import attrgetter
 from typing import NamedTuple
 
 from kwlsp.base import paths
 from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX, PAGE_NAMES
 from kwlsp.diagnostics.engine import findings
-from kwlsp.diagnostics.model import Finding
 from kwlsp.diagnostics.rules import unreadable_file
-from kwlsp.diagnostics.serialization import CheckedBatch, dump_batch, load_batch
+from kwlsp.diagnostics.serialization import CheckedBatch, Chunk, PackedFindings, dump_batch, load_batch, pack_page
 from kwlsp.index.indexer import Progress
 from kwlsp.index.pool import Pool
 from kwlsp.index.stages import Stage, read_batch
@@ -25,7 +23,7 @@ _AVERAGE_PAGE_BYTES = 9_000
 
 
 class CheckResult(NamedTuple):
-    findings: list[Finding]  # They are sorted by file, and then in the order of the text.
+    findings: PackedFindings
     page_count: int
     sourceless: list[str]  # No origin of any page of these books exists.
 
@@ -69,8 +67,12 @@ def check_pages(workspace: Workspace, codes: tuple[str, ...], pages: list[str], 
 
 def _check_batch(codes: tuple[str, ...], named: frozenset[str], reader: Reader, batch: list[str]) -> Output:
     pages = [path for path in batch if path in named or reader.kind(path)]
-    reported = [finding for path in pages for finding in findings(reader, path, codes)]
-    return Output(data=dump_batch(CheckedBatch(reported, len(pages), _has_sources(reader, pages))))
+    chunks: list[Chunk] = []
+    for path in pages:
+        chunks += pack_page(path, findings(reader, path, codes))
+        if draft := reader.files.buffers.get(path):
+            draft.forget()  # No cache limits what is parsed from the drafts of a dry run.
+    return Output(data=dump_batch(CheckedBatch(chunks, len(pages), _has_sources(reader, pages))))
 
 
 def _has_sources(reader: Reader, pages: list[str]) -> dict[str, bool]:
@@ -87,14 +89,14 @@ def _has_sources(reader: Reader, pages: list[str]) -> dict[str, bool]:
 
 
 def _merged(batches: list[bytes], failed: Collection[str], codes: tuple[str, ...]) -> CheckResult:
-    reported: list[Finding] = []
+    chunks: list[Chunk] = []
     for path in failed:
-        reported += unreadable_file.failure(path, "checking it failed or hung", codes)
+        chunks += pack_page(path, unreadable_file.failure(path, "checking it failed or hung", codes))
     page_count, books = len(failed), dict[str, bool]()
     for batch in map(load_batch, batches):
-        reported += batch.findings
+        chunks += batch.chunks
         page_count += batch.page_count
         for book, exists in batch.has_sources.items():
             books[book] = exists or books.get(book, False)
-    reported.sort(key=attrgetter("location.path"))
-    return CheckResult(reported, page_count, sorted(book for book, exists in books.items() if not exists))
+    sourceless = sorted(book for book, exists in books.items() if not exists)
+    return CheckResult(PackedFindings(chunks), page_count, sourceless)

@@ -22,6 +22,8 @@ def code_ranges(string: str, document: Document) -> Iterator[Span]:
         if not tag["closing"]:
             opened.append(tag.start())
         elif opened:
-            yield Span(opened.pop(), tag.end())
+            start = opened.pop()
+            if not opened:  # The outermost element covers those inside it.
+                yield Span(start, tag.end())
     if opened:
         yield Span(opened[0], len(string))

@@ -1,22 +1,29 @@
 """Applies fixes to files, round after round until none is left."""
 
 import os
-import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import chain, groupby
+from typing import NamedTuple
 
-from kwlsp.base.text import Decoded, Text, decode, normalize
+from kwlsp.base.text import Decoded, decode, normalize
+from kwlsp.diagnostics.changes import applied, changes_in, unchanged_lines
 from kwlsp.diagnostics.check_pages import CheckResult
-from kwlsp.diagnostics.model import Finding, Fix, compatible
+from kwlsp.diagnostics.model import Finding, compatible
 from kwlsp.diagnostics.page import checksum
 from kwlsp.vfs.files import UnreadableError
 from kwlsp.vfs.writing import WriteRefusedError, write
 from kwlsp.workspace.workspace import Workspace
 
 _MOST_ROUNDS = 20  # A fix may uncover another fault, in the same page or in a page about it.
-_LINE_END = re.compile(r"\r\n?|\n")
+
+
+class Draft(NamedTuple):
+    """What a dry run would have written to a file."""
+
+    text: Decoded
+    unchanged: dict[int, int]  # It maps the number of each line that no fix touched to its number on disk.
 
 
 @dataclass
@@ -24,14 +31,14 @@ class FixResult:
     remaining: CheckResult
     fixed: Counter[str] = field(default_factory=Counter)  # The number of fixes in each file.
     skipped: dict[str, str] = field(default_factory=dict)  # The reason why each of these files was not written.
-    drafts: dict[str, Decoded] = field(default_factory=dict)  # What a dry run would have written to each file.
+    drafts: dict[str, Draft] = field(default_factory=dict)
 
 
 def fix_all(workspace: Workspace, check: Callable[[], CheckResult], unsafe: bool, dry_run: bool = False) -> FixResult:
     """Fix what `check` reports. A dry run puts the new text in the workspace's buffers, where `check` must look."""
     result = FixResult(check())
     for _ in range(_MOST_ROUNDS):
-        # A whole round is chosen before any of it is written, as a page's copy is found by comparison with its subject.
+        # Nothing is checked again within a round, as a page's copy is found by comparison with its subject.
         chosen = _next_round(result, unsafe)
         if not chosen:
             break
@@ -49,29 +56,20 @@ def fix_all(workspace: Workspace, check: Callable[[], CheckResult], unsafe: bool
     return result
 
 
-def applied(original: str, fixes: list[Fix]) -> str:
-    """Make the fixes in a text that has its own line ends. Their offsets count each line end as one character."""
-    normalized = Text(normalize(original))
-    line_starts = [0, *(line_end.end() for line_end in _LINE_END.finditer(original))]
-
-    def in_original(offset: int) -> int:
-        line = normalized.line_at(offset)
-        return line_starts[line] + offset - normalized.line_span(line).start
-
-    pieces, done = list[str](), 0
-    for change in sorted(change for fix in fixes for change in fix.changes):
-        pieces += original[done : in_original(change.start)], change.text
-        done = in_original(change.end)
-    return "".join(pieces) + original[done:]
-
-
-def _next_round(result: FixResult, unsafe: bool) -> list[Finding]:
+def _next_round(result: FixResult, unsafe: bool) -> Iterator[Finding] | None:
     """The safe fixes all come first, as one of them may make an unsafe fix needless."""
-    findings = result.remaining.findings
-    fixable = [finding for finding in findings if finding.fix and finding.location.path not in result.skipped]
-    fixable = [finding for finding in fixable if not _works_by_now(finding)]
-    safe = [finding for finding in fixable if finding.fix and finding.fix.safe]
-    return safe or (fixable if unsafe else [])
+    for only_safe in (True, False) if unsafe else (True,):
+        fixable = _fixable(result, only_safe)
+        if first := next(fixable, None):
+            return chain([first], fixable)
+    return None
+
+
+def _fixable(result: FixResult, only_safe: bool) -> Iterator[Finding]:
+    for finding in result.remaining.findings:
+        is_wanted = finding.fix and (finding.fix.safe or not only_safe)
+        if is_wanted and finding.location.path not in result.skipped and not _works_by_now(finding):
+            yield finding
 
 
 def _works_by_now(finding: Finding) -> bool:
@@ -79,18 +77,23 @@ def _works_by_now(finding: Finding) -> bool:
     return finding.code == "broken-link" and finding.target_path is not None and os.path.exists(finding.target_path)
 
 
-def _fix_file(workspace: Workspace, path: str, findings: list[Finding], drafts: dict[str, Decoded] | None) -> int:
+def _fix_file(workspace: Workspace, path: str, findings: list[Finding], drafts: dict[str, Draft] | None) -> int:
     """Write the file, or else its draft, and return the number of fixes."""
     before = workspace.files.data(path)
-    decoded = drafts[path] if drafts and path in drafts else _decode_exactly(before)
+    draft = drafts.get(path) if drafts else None
+    decoded = draft.text if draft else _decode_exactly(before)
     if checksum(normalize(decoded.string)) != findings[0].page_checksum:
         raise WriteRefusedError("it changed since it was read")
     fixes = compatible(finding.fix for finding in findings if finding.fix)
-    string = applied(decoded.string, fixes)
+    changes = changes_in(decoded.string, fixes)
+    string = applied(decoded.string, changes)
     if drafts is None:
         write(workspace.files, path, decoded.encode(string), before)
     else:
-        drafts[path] = decoded._replace(string=string)
+        unchanged = unchanged_lines(decoded.string, string, changes)
+        if draft:
+            unchanged = {new: draft.unchanged[old] for new, old in unchanged.items() if old in draft.unchanged}
+        drafts[path] = Draft(decoded._replace(string=string), unchanged)
         workspace.files.open(path, string, decoded.is_unicode)
     return len(fixes)
 

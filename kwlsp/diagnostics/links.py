@@ -34,7 +34,7 @@ class Fault(NamedTuple):
 class FaultyLink(NamedTuple):
     link: Link
     fault: Fault
-    references: list[Link]  # The reference links with the same target. They are reported at their definition.
+    references: list[Link]  # The links that use a definition. They are reported there.
 
 
 def faulty_links(page: CheckedPage, code: str) -> list[FaultyLink]:
@@ -84,8 +84,7 @@ def remove_link(page: CheckedPage, faulty: FaultyLink) -> Fix | None:
     what = "image" if link.kind is LinkKind.IMAGE else "link to"
     title = f"Remove the {what} {quoted(link.target)}, keeping its text"
     if link.kind is LinkKind.DEFINITION:
-        label = _label(page, link.text)
-        removed = [reference for reference in faulty.references if _label(page, reference.destination) == label]
+        removed = faulty.references
         whole_line = page.string.endswith("\n", 0, link.span.start) and page.string.startswith("\n", link.span.end)
         changes.append(Change(link.span.start, link.span.end + (1 if whole_line else 0)))
         title = f"Remove the definition {quoted(link.text.of(page.string))} and its links, keeping their text"
@@ -98,17 +97,20 @@ def _faulty_links(page: CheckedPage) -> list[FaultyLink]:
     if _needs_no_parsing(page):
         return []
     faulty = []
-    links, references = defaultdict[str, list[Link]](list), defaultdict[str, list[Link]](list)
+    links = defaultdict[str, list[Link]](list)  # by target
+    references = defaultdict[tuple[str, str], list[Link]](list)  # by target and label
     for link in page.document.links:
         if link.kind is LinkKind.UNDEFINED:
             faulty.append(FaultyLink(link, Fault("broken-link"), []))
         elif link.kind is LinkKind.REFERENCE:
-            references[link.target].append(link)
+            references[link.target, _label(page, link.destination)].append(link)
         else:
             links[link.target].append(link)
     for target in sorted(links):  # The links to one file then come together, so it is parsed once.
         if fault := _fault(page, target):
-            faulty += (FaultyLink(link, fault, references[target]) for link in links[target])
+            for link in links[target]:
+                uses = references[target, _label(page, link.text)] if link.kind is LinkKind.DEFINITION else []
+                faulty.append(FaultyLink(link, fault, uses))
     return faulty
 
 
@@ -156,5 +158,5 @@ def _works_from_real_place(page: CheckedPage, target: str) -> bool:
     return reached is not None and page.reader.files.really_inside(paths.real(reached))
 
 
-def _label(page: CheckedPage, span: Span) -> list[str]:
-    return span.of(page.string).casefold().split()
+def _label(page: CheckedPage, span: Span) -> str:
+    return " ".join(span.of(page.string).casefold().split())

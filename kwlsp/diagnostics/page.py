@@ -81,7 +81,8 @@ class CheckedPage:
 
     def span(self, finding: Finding) -> Span:
         start, end = finding.location.start, finding.location.end
-        return Span(self.file.offset(start.line, start.column), self.file.offset(end.line, end.column))
+        line_span = self.file.line_span
+        return Span(line_span(start.line).start + start.column, line_span(end.line).start + end.column)
 
     def related(self, span: Span, message: str) -> Related:
         return Related(self.file.locate(span), message)

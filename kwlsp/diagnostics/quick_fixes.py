@@ -24,8 +24,11 @@ def quick_fixes(
     """
     titles: set[str] = set()
     effects: set[tuple[Change, ...]] = set()
+    seen_groups: set[Finding] = set()
     for group, finding in _selected(findings, cursor, last_line)[:_MOST_FINDINGS]:
-        for fix in _fixes(page, group, finding):
+        is_first = group.members[0] not in seen_groups
+        seen_groups.add(group.members[0])
+        for fix in _fixes(page, group, finding, with_bulk=is_first):
             if fix.title not in titles and fix.changes not in effects:
                 titles.add(fix.title)
                 effects.add(fix.changes)
@@ -51,11 +54,11 @@ def _selected(findings: list[Finding], cursor: Point, last_line: int) -> list[tu
     return under_cursor + others
 
 
-def _fixes(page: CheckedPage, group: FindingGroup, finding: Finding) -> Iterator[Fix]:
+def _fixes(page: CheckedPage, group: FindingGroup, finding: Finding, with_bulk: bool) -> Iterator[Fix]:
     if finding.fix:
         yield finding.fix
     is_folded = len(group.members) > 1
-    if is_folded:
+    if is_folded and with_bulk:
         yield from _bulk_fixes(page, group)
     for guess in suggestions(page, finding):
         if not objection(page, finding, guess):

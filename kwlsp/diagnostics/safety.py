@@ -36,5 +36,8 @@ def objection(page: CheckedPage, finding: Finding, fix: Fix) -> str | None:
 
 def _symlink_target(page: CheckedPage) -> str | None:
     """The file's real path from the top of the repository, if the page is a symlink or lies behind one."""
-    real = paths.relative(page.real_path, paths.real(page.reader.top))
-    return real if real != paths.relative(page.path, page.reader.top) else None
+    top = page.reader.top
+    if paths.within(page.path, top) and not page.reader.files.is_behind_symlink(page.path, top):
+        return None
+    real = paths.relative(page.real_path, paths.real(top))
+    return real if real != paths.relative(page.path, top) else None

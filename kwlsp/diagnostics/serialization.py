@@ -1,8 +1,14 @@
-"""Turns the findings of a batch of pages into bytes and back, for the workers and the cache."""
+"""Packs findings into bytes and back, for the workers and the cache.
+
+A finding takes 2 kB as objects and some 30 bytes packed, so findings stay packed until their page's turn comes.
+"""
 
 import io
 import json
 import sys
+import zlib
+from collections.abc import Iterable, Iterator
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import orjson
@@ -10,26 +16,49 @@ import orjson
 from kwlsp.base.text import Location, Point
 from kwlsp.diagnostics.model import Change, Excerpt, Finding, Fix, Related
 
-_FINDINGS_PER_LINE = 1000  # Parsed as one list, the findings of a huge page would take a gigabyte.
+_FINDINGS_PER_CHUNK = 1000  # Parsed as one list, the findings of a huge page would take a gigabyte.
+
+
+class Chunk(NamedTuple):
+    """Consecutive findings of one page, as compressed JSON."""
+
+    path: str
+    data: bytes
+
+
+class PackedFindings:
+    """Yields findings by file, and then in the order of the text. Each pass over it unpacks them again."""
+
+    def __init__(self, chunks: Iterable[Chunk]) -> None:
+        self._chunks = sorted(chunks, key=attrgetter("path"))
+
+    def __iter__(self) -> Iterator[Finding]:
+        for chunk in self._chunks:
+            yield from map(_finding, _load_line(zlib.decompress(chunk.data)))
 
 
 class CheckedBatch(NamedTuple):
-    findings: list[Finding]
+    chunks: list[Chunk]
     page_count: int
     has_sources: dict[str, bool]  # For each book, it says whether the origin of one of these pages exists.
 
 
+def pack_page(path: str, findings: list[Finding]) -> Iterator[Chunk]:
+    for start in range(0, len(findings), _FINDINGS_PER_CHUNK):
+        yield Chunk(path, zlib.compress(_dump_line(findings[start : start + _FINDINGS_PER_CHUNK]), 1))
+
+
 def dump_batch(batch: CheckedBatch) -> bytes:
-    lines: list[object] = [[batch.page_count, batch.has_sources]]
-    for start in range(0, len(batch.findings), _FINDINGS_PER_LINE):
-        lines.append(batch.findings[start : start + _FINDINGS_PER_LINE])
-    return b"\n".join(map(_dump_line, lines))
+    """The first line is JSON that has the size of each chunk, and the chunks follow it."""
+    sizes = [(chunk.path, len(chunk.data)) for chunk in batch.chunks]
+    header = _dump_line([batch.page_count, batch.has_sources, sizes])
+    return b"".join([header, b"\n", *(chunk.data for chunk in batch.chunks)])
 
 
 def load_batch(data: bytes) -> CheckedBatch:
-    lines = map(_load_line, io.BytesIO(data))
-    page_count, has_sources = next(lines)
-    return CheckedBatch([_finding(row) for line in lines for row in line], page_count, has_sources)
+    stream = io.BytesIO(data)
+    page_count, has_sources, sizes = _load_line(stream.readline())
+    return CheckedBatch([Chunk(path, stream.read(size)) for path, size in sizes], page_count, has_sources)
 
 
 def _dump_line(line: object) -> bytes:

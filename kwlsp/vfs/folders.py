@@ -52,6 +52,11 @@ class Folders:
         """Return whether the disk has a regular file here. It is not recorded in `touched`."""
         return self._node(path) is Node.FILE
 
+    def is_behind_symlink(self, path: str, top: str) -> bool:
+        """Return whether the path, or a folder between it and `top`, is a symlink. It is not recorded in `touched`."""
+        below_top = [path, *paths.ancestors(path, top)][:-1]
+        return any(self._listing(paths.parent(each)).get(paths.name(each)) is Node.SYMLINK for each in below_top)
+
     def listing(self, folder: str) -> Mapping[str, Node]:
         self.touched.add(folder + "/")
         return self._listing(folder)
@@ -84,20 +89,21 @@ class Folders:
 
     def _respelled(self, path: str, any_case: bool) -> str | None:
         """Follow the path's parts from the nearest folder that exists, matching each loosely."""
-
-        def fold(name: str) -> str:
-            return paths.composed(name).casefold() if any_case else paths.composed(name)
-
         top = min((folder for folder in self.boundary if paths.within(path, folder)), key=len)
         known = next(folder for folder in paths.ancestors(path, top) if self._node(folder))
         for part in paths.relative(path, known).split("/"):
             if part not in self._listing(known):
-                wanted = fold(part)
-                part = min((name for name in self.listing(known) if fold(name) == wanted), default="")
+                part = self._names_by_folded(known, any_case).get(_folded(part, any_case), "")
                 if not part:
                     return None
             known = paths.join(known, part)
         return known
+
+    def _names_by_folded(self, folder: str, any_case: bool) -> dict[str, str]:
+        """Of several names that fold alike, the first in sorted order counts."""
+        names = self.names(folder)
+        key = "caseless" if any_case else "composed"
+        return self._derived(folder, key, lambda: {_folded(name, any_case): name for name in reversed(names)})
 
     def _node(self, path: str) -> Node | None:
         """The answer comes from the parent's listing, so it is case-sensitive on any disk."""
@@ -152,3 +158,7 @@ class Folders:
             derived[key] = work()
         result: T = derived[key]
         return result
+
+
+def _folded(name: str, any_case: bool) -> str:
+    return paths.composed(name).casefold() if any_case else paths.composed(name)

@@ -1,5 +1,5 @@
+from kwlsp.diagnostics.changes import applied, changes_in
 from kwlsp.diagnostics.engine import findings
-from kwlsp.diagnostics.fixing import applied
 from kwlsp.diagnostics.page import CheckedPage
 from kwlsp.diagnostics.quick_fixes import quick_fixes
 from tests.diagnostics.book import CODES, PAGE
@@ -11,7 +11,10 @@ def offered(book, needle):
         file = workspace.files.require(book.fixture.path(PAGE))
         cursor = file.point(file.string.index(needle))
         fixes = quick_fixes(CheckedPage(workspace, file), findings(workspace, file.path, CODES), cursor, cursor.line)
-        return [(fix.title, applied(file.string, [fix]).partition("## Notes\n\n")[2]) for fix, _ in fixes]
+        return [
+            (fix.title, applied(file.string, changes_in(file.string, [fix])).partition("## Notes\n\n")[2])
+            for fix, _ in fixes
+        ]
 
 
 def test_a_fix_for_many_does_one_kind_of_thing(book):

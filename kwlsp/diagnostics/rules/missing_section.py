@@ -15,6 +15,7 @@ from kwlsp.diagnostics.rules import Rule
 from kwlsp.resolve.destinations import section
 
 _SECTION_MAP = re.compile("section map", re.IGNORECASE)
+_HEADING_LINE = re.compile(r"\n## (.*)(?=\n)")
 _BOLD = re.compile(r"\*\*([^\n]+?):?\*\*")
 
 
@@ -27,13 +28,13 @@ def check(page: CheckedPage) -> Iterator[Finding]:
     docs = reader.files.read(chain.docs_page)
     if docs is None or is_misread(docs):
         return
-    docs_text = CheckedPage(reader, docs).own_text
-    if _needs_no_parsing(page.string[title.end() :], docs_text):
+    headings = set(_HEADING_LINE.findall(CheckedPage(reader, docs).own_text))
+    if _needs_no_parsing(page.string[title.end() :], headings):
         return
     names = set(keywords.names)  # Some maps have a row for each keyword instead of each section.
     related = [Related(Location(docs.path), "the docs page")]
     for row in keywords.section_rows:
-        if row.name in names or _has_heading_line(docs_text, row.name) or section(reader, docs, repaired(row.name)):
+        if row.name in names or row.name in headings or section(reader, docs, repaired(row.name)):
             continue
         name = quoted(row.name)
         message = f"{page.quoted_path(docs.path)} has no section {name}; add it there, or remove this row."
@@ -41,13 +42,9 @@ def check(page: CheckedPage) -> Iterator[Finding]:
         yield page.finding("missing-section", row.span, message, row.name, docs.path, fix, related)
 
 
-def _needs_no_parsing(rows: str, docs_text: str) -> bool:
+def _needs_no_parsing(rows: str, headings: set[str]) -> bool:
     """Whether every bold name is a heading. Parsing both pages instead makes a check 2.5 times as slow."""
-    return all(_has_heading_line(docs_text, name) for name in _BOLD.findall(rows))
-
-
-def _has_heading_line(docs_text: str, name: str) -> bool:
-    return f"\n## {name}\n" in docs_text
+    return headings.issuperset(_BOLD.findall(rows))
 
 
 RULE = Rule("A Section Map names a section that the docs page lacks", check, (PageKind.KEYWORDS,))

@@ -10,6 +10,7 @@ from kwlsp.base.text import Span
 from kwlsp.diagnostics.code import code_ranges
 from kwlsp.diagnostics.misreading import may_be_misread, misread_runs, repaired
 from kwlsp.diagnostics.model import Change, Finding, Fix, quoted
+from kwlsp.diagnostics.occurrences import occurring
 from kwlsp.diagnostics.page import CheckedPage
 from kwlsp.diagnostics.rules import Rule
 from kwlsp.markdown.targets import split_target
@@ -45,9 +46,8 @@ def _working_destinations(page: CheckedPage) -> Iterator[Span]:
 def _entries_in_subject(page: CheckedPage) -> Iterator[Span]:
     keywords, subject = page.reader.keywords(page.file), page.subject
     if keywords and subject:
-        for entry in keywords.entries:
-            if not entry.name.isascii() and entry.name in subject.string:
-                yield entry.span
+        present = occurring({name for name in keywords.names if not name.isascii()}, subject.string)
+        yield from (entry.span for entry in keywords.entries if entry.name in present)
 
 
 RULE = Rule("UTF-8 text was once read as Windows-1252", check, breaks_links=True)

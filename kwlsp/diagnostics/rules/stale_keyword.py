@@ -5,18 +5,17 @@ than the list. The unsafe fix removes the entry.
 """
 
 from collections.abc import Iterator
-from itertools import groupby
 
 from kwlsp.base import paths
 from kwlsp.base.text import Location, ascii_words
 from kwlsp.book.pages import PageKind
 from kwlsp.diagnostics.misreading import is_misread, repaired
 from kwlsp.diagnostics.model import Change, Finding, Fix, Related, quoted
+from kwlsp.diagnostics.occurrences import MOST_SEARCHES, occurring
 from kwlsp.diagnostics.page import CheckedPage
 from kwlsp.diagnostics.rules import Rule
 
 _SHORT_TEXT = 400  # With fewer characters than this for each name, splitting into words beats a search for each.
-_MOST_SEARCHES = 500  # A search for each of more names than this could take minutes in a huge subject.
 
 
 def check(page: CheckedPage) -> Iterator[Finding]:
@@ -38,26 +37,15 @@ def check(page: CheckedPage) -> Iterator[Finding]:
 
 
 def _absent(names: set[str], text: str, path: str) -> set[str]:
-    if len(names) <= _MOST_SEARCHES:
+    if len(names) <= MOST_SEARCHES:
         if len(text) < _SHORT_TEXT * len(names):
             names = names.difference(ascii_words(text))
         names = {name for name in names if name not in text}
     if not names:
         return names
     spellings = {name: {_folded(name), _folded(repaired(name))} for name in names}
-    present = _occurring(set().union(*spellings.values()), _folded(f"{path}\n{text}"))
+    present = occurring(set().union(*spellings.values()), _folded(f"{path}\n{text}"))
     return {name for name in names if present.isdisjoint(spellings[name])}
-
-
-def _occurring(words: set[str], text: str) -> set[str]:
-    present: set[str] = set()
-    for length, group in groupby(sorted(words, key=len), len):
-        same_length = set(group)
-        if len(same_length) > _MOST_SEARCHES:
-            present |= same_length.intersection(text[at : at + length] for at in range(len(text)))
-        else:
-            present |= {word for word in same_length if word in text}
-    return present
 
 
 def _folded(text: str) -> str:

@@ -1,0 +1,48 @@
+"""Makes changes in a text, and tells which of its lines they leave alone."""
+
+import re
+from collections import deque
+
+from kwlsp.base.text import Text, normalize
+from kwlsp.diagnostics.model import Change, Fix
+
+PATCH_LINE = re.compile(r"[^\n]*\n|[^\n]+")  # In a patch, only `\n` ends a line.
+
+_LINE_END = re.compile(r"\r\n?|\n")
+
+
+def changes_in(original: str, fixes: list[Fix]) -> list[Change]:
+    """The fixes' changes, in order, for a text with its own line ends. A fix counts each line end as one character."""
+    normalized = Text(normalize(original))
+    line_starts = [0, *(line_end.end() for line_end in _LINE_END.finditer(original))]
+
+    def in_original(offset: int) -> int:
+        line = normalized.line_at(offset)
+        return line_starts[line] + offset - normalized.line_span(line).start
+
+    changes = sorted(change for fix in fixes for change in fix.changes)
+    return [Change(in_original(start), in_original(end), text) for start, end, text in changes]
+
+
+def applied(original: str, changes: list[Change]) -> str:
+    pieces, done = list[str](), 0
+    for change in changes:
+        pieces += original[done : change.start], change.text
+        done = change.end
+    return "".join(pieces) + original[done:]
+
+
+def unchanged_lines(old: str, new: str, changes: list[Change]) -> dict[int, int]:
+    """Map the number of each line of `new` that the changes left alone to its number in `old`."""
+    new_lines = {line.start(): (number, line[0]) for number, line in enumerate(PATCH_LINE.finditer(new))}
+    unchanged = {}
+    pending, shift = deque(changes), 0
+    for old_number, line in enumerate(PATCH_LINE.finditer(old)):
+        while pending and pending[0].end <= line.start():
+            change = pending.popleft()
+            shift += len(change.text) - (change.end - change.start)
+        is_changed = pending and pending[0].start < line.end()
+        new_number, text = new_lines.get(line.start() + shift, (0, ""))
+        if not is_changed and text == line[0]:
+            unchanged[new_number] = old_number
+    return unchanged
