@@ -25,10 +25,18 @@ SEVERITIES = {
 LEVELS = ("error", "warning", "information", "hint", "off")
 FILES = ("pyproject.toml", "kwlsp.toml")
 
-_NAMES = ("exclude", "severity", "maxSymbols", "inlayHints", "sourceFiles", "workspaceDiagnostics")
+_NAMES = ("exclude", "severity", "maxSymbols", "inlayHints", "sourceFiles", "workspaceDiagnostics", "generate")
+_GENERATE_NAMES = ("out", "source", "include")
 _EDITOR_ONLY = ("path", "trace")  # The editor's `kwlsp` section also holds these settings of the client.
 _LARGEST_FILE = 1 << 20
 _UNFINISHED_PATTERN = re.compile(r"!|(?:[^\\]|\\.)*\\")  # It is a lone `!`, or ends in a lone backslash.
+
+
+@dataclass(frozen=True)
+class GenerateSettings:
+    out: str = ""  # from the root
+    source: bool | None = None  # None leaves it to the command: the editor refreshes a book as it was made.
+    include: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -39,6 +47,7 @@ class Settings:
     inlay_hints: bool = True
     source_files: bool = False
     workspace_diagnostics: bool = False
+    generate: GenerateSettings = GenerateSettings()
 
 
 class Loaded(NamedTuple):
@@ -129,11 +138,33 @@ def _validated(current: object, value: object, problems: list[str]) -> Any:
     elif isinstance(current, int):
         if type(value) is not int or value < 1:
             raise ValueError("a whole number above 0")
+    elif isinstance(current, str):
+        if not isinstance(value, str) or "\0" in value:
+            raise ValueError("a path")
     elif isinstance(current, Mapping):
         return {**current, **_severities(value, problems)}
+    elif isinstance(current, GenerateSettings):
+        return _generate_settings(current, value, problems)
     else:
         return _patterns(value)
     return value
+
+
+def _generate_settings(current: GenerateSettings, table: object, problems: list[str]) -> GenerateSettings:
+    if table == []:
+        return current
+    if not isinstance(table, dict):
+        raise ValueError("a table")
+    for key, value in table.items():
+        try:
+            if key not in _GENERATE_NAMES:
+                problems.append(unknown("setting of generate:", key, _GENERATE_NAMES))
+            elif value is not None:
+                example = True if key == "source" else getattr(current, key)
+                current = replace(current, **{key: _validated(example, value, problems)})
+        except ValueError as error:
+            problems.append(f"generate.{key} must be {error}, not {value!r}")
+    return current
 
 
 def _patterns(value: object) -> tuple[str, ...]:

@@ -22,8 +22,8 @@ _BETWEEN_NAMES, _AFTER_GROUP = "\0", "\1"  # See `_without_links`.
 _GROUP = re.compile(rf"\n++### ([A-Za-z/]++)\n\n- \*\*`([\w./+~{_BETWEEN_NAMES}-]++){_AFTER_GROUP}", re.ASCII)
 _SECTION_MAP = re.compile(
     r"\n++## Keyword [^\s]{1,3} Section Map\n\n(?:[A-Za-z ]+:\n\n)?"
-    r"((?:- \*\*[A-Za-z][A-Za-z &-]*+(?<! )\*\*: [A-Za-z0-9 ,-]++\n)*+)"
-    r"\n(?:---\n\n\*[A-Za-z ]++\*|<!-- [^\n<>]++(?<=--)>)\n*+\Z"
+    r"((?:- \*\*[A-Za-z][A-Za-z &-]*+(?<! )\*\*: [A-Za-z0-9 ,-]++(?:<!-- \w++ -->)?\n)*+)"
+    r"\n(?:---\n\n\*[A-Za-z ]++\*|(?:<!-- [^\n<>]++(?<=--)>\n?)++)\n*+\Z"
 )
 _MAP_HEADING = "\n\n## Keyword "
 _MAX_NAME_LENGTH = 400

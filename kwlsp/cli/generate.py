@@ -1,66 +1,89 @@
 """`kwlsp generate` writes or refreshes a book."""
 
 import os
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from collections import Counter
 from collections.abc import Iterable
 
 from kwlsp.base import paths
 from kwlsp.cli.opening import named_path, open_workspace, workspace_arguments
-from kwlsp.cli.terminal import ProgressBar, UsageError, paint, print_json, shown_path
+from kwlsp.cli.patch import print_patch
+from kwlsp.cli.terminal import ProgressBar, UsageError, complain, paint, print_json, shown_path
 from kwlsp.generate.book import DEFAULT_FOLDER, Book
+from kwlsp.generate.folder import RefusedError, as_on_disk, configured_folder
 from kwlsp.generate.report import Report
-from kwlsp.generate.run import RefusedError, generate
+from kwlsp.generate.run import ForeignBookError, generate
+from kwlsp.generate.subjects import INCLUDABLE
 from kwlsp.generate.updating import EDITED, FOREIGN, Rules
 from kwlsp.workspace.workspace import Workspace
 
 _LABELS = {"outlines": "Reading files", "pages": "Writing pages"}
-_MAX_PAGES_SHOWN = 20  # of the pages that a run changed
+_MAX_SHOWN = 20  # of the pages that a run changed, and of the files that it leaves out by default for one reason
 
 
 def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="*", metavar="PATH", help="only these files, folders or pages (default: all)")
-    parser.add_argument("--out", metavar="DIR", help=f"the book's folder (default: {DEFAULT_FOLDER} in the root)")
-    parser.add_argument("--no-source", action="store_true", help="leave the copy of the source out of the docs pages")
-    parser.add_argument("--check", action="store_true", help="write nothing, and exit with 1 if the book is outdated")
-    parser.add_argument("--force", action="store_true", help="also replace and remove edited pages, and others' pages")
+    add = parser.add_argument
+    add("paths", nargs="*", metavar="PATH", help="only these files, folders or pages (default: all)")
+    add("--out", metavar="DIR", help=f"the book's folder (default: the setting, else {DEFAULT_FOLDER} in the root)")
+    add("--source", action=BooleanOptionalAction, help="embed a copy of the source in each docs page, or leave it out")
+    add("--include", action="append", metavar="PATTERN", help="document these lock, generated or vendored files")
+    add("--check", action="store_true", help="write nothing, and exit with 1 if the book is outdated")
+    add("--diff", action="store_true", help="like --check, and print the changes as a patch")
+    add("--force", action="store_true", help="also replace and remove edited pages, and others' pages")
     workspace_arguments(parser)
 
 
 def run(options: Namespace) -> int:
+    if options.diff and options.format != "text":
+        raise UsageError(f"--diff prints a patch; leave out --format {options.format}")
+    rules = Rules(check=options.check or options.diff, force=options.force, diff=options.diff)
     bar = ProgressBar()
     with open_workspace(options) as workspace:
         workspace.index.listener.progress = lambda progress: bar.update(
             _LABELS[progress.stage], progress.done, progress.total
         )
-        book = Book(workspace.root, _folder(workspace, options.out), not options.no_source)
         only = [named_path(workspace, argument) for argument in options.paths]
         if outside := [path for path in only if not paths.within(path, workspace.root)]:
             raise UsageError(f"{shown_path(outside[0])} is outside the root {workspace.root}; give another --root")
         try:
-            report = generate(workspace, book, Rules(options.check, options.force), only)
-        except RefusedError as refusal:
-            raise UsageError(str(refusal)) from refusal
+            book = _book(workspace, options)
+            report = generate(workspace, book, rules, only)
+        except ForeignBookError as error:
+            raise UsageError(f"{error}; write beside it with `--out DIR`, or replace it with `--force`") from error
+        except RefusedError as error:
+            raise UsageError(f"{error}; give the book another folder with `--out DIR`") from error
         finally:
             bar.clear()
     if options.format == "json":
         _print_json(workspace, book, report)
+    elif options.diff:
+        _print_diff(book, report)
     else:
-        _print_text(book, report, options.check)
+        _print_text(book, report, rules.check)
+    _print_warnings(book, report)
     changed = bool(report.written or report.removed)
     nothing = not (report.subjects or changed or any(paths.within(path, book.folder) for path in only))
-    if nothing and options.format == "text":
+    if nothing and options.format == "text" and not options.diff:
         print("No file to document: all are ignored, excluded, skipped, or pages of a book.")
-    return 1 if report.kept or nothing or (options.check and changed) else 0
+    return 1 if report.kept or nothing or (rules.check and changed) else 0
 
 
-def _folder(workspace: Workspace, out: str | None) -> str:
+def _book(workspace: Workspace, options: Namespace) -> Book:
+    """A flag wins over its setting."""
+    settings = workspace.settings.generate
+    folder = _folder(workspace, options.out) if options.out else configured_folder(workspace)
+    source = settings.source if options.source is None else options.source
+    return Book(workspace.root, folder, source is not False, tuple(options.include or settings.include))
+
+
+def _folder(workspace: Workspace, out: str) -> str:
     """A relative `out` starts at the current folder if that is in the root, else at the root."""
     here, real_root = paths.real(os.curdir), paths.real(workspace.root)
-    start = paths.relative(here, real_root) if out and paths.within(here, real_root) else ""
-    folder = paths.absolute(os.path.join(workspace.root, start, out or DEFAULT_FOLDER))
+    start = paths.relative(here, real_root) if paths.within(here, real_root) else ""
+    folder = paths.absolute(os.path.join(workspace.root, start, out))
     if paths.within(folder, real_root):
         folder = paths.join(workspace.root, paths.relative(folder, real_root))
-    return workspace.files.spelling(folder, any_case=os.path.lexists(folder)) or folder
+    return as_on_disk(workspace.files, folder)
 
 
 def _print_json(workspace: Workspace, book: Book, report: Report) -> None:
@@ -79,17 +102,49 @@ def _print_json(workspace: Workspace, book: Book, report: Report) -> None:
     )
 
 
+def _print_diff(book: Book, report: Report) -> None:
+    for page, change in report.changes.items():
+        before, after = (None if data is None else data.decode(errors="surrogateescape") for data in change)
+        print_patch(book.name(page), before, after)
+    for page, why in report.kept.items():
+        complain(f"{shown_path(page)} would be kept: {why}")
+    complain(f"{shown_path(book.folder)}: {report.outcome(check=True)}")
+
+
+def _print_warnings(book: Book, report: Report) -> None:
+    if report.site:
+        complain(
+            f"warning: {shown_path(book.folder)} is {report.site}, whose build will take in the book's pages; "
+            "write the book elsewhere with `--out DIR`, or confirm the folder with `out` in the [generate] settings"
+        )
+    if warning := report.ignored_warning(book.root):
+        complain(f"warning: {warning} and fail `kwlsp generate --check`; `git check-ignore -v PAGE` names the pattern")
+
+
+def _print_skipped(skipped: dict[str, str]) -> None:
+    counts = Counter[str]()
+    for path, why in skipped.items():
+        counts[why] += 1
+        if why not in INCLUDABLE or counts[why] <= _MAX_SHOWN:
+            print(f"{paint('skipped', 'dim')} {paint(f'{shown_path(path)}: {why}')}")
+    more = sum(max(0, counts[why] - _MAX_SHOWN) for why in INCLUDABLE)
+    if more:
+        print(paint(f"... and {more:,} more; `--format json` lists them", "dim"))
+    if any(counts[why] for why in INCLUDABLE):
+        print(paint("`include` in the [generate] settings brings back lock, generated and vendored files.", "dim"))
+
+
 def _print_text(book: Book, report: Report, check: bool) -> None:
     def lines(label: str, colour: str, texts: Iterable[str]) -> None:
         for text in texts:
             print(f"{paint(label, colour)} {paint(text)}")
 
-    lines("skipped", "dim", (f"{shown_path(path)}: {why}" for path, why in report.skipped.items()))
+    _print_skipped(report.skipped)
     labels = ("outdated", "obsolete") if check else ("wrote", "removed")
     for label, pages in zip(labels, (report.written, report.removed), strict=True):
-        lines(label, "yellow" if check else "green", map(shown_path, pages[:_MAX_PAGES_SHOWN]))
-        if len(pages) > _MAX_PAGES_SHOWN:
-            print(paint(f"... and {len(pages) - _MAX_PAGES_SHOWN:,} more; `--format json` lists them", "dim"))
+        lines(label, "yellow" if check else "green", map(shown_path, pages[:_MAX_SHOWN]))
+        if len(pages) > _MAX_SHOWN:
+            print(paint(f"... and {len(pages) - _MAX_SHOWN:,} more; `--format json` lists them", "dim"))
     lines("kept", "yellow", (f"{shown_path(page)}: {why}" for page, why in report.kept.items()))
     print(paint(f"{shown_path(book.folder)}: {report.outcome(check)}", "bold"))
     if {EDITED, FOREIGN} & set(report.kept.values()):

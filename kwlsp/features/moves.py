@@ -8,6 +8,7 @@ from kwlsp.base import paths
 from kwlsp.base.text import Edit
 from kwlsp.features.backlinks import candidate_links
 from kwlsp.features.linking_pages import enclosing, possible_pages, warn_of_unreadable
+from kwlsp.features.mark_edits import mark_edits
 from kwlsp.features.relink import WITH_OWN_TARGET, with_path
 from kwlsp.index.indexer import Progress
 from kwlsp.index.pool import Pool
@@ -78,7 +79,11 @@ def _worker_reader(bounds: Bounds) -> Reader:
 
 
 def _batch_edits(reader: Reader, moves: _Moves, pages: list[str]) -> list[Edit]:
-    return [edit for path in pages if (page := reader.files.read(path)) for edit in _page_edits(reader, page, moves)]
+    edits: list[Edit] = []
+    for page in filter(None, map(reader.files.read, pages)):
+        relinked = list(_page_edits(reader, page, moves))
+        edits += relinked + mark_edits(page, relinked)
+    return edits
 
 
 def _page_edits(reader: Reader, page: File, moves: _Moves) -> Iterator[Edit]:

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from kwlsp.base import paths
+from kwlsp.base.text import decode, normalize
+from kwlsp.book.mark import Mark, marked, read_mark
 from kwlsp.book.pages import page_kind
 from kwlsp.diagnostics.misreading import repaired
-from kwlsp.generate.mark import marked, read_mark
 from kwlsp.markdown.targets import quote_target
 from kwlsp.vfs.files import Files, UnreadableError
 
@@ -19,6 +20,8 @@ class Book(NamedTuple):
     root: str  # the folder of the sources
     folder: str
     source: bool = True  # whether docs pages embed a copy
+    include: tuple[str, ...] = ()  # patterns for the files that are left out by default, and get pages
+    left: tuple[str, ...] = ()  # See `ExistingPages.left_files`.
     case_variants: Mapping[str, str] | None = None  # See `ExistingPages.case_variants`.
 
     def page(self, subject: str, suffix: str) -> str:
@@ -32,12 +35,17 @@ class Book(NamedTuple):
     def name(self, subject: str) -> str:
         return paths.relative(subject, self.root)
 
-    def marked(self, page: str, text: str) -> bytes:
-        """Return the bytes of a page: its text, and the mark that ends it."""
+    def marked(self, page: str, text: str, subject_sum: str = "") -> str:
+        """Return the whole of a page: its text, and the mark that ends it."""
         # Mojibake that a page quotes from its subject is no finding. All mojibake has the byte C3.
         if not text.isascii() and b"\xc3" in text.encode() and repaired(text) != text:
             text += "\n\n<!-- kwlsp: ignore-file mojibake -->"
-        return marked(text, paths.relative(page, self.folder), paths.relative(self.root, self.folder), self.source)
+        left = self.left if page == self.folder_page(self.root, BOOK_INDEX) else ()
+        name, root = paths.relative(page, self.folder), paths.relative(self.root, self.folder)
+        return marked(text, Mark(name, root, self.source, subject_sum, tuple(map(self._name_in_book, left))))
+
+    def _name_in_book(self, path: str) -> str:
+        return paths.relative(path, self.folder)
 
     def _actual_path(self, page: str) -> str:
         return self.case_variants.get(page, page) if self.case_variants else page
@@ -46,13 +54,20 @@ class Book(NamedTuple):
 def book_of(files: Files, page: str) -> Book | None:
     """Return the book that a page's mark names. A page that has been moved since has none."""
     try:
-        mark = read_mark(files.data(page)) if page_kind(page) else None
+        mark = read_mark(page_text(files.data(page))) if page_kind(page) else None
     except UnreadableError:
         return None
-    if not mark or not paths.composed(page).endswith(paths.composed(f"/{mark.page}")):
+    folder = mark.book_folder(page) if mark else None
+    if not mark or not folder:
         return None
-    folder = page.rsplit("/", mark.page.count("/") + 1)[0]
-    return Book(paths.join(folder, mark.root), folder, mark.source)
+    left = tuple(paths.join(folder, name) for name in mark.left)
+    return Book(paths.join(folder, mark.root), folder, mark.source, left=left)
+
+
+def page_text(data: bytes) -> str:
+    """Return a page as it was written, whatever git or an editor has done to its line ends and encoding."""
+    decoded = decode(data)
+    return normalize(decoded.string) if decoded else ""
 
 
 def target(page: str, path: str, fragment: str = "") -> str:

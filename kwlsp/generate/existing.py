@@ -1,6 +1,7 @@
 """Finds what a book's folder holds before a run, and which of it the run may remove."""
 
 import contextlib
+import os
 import time
 import zlib
 from bisect import bisect_left
@@ -10,12 +11,12 @@ from itertools import islice, takewhile
 
 from kwlsp.base import paths
 from kwlsp.book.pages import KEYWORDS_SUFFIX, page_kind, page_stem
-from kwlsp.generate.book import Book, book_of
+from kwlsp.generate.book import BOOK_INDEX, Book, book_of
 from kwlsp.generate.updating import PageStatus, Update
 from kwlsp.pages.reader import Reader
 from kwlsp.vfs.files import UnreadableError
 from kwlsp.vfs.tree import walk
-from kwlsp.vfs.writing import UNFINISHED, remove_unfinished
+from kwlsp.vfs.writing import UNFINISHED, remove_unfinished, respell_folder
 from kwlsp.workspace.workspace import Workspace
 
 _SETTLING_TIME = 0.02  # seconds until a new file's fingerprint can be trusted
@@ -30,13 +31,31 @@ class ExistingPages:
         self._reader = Reader(bounds._replace(boundary=(*bounds.boundary, book.folder)) if outside else bounds)
         self.files = self._reader.files
         self._book = book
-        present = walk(self.files, book.folder).files("")
+        self.scan()
+
+    def scan(self) -> None:
+        present = walk(self.files, self._book.folder).files("")
         self._unfinished = [path for path in present if path.endswith(UNFINISHED)]
         self.fingerprints = {path: self.files.fingerprint(path) for path in present if page_kind(path.lower())}
+        self._other_files = sorted(set(present).difference(self.fingerprints, self._unfinished))
         self._keyword_files = sorted(page for page in self.fingerprints if page.endswith(KEYWORDS_SUFFIX))
 
+    def has_own(self) -> bool:
+        return any(map(self._is_own, self._keyword_files))
+
     def is_another_generators(self) -> bool:
-        return not any(map(self._is_own, self._keyword_files)) and any(map(self._is_foreign, self._keyword_files))
+        return not self.has_own() and any(map(self._is_foreign, self._keyword_files))
+
+    def left_files(self) -> tuple[str, ...]:
+        """Return the files that are no pages, and were in another generator's book when this one replaced it.
+
+        They are probably that generator's reports, but may be a person's, so they are neither removed nor documented.
+        The mark of the book's index remembers them.
+        """
+        if self.is_another_generators():
+            return tuple(self._other_files)
+        book = book_of(self.files, self._book.folder_page(self._book.root, BOOK_INDEX))
+        return tuple(path for path in self._other_files if path in book.left) if book else ()
 
     def obsolete(self, wanted: Collection[str]) -> list[str]:
         """Return this book's unwanted pages, whoever wrote them. A person's `index.md` and an inner book stay."""
@@ -52,6 +71,25 @@ class ExistingPages:
 
         unwanted = (page for page in self.fingerprints if page not in wanted and page_kind(page))
         return [page for page in unwanted if self._is_own(page) or goes_with_foreign(page)]
+
+    def respell_folders(self, wanted: Iterable[str]) -> bool:
+        """Give the book's folders the letter case of the sources'. Return whether any had another.
+
+        On a disk that ignores case, the pages for a renamed `lib` would otherwise go into the old `Lib`.
+        """
+        self.files.new_revision()
+        parents = {paths.parent(page) for page in wanted}
+        folders = {folder for parent in parents for folder in (parent, *paths.ancestors(parent, self._book.folder))}
+        respelled = False
+        for folder in sorted(folders - {self._book.folder}):
+            is_misspelt = not self.files.node(folder) and os.path.isdir(folder)
+            old = self.files.spelling(folder, any_case=True) if is_misspelt else None
+            if old and paths.composed(old) != paths.composed(folder):
+                with contextlib.suppress(OSError):  # Writing the pages will then fail, and say why.
+                    respell_folder(self.files, old, folder)
+                    respelled = True
+                self.files.new_revision()
+        return respelled
 
     def case_variants(self, wanted: Iterable[str], removed: Collection[str]) -> dict[str, str]:
         """Map each wanted page to an existing file whose name differs only in letter case.

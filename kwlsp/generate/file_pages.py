@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from kwlsp.base import paths
+from kwlsp.book.mark import with_own_sum
 from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX, is_markdown
 from kwlsp.generate.book import FOLDER_PAGE, Book, target
 from kwlsp.generate.comments import comment_blocks, sentence
@@ -38,6 +39,7 @@ class DocsSection(NamedTuple):
     title: str
     summary: str  # for the Section Map
     blocks: list[str]
+    from_others: bool = False  # It comes and goes with changes to other files.
 
 
 def docs_sections(book: Book, subject: Subject) -> list[DocsSection]:
@@ -60,7 +62,7 @@ def docs_sections(book: Book, subject: Subject) -> list[DocsSection]:
     copy = [f"<details>\n<summary>{lines}</summary>", fenced(text.removesuffix("\n"), fence), "</details>"]
     imports = [item for item in subject.items if item.kind in (IMPORT, INCLUDE)]
     own = [item for item in subject.items if item.kind not in (IMPORT, INCLUDE)]
-    importers = [f"- {_file_link(book, page, path)}" for path in subject.neighbours.importers]
+    importers = _file_list(book, page, subject.neighbours.importers)
     sections = [
         DocsSection("File Metadata", "Its path and size", [_fields(fields)]),
         DocsSection("Original Source", lines, copy if book.source and text.strip() else []),
@@ -75,7 +77,7 @@ def docs_sections(book: Book, subject: Subject) -> list[DocsSection]:
             counted(len(imports), "header" if imports and imports[0].kind == INCLUDE else "module"),
             [block for item in imports for block in _import(book, page, item, subject.neighbours)],
         ),
-        DocsSection("Imported By", counted(len(importers), "file"), ["\n".join(importers)] if importers else []),
+        DocsSection("Imported By", "The files that use it", [importers] if importers else [], from_others=True),
     ]
     return [section for section in sections if section.blocks]
 
@@ -118,8 +120,8 @@ def keyword_file(book: Book, subject: Subject, sections: list[DocsSection], exis
             blocks += f"### {_GROUP_TITLES.get(kind, kind.title() + 's')}", listed
     if not any(groups.values()):
         blocks.append(_why_empty(subject))
-    if rows := {section.title: section.summary for section in sections if exists(slug(section.title))}:
-        blocks += "## Keyword → Section Map", _fields(rows)
+    if rows := [_map_row(section) for section in sections if exists(slug(section.title))]:
+        blocks += "## Keyword → Section Map", "\n".join(rows)
     return "\n\n".join(blocks)
 
 
@@ -163,7 +165,7 @@ def _import(book: Book, page: str, item: Item, neighbours: Neighbours) -> Iterat
     if any(members):
         yield ", ".join(filter(None, members))
     if len(package := neighbours.imports.get((item.title, ""), [])) > 1:
-        yield "\n".join(f"- {_file_link(book, page, path)}" for path in package)
+        yield _file_list(book, page, package)
 
 
 def _heading(item: Item, title: str) -> str:
@@ -174,8 +176,14 @@ def _heading(item: Item, title: str) -> str:
     return f'<a id="{item.anchor}"></a>\n\n{heading}' if repeated or not item.anchor.isascii() else heading
 
 
-def _file_link(book: Book, page: str, path: str) -> str:
-    return f"[{plain(book.name(path))}]({target(page, book.page(path, DOCS_SUFFIX))})"
+def _file_list(book: Book, page: str, files: list[str]) -> str:
+    rows = (f"- [{plain(book.name(path))}]({target(page, book.page(path, DOCS_SUFFIX))})" for path in files)
+    return "\n".join(map(with_own_sum, rows))
+
+
+def _map_row(section: DocsSection) -> str:
+    row = _fields({section.title: section.summary})
+    return with_own_sum(row) if section.from_others else row
 
 
 def _fields(fields: dict[str, str]) -> str:

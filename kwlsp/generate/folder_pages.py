@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from kwlsp.base import paths
+from kwlsp.book.mark import with_own_sum
 from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX
 from kwlsp.generate.book import BOOK_INDEX, FOLDER_INDEX, FOLDER_PAGE, LETTERS, Book, target
 from kwlsp.generate.comments import sentence
@@ -14,7 +15,6 @@ from kwlsp.generate.file_pages import alphabetical, entry_line
 from kwlsp.generate.items import SECTION
 from kwlsp.generate.outline import Outline
 from kwlsp.markdown.escape import code, plain
-from kwlsp.markdown.markup import counted
 from kwlsp.source.languages import language_of
 
 _MAX_LINKS = 3_000  # With many more links, a page would outgrow what GitHub renders.
@@ -54,15 +54,15 @@ def _folder_page(book: Book, folder: str, files: list[Outline], subfolders: dict
     links["All names"] = book.folder_page(book.root, BOOK_INDEX)
     if folder != book.root:
         links = {"Parent folder": book.folder_page(paths.parent(folder), FOLDER_PAGE), **links}
-    blocks = [f"# {_title(book, folder)}", _navigation(page, links), sentence(_folder_summary(files))]
+    blocks = [f"# {_title(book, folder)}", _navigation(page, links), _lines([sentence(_folder_summary(files))])]
     if subfolders:
         rows = (
             f"{_subfolder(book, page, subfolder, FOLDER_PAGE)} {sentence(summary)}"
             for subfolder, summary in subfolders.items()
         )
-        blocks += "## Subfolders", "\n".join(map(str.rstrip, rows))
+        blocks += "## Subfolders", _lines(map(str.rstrip, rows))
     if files:
-        blocks += "## Files", "\n".join(_file_row(book, page, outline) for outline in files)
+        blocks += "## Files", _lines(_file_row(book, page, outline) for outline in files)
     return "\n\n".join(filter(None, blocks))
 
 
@@ -72,12 +72,10 @@ def _folder_index(
     page, names = book.folder_page(folder, FOLDER_INDEX), _names(files)
     links = {"Folder page": book.folder_page(folder, FOLDER_PAGE), "All names": book.folder_page(book.root, BOOK_INDEX)}
     blocks = [f"# Keyword Index: {_title(book, folder)}", _navigation(page, links)]
-    blocks.append(f"The {_LISTED} of the files in this folder." if names else "No keywords in this folder itself.")
+    summary = f"The {_LISTED} of the files in this folder." if names else "No keywords in this folder itself."
+    blocks.append(_lines([summary]))
     if subfolders:
-        blocks += (
-            "## Subfolders",
-            "\n".join(_subfolder(book, page, subfolder, FOLDER_INDEX) for subfolder in subfolders),
-        )
+        blocks += "## Subfolders", _lines(_subfolder(book, page, subfolder, FOLDER_INDEX) for subfolder in subfolders)
     return "\n\n".join([*blocks, *_by_letter(book, page, names, folder, missing)])
 
 
@@ -86,7 +84,7 @@ def _book_index(book: Book, names: list[_IndexLink]) -> dict[str, Callable[[Miss
 
     def index(page: str, title: str, links: dict[str, str], listed: list[_IndexLink], missing: MissingAnchors) -> str:
         summary = f"The {_LISTED} of every file." if names else "No keywords: no file declares a name."
-        blocks = [f"# Keyword Index: {title}", _navigation(page, links), summary if page == top else ""]
+        blocks = [f"# Keyword Index: {title}", _navigation(page, links), _lines([summary]) if page == top else ""]
         return "\n\n".join([*filter(None, blocks), *_by_letter(book, page, listed, book.root, missing)])
 
     links = {"Folder page": book.folder_page(book.root, FOLDER_PAGE)}
@@ -97,8 +95,8 @@ def _book_index(book: Book, names: list[_IndexLink]) -> dict[str, Callable[[Miss
     for label, part in _parts(names):
         page = book.folder_page(book.root, f"{LETTERS}/{label.lower()}/{BOOK_INDEX}")
         pages[page] = partial(index, page, label, {"All names": top}, part)
-        rows.append(f"- [Names under {label}]({target(top, page)}): {counted(len({n.entry for n in part}), 'name')}")
-    return pages | {top: lambda missing: "\n\n".join([index(top, "Repository", links, [], missing), "\n".join(rows)])}
+        rows.append(f"- [Names under {label}]({target(top, page)})")
+    return pages | {top: lambda missing: "\n\n".join([index(top, "Repository", links, [], missing), _lines(rows)])}
 
 
 def _parts(names: list[_IndexLink]) -> Iterator[tuple[str, list[_IndexLink]]]:
@@ -147,7 +145,12 @@ def _by_letter(book: Book, page: str, names: list[_IndexLink], folder: str, miss
 
     for letter, listed in groupby(names, key=lambda name: _letter(name.entry)):
         yield f"## {letter}"
-        yield "\n".join(entry_line(entry, [*map(link, same)]) for entry, same in groupby(listed, lambda n: n.entry))
+        yield _lines(entry_line(entry, [*map(link, same)]) for entry, same in groupby(listed, lambda n: n.entry))
+
+
+def _lines(lines: Iterable[str]) -> str:
+    """Join lines that depend on the folder's files. Each has its own checksum, so that branches can merge them."""
+    return "\n".join(with_own_sum(line) for line in lines if line)
 
 
 def _file_row(book: Book, page: str, outline: Outline) -> str:

@@ -4,28 +4,26 @@ import marshal
 import re
 import sys
 import zlib
+from functools import partial
 from typing import NamedTuple
 
 from kwlsp.book.pages import is_markdown
 from kwlsp.generate.items import IMPORT, INCLUDE, SECTION, Item, declaration_items, import_items, section_items
-from kwlsp.generate.secrets import holds_secret
-from kwlsp.generate.subjects import SECRET
 from kwlsp.index.stages import Stage
 from kwlsp.index.store import Output
-from kwlsp.markdown.markup import first_paragraph, size
+from kwlsp.markdown.markup import first_paragraph
 from kwlsp.markdown.slugs import Slugger
+from kwlsp.pages.omissions import Omissions
 from kwlsp.pages.reader import Reader
 from kwlsp.source.languages import language_of
 from kwlsp.source.model import MEMBERS, Import, Kind
 from kwlsp.source.source import Source
-from kwlsp.source.syntax import MAX_CHARACTERS
-from kwlsp.vfs.files import UnreadableError, digest
+from kwlsp.vfs.files import digest
 from kwlsp.workspace.workspace import Workspace
 
 _MAX_ITEMS = 50_000  # With many more, a page would outgrow what kwlsp itself reads.
 _TOO_MANY = f"it has more than {_MAX_ITEMS:,} names"
 _SENTENCE_END = re.compile(r"(?<=\w\w[.!?]) (?=[A-Z])")
-_NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x1a]")
 
 
 class Outline(NamedTuple):
@@ -43,9 +41,9 @@ class Outline(NamedTuple):
         return overview, [Item(*item) for item in items]
 
 
-def read_outlines(workspace: Workspace, subjects: list[str]) -> dict[str, Outline]:
+def read_outlines(workspace: Workspace, subjects: list[str], include: tuple[str, ...]) -> dict[str, Outline]:
     """Return the outlines by path. A subject is left out if its parser failed."""
-    stage = Stage("outlines", _outlines, 16, str(sys.hexversion))
+    stage = Stage("outlines", partial(_outlines, include), 16, repr((sys.hexversion, include)))
     try:
         batches = [zlib.decompress(data) for data in workspace.index.results(stage, lambda: subjects)]
     except zlib.error as damage:
@@ -54,27 +52,16 @@ def read_outlines(workspace: Workspace, subjects: list[str]) -> dict[str, Outlin
     return {fields[0]: Outline(*fields) for batch in batches for fields in marshal.loads(batch)}
 
 
-def _outlines(reader: Reader, batch: list[str]) -> Output:
-    return Output(data=zlib.compress(marshal.dumps([tuple(_outline(reader, path)) for path in batch]), 1))
+def _outlines(include: tuple[str, ...], reader: Reader, batch: list[str]) -> Output:
+    omissions = Omissions(reader, include)
+    outlines = [tuple(_outline(reader, omissions, path)) for path in batch]
+    return Output(data=zlib.compress(marshal.dumps(outlines), 1))
 
 
-def _is_binary(string: str) -> bool:
-    head = string[:8192]
-    return len(_NOT_TEXT.findall(head)) > len(head) / 20 or head.startswith("%PDF-") or "\0" in string
-
-
-def _outline(reader: Reader, path: str) -> Outline:
-    reader.files.touched.add(path)
-    if (length := reader.files.size(path)) > MAX_CHARACTERS:
-        return Outline(path, f"it is {size(length)}, and the limit is {size(MAX_CHARACTERS)}")
-    try:
-        file = reader.files.require(path)
-    except UnreadableError as error:
-        return Outline(path, str(error))
-    if _is_binary(file.string):
-        return Outline(path, "it is binary")
-    if holds_secret(file.string):
-        return Outline(path, SECRET)
+def _outline(reader: Reader, omissions: Omissions, path: str) -> Outline:
+    if why := omissions.by_content(path):
+        return Outline(path, str(why))
+    file = reader.files.require(path)
     overview = ""
     items: list[Item] = []
     imports: list[Import] = []

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from kwlsp.generate.updating import PageStatus, Update
+from kwlsp.base import paths
+from kwlsp.generate.updating import PageChange, PageStatus, Update
 from kwlsp.markdown.markup import counted
 
 
@@ -16,15 +17,26 @@ class Report:
     written: list[str] = field(default_factory=list)
     removed: list[str] = field(default_factory=list)
     kept: dict[str, str] = field(default_factory=dict)  # the pages that are not as they should be, and why
+    changes: dict[str, PageChange] = field(default_factory=dict)  # by page, if the rules ask for them
+    ignored: list[str] = field(default_factory=list)  # the pages that git ignores
+    site: str | None = None  # the documentation site whose folder holds the book
 
     def add(self, updates: Iterable[Update]) -> None:
         for update in sorted(updates, key=lambda update: update.page):
+            if update.change:
+                self.changes[update.page] = update.change
             if update.status is PageStatus.WRITTEN:
                 self.written.append(update.page)
             elif update.status is PageStatus.REMOVED:
                 self.removed.append(update.page)
             elif update.status is PageStatus.KEPT:
                 self.kept[update.page] = update.why
+
+    def ignored_warning(self, root: str) -> str | None:
+        if not self.ignored:
+            return None
+        pages, example = counted(len(self.ignored), "page"), paths.relative(self.ignored[0], root)
+        return f"git ignores {pages} of the book, such as {example}, so a clone's book will be incomplete"
 
     def outcome(self, check: bool = False) -> str:
         """Sum the run up, as in "3 pages written (2 files, 1 skipped)"."""

@@ -1,35 +1,26 @@
 """One run of the generator, from the files of a workspace to a report."""
 
-import os
-from collections.abc import Collection, Iterator
-from functools import partial
+from collections.abc import Callable, Collection, Iterator
+from functools import cache, partial
 
 from kwlsp.base import paths
 from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX
 from kwlsp.generate.book import Book
 from kwlsp.generate.cache import CurrentPages
 from kwlsp.generate.existing import ExistingPages
+from kwlsp.generate.folder import RefusedError, check_folder, site_in
 from kwlsp.generate.folder_pages import folder_pages
+from kwlsp.generate.git import Git, ignoring
 from kwlsp.generate.graph import neighbours
 from kwlsp.generate.outline import Outline, read_outlines
 from kwlsp.generate.report import Report
 from kwlsp.generate.selection import Selection
 from kwlsp.generate.subjects import find_subjects
-from kwlsp.generate.updating import (
-    PageStatus,
-    Rules,
-    SubjectResult,
-    SubjectTask,
-    Update,
-    remove,
-    update,
-    update_subjects,
-)
+from kwlsp.generate.updating import PageStatus, Rules, SubjectResult, SubjectTask, Update, Updater, update_subjects
 from kwlsp.index.cache import code_checksum
 from kwlsp.index.indexer import Progress
 from kwlsp.index.pool import Pool
 from kwlsp.vfs.files import digest
-from kwlsp.vfs.tree import in_skipped
 from kwlsp.vfs.writing import exclusive
 from kwlsp.workspace.workspace import Workspace
 
@@ -38,8 +29,8 @@ _BATCH = 64
 _FEW = 200  # The pages of this many subjects are written before workers would have started.
 
 
-class RefusedError(Exception):
-    """Nothing was written. The message says why, and what to do."""
+class ForeignBookError(RefusedError):
+    """The folder holds another generator's book, which only `Rules.force` replaces."""
 
 
 def generate(workspace: Workspace, book: Book, rules: Rules, only: Collection[str] = ()) -> Report:
@@ -52,18 +43,32 @@ def generate(workspace: Workspace, book: Book, rules: Rules, only: Collection[st
 
 
 def _generate(workspace: Workspace, book: Book, rules: Rules, selection: Selection) -> Report:
-    _check_folder(workspace, book)
+    check_folder(workspace, book)
     existing = ExistingPages(workspace, book)
     if not rules.force and existing.is_another_generators():
-        raise RefusedError(
-            f"{workspace.relative(book.folder)} holds another generator's book; "
-            "write beside it with `--out DIR`, or replace it with `--force`"
-        )
-    outlines, skipped = _read_subjects(workspace, book, existing, selection)
-    report = Report(sum(map(selection.has_subject, outlines)), skipped)
+        raise ForeignBookError(f"{workspace.relative(book.folder)} holds another generator's book")
+    book = book._replace(left=existing.left_files())
+    is_new, ignored = not existing.has_own(), ignoring(workspace)
+    outlines, skipped = _read_subjects(workspace, book, existing, selection, ignored)
+    report = Report(sum(map(selection.has_subject, outlines)), skipped, site=site_in(workspace, book.folder))
     if not rules.check:
         existing.clean_up()
+    report.add(_update_pages(workspace, book, rules, selection, existing, outlines))
+    if report.written and not rules.check:
+        workspace.new_revision()
+        ignored = ignoring(workspace)
+    report.ignored = _ignored_pages(workspace, book, existing, ignored, is_new)
+    return report
 
+
+def _update_pages(
+    workspace: Workspace,
+    book: Book,
+    rules: Rules,
+    selection: Selection,
+    existing: ExistingPages,
+    outlines: dict[str, Outline],
+) -> list[Update]:
     # If no input and no page has changed since a complete run, there is nothing to do. The path of every file is
     # an input, because a file without pages can still change where an import leads.
     current = CurrentPages(workspace, book)
@@ -71,17 +76,19 @@ def _generate(workspace: Workspace, book: Book, rules: Rules, selection: Selecti
     all_files = sorted(path for path in workspace.index.tree.files("") if not paths.within(path, book.folder))
     inputs = digest(repr((options, all_files, [(path, outline.checksum) for path, outline in outlines.items()])))
     if _book_key(inputs, existing) in current:
-        return report
+        return []
 
     # Removals come first: where the disk ignores case, a renamed file's new page has the old one's name.
     indexes = folder_pages(book, outlines.values())
     wanted = {book.page(path, suffix) for path in outlines for suffix in _SUFFIXES} | indexes.keys()
-    updates = [
-        remove(existing.files, book, rules, page) for page in existing.obsolete(wanted) if selection.has_page(page)
-    ]
+    updater = Updater(existing.files, Git(workspace), book, rules)
+    updates = [updater.remove(page) for page in existing.obsolete(wanted) if selection.has_page(page)]
+    if not rules.check and existing.respell_folders(wanted):
+        existing.scan()
     removed = [removal.page for removal in updates if removal.status is PageStatus.REMOVED]
     if case_variants := existing.case_variants(wanted, removed):
         book = book._replace(case_variants=case_variants)
+        updater = updater._replace(book=book)
         indexes = folder_pages(book, outlines.values())
 
     # A subject's pages are made again only if they, or what they are made from, have changed.
@@ -97,7 +104,7 @@ def _generate(workspace: Workspace, book: Book, rules: Rules, selection: Selecti
 
     stale = [path for path in outlines if subject_key(path) not in current]
     tasks = [SubjectTask(outlines[path], graph[path], selection.has_subject(path)) for path in stale]
-    results = list(_run_tasks(workspace, existing, book, rules, tasks))
+    results = list(_run_tasks(workspace, updater, tasks))
     updates += (page for result in results for page in result.pages)
 
     # The indexes come last, because they link only to the anchors that the docs pages ended up with.
@@ -106,7 +113,7 @@ def _generate(workspace: Workspace, book: Book, rules: Rules, selection: Selecti
     for page, make_text in indexes.items():
         # An absent index is written even if it is not selected, because other pages link to it.
         if selection.has_page(page) or page not in existing.fingerprints:
-            updates.append(update(existing.files, book, rules, page, make_text(missing_anchors)))
+            updates.append(updater.update(page, make_text(missing_anchors)))
 
     if not rules.check:
         existing.record(updates)
@@ -115,8 +122,7 @@ def _generate(workspace: Workspace, book: Book, rules: Rules, selection: Selecti
     if selection.is_everything and _all_current(updates, rules):
         keys.append(_book_key(inputs, existing))
     current.replace(keys)
-    report.add(updates)
-    return report
+    return updates
 
 
 def _all_current(updates: list[Update], rules: Rules) -> bool:
@@ -125,32 +131,32 @@ def _all_current(updates: list[Update], rules: Rules) -> bool:
     return all(page.status is PageStatus.CURRENT or page.status in done for page in updates)
 
 
-def _check_folder(workspace: Workspace, book: Book) -> None:
-    shown, real = workspace.relative(book.folder), paths.real(book.folder)
-    problem = None
-    if paths.within(paths.real(book.root), real):
-        problem = "holds the sources themselves"
-    elif os.path.lexists(book.folder) and not os.path.isdir(book.folder):
-        problem = "is not a folder"
-    elif workspace.files.inside(book.folder) and real != paths.join(paths.real(book.root), shown):
-        problem = "is behind a symbolic link, where the pages' links would be wrong"
-    elif in_skipped(book.folder, book.root):
-        problem = "is in a folder that kwlsp never reads"
-    if problem:
-        raise RefusedError(f"{shown} {problem}; give the book another folder with `--out DIR`")
+def _ignored_pages(
+    workspace: Workspace, book: Book, existing: ExistingPages, ignored: Callable[[str], bool], is_new: bool
+) -> list[str]:
+    """Return the pages that git ignores. If that is all of them it may be meant, and only the first run says so."""
+    if not (workspace.files.inside(book.folder) and workspace.files.node(f"{workspace.top}/.git")):
+        return []
+
+    @cache
+    def is_in_ignored(folder: str) -> bool:
+        return folder != workspace.top and (is_in_ignored(paths.parent(folder)) or ignored(f"{folder}/"))
+
+    pages = sorted(page for page in existing.fingerprints if is_in_ignored(paths.parent(page)) or ignored(page))
+    return pages if is_new or len(pages) < len(existing.fingerprints) else []
 
 
 def _read_subjects(
-    workspace: Workspace, book: Book, existing: ExistingPages, selection: Selection
+    workspace: Workspace, book: Book, existing: ExistingPages, selection: Selection, ignored: Callable[[str], bool]
 ) -> tuple[dict[str, Outline], dict[str, str]]:
     """Return the outlines of the files that are selected or already have pages, and why selected files are skipped."""
 
     def has_pages(path: str) -> bool:
         return all(book.page(path, suffix) in existing.fingerprints for suffix in _SUFFIXES)
 
-    files, skipped = find_subjects(workspace, book)
+    files, skipped = find_subjects(workspace, book, ignored)
     files = [path for path in files if selection.has_subject(path) or has_pages(path)]
-    parsed = read_outlines(workspace, files)
+    parsed = read_outlines(workspace, files, book.include)
     outlines = {}
     for path in files:
         outline = parsed.get(path) or Outline(path, "reading it failed or hung")
@@ -161,10 +167,9 @@ def _read_subjects(
     return outlines, {path: why for path, why in sorted(skipped.items()) if selection.has_subject(path)}
 
 
-def _run_tasks(
-    workspace: Workspace, existing: ExistingPages, book: Book, rules: Rules, tasks: list[SubjectTask]
-) -> Iterator[SubjectResult]:
-    job = partial(update_subjects, existing.files.boundary, book, rules)
+def _run_tasks(workspace: Workspace, updater: Updater, tasks: list[SubjectTask]) -> Iterator[SubjectResult]:
+    files, git, book, rules = updater
+    job = partial(update_subjects, files.boundary, git, book, rules)
     count = 0
     batches = [tasks[at : at + _BATCH] for at in range(0, len(tasks), _BATCH)]
     with Pool() as pool:

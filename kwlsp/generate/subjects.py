@@ -1,19 +1,19 @@
 """Decides which files get pages, as far as their paths tell."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from kwlsp.base import paths
-from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX, page_kind
+from kwlsp.book.pages import KEYWORDS_SUFFIX, page_kind
 from kwlsp.generate.book import Book, book_of
-from kwlsp.generate.ignoring import ignoring
-from kwlsp.generate.secrets import has_secret_name
+from kwlsp.pages.omissions import Omissions
+from kwlsp.source.derived import Derived
 from kwlsp.vfs.files import Node
 from kwlsp.vfs.writing import UNFINISHED
 from kwlsp.workspace.workspace import Workspace
 
-SECRET = "it looks like a secret"
-
-_MAX_NAME_LENGTH = 255 - len(DOCS_SUFFIX)  # bytes
+LEFT = "the book that was replaced left it"
+INCLUDABLE = (*Derived, LEFT)  # The `include` setting overrules these reasons.
 
 
 class Subjects(NamedTuple):
@@ -21,8 +21,8 @@ class Subjects(NamedTuple):
     skipped: dict[str, str]  # with the reason; ignored files and the pages of books are not listed
 
 
-def find_subjects(workspace: Workspace, book: Book) -> Subjects:
-    ignored, walked = ignoring(workspace), workspace.index.tree.folders
+def find_subjects(workspace: Workspace, book: Book, ignored: Callable[[str], bool]) -> Subjects:
+    omissions, walked = Omissions(workspace, book.include), workspace.index.tree.folders
     files: list[str] = []
     skipped: dict[str, str] = {}
     other_books: list[str] = []
@@ -41,8 +41,9 @@ def find_subjects(workspace: Workspace, book: Book) -> Subjects:
                 wanted = in_tree and not _is_bookkeeping(workspace, book, path) and not ignored(path)
             if not wanted:
                 continue
-            if why := _reason_to_skip(workspace, path, node):
-                skipped[path] = why
+            if why := _reason_to_skip(workspace, book, omissions, path, node):
+                folder_to_name = omissions.vendor_folder(path) if why == Derived.VENDORED else None
+                skipped[folder_to_name or path] = why
             elif node is Node.FOLDER:
                 waiting.append(path)
             else:
@@ -73,18 +74,11 @@ def _is_bookkeeping(workspace: Workspace, book: Book, path: str) -> bool:
     return paths.within(path, book.folder) or bool(workspace.kind(path) or book_of(workspace.files, path))
 
 
-def _reason_to_skip(workspace: Workspace, path: str, node: Node) -> str | None:
-    name = paths.name(path)
-    if node is Node.SYMLINK:  # It may lead outside the root, or to an ignored or secret file.
-        return "it is a symbolic link"
-    if node is Node.SPECIAL:
-        return "it is not a regular file"
-    if "\\" in name or any(c < " " or "\ud800" <= c <= "\udfff" for c in name):
-        return "no link can hold its name"
+def _reason_to_skip(workspace: Workspace, book: Book, omissions: Omissions, path: str, node: Node) -> str | None:
+    if why := omissions.by_path(path, node):
+        return why
     if node is Node.FILE:
-        if len(name.encode()) > _MAX_NAME_LENGTH:
-            return "its name is too long"
-        return SECRET if has_secret_name(workspace.relative(path)) else None
-    if page_kind(name.lower()):
+        return LEFT if path in book.left and not omissions.is_included(path) else None
+    if page_kind(paths.name(path).lower()):
         return "it is a folder with the name of a page"
     return "it is another git repository" if ".git" in workspace.files.listing(path) else None

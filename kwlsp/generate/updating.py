@@ -3,15 +3,17 @@
 import zlib
 from collections.abc import Collection
 from enum import Enum
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from kwlsp.base import paths
+from kwlsp.book.mark import is_intact, read_mark, text_sum
 from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX
-from kwlsp.generate.book import Book, book_of
+from kwlsp.generate.book import Book, book_of, page_text
 from kwlsp.generate.file_pages import Subject, docs_page, docs_sections, keyword_file
+from kwlsp.generate.git import Git
 from kwlsp.generate.graph import Neighbours
-from kwlsp.generate.mark import as_written, read_mark
+from kwlsp.generate.merges import is_merge_of_generated
 from kwlsp.generate.outline import Outline
 from kwlsp.markdown.document import parse
 from kwlsp.vfs import writing
@@ -28,17 +30,27 @@ class PageStatus(Enum):
     NOT_SELECTED = "not selected"  # out of date, but the run was limited to other pages
 
 
+class PageChange(NamedTuple):
+    """None stands for a page that does not exist."""
+
+    before: bytes | None
+    after: bytes | None
+
+
 class Update(NamedTuple):
     page: str
     status: PageStatus
     why: str = ""  # why it was kept
     checksum: int = 0  # of what was written
+    change: PageChange | None = None  # if the rules ask for it
 
 
 class Rules(NamedTuple):
     check: bool = False
     force: bool = False
     unsaved: Collection[str] = ()  # pages with changes in an editor
+    overwrite: Collection[str] = ()  # pages that are treated as with `force`
+    diff: bool = False  # whether to report each page's old and new content
 
 
 class SubjectTask(NamedTuple):
@@ -57,82 +69,91 @@ class SubjectResult(NamedTuple):
     missing_anchors: set[str]  # the anchors that its docs page lacks
 
 
+class Updater(NamedTuple):
+    files: Files
+    git: Git
+    book: Book
+    rules: Rules
+
+    def update(self, page: str, text: str, selected: bool = True, subject_sum: str = "") -> Update:
+        text = self.book.marked(page, text, subject_sum)
+        data = text.encode()
+        try:
+            before = self._content(page)
+            if before is not None and (before == data or page_text(before) == text):
+                return Update(page, PageStatus.CURRENT)
+            if not selected:
+                return Update(page, PageStatus.NOT_SELECTED)
+            if why := self._reason_to_keep(page, before, text):
+                return Update(page, PageStatus.KEPT, why)
+            if not self.rules.check:
+                writing.write(self.files, page, data, before)
+        except (OSError, UnreadableError) as error:
+            return _failed(page, error) if selected else Update(page, PageStatus.NOT_SELECTED)
+        change = PageChange(before, data) if self.rules.diff else None
+        return Update(page, PageStatus.WRITTEN, checksum=zlib.crc32(data), change=change)
+
+    def remove(self, page: str) -> Update:
+        """Remove a page, and the folders that this empties."""
+        try:
+            before = self._content(page)
+            if why := self._reason_to_keep(page, before, ""):
+                return Update(page, PageStatus.KEPT, why)
+            if not self.rules.check:
+                writing.remove_file(self.files, page, self.book.folder)
+        except (OSError, UnreadableError) as error:
+            return _failed(page, error)
+        return Update(page, PageStatus.REMOVED, change=PageChange(before, None) if self.rules.diff else None)
+
+    def update_subject(self, task: SubjectTask) -> SubjectResult:
+        book, path = self.book, task.outline.path
+        docs, keywords = book.page(path, DOCS_SUFFIX), book.page(path, KEYWORDS_SUFFIX)
+        file = self.files.read(path)
+        if not file or digest(file.string) != task.outline.checksum:  # It may hold a secret by now.
+            kept = Update(docs, PageStatus.KEPT, "its subject changed meanwhile; run again")
+            return SubjectResult(path, [kept], set())
+        subject = Subject(path, file.string, *task.outline.unpack(), task.neighbours)
+        update = partial(self.update, selected=task.selected, subject_sum=text_sum(file.string))
+        sections = docs_sections(book, subject)
+        docs_update = update(docs, docs_page(book, subject, sections))
+        anchors = None  # If the old docs page stays, the keyword file may link only to the anchors that it has.
+        if docs_update.status in (PageStatus.KEPT, PageStatus.NOT_SELECTED):
+            anchors = parse(old.string).anchors if (old := self.files.read(docs)) else {}
+
+        def exists(anchor: str) -> bool:
+            return anchors is None or anchor in anchors
+
+        keywords_update = update(keywords, keyword_file(book, subject, sections, exists))
+        missing = {item.anchor for item in subject.items if not exists(item.anchor)}
+        return SubjectResult(path, [docs_update, keywords_update], missing)
+
+    def _content(self, page: str) -> bytes | None:
+        if self.files.listing(paths.parent(page)).get(paths.name(page)) is Node.SYMLINK:
+            raise UnreadableError("it is a symbolic link")
+        return self.files.data(page) if self.files.node(page) else None
+
+    def _reason_to_keep(self, page: str, before: bytes | None, new_text: str) -> str | None:
+        if page in self.rules.unsaved:
+            return "it has unsaved changes"
+        if before is None or self.rules.force or page in self.rules.overwrite:
+            return None
+        text = page_text(before)
+        mark = read_mark(text)
+        if not mark:
+            return FOREIGN
+        if not is_intact(text) and not is_merge_of_generated(self.git, page, text, new_text):
+            return EDITED
+        other = book_of(self.files, page) if mark.page != paths.relative(page, self.book.folder) else None
+        return "it belongs to another book" if other and other.folder != self.book.folder else None
+
+
 def update_subjects(
-    boundary: tuple[str, ...], book: Book, rules: Rules, tasks: list[SubjectTask]
+    boundary: tuple[str, ...], git: Git, book: Book, rules: Rules, tasks: list[SubjectTask]
 ) -> list[SubjectResult]:
     """Update the two pages of each subject. This runs in a worker process."""
     files = _files(boundary)
     files.new_revision()
-    return [_update_subject(files, book, rules, task) for task in tasks]
-
-
-def update(files: Files, book: Book, rules: Rules, page: str, text: str, selected: bool = True) -> Update:
-    data = book.marked(page, text)
-    try:
-        before = _content(files, page)
-        if before is not None and as_written(before) == data:
-            return Update(page, PageStatus.CURRENT)
-        if not selected:
-            return Update(page, PageStatus.NOT_SELECTED)
-        if why := _reason_to_keep(files, book, rules, page, before):
-            return Update(page, PageStatus.KEPT, why)
-        if not rules.check:
-            writing.write(files, page, data, before)
-    except (OSError, UnreadableError) as error:
-        return _failed(page, error) if selected else Update(page, PageStatus.NOT_SELECTED)
-    return Update(page, PageStatus.WRITTEN, checksum=zlib.crc32(data))
-
-
-def remove(files: Files, book: Book, rules: Rules, page: str) -> Update:
-    """Remove a page, and the folders that this empties."""
-    try:
-        if why := _reason_to_keep(files, book, rules, page, _content(files, page)):
-            return Update(page, PageStatus.KEPT, why)
-        if not rules.check:
-            writing.remove_file(files, page, book.folder)
-    except (OSError, UnreadableError) as error:
-        return _failed(page, error)
-    return Update(page, PageStatus.REMOVED)
-
-
-def _update_subject(files: Files, book: Book, rules: Rules, task: SubjectTask) -> SubjectResult:
-    path = task.outline.path
-    docs, keywords = book.page(path, DOCS_SUFFIX), book.page(path, KEYWORDS_SUFFIX)
-    file = files.read(path)
-    if not file or digest(file.string) != task.outline.checksum:  # It may hold a secret by now.
-        return SubjectResult(path, [Update(docs, PageStatus.KEPT, "its subject changed meanwhile; run again")], set())
-    subject = Subject(path, file.string, *task.outline.unpack(), task.neighbours)
-    sections = docs_sections(book, subject)
-    docs_update = update(files, book, rules, docs, docs_page(book, subject, sections), task.selected)
-    anchors = None  # If the old docs page stays, the keyword file may link only to the anchors that it has.
-    if docs_update.status in (PageStatus.KEPT, PageStatus.NOT_SELECTED):
-        anchors = parse(old.string).anchors if (old := files.read(docs)) else {}
-
-    def exists(anchor: str) -> bool:
-        return anchors is None or anchor in anchors
-
-    keywords_update = update(files, book, rules, keywords, keyword_file(book, subject, sections, exists), task.selected)
-    return SubjectResult(
-        path, [docs_update, keywords_update], {item.anchor for item in subject.items if not exists(item.anchor)}
-    )
-
-
-def _content(files: Files, page: str) -> bytes | None:
-    if files.listing(paths.parent(page)).get(paths.name(page)) is Node.SYMLINK:
-        raise UnreadableError("it is a symbolic link")
-    return files.data(page) if files.node(page) else None
-
-
-def _reason_to_keep(files: Files, book: Book, rules: Rules, page: str, before: bytes | None) -> str | None:
-    if page in rules.unsaved:
-        return "it has unsaved changes"
-    if before is None or rules.force:
-        return None
-    mark = read_mark(before)
-    if not mark or not mark.intact:
-        return EDITED if mark else FOREIGN
-    other = book_of(files, page) if mark.page != paths.relative(page, book.folder) else None
-    return "it belongs to another book" if other and other.folder != book.folder else None
+    return [*map(Updater(files, git, book, rules).update_subject, tasks)]
 
 
 def _failed(page: str, error: Exception) -> Update:

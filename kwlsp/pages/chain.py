@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from kwlsp.base import paths
 from kwlsp.book.header import Header, read_header
+from kwlsp.book.mark import Mark, read_mark
 from kwlsp.book.pages import DOCS_SUFFIX, page_stem
 from kwlsp.book.subjects import ROOT_FOLDERS, candidate_subjects, mirrored_root, names_page
 from kwlsp.vfs.disk import Node
@@ -38,7 +39,7 @@ def read_chain(files: Files, root: str, path: str) -> Chain:
     first, docs_page = None, None
     if stem := page_stem(path):
         header = _header(files, path)
-        first = _best_mapping(files, root, path, header)
+        first = _marked_mapping(files, path) or _best_mapping(files, root, path, header)
         docs_page = _docs_page(files, path, stem, header)
     if not first:
         return Chain(None, docs_page, None, (), _possible_books(files, root, path)[0])
@@ -55,6 +56,23 @@ def read_chain(files: Files, root: str, path: str) -> Chain:
 def header_of(file: File) -> Header:
     """Pass this to `File.parsed`, so that a header is read once."""
     return read_header(file.string)
+
+
+def mark_of(file: File) -> Mark | None:
+    """Pass this to `File.parsed`, so that a mark is read once."""
+    return read_mark(file.string)
+
+
+def _marked_mapping(files: Files, page: str) -> _Mapping | None:
+    """A page that kwlsp wrote says exactly where its subject is, however odd the names. The book may have moved."""
+    file = files.read(page)
+    mark = file.parsed(mark_of) if file else None
+    book = mark.book_folder(page) if mark else None
+    if not mark or not book:
+        return None
+    sources = paths.join(book, mark.root)
+    subject = _existing(files, paths.join(sources, page_stem(mark.page) or ""))
+    return _Mapping(book, sources, subject) if subject else None
 
 
 def _header(files: Files, path: str) -> Header:

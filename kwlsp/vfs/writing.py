@@ -60,6 +60,13 @@ def remove_file(files: Files, path: str, top: str) -> None:
             os.rmdir(folder)
 
 
+def respell_folder(files: Files, folder: str, spelling: str) -> None:
+    """Change the letter case of a folder's name, on a disk where both spellings name that folder."""
+    if not (files.really_inside(paths.real(folder)) and os.path.samefile(folder, spelling)):
+        raise WriteRefusedError("it leads outside the workspace, or another folder has that name")
+    os.rename(folder, spelling)
+
+
 def remove_unfinished(candidates: Iterable[str]) -> None:
     """Remove the temporary files among `candidates`. Hold `exclusive`, or they may belong to a run that is alive."""
     for path in candidates:

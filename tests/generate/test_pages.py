@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kwlsp.base.settings import SEVERITIES
+from kwlsp.book.mark import with_own_sum
 from kwlsp.generate import folder_pages
 from kwlsp.generate.comments import comment_blocks
 from kwlsp.markdown.document import parse
@@ -161,15 +162,15 @@ def test_docs_page(make, kwlsp):
     assert [heading.text for heading in parse(imported).headings if heading.level == 2] == [
         *("File Metadata", "Original Source", "Declarations", "Imported By")
     ]
-    assert "## Imported By\n\n- [shop/cart.py](./cart.py_docs.md)\n" in imported
+    assert "## Imported By\n\n- [shop/cart.py](./cart.py_docs.md) <!--" in imported
 
 
 def test_folder_page(make, kwlsp):
     fixture = make(SHOP)
     kwlsp(fixture, "generate")
-    assert "\nSells things.\n" in read(fixture, "docs/index.md")
-    assert "- [shop/](./shop/index.md) The shop's code.\n" in read(fixture, "docs/index.md")
-    assert "(./prices.py_kw.md)) Declares `TAX`.\n" in read(fixture, "docs/shop/index.md")
+    assert "\nSells things. <!--" in read(fixture, "docs/index.md")
+    assert "- [shop/](./shop/index.md) The shop's code. <!--" in read(fixture, "docs/index.md")
+    assert "(./prices.py_kw.md)) Declares `TAX`. <!--" in read(fixture, "docs/shop/index.md")
 
 
 @pytest.mark.parametrize("words", [(), ("--no-source",), ("--out", "a b/deep/pages")])
@@ -197,7 +198,8 @@ def test_overloads_share_a_heading_and_packages_list_their_files(make, kwlsp):
     page = read(fixture, "docs/ops.h_docs.md")
     assert "(../ops.h#L8)\n\n```cpp\nvoid f(int)\n```\n\nOne.\n\n```cpp\nvoid f(char)\n```\n\nTwo.\n" in page
     assert "Ahead" not in read(fixture, "docs/ops.h_kw.md")
-    assert "- [store/a.go](../store/a.go_docs.md)\n- [store/b.go]" in read(fixture, "docs/cmd/main.go_docs.md")
+    rows = map(with_own_sum, ["- [store/a.go](../store/a.go_docs.md)", "- [store/b.go](../store/b.go_docs.md)"])
+    assert "\n".join(rows) in read(fixture, "docs/cmd/main.go_docs.md")
 
 
 def test_a_large_index_is_split_and_loses_no_name(make, kwlsp, monkeypatch):

@@ -7,34 +7,13 @@ import pytest
 
 from kwlsp.generate import run, updating
 from kwlsp.vfs import writing
-from tests.fixture import build
-from tests.generate.books import SHOP, append, contents, read, reasons
+from tests.generate.books import SHOP, afresh, append, contents, read, reasons
 
 CART_PAGES = ["docs/shop/cart.py_docs.md", "docs/shop/cart.py_kw.md"]
 
 
-@pytest.fixture
-def shop(make, kwlsp):
-    fixture = make(SHOP)
-    assert kwlsp(fixture, "generate").status == 0
-    return fixture
-
-
-@pytest.fixture
-def generate(kwlsp):
-    return lambda fixture, *words: kwlsp(fixture, "generate", "--format", "json", *words)
-
-
 def times(fixture):
     return {file: file.stat().st_mtime_ns for file in fixture.folder.rglob("*")}
-
-
-def afresh(fixture, kwlsp):
-    """The book that a first run gives, in a clone of another name."""
-    clone = build(fixture.folder.with_name("clone"), "")
-    shutil.copytree(fixture.folder, clone.folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns("docs"))
-    kwlsp(clone, "generate")
-    return contents(clone)
 
 
 @pytest.mark.parametrize("cached", ["whole", "gone", "damaged"])
@@ -61,7 +40,7 @@ def test_rewrites_only_what_changed_and_check_foretells_it(shop, generate, kwlsp
     before, foretold = times(shop), generate(shop, "--check")
     assert (foretold.status, times(shop)) == (1, before)
     assert generate(shop).json == foretold.json
-    names = ("index.md", "prices.py_docs.md", "prices.py_kw.md", "till.py_docs.md", "till.py_kw.md")
+    names = ("index.md", "prices.py_docs.md", "till.py_docs.md", "till.py_kw.md")
     assert foretold.json["written"] == [f"docs/shop/{name}" for name in names]
     assert contents(shop) == afresh(shop, kwlsp)
 

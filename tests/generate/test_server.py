@@ -12,6 +12,19 @@ async def execute(editor, command, *arguments):
     return await editor.message()
 
 
+def answer(editor, *titles):
+    """Press these buttons in turn; None closes a question. Return the list that gets each question and its buttons."""
+    waiting, asked = list(titles), []
+
+    @editor.client.feature(types.WINDOW_SHOW_MESSAGE_REQUEST)
+    def _(params):
+        asked.append((params.message, [action.title for action in params.actions]))
+        title = waiting.pop(0)
+        return types.MessageActionItem(title) if title else None
+
+    return asked
+
+
 async def actions(editor, name):
     top = types.Position(0, 0)
     params = types.CodeActionParams(editor.document(name), types.Range(top, top), types.CodeActionContext([]))
@@ -60,7 +73,7 @@ async def test_regenerates_one_page(start, shop):
 async def test_keeps_unsaved_and_edited_pages(start, shop):
     append(shop, "book/shop/cart.py_docs.md", "Mine.\n")
     before = contents(shop, "book")
-    editor = await start(shop)
+    editor = await start(shop, profile=None)
     editor.open(PAGE)
     editor.type(PAGE, "Keyword Index", "My Index")
     message = await execute(editor, "kwlsp.regeneratePage", shop.uri(PAGE))
@@ -70,15 +83,62 @@ async def test_keeps_unsaved_and_edited_pages(start, shop):
 
 
 async def test_says_why_it_does_nothing(start):
-    editor = await start("--- a.py\nx = 1\n--- book a.py: x")
+    editor = await start("--- a.py\nx = 1\n--- book a.py: x", profile=None)
     before = contents(editor.fixture)
-    assert "another generator's book" in await execute(editor, "kwlsp.generate")
+    message = await execute(editor, "kwlsp.generate")
+    assert ("another generator's book" in message, "generate.out" in message, "--" in message) == (True, True, False)
     assert "not a workspace folder" in await execute(editor, "kwlsp.generate", editor.fixture.uri("docs"))
     assert "not a page that kwlsp" in await execute(
         editor, "kwlsp.regeneratePage", editor.fixture.uri("docs/a.py_kw.md")
     )
     assert "not a page that kwlsp" in await execute(editor, "kwlsp.regeneratePage")
     assert contents(editor.fixture) == before
+
+
+@pytest.mark.parametrize(("button", "folder"), [("Write to book-2/", "book-2"), ("Replace It", "docs")])
+async def test_offers_the_choices_for_another_generators_book(start, button, folder):
+    editor = await start("--- a.py\nx = 1\n--- book a.py: x\n--- book/.env\n")
+    before, asked = contents(editor.fixture, "."), answer(editor, None, button)
+    await editor.client.workspace_execute_command_async(types.ExecuteCommandParams("kwlsp.generate"))
+    assert contents(editor.fixture, ".") == before
+    assert asked == [("kwlsp: docs holds another generator's book.", ["Write to book-2/", "Replace It"])]
+    assert "written" in await execute(editor, "kwlsp.generate")
+    assert "<!-- kwlsp" in read(editor.fixture, f"{folder}/a.py_kw.md")
+
+
+@pytest.mark.parametrize(("button", "folder"), [("Write to book/", "book"), ("Write to docs/ Anyway", "docs")])
+async def test_asks_once_before_it_writes_into_a_site(start, button, folder):
+    editor = await start("--- a.py\n--- docs/conf.py\n")
+    asked = answer(editor, button)
+    assert f"/{folder}: " in await execute(editor, "kwlsp.generate")
+    assert "a Sphinx site (docs/conf.py)" in asked[0][0]
+    assert [name for name in contents(editor.fixture, ".") if "a.py_kw" in name] == [f"{folder}/a.py_kw.md"]
+    await editor.indexed(times=2)
+    assert "up to date" in await execute(editor, "kwlsp.generate")
+
+
+async def test_overwrites_only_the_edited_pages_that_it_asked_about(start, shop):
+    append(shop, PAGE, "Mine.\n")
+    shop.write("book/index.md", "# Mine\n")
+    editor = await start(shop)
+    answer(editor, "Overwrite Edited Pages")
+    assert "index.md: kwlsp did not write it" in await execute(editor, "kwlsp.generate")
+    assert ("Mine" in read(shop, PAGE), read(shop, "book/index.md")) == (False, "# Mine\n")
+
+
+async def test_follows_the_settings(start):
+    editor = await start(
+        "--- a.lock\n--- kwlsp.toml\n[generate]\nout = 'notes'\nsource = false\ninclude = ['*.lock']\n"
+    )
+    await execute(editor, "kwlsp.generate")
+    assert "source=no" in read(editor.fixture, "notes/a.lock_docs.md")
+
+
+async def test_writes_into_a_folder_of_another_case(start):
+    """On a disk that ignores case, `docs` is this `Docs`."""
+    editor = await start("--- a.py\n--- Docs/guide.txt\n")
+    assert "pages written" in await execute(editor, "kwlsp.generate")
+    assert "a.py_kw.md" in contents(editor.fixture)
 
 
 async def test_a_mark_cannot_lead_out_of_the_workspace(start, shop):

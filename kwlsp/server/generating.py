@@ -1,0 +1,163 @@
+"""Runs the generator for an editor: which books to write, and what to tell or ask the user."""
+
+import itertools
+import os
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from kwlsp.base import paths, settings
+from kwlsp.book.pages import page_kind
+from kwlsp.generate.book import BOOK_INDEX, DEFAULT_FOLDER, FOLDER_INDEX, Book, book_of, page_text
+from kwlsp.generate.folder import RefusedError, as_on_disk, configured_folder, site_in
+from kwlsp.generate.report import Report
+from kwlsp.generate.run import ForeignBookError, generate
+from kwlsp.generate.updating import EDITED, Rules
+from kwlsp.index.index import Listener
+from kwlsp.index.indexer import Progress
+from kwlsp.server.server import Server
+from kwlsp.server.view import SessionView
+from kwlsp.vfs.files import UnreadableError
+from kwlsp.vfs.watcher import Changes
+from kwlsp.workspace.workspace import Workspace
+
+_MOST_NAMED = 3  # A message names no more pages than this.
+_OTHER_FOLDER = 'The setting "generate.out" gives the book another folder.'
+
+
+class Job(NamedTuple):
+    book: Book
+    settings: settings.Settings
+    only: tuple[str, ...] = ()  # If it is empty, the whole book is written.
+    is_new: bool = False  # The user has yet to agree to the folder, should it be a documentation site.
+    force: bool = False
+    overwrite: tuple[str, ...] = ()  # The user has given up the edits of these pages.
+
+
+class Outcome(NamedTuple):
+    message: str
+    is_warning: bool = True
+    choices: Mapping[str, Job] = {}  # by the title of their button
+    advice: str = ""  # This replaces the choices in a client that cannot show them.
+
+
+def jobs_for_all_folders(session: SessionView) -> list[Job]:
+    return [job for workspace in session.workspaces.values() for job in _jobs_for_workspace(workspace)]
+
+
+def jobs_for_folder(uri: str, session: SessionView) -> list[Job]:
+    workspace = session.workspaces.get(session.path(uri))
+    return _jobs_for_workspace(workspace) if workspace else []
+
+
+def jobs_for_page(uri: str, session: SessionView) -> list[Job]:
+    """A folder's index stands for the folder's files too, so that those without pages get them."""
+    page = session.path(uri)
+    workspace = session.workspace(page)
+    book = book_in_workspace(workspace, page) if workspace else None
+    if not workspace or not book:
+        return []
+    only = [page]
+    if paths.name(page) == FOLDER_INDEX:
+        folder = paths.join(book.root, paths.relative(paths.parent(page), book.folder))
+        only += filter(workspace.files.is_file, (paths.join(folder, name) for name in workspace.files.names(folder)))
+    return [_job(workspace, book)._replace(only=tuple(only))]
+
+
+def book_in_workspace(workspace: Workspace, page: str) -> Book | None:
+    """Anyone can write a page's mark, so a book that it places outside the workspace does not count."""
+    files = workspace.files
+    book = book_of(files, page)
+    if book and all(files.inside(path) and files.really_inside(paths.real(path)) for path in (book.root, book.folder)):
+        return book
+    return None
+
+
+def run_job(server: Server, job: Job, report_progress: Callable[[Progress], None], session: SessionView) -> Outcome:
+    """A book is made from the files as they are on the disk, so it gets a workspace without the editor's buffers."""
+    book = job.book
+    loaded = settings.load(book.root)
+    if loaded.unreadable:  # Going on might copy files that the settings exclude.
+        return Outcome(f"The book was not generated: {'; '.join(loaded.problems)}.")
+    rules = Rules(force=job.force, unsaved=_unsaved_pages(session, book), overwrite=job.overwrite)
+    try:
+        with Workspace(book.root, job.settings, Listener(report_progress)) as workspace:
+            if job.is_new:
+                book = book._replace(folder=configured_folder(workspace))
+                if site := site_in(workspace, book.folder):
+                    return _ask_about_site(job._replace(book=book, is_new=False), site)
+            report = generate(workspace, book, rules, job.only)
+    except ForeignBookError as error:
+        job = job._replace(book=book, is_new=False)
+        return Outcome(f"{error}.", True, _elsewhere(job) | {"Replace It": job._replace(force=True)}, _OTHER_FOLDER)
+    except RefusedError as error:
+        return Outcome(f"The book was not generated: {error}.", advice=_OTHER_FOLDER)
+    except OSError as error:
+        return Outcome(f"The book was not generated: {error}.")
+    if report.written or report.removed:
+        server.soon(lambda: server.session.files_changed(Changes(moved=[*report.written, *report.removed])))
+    return _outcome(job._replace(book=book, is_new=False), report)
+
+
+def _jobs_for_workspace(workspace: Workspace) -> list[Job]:
+    """Refresh the book that the settings name, or else all that kwlsp wrote here. If there is none, write one."""
+    root, out = workspace.root, workspace.settings.generate.out
+    default = Book(root, as_on_disk(workspace.files, paths.absolute(os.path.join(root, out or DEFAULT_FOLDER))))
+    books = {}
+    for page in [*workspace.index.tree.ending(BOOK_INDEX), default.folder_page(root, FOLDER_INDEX)]:
+        book = book_in_workspace(workspace, page)
+        if book and book.root == root and (not out or book.folder == default.folder):
+            books[book.folder] = book
+    return [_job(workspace, book) for book in books.values()] or [_job(workspace, default)._replace(is_new=True)]
+
+
+def _job(workspace: Workspace, book: Book) -> Job:
+    """A book stays with or without copies, as it was made, unless the settings say which."""
+    book_settings = workspace.settings if book.root == workspace.root else settings.load(book.root).settings
+    options = book_settings.generate
+    source = book.source if options.source is None else options.source
+    return Job(Book(book.root, book.folder, source, options.include), book_settings)
+
+
+def _unsaved_pages(session: SessionView, book: Book) -> list[str]:
+    workspace = session.workspace(book.folder)
+    if not workspace:
+        return []
+    return [page for page in workspace.files.buffers if page_kind(page) and not _is_saved(workspace, page)]
+
+
+def _is_saved(workspace: Workspace, page: str) -> bool:
+    try:
+        return page_text(workspace.files.data(page)) == workspace.files.buffers[page].string
+    except UnreadableError:
+        return False
+
+
+def _ask_about_site(job: Job, site: str) -> Outcome:
+    name = job.book.name(job.book.folder)
+    message = f"{name} is {site}, whose build would take in the book's pages. Nothing was written."
+    advice = f'Set "generate.out" to another folder, or to "{name}" to write there anyway.'
+    return Outcome(message, True, _elsewhere(job) | {f"Write to {name}/ Anyway": job}, advice)
+
+
+def _elsewhere(job: Job) -> dict[str, Job]:
+    """Offer a folder that does not exist yet, unless the settings have chosen this one."""
+    if job.settings.generate.out:
+        return {}
+    names = itertools.chain(["book"], (f"book-{number}" for number in itertools.count(2)))
+    name = next(name for name in names if not os.path.lexists(paths.join(job.book.root, name)))
+    return {f"Write to {name}/": job._replace(book=job.book._replace(folder=paths.join(job.book.root, name)))}
+
+
+def _outcome(job: Job, report: Report) -> Outcome:
+    book = job.book
+    message = f"{paths.relative(book.folder, paths.parent(book.root))}: {report.outcome()}."
+    for verb, reasons in (("Kept", report.kept), ("Skipped", report.skipped)):
+        for path, reason in list(reasons.items())[:_MOST_NAMED]:
+            message += f" {verb} {book.name(path)}: {reason}."
+    if warning := report.ignored_warning(book.root):
+        message += f" Note that {warning}."
+    edited = tuple(page for page, reason in report.kept.items() if reason == EDITED)
+    if not edited:
+        return Outcome(message, is_warning=bool(report.kept or warning))
+    choices = {"Overwrite Edited Pages": job._replace(force=False, overwrite=edited)}
+    return Outcome(message, True, choices, "Delete an edited page to have it written again.")
