@@ -145,6 +145,7 @@ class Editor:
             types.CLIENT_REGISTER_CAPABILITY: None,
             types.WORKSPACE_DIAGNOSTIC_REFRESH: None,
             types.WORKSPACE_INLAY_HINT_REFRESH: None,
+            types.WORKSPACE_SEMANTIC_TOKENS_REFRESH: None,
             types.WORKSPACE_CODE_LENS_REFRESH: None,
             types.WORKSPACE_APPLY_EDIT: types.ApplyWorkspaceEditResult(applied=True),
             types.WINDOW_SHOW_DOCUMENT: types.ShowDocumentResult(success=True),

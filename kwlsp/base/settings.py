@@ -25,7 +25,16 @@ SEVERITIES = {
 LEVELS = ("error", "warning", "information", "hint", "off")
 FILES = ("pyproject.toml", "kwlsp.toml")
 
-_NAMES = ("exclude", "severity", "maxSymbols", "inlayHints", "sourceFiles", "workspaceDiagnostics", "generate")
+_NAMES = (
+    "exclude",
+    "severity",
+    "maxSymbols",
+    "inlayHints",
+    "semanticTokens",
+    "sourceFiles",
+    "workspaceDiagnostics",
+    "generate",
+)
 _GENERATE_NAMES = ("out", "source", "include")
 _EDITOR_ONLY = ("path", "trace")  # The editor's `kwlsp` section also holds these settings of the client.
 _LARGEST_FILE = 1 << 20
@@ -45,6 +54,7 @@ class Settings:
     severity: Mapping[str, str] = field(default_factory=SEVERITIES.copy)
     max_symbols: int = 200
     inlay_hints: bool = True
+    semantic_tokens: bool = True
     source_files: bool = False
     workspace_diagnostics: bool = False
     generate: GenerateSettings = GenerateSettings()

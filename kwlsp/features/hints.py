@@ -3,16 +3,14 @@
 import math
 import time
 from bisect import bisect_left, bisect_right
-from functools import partial
 from typing import NamedTuple
 
 from kwlsp.base import paths
-from kwlsp.base.cancellation import check_cancelled
-from kwlsp.base.text import Point, Span, printable
-from kwlsp.book.pages import PageKind, is_markdown, page_kind
+from kwlsp.base.text import Location, Point, Span, printable
+from kwlsp.book.pages import PageKind, page_kind
+from kwlsp.features.entry_targets import entry_targets
 from kwlsp.features.limits import beginning
-from kwlsp.pages.origin import Origin
-from kwlsp.resolve import names
+from kwlsp.source.model import Kind
 from kwlsp.vfs.files import File
 from kwlsp.workspace.workspace import Workspace
 
@@ -36,34 +34,18 @@ def hints(workspace: Workspace, page: File, span: Span, seconds: float = math.in
     first = bisect_left(keywords.entries, span.start, key=lambda entry: entry.span.end + _LONGEST_CLOSING)
     last = bisect_right(keywords.entries, span.end, key=lambda entry: entry.span.end)
     entries = keywords.entries[first : min(last, first + _MOST_HINTS)]
-    labels = _labels(workspace, origin, {entry.name for entry in entries}, time.monotonic() + seconds)
+    targets = entry_targets(workspace, origin, (entry.name for entry in entries), time.monotonic() + seconds)
     result = []
     for entry in entries:
         end = _after_markup(page.string, entry.span)
-        if labels.get(entry.name) and span.holds(end):
-            result.append(Hint(page.point(end), labels[entry.name]))
+        target = targets.get(entry.name)
+        if target and target.kind and span.holds(end):
+            result.append(Hint(page.point(end), _label(target.kind, target.location)))
     return result
 
 
-def _labels(workspace: Workspace, origin: Origin, wanted: set[str], deadline: float) -> dict[str, str]:
-    """The names that the origin declares come first, since they need no other file."""
-    unsaved = tuple(buffer.fingerprint for buffer in workspace.files.buffers.values() if not is_markdown(buffer.path))
-    labels = {}
-    for name in sorted(wanted, key=lambda name: (not workspace.outlines.named(origin.file.path, name), name)):
-        check_cancelled()
-        key = "hint", origin.file.path, origin.file.fingerprint, unsaved, name
-        labels[name] = workspace.remember(key, partial(_label, workspace, origin, name))
-        if time.monotonic() >= deadline:
-            break
-    return labels
-
-
-def _label(workspace: Workspace, origin: Origin, name: str) -> str:
-    resolution = names.in_code(workspace, origin, name)
-    if not resolution or not resolution.declarations:
-        return ""
-    first = resolution.declarations[0]
-    return printable(f"{first.kind.value} · {paths.name(first.location.path)}:{first.location.start.line + 1}")
+def _label(kind: Kind, location: Location) -> str:
+    return printable(f"{kind.value} · {paths.name(location.path)}:{location.start.line + 1}")
 
 
 def _after_markup(string: str, name: Span) -> int:
