@@ -39,6 +39,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    _replace_closed_streams()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -59,6 +60,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         complain(f"internal error: {error!r}; `--log-level debug` shows where")
         return 2
     return status
+
+
+def _replace_closed_streams() -> None:
+    """After `>&-` Python has None for the stream. The command then runs for its exit status alone."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115
 
 
 def _run(arguments: list[str]) -> int:

@@ -29,6 +29,7 @@ def terminate(server: Server) -> NoReturn:
     """End the process without waiting for any thread. SQLite rolls back a transaction that is cut short."""
     for workspace in list(server.session.workspaces.values()):
         workspace.index.close()
+    server.crash_guard.close()
     os._exit(0 if server.protocol.is_shut_down else 1)
 
 

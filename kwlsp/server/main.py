@@ -12,6 +12,7 @@ from typing import NoReturn
 from kwlsp.server import lifecycle, methods
 from kwlsp.server.protocol import is_worth_logging
 from kwlsp.server.server import Server
+from kwlsp.source import syntax
 
 # A request gives up the GIL at each system call. While another thread computes, it waits this long to get it back.
 _SWITCH_SECONDS = 0.0005
@@ -31,6 +32,7 @@ def serve() -> NoReturn:
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     logging.getLogger("pygls.protocol.json_rpc").addFilter(is_worth_logging)
     server = build()
+    syntax.guard = server.crash_guard.parsing
     signal.signal(signal.SIGTERM, lambda *_: lifecycle.terminate(server))
     sys.setswitchinterval(_SWITCH_SECONDS)
     gc.freeze()  # The collector need never look at the modules again.

@@ -17,6 +17,8 @@ from kwlsp import __version__
 from kwlsp.base.cancellation import Cancelled, cancellable
 from kwlsp.base.text import printable
 from kwlsp.index.listener import Listener
+from kwlsp.server.collector import Collector
+from kwlsp.server.crashes import CrashGuard
 from kwlsp.server.progress import indexing_progress
 from kwlsp.server.protocol import Json, Protocol, make_converter
 from kwlsp.server.session import Session
@@ -39,10 +41,12 @@ class Server(LanguageServer):
     def __init__(self) -> None:
         super().__init__("kwlsp", __version__, protocol_cls=Protocol, converter_factory=make_converter)
         self.session = Session(self._index_listener, self.warn)  # Only the event loop may touch it.
+        self.crash_guard = CrashGuard(self.warn)
         self.on_initialize: list[Callable[[], None]] = []  # These run before the capabilities are announced.
         self.on_indexed: list[Callable[[], None]] = []  # These run whenever an index has caught up.
         self.action_providers: list[ActionProvider] = []  # Their actions are offered beside the quick fixes.
         self._until_initialized: list[Callable[[], object]] | None = []
+        self._collector = Collector()
         self._threads = ThreadPoolExecutor(_MOST_THREADS, "request")
 
     def request(self, method: str, options: object = None) -> Callable[[Handler], Handler]:
@@ -66,13 +70,14 @@ class Server(LanguageServer):
             with cancellable(cancelled), contextlib.suppress(Cancelled):
                 return work(snapshot)
 
-        future: asyncio.Future[T] = self.loop.run_in_executor(self._threads, job)
-        try:
-            return await asyncio.shield(future)
-        except asyncio.CancelledError:
-            cancelled.set()
-            await asyncio.wait([future])  # The client hears "cancelled" only when the work has stopped.
-            raise
+        with self._collector.postponed():
+            future: asyncio.Future[T] = self.loop.run_in_executor(self._threads, job)
+            try:
+                return await asyncio.shield(future)
+            except asyncio.CancelledError:
+                cancelled.set()
+                await asyncio.wait([future])  # The client hears "cancelled" only when the work has stopped.
+                raise
 
     async def run_to_json(self, work: Callable[[SessionView], object]) -> Json:
         """Like `run`, and the thread also converts the result for sending."""

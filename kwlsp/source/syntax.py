@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 import heapq
 import math
 import re
 import time
+from collections.abc import Callable
 from functools import cache, cached_property
 from importlib import import_module
 from itertools import accumulate
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 MAX_CHARACTERS = 4_000_000
 MAX_SECONDS = 3.0  # This is the thread's CPU time, so that a busy machine gives the same answers.
 MAX_DEPTH = 400  # Deeper nodes are skipped, because the cost of a query grows with the square of the depth.
+MAX_INDENTATIONS = 200  # Scanners keep the open levels in a small buffer, and some write past its end.
 
 _CHUNK = 4096  # bytes that the parser reads between two looks at the clock
 _SLOW_QUERY = 0.02  # seconds
@@ -29,7 +32,16 @@ _MAX_GAPS = 200  # The lexer searches the list of ranges for each token, so that
 _MAX_OPEN_ANGLES = 500
 _ALL_BUT_ANGLES_AND_ENDS = bytes(set(range(256)) - set(b"<>;{}"))
 _MANY_ANGLES = re.compile(rb"[<>]{%d,}" % _MAX_OPEN_ANGLES)
+_INDENTATION = re.compile(r"\n([ \t]++)\S")
 _NOT_ASCII = re.compile(r"[^\x01-\x7f]")
+
+
+def _allow_all(grammar: str, code: bytes) -> contextlib.AbstractContextManager[bool]:
+    return contextlib.nullcontext(True)
+
+
+# Each parse runs inside this, which may forbid it. The server replaces it, so that no grammar crashes it for good.
+guard: Callable[[str, bytes], contextlib.AbstractContextManager[bool]] = _allow_all
 
 
 class Syntax:
@@ -64,9 +76,10 @@ class Syntax:
         """The tree is empty if the language has no grammar, or if the code is past a limit."""
         data = code.encode()
         is_too_hard = len(code) > MAX_CHARACTERS or (self.language.has_angle_brackets and _has_many_open_angles(data))
-        if is_too_hard or not self.language.grammar:
+        if is_too_hard or not self.language.grammar or _has_many_indentations(self.code):
             return SyntaxTree(None, self.language)
-        return SyntaxTree(_parse(data, self.language.grammar, self.gap), self.language)
+        with guard(self.language.grammar, data) as is_allowed:
+            return SyntaxTree(_parse(data, self.language.grammar, self.gap) if is_allowed else None, self.language)
 
 
 class Match(NamedTuple):
@@ -119,6 +132,12 @@ def span_of(node: Node) -> Span:
 
 def _ascii_stand_in(character: re.Match[str]) -> str:
     return "z" if f"a{character[0]}".isidentifier() else " "
+
+
+def _has_many_indentations(code: str) -> bool:
+    if "\t" not in code and " " * MAX_INDENTATIONS not in code:
+        return False
+    return len({len(indentation.expandtabs()) for indentation in set(_INDENTATION.findall(code))}) > MAX_INDENTATIONS
 
 
 def _has_many_open_angles(data: bytes) -> bool:

@@ -1,0 +1,18 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+BOOK = "--- a.py\nalpha = 1\n--- book a.py: alpha"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a POSIX shell to close a stream")
+@pytest.mark.parametrize("closing", [">&-", ">&- 2>&- <&-"])
+@pytest.mark.parametrize(("appendix", "status"), [("", 0), ("\n[a](gone.md)\n", 1)])
+def test_check_with_its_output_closed_ends_quietly_with_its_status(make, closing, appendix, status):
+    fixture = make(BOOK)
+    fixture.write("docs/a.py_kw.md", fixture.texts["docs/a.py_kw.md"] + appendix)
+    command = ["sh", "-c", f'exec "$0" -m kwlsp check {closing}', sys.executable]
+    ran = subprocess.run(command, cwd=fixture.folder, capture_output=True, text=True)
+    assert (ran.returncode, ran.stderr) == (status, "")
