@@ -41,7 +41,9 @@ class _Rejection(NamedTuple):
 def make_converter() -> Converter:
     converter: Converter = default_converter()  # type: ignore[no-untyped-call]
     converter.register_unstructure_hook(Json, lambda plain: plain.value)
-    converter.register_structure_hook_func(lambda kind: isinstance(kind, type) and issubclass(kind, Enum), _member)
+    for kind in types.ALL_TYPES_MAP.values():
+        if isinstance(kind, type) and issubclass(kind, Enum):
+            converter.register_structure_hook(kind, _member)
     return converter
 
 

@@ -59,7 +59,7 @@ def gate(tmp_path_factory):
 
 
 def send(editor, method, params):
-    return editor.client.protocol.send_request_async(method, params, msg_id="slow")
+    return asyncio.wrap_future(editor.client.protocol.send_request(method, params, msg_id="slow"))
 
 
 def move_docs(editor):
