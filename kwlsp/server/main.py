@@ -10,12 +10,10 @@ import sys
 from typing import NoReturn
 
 from kwlsp.server import lifecycle, methods
+from kwlsp.server.interpreter import prepare_for_threads
 from kwlsp.server.protocol import is_worth_logging
 from kwlsp.server.server import Server
 from kwlsp.source import syntax
-
-# A request gives up the GIL at each system call. While another thread computes, it waits this long to get it back.
-_SWITCH_SECONDS = 0.0005
 
 
 def build() -> Server:
@@ -34,7 +32,7 @@ def serve() -> NoReturn:
     server = build()
     syntax.guard = server.crash_guard.parsing
     signal.signal(signal.SIGTERM, lambda *_: lifecycle.terminate(server))
-    sys.setswitchinterval(_SWITCH_SECONDS)
+    prepare_for_threads()
     gc.freeze()  # The collector need never look at the modules again.
     gc.enable()
     server.start_io(sys.stdin.buffer, messages)

@@ -17,8 +17,8 @@ from kwlsp import __version__
 from kwlsp.base.cancellation import Cancelled, cancellable
 from kwlsp.base.text import printable
 from kwlsp.index.listener import Listener
-from kwlsp.server.collector import Collector
 from kwlsp.server.crashes import CrashGuard
+from kwlsp.server.interpreter import Collector
 from kwlsp.server.progress import indexing_progress
 from kwlsp.server.protocol import Json, Protocol, make_converter
 from kwlsp.server.session import Session

@@ -169,6 +169,7 @@ async def test_cancelled_generating_stops_after_the_page_in_hand(start, gate, wa
         token = [params.token for method, params in editor.requests if method.endswith("Progress/create")][-1]
         editor.client.window_work_done_progress_cancel(types.WorkDoneProgressCancelParams(token))
     await cancelled(editor, gate, request)
-    assert len([file for file in editor.fixture.folder.glob("docs/**/*") if file.is_file()]) == 1
+    # A file's two pages link to each other, and are written together.
+    assert sorted(file.name for file in editor.fixture.folder.glob("docs/**/*")) == ["m0.py_docs.md", "m0.py_kw.md"]
     await generate(editor)
     assert "written (5 files)" in await editor.message()
