@@ -34,7 +34,7 @@ main(["serve"])
 class Gate:
     def __init__(self, folder):
         self.folder = folder
-        (folder / "closed").touch()
+        self.close()
         (folder / "calls").touch()
 
     def before(self, owner, name, needle=""):
@@ -46,6 +46,9 @@ class Gate:
 
     async def reached(self, calls=1):
         await eventually(lambda: self.calls >= calls)
+
+    def close(self):
+        (self.folder / "closed").touch()
 
     def open(self):
         (self.folder / "closed").unlink(missing_ok=True)
@@ -142,6 +145,24 @@ async def test_a_hover_is_answered_while_another_page_is_checked(start, gate):
     await eventually(lambda: uri in editor.diagnostics)
     assert ["fourth.md" in diagnostic.message for diagnostic in editor.diagnostics[uri]] == [True]
     assert gate.calls == 2  # The texts in between were never checked.
+
+
+async def test_a_page_that_is_closed_during_its_check_is_left_with_no_findings(start, gate):
+    gate.open()
+    editor = await start(BOOK, command=gate.before("kwlsp.server.diagnostics", "findings"))
+    closed, other = "docs/closed_docs.md", "docs/other_docs.md"
+    editor.open(closed, "[a](first.md)\n")
+    await eventually(lambda: len(editor.diagnostics.get(editor.fixture.uri(closed), ())), 1)
+    gate.close()
+    calls = gate.calls
+    editor.type(closed, "first", "second")
+    await gate.reached(calls + 1)
+    editor.close(closed)
+    await eventually(lambda: editor.diagnostics[editor.fixture.uri(closed)], [])
+    gate.open()
+    editor.open(other, "[a](first.md)\n")  # Pages are checked in turn, so this one's findings come last.
+    await eventually(lambda: editor.fixture.uri(other) in editor.diagnostics)
+    assert editor.diagnostics[editor.fixture.uri(closed)] == []
 
 
 async def test_a_hover_is_answered_while_another_waits_for_its_origin(start, gate):
