@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from kwlsp.base import paths
 from kwlsp.base.settings import SEVERITIES, unknown
+from kwlsp.base.text import decode
 from kwlsp.cli import check_formats, check_text
 from kwlsp.cli.check_baseline import BaselineFile
-from kwlsp.cli.check_diff import print_diff
 from kwlsp.cli.opening import named_path, open_workspace, require_book, workspace_arguments
+from kwlsp.cli.patch import print_patch
 from kwlsp.cli.terminal import UsageError, complain, place, shown_path
 from kwlsp.diagnostics import baseline
 from kwlsp.diagnostics.check_pages import CheckResult, all_pages, check_book, check_pages
@@ -30,6 +31,10 @@ class _Scope(NamedTuple):
 
     def holds(self, path: str) -> bool:
         return path in self.files or any(paths.within(path, folder) for folder in self.folders)
+
+    def composed(self) -> "_Scope":
+        """The scope in the spelling of a baseline, whose paths have their accents composed."""
+        return _Scope([*map(paths.composed, self.folders)], frozenset(map(paths.composed, self.files)))
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -57,11 +62,10 @@ def run(options: Namespace) -> int:
     for path, reason in result.skipped.items():
         complain(f"{shown_path(path)} was not fixed: {reason}")
     if options.diff:
-        print_diff(workspace, result.drafts)
-        complain(f"would fix {check_text.fixed_total(result)}" if result.fixed else "nothing to fix")
+        _print_diff(workspace, result)
         return 1 if result.fixed else 0
     if baseline_file and options.update_baseline:
-        baseline_file.update(workspace, result.remaining.findings, severity, scope.holds)
+        baseline_file.update(workspace, result.remaining.findings, severity, scope.composed().holds)
     tally = check_text.Tally()
     new = _new_findings(result.remaining.findings, baseline_file, workspace.root, tally)
     if options.format == "text":
@@ -138,6 +142,16 @@ def _scope(workspace: Workspace, names: list[str]) -> _Scope:
     if folders and not files:
         require_book(workspace)
     return _Scope(folders, frozenset(path for path in files if not workspace.excluded(path)))
+
+
+def _print_diff(workspace: Workspace, result: FixResult) -> None:
+    """UTF-16 and UTF-32 are shown as UTF-8."""
+    for path, (fixed, unchanged) in sorted(result.drafts.items()):
+        original = decode(workspace.files.data(path)) or fixed
+        encoding = "utf-8" if fixed.is_unicode else fixed.encoding
+        bom = fixed.bom.decode(fixed.encoding)
+        print_patch(workspace.relative(path), bom + original.string, bom + fixed.string, encoding, unchanged)
+    complain(f"would fix {check_text.fixed_total(result)}" if result.fixed else "nothing to fix")
 
 
 def _new_findings(

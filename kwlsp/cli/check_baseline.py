@@ -37,7 +37,7 @@ class BaselineFile:
     ) -> None:
         """Accept `findings`. What the file holds for the codes and pages that were not checked stays."""
         for key in list(self.accepted):
-            if key.code in codes and was_checked(paths.join(workspace.root, key.path)):
+            if key.code in codes and was_checked(paths.composed(paths.join(workspace.root, key.path))):
                 del self.accepted[key]
         self.accepted.update(baseline.key_of(finding, workspace.root) for finding in findings if finding.code != NOTICE)
         path = paths.absolute(self._name)

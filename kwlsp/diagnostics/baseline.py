@@ -8,6 +8,10 @@ from typing import Any, NamedTuple
 
 from kwlsp.base import paths
 from kwlsp.diagnostics.model import Finding
+from kwlsp.markdown.targets import has_backslash
+
+# Version 0.1 took a backslash for a slash, so its baselines may hold such a link under one of these codes.
+_FORMER_BACKSLASH_CODES = ("case-mismatch", "broken-anchor")
 
 
 class BaselineKey(NamedTuple):
@@ -26,10 +30,14 @@ def key_of(finding: Finding, root: str) -> BaselineKey:
 def accept(baseline: Baseline, finding: Finding, root: str) -> bool:
     """Whether the baseline holds the finding. If so, it holds one less like it from now on."""
     key = key_of(finding, root)
-    if baseline[key] <= 0:
-        return False
-    baseline[key] -= 1
-    return True
+    keys = [key]
+    if key.code == "broken-link" and has_backslash(key.target):
+        keys += (key._replace(code=code) for code in _FORMER_BACKSLASH_CODES)
+    for key in keys:
+        if baseline[key] > 0:
+            baseline[key] -= 1
+            return True
+    return False
 
 
 def dumps(baseline: Baseline) -> bytes:

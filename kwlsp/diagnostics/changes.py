@@ -4,10 +4,10 @@ import re
 from collections import deque
 
 from kwlsp.base.text import Text, normalize
+from kwlsp.book.mark import with_new_sums
 from kwlsp.diagnostics.model import Change, Fix
 
-PATCH_LINE = re.compile(r"[^\n]*\n|[^\n]+")  # In a patch, only `\n` ends a line.
-
+_PATCH_LINE = re.compile(r"[^\n]*\n|[^\n]+")  # In a patch, only `\n` ends a line.
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -32,12 +32,18 @@ def applied(original: str, changes: list[Change]) -> str:
     return "".join(pieces) + original[done:]
 
 
+def with_mark_intact(old: str, new: str) -> str:
+    """Give a generated page new checksums, so that a fix does not count as a person's edit. No offset moves."""
+    lines = with_new_sums(normalize(old), normalize(new)).split("\n")
+    return "".join(line + line_end for line, line_end in zip(lines, [*_LINE_END.findall(new), ""], strict=True))
+
+
 def unchanged_lines(old: str, new: str, changes: list[Change]) -> dict[int, int]:
     """Map the number of each line of `new` that the changes left alone to its number in `old`."""
-    new_lines = {line.start(): (number, line[0]) for number, line in enumerate(PATCH_LINE.finditer(new))}
+    new_lines = {line.start(): (number, line[0]) for number, line in enumerate(_PATCH_LINE.finditer(new))}
     unchanged = {}
     pending, shift = deque(changes), 0
-    for old_number, line in enumerate(PATCH_LINE.finditer(old)):
+    for old_number, line in enumerate(_PATCH_LINE.finditer(old)):
         while pending and pending[0].end <= line.start():
             change = pending.popleft()
             shift += len(change.text) - (change.end - change.start)

@@ -8,10 +8,11 @@ from itertools import chain, groupby
 from typing import NamedTuple
 
 from kwlsp.base.text import Decoded, decode, normalize
-from kwlsp.diagnostics.changes import applied, changes_in, unchanged_lines
+from kwlsp.diagnostics.changes import applied, changes_in, unchanged_lines, with_mark_intact
 from kwlsp.diagnostics.check_pages import CheckResult
 from kwlsp.diagnostics.model import Finding, compatible
 from kwlsp.diagnostics.page import checksum
+from kwlsp.markdown.targets import has_backslash
 from kwlsp.vfs.files import UnreadableError
 from kwlsp.vfs.writing import WriteRefusedError, write
 from kwlsp.workspace.workspace import Workspace
@@ -74,7 +75,9 @@ def _fixable(result: FixResult, only_safe: bool) -> Iterator[Finding]:
 
 def _works_by_now(finding: Finding) -> bool:
     """A cached finding does not notice when its target appears outside the workspace."""
-    return finding.code == "broken-link" and finding.target_path is not None and os.path.exists(finding.target_path)
+    if finding.code != "broken-link" or not finding.target_path or has_backslash(finding.target or ""):
+        return False
+    return os.path.exists(finding.target_path)
 
 
 def _fix_file(workspace: Workspace, path: str, findings: list[Finding], drafts: dict[str, Draft] | None) -> int:
@@ -86,7 +89,7 @@ def _fix_file(workspace: Workspace, path: str, findings: list[Finding], drafts: 
         raise WriteRefusedError("it changed since it was read")
     fixes = compatible(finding.fix for finding in findings if finding.fix)
     changes = changes_in(decoded.string, fixes)
-    string = applied(decoded.string, changes)
+    string = with_mark_intact(decoded.string, applied(decoded.string, changes))
     if drafts is None:
         write(workspace.files, path, decoded.encode(string), before)
     else:

@@ -11,7 +11,7 @@ from kwlsp.diagnostics.model import Change, Fix, Related, quoted
 from kwlsp.diagnostics.page import CheckedPage
 from kwlsp.markdown.document import Link, LinkKind
 from kwlsp.markdown.targets import possible_targets, quote_target, split_target
-from kwlsp.pages.links import link_path
+from kwlsp.pages.links import anchored_page, link_path
 from kwlsp.pages.reader import is_markdown
 from kwlsp.resolve.destinations import LINES, anchor, meant_path
 from kwlsp.vfs.files import Node
@@ -54,7 +54,7 @@ def fragment_span(page: CheckedPage, destination: Span) -> Span:
 
 def destination_like(page: CheckedPage, written: str, path: str) -> str:
     """A destination that leads to `path`, with the leading `/` or `./` and the final `/` of the one written."""
-    top = page.reader.top
+    top, written = page.reader.top, written.replace("\\", "/")
     destination = paths.relative(path, paths.parent(page.path))
     if written.startswith("/") and paths.within(path, top):
         from_top = "/" + paths.relative(path, top)
@@ -63,6 +63,8 @@ def destination_like(page: CheckedPage, written: str, path: str) -> str:
             destination = from_top
     elif written.startswith("./") and not destination.startswith("../"):
         destination = "./" + destination
+    if not written.isascii() and written == paths.composed(written):
+        destination = paths.composed(destination)  # macOS may store accents apart, but its git commits them composed.
     return quote_target(destination + ("/" if written.endswith("/") else ""))
 
 
@@ -140,9 +142,12 @@ def _fault(page: CheckedPage, target: str) -> Fault | None:
         return Fault("broken-link", path, written, fragment, meant_path(reader, page.path, written))
     if files.node(on_disk) is Node.SPECIAL:
         return Fault("broken-link", path, written, fragment)
+    if "\\" in written:
+        return Fault("broken-link", path, written, fragment, on_disk)
     if on_disk != path and paths.composed(on_disk) != paths.composed(path):
         return Fault("case-mismatch", path, written, fragment, on_disk)
     fragment = fragment.partition(":~:")[0]  # What follows is an instruction to the browser.
+    on_disk = anchored_page(files, on_disk, fragment) or on_disk
     # Other kinds of file have anchors of their own, such as a PDF's `#page=2`.
     if not fragment or not (is_markdown(on_disk) or LINES.fullmatch(fragment)):
         return None

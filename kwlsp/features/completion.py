@@ -13,7 +13,7 @@ from kwlsp.features.limits import beginning
 from kwlsp.features.relink import encode_like
 from kwlsp.markdown.document import LinkKind
 from kwlsp.markdown.markup import shortened
-from kwlsp.pages.links import link_path
+from kwlsp.pages.links import folder_page, link_path
 from kwlsp.source.model import TYPES, Declaration, Form, Kind, Visibility
 from kwlsp.vfs.disk import Node
 from kwlsp.vfs.files import File
@@ -74,6 +74,8 @@ def _complete_target(workspace: Workspace, page: File, offset: int, written: str
     if path is None or ":" in typed:
         return None
     path = workspace.files.spelling(path) or path
+    if in_fragment:
+        path = folder_page(workspace.files, path) or path
     choices = _anchors(workspace, path) if in_fragment else _file_names(workspace, path, unquote(typed))
     result = _offer(workspace, page, offset, typed, choices)
     if result is None:

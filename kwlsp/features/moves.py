@@ -12,7 +12,7 @@ from kwlsp.features.mark_edits import mark_edits
 from kwlsp.features.relink import WITH_OWN_TARGET, with_path
 from kwlsp.index.indexer import Progress
 from kwlsp.index.pool import Pool
-from kwlsp.pages.links import link_path
+from kwlsp.pages.links import link_path, linked_path, may_be_folder_page
 from kwlsp.pages.reader import Bounds, Reader
 from kwlsp.vfs.files import File
 from kwlsp.workspace.workspace import Workspace
@@ -108,10 +108,17 @@ def _new_path(reader: Reader, page: str, new_page: str, target: str, moves: _Mov
     if before is None or after is None:
         return None
     wanted = moves.apply(before)
+    shown = linked_path(reader.files, reader.top, page, target) if "#" in target else None
+    if shown and shown != before and not _is_page_of(moves.apply(shown), wanted):
+        return moves.apply(shown)  # The anchor was on a folder, and its README leaves it.
     if paths.composed(wanted) == paths.composed(after):
         return None
     mended_by_the_move = page != new_page and not reader.files.spelling(before) and reader.files.spelling(after)
     return None if mended_by_the_move else wanted
+
+
+def _is_page_of(page: str, folder: str) -> bool:
+    return may_be_folder_page(page) and paths.composed(paths.parent(page)) == paths.composed(folder)
 
 
 def _ancestors(path: str) -> Iterator[str]:

@@ -14,7 +14,7 @@ from kwlsp.features.name_references import MOST, References, of_name, unfinished
 from kwlsp.index.stages import LINKS
 from kwlsp.markdown.document import Heading, Link
 from kwlsp.markdown.markup import counted
-from kwlsp.pages.links import link_path
+from kwlsp.pages.links import linked_path
 from kwlsp.resolve.cursor import Name, Pointer, cursor, word_at
 from kwlsp.resolve.destinations import destination
 from kwlsp.resolve.lookup import resolve
@@ -48,7 +48,7 @@ def references(workspace: Workspace, page: File, offset: int) -> References:
 
 
 def _of_link(workspace: Workspace, page: File, link: Link) -> References:
-    path = link_path(workspace.top, page.path, link.target)
+    path = linked_path(workspace.files, workspace.top, page.path, link.target)
     if path is None:
         return References([], [])
     on_disk = workspace.files.spelling(path)

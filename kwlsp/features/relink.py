@@ -5,6 +5,7 @@ from urllib.parse import quote, unquote
 
 from kwlsp.base import paths
 from kwlsp.base.text import Edit, Span
+from kwlsp.book.pages import is_markdown
 from kwlsp.markdown.document import Link, LinkKind
 from kwlsp.markdown.escape import unescape
 from kwlsp.markdown.targets import quote_target
@@ -48,7 +49,7 @@ def _respell(old: str, in_angles: bool, path: str, folder: str, root: str) -> st
         new = "/" + new
     elif looks_like_a_scheme or (old.startswith("./") and parts[0] not in (".", "..")):
         new = "./" + new
-    return new + "/" if old.endswith("/") else new
+    return new + "/" if old.endswith("/") and not is_markdown(path) else new
 
 
 def _find_mark(page: File, link: Link, marks: str) -> Span:

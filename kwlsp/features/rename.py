@@ -13,7 +13,7 @@ from kwlsp.features.relink import WITH_OWN_TARGET, with_fragment
 from kwlsp.markdown import escape
 from kwlsp.markdown.document import Heading, Link
 from kwlsp.markdown.targets import split_target
-from kwlsp.pages.links import link_path
+from kwlsp.pages.links import linked_path
 from kwlsp.resolve.cursor import Name, cursor
 from kwlsp.resolve.destinations import anchor, section
 from kwlsp.vfs.files import File
@@ -88,7 +88,7 @@ def _id_or_title(page: File, heading: Heading, offset: int) -> Span:
 
 
 def _behind_link(workspace: Workspace, page: File, link: Link) -> RenameTarget:
-    path, parts = link_path(workspace.top, page.path, link.target), split_target(link.target)
+    path, parts = linked_path(workspace.files, workspace.top, page.path, link.target), split_target(link.target)
     file = workspace.files.read(workspace.files.spelling(path) or path) if path else None
     heading = heading_named(workspace, file, parts[1]) if file and parts else None
     if not file or not heading:

@@ -14,7 +14,7 @@ from kwlsp.index.batches import PackedOutput, pack_output
 from kwlsp.index.store import Member, Output, Row, file_id, posting
 from kwlsp.markdown.document import parse
 from kwlsp.markdown.targets import possible_targets
-from kwlsp.pages.links import link_path
+from kwlsp.pages.links import link_path, linked_path
 from kwlsp.pages.origin import Origin
 from kwlsp.pages.reader import Bounds, Reader
 from kwlsp.source.model import MEMBERS, TYPES, Declaration, Form, Visibility
@@ -143,9 +143,10 @@ def _links(reader: Reader, batch: list[str]) -> Output:
         string = blank_copy(file.string, copy) if copy else file.string
         targets = possible_targets(string)
         if targets is None:
-            targets = {link.target for link in parse(string).links}
+            targets = {link.target for link in parse(string, reader.reads_admonitions(file)).links}
         folder, own_key = paths.parent(path), paths.composed(reader.relative(path))
         keys = {_link_key(reader.top, reader.root, folder, target) for target in targets if not target.startswith("#")}
+        keys.update(_folder_page_keys(reader, path, targets))
         post(output, {key for key in keys if key and key != own_key}, posting(path))
         output.members.append(Member(path))
     return output
@@ -175,6 +176,13 @@ def _link_key(top: str, root: str, folder: str, target: str) -> str | None:
     any_page = f"{folder}/"
     linked = link_path(top, any_page, target)
     return paths.composed(paths.relative(linked, root)) if linked and linked != any_page else None
+
+
+def _folder_page_keys(reader: Reader, page: str, targets: set[str]) -> Iterator[str]:
+    """An anchor on a folder is also a link to the folder's README."""
+    for target in targets:
+        if "#" in target and ".md#" not in target and target[0] != "#":
+            yield paths.composed(reader.relative(linked_path(reader.files, reader.top, page, target) or page))
 
 
 def _absent_from(origin: Origin, names: set[str]) -> set[str]:

@@ -1,6 +1,5 @@
 """The links, headings, anchors and code of a page, as GitHub reads it."""
 
-import html
 import re
 from bisect import bisect_left
 from dataclasses import dataclass, field
@@ -11,6 +10,9 @@ import pyromark
 
 from kwlsp.base.cancellation import check_cancelled
 from kwlsp.base.text import Span, offsets_of
+from kwlsp.markdown import tags
+from kwlsp.markdown.admonitions import as_list_items
+from kwlsp.markdown.formulas import formulas
 from kwlsp.markdown.slugs import Slugger, slug
 
 _OPTIONS = (
@@ -26,10 +28,7 @@ _FRONT_MATTER = re.compile(
 _HEADING_ID = re.compile(r"\{:? ?#([^\s{}]++)[^{}]*+\}\Z")
 _DESTINATION = re.compile(r"[ \t]*(?:\n[ \t>]*)?(?:<((?:[^\\>]|\\.)*+)>|([^ \t\n]*))")
 _LABEL = re.compile(r"\[((?:[^\\\]]|\\.)*+)\]", re.DOTALL)
-_COMMENT_OR_TAG = re.compile(
-    r"""(?P<comment><!--(?:-?>|.*?(?:-->|\Z)))|<(?P<tag>[A-Za-z][\w-]*+)(?:"[^"<]*"|'[^'<]*'|[^<>"'])*+>""", re.DOTALL
-)
-_ATTRIBUTE = re.compile(r"""([\w:-]++)(?:\s*+=\s*+(?:"([^"]*)"|'([^']*)'|([^\s>]+)))?""")
+_HTML_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 
 class LinkKind(Enum):
@@ -78,8 +77,9 @@ class Document:
     comments: list[Span] = field(default_factory=list)
 
 
-def parse(string: str) -> Document:
-    return _DocumentBuilder(string).build()
+def parse(string: str, admonitions: bool = False) -> Document:
+    """With `admonitions`, the text of MkDocs' admonitions is read as MkDocs does, and not as indented code."""
+    return _DocumentBuilder(as_list_items(string) if admonitions else string).build()
 
 
 def is_table(string: str) -> bool:
@@ -106,12 +106,14 @@ class _DocumentBuilder:
         self._plain_slugs: dict[str, Span] = {}  # A heading with an `{#id}` also answers to its text without the id.
         self._open_images = 0  # An image's text is not shown, so the links and words in it do not count.
         self._heading_words: list[str] | None = None  # It is None outside a heading.
+        self._html_heading: tags.Tag | None = None  # This start tag is waiting for its end tag.
 
     def build(self) -> Document:
         self._add_definitions()
         on_undefined = self._note_undefined if self._document.links else None
         self._read(pyromark.events_with_range(self._body, options=_OPTIONS, broken_link_callback=on_undefined))
         self._add_undefined_links()
+        self._drop_links_in_formulas()
         self._document.links.sort(key=lambda link: link.span)
         self._document.anchors = self._plain_slugs | self._document.anchors
         return self._document
@@ -146,7 +148,7 @@ class _DocumentBuilder:
 
     def _open(self, tag: dict[str, Any]) -> None:
         if "Heading" in tag:
-            self._heading_words = []
+            self._heading_words, self._html_heading = [], None
         elif "Image" in tag:
             self._open_images += 1
 
@@ -256,17 +258,57 @@ class _DocumentBuilder:
         self._document.headings.append(heading)
 
     def _add_html(self, span: Span) -> None:
-        for match in _COMMENT_OR_TAG.finditer(self._string, *span):
-            whole = Span(*match.span())
-            if match["comment"]:
-                self._document.comments.append(whole)
-                continue
-            for attribute in _ATTRIBUTE.finditer(self._string, match.end("tag"), whole.end):
-                if attribute.lastindex in (None, 1):  # The attribute has no value.
-                    continue
-                value = Span(*attribute.span(attribute.lastindex or 0))
-                name, text = attribute[1].lower(), html.unescape(value.of(self._string))
-                if name in ("href", "src"):
-                    self._document.links.append(Link(text.strip(), whole, value, value, LinkKind.HTML))
-                elif name in ("id", "name"):
-                    self._document.anchors.setdefault(text, whole)
+        text_start = span.start
+        for tag in tags.tags(self._string, span):
+            self._add_html_text(Span(text_start, tag.span.start))
+            text_start = tag.span.end
+            if tag.name == tags.COMMENT:
+                self._document.comments.append(tag.span)
+            elif not tag.name.startswith("/"):
+                self._open_element(tag)
+            elif self._html_heading and tag.name[1:] in _HTML_HEADINGS:
+                self._add_html_heading(self._html_heading, tag)
+        self._add_html_text(Span(text_start, span.end))
+
+    def _add_html_text(self, span: Span) -> None:
+        if self._heading_words is not None:
+            self._heading_words.append(tags.text_of(self._string, span))
+
+    def _open_element(self, tag: tags.Tag) -> None:
+        is_in_markdown_heading = self._heading_words is not None and not self._html_heading
+        if tag.name in _HTML_HEADINGS and not is_in_markdown_heading:
+            self._heading_words, self._html_heading = [], tag
+        for name, value in tags.attributes(self._string, tag):
+            if name in ("href", "src"):
+                self._add_html_link(tag.span, value)
+            elif name == "srcset":
+                for url in tags.srcset_urls(self._string, value):
+                    self._add_html_link(url, url)
+            elif name in ("id", "name"):
+                self._document.anchors.setdefault(tags.text_of(self._string, value), tag.span)
+
+    def _add_html_link(self, span: Span, value: Span) -> None:
+        self._document.links.append(Link(tags.text_of(self._string, value).strip(), span, value, value, LinkKind.HTML))
+
+    def _add_html_heading(self, opening: tags.Tag, closing: tags.Tag) -> None:
+        """GitHub adds its anchors to the rendered page, so both kinds of heading are numbered together."""
+        shown = "".join(self._heading_words or ())
+        self._heading_words = self._html_heading = None
+        span = Span(opening.span.start, closing.span.end)
+        title = tags.lines_with_text(self._string, Span(opening.span.end, closing.span.start))
+        anchor = self._slugger.slug(shown)
+        self._document.anchors.setdefault(anchor, span)
+        self._document.headings.append(Heading(int(opening.name[1]), " ".join(shown.split()), anchor, span, title))
+
+    def _drop_links_in_formulas(self) -> None:
+        document = self._document
+        if not document.links or "$" not in self._body:
+            return
+        blocks = [*document.indented_code, *document.comments, *(fence.span for fence in document.fences)]
+        found = formulas(self._string, [*document.code_spans, *blocks])
+
+        def is_in_formula(link: Link) -> bool:
+            following = bisect_left(found, link.span.start, key=lambda formula: formula.start)
+            return following > 0 and link.span.end <= found[following - 1].end
+
+        document.links = [link for link in document.links if not is_in_formula(link)]

@@ -11,7 +11,7 @@ _UNSAFE = re.compile(r"""[\x00-\x20\x7f-\xa0\ud800-\udfff\s"#%&'()<>?\[\\\]`|:]"
 _SIMPLE_TARGET = re.compile(r"\](?:\(([^\x00-\x20()<\\&\]]++(?=[) \n]))(?:\)[^\]]*+\]\(\1(?=\)))*+|[(:])")
 _OTHER_TARGET = re.compile(r"\]\((?![^\x00-\x20()<\\&\]]++[) \n])")
 _DEFINITION = re.compile(r"^[ \t>*+\d.)-]*+(?:\[[ xX]\][ \t]*)?\[(?:[^\[\]\\]|\\.)*+\]:", re.MULTILINE | re.DOTALL)
-_HTML_LINK = re.compile(r"<[A-Za-z][^<]*?(?i:href|src)\s*=")
+_HTML_LINK = re.compile(r"<[A-Za-z][^<]*?(?i:href|src|srcset)\s*=")
 _AUTOLINK = re.compile(r"<([^ \n<>:@]++([:@])[^ \n<>]*+)>")
 
 
@@ -21,6 +21,12 @@ def split_target(target: str) -> tuple[str, str] | None:
         return None
     path, _, fragment = target.partition("#")
     return unquote(path.partition("?")[0], errors="surrogateescape"), unquote(fragment)
+
+
+def has_backslash(target: str) -> bool:
+    """Whether a local path has a backslash, which only Windows takes for a separator."""
+    parts = split_target(target)
+    return parts is not None and "\\" in parts[0]
 
 
 def quote_target(path: str, fragment: str = "") -> str:

@@ -7,6 +7,7 @@ from kwlsp.base.text import Span
 from kwlsp.book.copies import Copy, blank_copy, find_copy, only_copy
 from kwlsp.book.keywords import Keywords, read_keywords
 from kwlsp.book.pages import DOCS_SUFFIX, PageKind, is_markdown, page_kind, page_stem
+from kwlsp.markdown.admonitions import has_admonitions
 from kwlsp.markdown.document import Document, parse
 from kwlsp.pages.chain import Chain, read_chain
 from kwlsp.pages.origin import Origin
@@ -16,6 +17,7 @@ from kwlsp.vfs.files import File, Files
 __all__ = ["Bounds", "Origin", "Reader", "is_markdown"]
 
 _KINDS_WITH_ENTRIES = PageKind.KEYWORDS, PageKind.INDEX
+_MKDOCS_SETTINGS = ("mkdocs.yml", "mkdocs.yaml")
 _PARSED_WHOLE = 1_000_000  # characters; see `document_near`
 
 
@@ -86,11 +88,18 @@ class Reader:
 
     def document(self, file: File) -> Document:
         """Parse a Markdown file without its embedded copy, whose links and fences are not the page's own."""
-        return file.parsed(_document, self.copy(file))
+        return file.parsed(_document, self.copy(file), self.reads_admonitions(file))
+
+    def reads_admonitions(self, file: File) -> bool:
+        """Whether the page has admonitions, and lies in a MkDocs site. Elsewhere their text is indented code."""
+        if not file.parsed(_has_admonitions):
+            return False
+        folders = paths.ancestors(file.path, self.top)
+        return any(self.files.is_file(paths.join(folder, name)) for folder in folders for name in _MKDOCS_SETTINGS)
 
     def document_near(self, file: File, span: Span) -> Document:
         """Return at least the links and code spans on the lines of `span`. Of a huge page, only those are parsed."""
-        if len(file.string) < _PARSED_WHOLE:
+        if len(file.string) < _PARSED_WHOLE or self.reads_admonitions(file):
             return self.document(file)
         start = file.line_span(file.line_at(span.start)).start
         end = file.line_span(file.line_at(span.end)).end
@@ -149,8 +158,12 @@ def _copy(file: File, subject: str | None) -> Copy | None:
     return find_copy(file.string, subject)
 
 
-def _document(file: File, copy: Copy | None) -> Document:
-    return parse(blank_copy(file.string, copy) if copy else file.string)
+def _has_admonitions(file: File) -> bool:
+    return has_admonitions(file.string)
+
+
+def _document(file: File, copy: Copy | None, admonitions: bool) -> Document:
+    return parse(blank_copy(file.string, copy) if copy else file.string, admonitions)
 
 
 def _whole(file: File) -> Origin:

@@ -8,7 +8,7 @@ from kwlsp.book.pages import DOCS_SUFFIX, is_markdown, page_kind
 from kwlsp.markdown.document import Document
 from kwlsp.markdown.slugs import slug
 from kwlsp.markdown.targets import split_target
-from kwlsp.pages.links import link_path
+from kwlsp.pages.links import linked_path
 from kwlsp.pages.reader import Reader
 from kwlsp.vfs.disk import Node
 from kwlsp.vfs.files import File
@@ -23,7 +23,7 @@ _FOLDER_PAGES = ("index.md", "README.md", "doc.md")
 
 def destination(reader: Reader, page: str, target: str) -> Location | None:
     """Where a link on `page` leads. A wrong path is mended where that is sure, and a wrong anchor means the top."""
-    parts, written = split_target(target), link_path(reader.top, page, target)
+    parts, written = split_target(target), linked_path(reader.files, reader.top, page, target)
     if parts is None or written is None:
         return None
     target_path, fragment = parts
@@ -62,7 +62,8 @@ def section(reader: Reader, page: File, name: str) -> Span | None:
 
 def meant_path(reader: Reader, page: str, written: str) -> str | None:
     """What a missing path meant: the page's subject or docs page of that name, else the path at another depth."""
-    tail = re.sub(r"\A(?:\.{0,2}/)+", "", written.replace("\\", "/")).rstrip("/")
+    written = written.replace("\\", "/")
+    tail = re.sub(r"\A(?:\.{0,2}/)+", "", written).rstrip("/")
     if not tail:
         return None
     chain = reader.chain(page)
@@ -70,13 +71,13 @@ def meant_path(reader: Reader, page: str, written: str) -> str | None:
     own_files = [path for path in (chain.subject, chain.docs_page) if path] if chain else []
     for own in own_files:
         # If the link names another folder that exists, it means a file there that is gone, and not this one.
-        is_slip = own.endswith(f"/{tail}") or not reader.files.node(paths.parent(named))
-        if is_slip and paths.name(own) == paths.name(tail) and reader.files.is_file(own):
+        is_slip = paths.composed(own).endswith(paths.composed(f"/{tail}")) or not reader.files.node(paths.parent(named))
+        if is_slip and _same_name(own, tail) and reader.files.is_file(own):
             return own
-    if named in own_files:
+    if paths.composed(named) in map(paths.composed, own_files):
         return None
-    candidates = (paths.join(folder, tail) for folder in paths.ancestors(page, reader.top))
-    existing = [path for path in candidates if reader.files.node(path) in (Node.FILE, Node.FOLDER)]
+    candidates = (reader.files.spelling(paths.join(folder, tail)) for folder in paths.ancestors(page, reader.top))
+    existing = [path for path in candidates if path and reader.files.node(path) in (Node.FILE, Node.FOLDER)]
     existing = [path for path in existing if path != page or "/" in tail]
     if len(existing) != 1 or existing[0] == page or _is_namesake(reader, page, named, tail, existing[0]):
         return None
@@ -118,6 +119,10 @@ def _is_namesake(reader: Reader, page: str, named: str, tail: str, candidate: st
         return False
     # It leads to a source, which is missing or out of sight, and the book mirrors the sources.
     return reader.files.node(candidate) is Node.FOLDER or not reader.files.inside(named)
+
+
+def _same_name(path: str, other: str) -> bool:
+    return paths.composed(paths.name(path)) == paths.composed(paths.name(other))
 
 
 def _sections(_: File, document: Document) -> dict[str, Span]:

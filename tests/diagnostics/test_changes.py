@@ -1,6 +1,7 @@
 from hypothesis import given, strategies
 
-from kwlsp.diagnostics.changes import PATCH_LINE, applied, unchanged_lines
+from kwlsp.book.mark import Mark, is_intact, marked
+from kwlsp.diagnostics.changes import applied, unchanged_lines, with_mark_intact
 from kwlsp.diagnostics.model import Change
 
 texts = strategies.text("ab\n", max_size=12)
@@ -21,6 +22,15 @@ def test_unchanged_lines_are_equal_and_in_order(edits, tail):
     old += tail
     new = applied(old, changes)
     unchanged = unchanged_lines(old, new, changes)
-    assert all(PATCH_LINE.findall(new)[after] == PATCH_LINE.findall(old)[before] for after, before in unchanged.items())
+    assert all(new.splitlines(True)[after] == old.splitlines(True)[before] for after, before in unchanged.items())
     assert list(unchanged) == sorted(unchanged)
     assert list(unchanged.values()) == sorted(set(unchanged.values()))
+
+
+def test_a_fix_leaves_a_generated_page_unedited_and_keeps_its_line_ends():
+    def page(link):
+        return marked(f"# A\n\n[a]({link})", Mark("a_kw.md", "..", True)).replace("\n", "\r\n")
+
+    assert with_mark_intact(page("A.md"), page("A.md").replace("(A.md)", "(a.md)")) == page("a.md")
+    edited = "Mine\r\n" + page("A.md")
+    assert not is_intact(with_mark_intact(edited, edited.replace("(A.md)", "(a.md)")).replace("\r", ""))

@@ -143,3 +143,62 @@ def test_every_part_lies_within_its_whole(page):
 def test_indented_code_is_told_from_a_fence():
     page = "Text\n\n    one\n    two\n\n```\nthree\n```\n"
     assert [span.of(page) for span in parse(page).indented_code] == ["one\n    two\n"]
+
+
+@pytest.mark.parametrize(
+    ("page", "headings"),
+    [
+        ("<H2 class=x>Tea &amp; <i>cake</i></H2>", [(2, "tea--cake", "Tea &amp; <i>cake</i>")]),
+        ("<h1>\n<img src=a>\n  Tea\n</h1>", [(1, "--tea", "Tea")]),
+        ("<h3>\n\nTea\n\n</h3>", [(3, "tea", "Tea")]),
+        ("Drink <h2>*hot* tea</h2>", [(2, "hot-tea", "*hot* tea")]),
+        ("# Tea\n<h2>Tea</h2>\n\n# Tea", [(1, "tea", "Tea"), (2, "tea-1", "Tea"), (1, "tea-2", "Tea")]),
+        ("<h2>Never closed\n\n# Tea\n\n</h2>", [(1, "tea", "Tea")]),
+        ("# A <h2>B</h2>", [(1, "a-b", "A <h2>B</h2>")]),
+        ("<!-- <h2>A</h2> -->\n\n`<h2>B</h2>`", []),
+    ],
+)
+def test_html_headings(page, headings):
+    assert [(each.level, each.slug, each.title.of(page)) for each in parse(page).headings] == headings
+
+
+@pytest.mark.parametrize(
+    ("value", "urls"),
+    [
+        ("a.png", ["a.png"]),
+        (" a.png 1x,b.png 480w ,\n c.png, d.png,", ["a.png", "b.png", "c.png", "d.png"]),
+        ("a,b.png 2x, data:image/png;base64,AA 3x", ["a,b.png", "data:image/png;base64,AA"]),
+        (" , ", []),
+    ],
+)
+def test_srcset(value, urls):
+    assert [destination for *_, destination in links(f'<source srcset="{value}">')] == urls
+
+
+@pytest.mark.parametrize(
+    ("page", "is_link"),
+    [
+        ("$f[a](b)$", False),
+        ("so ($f[a](b)$), and", False),
+        ("so $$ f[a](b) $$ and", False),
+        ("> $$\n> f[a](b) \\\\\n> $$", False),
+        ("$5 for [a](b), or US$6", True),
+        ("$ ls [a](b) $", True),
+        ("\\$x [a](b) y$", True),
+        ("` $x` [a](b) `y$`", True),
+        ("$x$ [a](b) $y$", True),
+        ("[$x$](b)", True),
+        ("$$\n\n[a](b)\n\n$$", True),
+        ("$$\nx\n$$\n[a](b)\n$$\ny\n$$", True),
+    ],
+)
+def test_math(page, is_link):
+    assert bool(links(page)) == is_link
+
+
+@pytest.mark.parametrize("opening", ["!!! note", '!!! tip "See"', "??? note", "???+ note", '=== "Tab"'])
+def test_admonitions(opening):
+    inside = ["[a](é)", "    [b](code)", opening, "    [c](inner)", "```", "[d](fenced)", "```"]
+    page = "\n\n    ".join([opening, *inside])
+    assert [link.destination.of(page) for link in parse(page, admonitions=True).links] == ["é", "inner"]
+    assert parse(page).links == []

@@ -1,17 +1,29 @@
 """`broken-link`: no file or folder is at a link's path, or a reference has no definition.
 
     [station.py](../weather/station.py)   <!-- one ../ too few -->
+    [station.py](..\\..\\weather\\station.py)   <!-- a Windows path -->
 
 The safe fix corrects the path where only one file can be meant. The unsafe fix removes the link and keeps its text.
 """
 
 from collections.abc import Iterator
+from urllib.parse import unquote
 
-from kwlsp.diagnostics.links import FaultyLink, change_path, destination_like, faulty_links, intended_file, remove_link
+from kwlsp.diagnostics.links import (
+    FaultyLink,
+    change_path,
+    destination_like,
+    faulty_links,
+    intended_file,
+    path_span,
+    remove_link,
+)
 from kwlsp.diagnostics.model import Finding, quoted
 from kwlsp.diagnostics.page import CheckedPage
 from kwlsp.diagnostics.rules import Rule
 from kwlsp.markdown.document import LinkKind
+from kwlsp.pages.links import link_path
+from kwlsp.vfs.disk import Node
 
 
 def check(page: CheckedPage) -> Iterator[Finding]:
@@ -21,7 +33,24 @@ def check(page: CheckedPage) -> Iterator[Finding]:
             message = f"No reference {quoted(link.target)} is defined; define it, or unlink the text."
             yield page.finding("broken-link", link.destination, message, link.target, fix=remove_link(page, faulty))
         else:
-            yield _missing_file(page, faulty)
+            yield _windows_path(page, faulty) or _missing_file(page, faulty)
+
+
+def _windows_path(page: CheckedPage, faulty: FaultyLink) -> Finding | None:
+    """The finding for a path that would work with slashes for its backslashes."""
+    link, fault, files = faulty.link, faulty.fault, page.reader.files
+    written, path = fault.written_path, fault.path
+    source = path_span(page, link.destination).of(page.string)
+    if "\\" in source and not files.spelling(path, any_case=True):
+        # Markdown has taken the backslashes of `..\..\lib\__init__.py` for escapes, and dropped most of them.
+        written, path = unquote(source), link_path(page.reader.top, page.path, source) or path
+    on_disk = files.spelling(path, any_case=True) if "\\" in written else None
+    if not on_disk or files.node(on_disk) is Node.SPECIAL:
+        return None
+    destination = destination_like(page, written, on_disk)
+    message = f"{quoted(written)} has a backslash, which GitHub does not take for a slash; write {quoted(destination)}."
+    fix, related = change_path(page, link, destination), intended_file(page, on_disk)
+    return page.finding("broken-link", link.destination, message, link.target, fault.path, fix, related)
 
 
 def _missing_file(page: CheckedPage, faulty: FaultyLink) -> Finding:
