@@ -1,7 +1,10 @@
 import json
 import os
+import re
+import shlex
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -41,3 +44,15 @@ def test_machine_formats_are_utf8_in_a_windows_pipe(make, name):
     windows = os.environ | {"PYTHONIOENCODING": "cp1252"}
     out = subprocess.run(command, cwd=fixture.folder, env=windows, capture_output=True, check=False).stdout.decode()
     assert "café日本" in (out if name == "github" else json.dumps(json.loads(out), ensure_ascii=False))
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the workflow runs on Linux")
+@pytest.mark.parametrize(("files", "uploads"), [("--- a_kw.md\n- `a` [b](gone.md)", True), ("--- a.txt\n", False)])
+def test_the_documented_workflow_uploads_findings_and_stops_on_a_failure(make, files, uploads):
+    manual = (Path(__file__).parents[2] / "docs" / "check.md").read_text("utf-8")
+    (step,) = re.findall(r"- run: (kwlsp check --format sarif.*)", manual)
+    fixture = make(files)
+    script = step.replace("kwlsp", f"{shlex.quote(sys.executable)} -P -m kwlsp", 1)
+    ran = subprocess.run(["bash", "-e", "-c", script], cwd=fixture.folder, capture_output=True, check=False)
+    assert (ran.returncode == 0) == uploads
+    assert ("broken-link" in (fixture.folder / "kwlsp.sarif").read_text("utf-8")) == uploads
