@@ -70,6 +70,7 @@ _WORDS = {
     Role.IMPORT: Word.OUTSIDE,
     Role.STRING: Word.STRING,
     Role.COMMENT: Word.COMMENT,
+    Role.TEXT: Word.TEXT,
 }
 
 
@@ -117,8 +118,9 @@ def in_code(workspace: Workspace, origin: Origin, name: str, use: Use | None = N
 def in_origin(workspace: Workspace, origin: Origin, name: str) -> Resolution | None:
     """Resolve a name to its first occurrence in the origin's code, else in a comment or a string."""
     name = bare(name)
-    if not origin.source:
-        if is_markdown(origin.path) and not origin.is_copy:
+    is_page = is_markdown(origin.path) and not origin.is_copy
+    if is_page or not origin.source:
+        if is_page:
             span = _on_page(workspace, origin.file, name)
         else:
             span = next(whole_words(origin.string, name), None)

@@ -96,6 +96,7 @@ class Role(IntEnum):
     IMPORT = 4  # part of an include's or import's path
     STRING = 5
     COMMENT = 6  # docstrings too
+    TEXT = 7  # prose, or a value in a data file
 
 
 class Use(NamedTuple):
