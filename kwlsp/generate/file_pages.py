@@ -13,7 +13,7 @@ from kwlsp.generate.items import IMPORT, INCLUDE, SECTION, Item
 from kwlsp.markdown.escape import code, fenced, plain
 from kwlsp.markdown.markup import counted, size
 from kwlsp.markdown.slugs import slug
-from kwlsp.source.languages import language_of
+from kwlsp.source.languages import Language, language_of
 from kwlsp.source.model import Kind
 
 _GROUP_ORDER = (*Kind, IMPORT, INCLUDE, SECTION)
@@ -46,14 +46,15 @@ def docs_sections(book: Book, subject: Subject) -> list[DocsSection]:
     """Return the sections of a docs page that have something to say."""
     page, text = book.page(subject.path, DOCS_SUFFIX), subject.text
     prose = is_markdown(subject.path)
-    language, fence = _language_and_fence(subject)
+    language = language_of(subject.path, text)
+    language_name, fence = _language_and_fence(subject)
     has_open_line = bool(text) and not text.endswith("\n")
     lines = counted(text.count("\n") + has_open_line, "line")
     source, folder = target(page, subject.path), paths.parent(subject.path)
     keywords = book.page(subject.path, KEYWORDS_SUFFIX)
     fields = {
         "Path": f"[{plain(book.name(subject.path))}]({source})",
-        "Language": language,
+        "Language": language_name,
         "Size": f"{lines}, {size(len(text.encode()))}",
         "Folder": f"[{code(book.name(folder))}]({target(page, book.folder_page(folder, FOLDER_PAGE))})",
         "Keywords": f"[{plain(paths.name(keywords))}]({target(page, keywords)})",
@@ -66,11 +67,11 @@ def docs_sections(book: Book, subject: Subject) -> list[DocsSection]:
     sections = [
         DocsSection("File Metadata", "Its path and size", [_fields(fields)]),
         DocsSection("Original Source", lines, copy if book.source and text.strip() else []),
-        DocsSection("Overview", "Its own doc comment", comment_blocks(subject.overview)),
+        DocsSection("Overview", "Its own doc comment", comment_blocks(subject.overview, language)),
         DocsSection(
             "Outline" if prose else "Declarations",
             counted(len(own), "heading" if prose else "declaration"),
-            [block for item in own for block in _declaration(item, source, fence)],
+            [block for item in own for block in _declaration(item, source, language)],
         ),
         DocsSection(
             "Imports",
@@ -133,7 +134,7 @@ def alphabetical(name: str) -> tuple[str, str]:
     return name.lstrip("_").lower(), name
 
 
-def _declaration(item: Item, source: str, fence: str) -> Iterator[str]:
+def _declaration(item: Item, source: str, language: Language | None) -> Iterator[str]:
     if item.kind == SECTION:
         yield _heading(item, plain(item.title).replace("}", r"\}"))  # A final `{...}` would be read as attributes.
         _, lead = item.parts[0]
@@ -147,9 +148,8 @@ def _declaration(item: Item, source: str, fence: str) -> Iterator[str]:
         runs[-1][0].append(signature)
     for signatures, doc in runs:
         if item.kind != Kind.NAMESPACE and any(signatures):
-            yield fenced("\n".join(dict.fromkeys(signatures)), fence)
-        if doc:
-            yield from comment_blocks(doc)
+            yield fenced("\n".join(dict.fromkeys(signatures)), language.fence if language else "")
+        yield from comment_blocks(doc, language)
 
 
 def _import(book: Book, page: str, item: Item, neighbours: Neighbours) -> Iterator[str]:

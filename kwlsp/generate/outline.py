@@ -15,6 +15,7 @@ from kwlsp.markdown.markup import first_paragraph
 from kwlsp.markdown.slugs import Slugger
 from kwlsp.pages.omissions import Omissions
 from kwlsp.pages.reader import Reader
+from kwlsp.source.docs import DocReader
 from kwlsp.source.languages import language_of
 from kwlsp.source.model import MEMBERS, Import, Kind
 from kwlsp.source.source import Source
@@ -62,7 +63,7 @@ def _outline(reader: Reader, omissions: Omissions, path: str) -> Outline:
     if why := omissions.by_content(path):
         return Outline(path, str(why))
     file = reader.files.require(path)
-    overview = ""
+    overview = lead = ""
     items: list[Item] = []
     imports: list[Import] = []
     slugger = Slugger()
@@ -73,10 +74,10 @@ def _outline(reader: Reader, omissions: Omissions, path: str) -> Outline:
         if len(source.declarations) + len(source.imports) > _MAX_ITEMS:
             return Outline(path, _TOO_MANY)
         overview, imports = source.summary, source.imports
+        lead = DocReader.of(language).first_sentence(overview)
         items = [*declaration_items(file, source, slugger), *import_items(file, source, slugger)]
     if len(items) > _MAX_ITEMS:
         return Outline(path, _TOO_MANY)
-    lead = overview
     if not lead and items and items[0].kind == SECTION:
         _, lead = items[0].parts[0]
     indexed = (item for item in items if item.kind not in (*MEMBERS, Kind.NAMESPACE, IMPORT, INCLUDE))

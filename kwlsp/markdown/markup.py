@@ -16,16 +16,22 @@ class Style(NamedTuple):
     text: Callable[[str], str]
     code: Callable[[str], str]
     block: Callable[[str, str], str]  # It takes the code and the name of its language.
-    link: Callable[[str, Location], str]
+    # These three take what `text` or `code` has written.
+    strong: Callable[[str], str]
+    emphasis: Callable[[str], str]
+    link_around: Callable[[str, Location], str]
+
+    def link(self, text: str, location: Location) -> str:
+        return self.link_around(self.text(text), location)
 
 
-def _markdown_link(text: str, location: Location) -> str:
+def _markdown_link(label: str, location: Location) -> str:
     line = f"#L{location.start.line + 1}" if location.start.line else ""
-    return f"[{escape.plain(text)}]({paths.to_uri(location.path)}{line})"
+    return f"[{label}]({paths.to_uri(location.path)}{line})"
 
 
-MARKDOWN = Style(escape.plain, escape.code, escape.fenced, _markdown_link)
-PLAIN = Style(str, str, lambda code, _: code, lambda text, _: text)
+MARKDOWN = Style(escape.plain, escape.code, escape.fenced, "**{}**".format, "*{}*".format, _markdown_link)
+PLAIN = Style(str, str, lambda code, _: code, str, str, lambda label, _: label)
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

@@ -4,16 +4,23 @@ import inspect
 import re
 import textwrap
 from collections.abc import Iterator
-from typing import Self
+from importlib import import_module
+from typing import TYPE_CHECKING, Self
 
 from kwlsp.base.text import Span, line_start
 from kwlsp.source.language import Language
+from kwlsp.source.markups.model import DocComment, first_sentence
 from kwlsp.source.model import Kind
+
+if TYPE_CHECKING:
+    from kwlsp.source.markups.markup import Markup
 
 _WIDTH = 100
 _MAX_LINES = 8  # of a signature
 _MAX_HEAD = 4000  # characters
 _MAX_ATTRIBUTES = 100  # lines between a comment and its declaration
+_MAX_OPENING = 400  # characters that are read for a first sentence
+_MAY_BE_MARKUP = re.compile(r"[`@\\<>\[{}*&#;:|_~=+•]|^\s*+(?:-|\d)|   ", re.MULTILINE)
 _NEVER = "(?!)"
 _LITERAL = r'"(?:[^"\\\n]|\\.)*+"|\'(?:[^\'\\\n]|\\.)*+\''
 _DECORATORS = re.compile(
@@ -32,6 +39,9 @@ _PREAMBLE = re.compile(r"(?:\s++|#\s*+pragma .*|#ifndef (\w+)\n#define \1\b.*|['
 
 class DocReader:
     """Finds a language's doc comments and takes their markers off. It needs only the text, so nothing is parsed."""
+
+    # This names a `Markup` in `kwlsp.source.markups`, which is imported only when a comment is to be shown.
+    markup = "plain.PLAIN"
 
     def __init__(self, language: Language) -> None:
         self.language = language
@@ -72,6 +82,19 @@ class DocReader:
             if text and not is_attached and not is_licence(text):
                 return text
         return ""
+
+    def read(self, comment: str) -> DocComment:
+        """Read the markup of what `doc` or `summary` returned."""
+        module, _, name = self.markup.partition(".")
+        markup: Markup = getattr(import_module(f"kwlsp.source.markups.{module}"), name)
+        return markup.read(comment)
+
+    def first_sentence(self, comment: str) -> str:
+        """The first sentence as plain text. Only the start of the comment is read."""
+        opening = comment[:_MAX_OPENING].partition("\n\n")[0]
+        if not _MAY_BE_MARKUP.search(opening):  # Most comments start without any, and an index reads them all.
+            return first_sentence(" ".join(opening.split()))
+        return self.read(opening).first_sentence or self.read(comment[: 2 * _MAX_OPENING]).first_sentence
 
     def indentation(self, before: str) -> str:
         """What a signature starts with, given what stands before the head on its line."""

@@ -5,10 +5,7 @@ import os
 import shutil
 import subprocess
 
-import pyromark
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from kwlsp.base.settings import SEVERITIES
 from kwlsp.book.mark import with_own_sum
@@ -16,6 +13,7 @@ from kwlsp.generate import folder_pages
 from kwlsp.generate.comments import comment_blocks
 from kwlsp.markdown.document import parse
 from kwlsp.resolve import names
+from kwlsp.source.languages import language_of
 from tests.generate.books import SHOP, contents, read
 from tests.reference import PROJECT
 
@@ -232,21 +230,12 @@ def test_documents_its_own_sources(make, kwlsp):
                 waiting += ast.iter_child_nodes(node)
 
 
-def test_comments_flow_or_keep_their_layout():
-    comment = "Adds\n:class:`~Sum` and ``x``.\n\nArgs:\n    x: a\n\n    y: b\n\n"
-    comment += "Like :ref:`so <how>`::\n```py\nadd()\n```\nDone."
-    assert comment_blocks(comment) == [
+def test_a_comment_is_written_whole():
+    comment = "Adds\n:class:`~Sum` and ``x``.\n\nArgs:\n    x: a\n\n    y: b\n\nLike :ref:`so <how>`::\n\n    add()"
+    assert comment_blocks(comment, language_of("a.py")) == [
         "Adds `Sum` and `x`.",
-        "```text\nArgs:\n    x: a\n\n    y: b\n```",
-        "Like `so`\\:",
-        "```text\nadd()\n```",
-        "Done.",
+        "Like so:",
+        "```python\nadd()\n```",
+        "**Parameters:**",
+        "- `x`: a\n- `y`: b",
     ]
-
-
-@given(st.lists(st.sampled_from([*"`\\[]()<>!#*_-=|~ \na", "```", "[a](b)", "<a href=b>", "\n\n", "# a", "[a]: b"])))
-def test_a_comment_adds_no_markup(pieces):
-    page = "\n\n".join([*comment_blocks("".join(pieces)), "## End"])
-    document = parse(page)
-    assert (document.links, [heading.text for heading in document.headings]) == ([], ["End"])
-    assert not any(tag in pyromark.html(page) for tag in ("<a", "<em", "<strong", "<ul", "<hr", "<blockquote"))

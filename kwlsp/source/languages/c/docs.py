@@ -9,6 +9,8 @@ _INITIALIZERS = re.compile(r"(\)[\w\s]*+):(?!:).*", re.DOTALL)
 
 
 class CDocReader(DocReader):
+    markup = "doxygen.DOXYGEN"
+
     def indentation(self, before: str) -> str:
         """Plain words before a head are macros that the parser did not see, and are part of the signature."""
         return before if re.fullmatch(r"[\w\s]*", before) else super().indentation(before)

@@ -7,10 +7,13 @@ from kwlsp.base.text import Span
 from kwlsp.source.docs import DocReader, is_licence
 from kwlsp.source.languages.python.strings import STRING
 
-_DOCSTRING = re.compile(rf"(?:\s++|#[^\n]*+)*+[rRuU]?({STRING})[ \t]*+(?=[\n#;]|\Z)", re.DOTALL)
+_DOCSTRING = re.compile(rf"(?:\s++|#[^\n]*+)*+([rRuU]?)({STRING})[ \t]*+(?=[\n#;]|\Z)", re.DOTALL)
+_ESCAPE = re.compile(r"""\\(?:([\\'"])|\n)""")  # Others, such as `\t`, are clearer as they are written.
 
 
 class PythonDocReader(DocReader):
+    markup = "rest.REST"
+
     def doc(self, string: str, head: Span) -> str:
         return _docstring(string, head.end) or super().doc(string, head)
 
@@ -25,5 +28,7 @@ def _docstring(string: str, at: int) -> str:
     match = _DOCSTRING.match(string, at)
     if not match:
         return ""
-    quotes = 3 if match[1].startswith(('"""', "'''")) else 1
-    return inspect.cleandoc(match[1][quotes:-quotes].removeprefix("\\\n")).strip()
+    prefix, literal = match.groups()
+    quotes = 3 if literal.startswith(('"""', "'''")) else 1
+    text = literal[quotes:-quotes].removeprefix("\\\n")
+    return inspect.cleandoc(text if prefix in ("r", "R") else _ESCAPE.sub(r"\1", text)).strip()

@@ -1,0 +1,7 @@
+"""Doc comments in Java."""
+
+from kwlsp.source.docs import DocReader
+
+
+class JavaDocReader(DocReader):
+    markup = "tags.JAVADOC"

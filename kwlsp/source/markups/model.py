@@ -1,0 +1,88 @@
+"""What a doc comment says, in whichever markup it was written."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import NamedTuple
+
+_SENTENCE_END = re.compile(r"(?<=[\w)\]]{2}[.!?]) (?=[A-Z])|(?<=。)")
+
+
+class Face(Enum):
+    TEXT = auto()
+    EMPHASIS = auto()
+    STRONG = auto()
+    CODE = auto()
+
+
+class Run(NamedTuple):
+    """A stretch of text in one face."""
+
+    text: str
+    face: Face = Face.TEXT
+    reference: str = ""  # the name of the declaration that it refers to
+
+
+Prose = tuple[Run, ...]
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    prose: Prose
+
+
+@dataclass(frozen=True)
+class ListItem:
+    prose: Prose
+    marker: str = "-"  # or a number, as in `2.`
+    depth: int = 0
+
+
+@dataclass(frozen=True)
+class Heading:
+    prose: Prose
+
+
+@dataclass(frozen=True)
+class CodeBlock:
+    code: str
+    is_source: bool = True  # False for a table, a drawing or a formula, which must not be highlighted
+
+
+Block = Paragraph | ListItem | Heading | CodeBlock
+
+
+class Field(NamedTuple):
+    """A parameter, an attribute, a result or an error. The name and the type may be empty."""
+
+    name: str
+    type: str
+    description: list[Block]
+
+
+@dataclass
+class DocComment:
+    summary: Prose = ()  # the first paragraph
+    body: list[Block] = field(default_factory=list)
+    parameters: list[Field] = field(default_factory=list)
+    attributes: list[Field] = field(default_factory=list)
+    results: list[Field] = field(default_factory=list)
+    errors: list[Field] = field(default_factory=list)
+    deprecation: list[Block] | None = None  # It is empty if no reason is given.
+    examples: list[Block] = field(default_factory=list)
+
+    def __bool__(self) -> bool:
+        return self.deprecation is not None or any(vars(self).values())
+
+    @property
+    def first_sentence(self) -> str:
+        return first_sentence(text_of(self.summary))
+
+
+def text_of(prose: Iterable[Run]) -> str:
+    return "".join(run.text for run in prose)
+
+
+def first_sentence(text: str) -> str:
+    return _SENTENCE_END.split(text, 1)[0]
