@@ -11,7 +11,7 @@ from kwlsp.base import paths
 from kwlsp.features.limits import MOST_ITEMS, is_huge
 from kwlsp.features.linking_pages import enclosing
 from kwlsp.markdown.document import Link, LinkKind
-from kwlsp.markdown.pieces import links_naming
+from kwlsp.markdown.pieces import links_naming, links_with_targets
 from kwlsp.markdown.targets import possible_targets, quote_target, split_target
 from kwlsp.pages.links import link_path
 from kwlsp.pages.reader import Reader
@@ -20,7 +20,6 @@ from kwlsp.workspace.workspace import Workspace
 
 _LONG_PAGE = 20_000  # characters
 _LONGEST_LINE = 100_000
-_FEW_TARGETS = 4
 
 
 class Backlink(NamedTuple):
@@ -68,23 +67,12 @@ def candidate_links(
             return links
     targets = possible_targets(text)
     if targets is not None:
-        links = _links_with_targets(text, [target for target in targets if is_wanted(target)])
+        wanted = [target for target in targets if is_wanted(target)]
+        # A moved keyword file has one link to mend among hundreds.
+        links = links_with_targets(text, wanted) if wanted else []
         if links is not None:
             return links
     return reader.document(page).links
-
-
-def _links_with_targets(text: str, targets: list[str]) -> list[Link] | None:
-    """A moved keyword file has one link to mend among hundreds. None means that the whole page must be parsed."""
-    if len(targets) > _FEW_TARGETS:
-        return None
-    links: set[Link] = set()
-    for target in targets:
-        with_target = links_naming(text, target)
-        if with_target is None:
-            return None
-        links.update(with_target)
-    return sorted(links, key=lambda link: link.span)
 
 
 def _fragment_finder(workspace: Workspace, page: File, path: str, anchored: bool) -> Callable[[str], str | None]:

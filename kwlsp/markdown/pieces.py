@@ -4,7 +4,7 @@ A global index has megabytes of links, and moving one page changes only a few of
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from kwlsp.base.text import Span, line_start
 from kwlsp.markdown.admonitions import has_admonitions
@@ -21,10 +21,19 @@ _HTML_BLOCK = re.compile(r"\n {0,3}<")
 
 def links_naming(string: str, name: str) -> list[Link] | None:
     """Return at least the links whose decoded target holds `name`, or None if that takes parsing the whole page."""
-    if not name.isascii() or content_start(string) or _may_have_distant_effects(string):
+    return _links_around(string, [name, *_ESCAPES]) if name.isascii() else None
+
+
+def links_with_targets(string: str, targets: Iterable[str]) -> list[Link] | None:
+    """Like `links_naming`, for inline links whose targets are among the page's `possible_targets`."""
+    return _links_around(string, [f"]({target}" for target in targets])
+
+
+def _links_around(string: str, needles: Iterable[str]) -> list[Link] | None:
+    if content_start(string) or _may_have_distant_effects(string):
         return None
     pieces: set[tuple[Span, Span]] = set()
-    for needle in (name, *_ESCAPES):
+    for needle in needles:
         at = 0
         while (at := string.find(needle, at)) >= 0:
             head, piece = _piece(string, at)

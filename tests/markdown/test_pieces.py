@@ -1,8 +1,8 @@
 from hypothesis import given, settings, strategies
 
 from kwlsp.markdown.document import parse
-from kwlsp.markdown.pieces import links_naming
-from kwlsp.markdown.targets import split_target
+from kwlsp.markdown.pieces import links_naming, links_with_targets
+from kwlsp.markdown.targets import possible_targets, split_target
 
 PIECES = [
     *"[]()`*|\\ \n",
@@ -24,6 +24,15 @@ def test_pieces_have_the_links_of_the_whole_page(page):
     if found is not None:
         assert naming(found) == naming(whole)
         assert set(found) <= set(whole)
+
+
+@settings(max_examples=500)
+@given(strategies.lists(strategies.sampled_from(PIECES), max_size=15).map("".join))
+def test_pieces_have_the_links_with_a_possible_target(page):
+    found = links_with_targets(page, ["b.md"]) if "b.md" in (possible_targets(page) or ()) else None
+    if found is not None:
+        whole = parse(page).links
+        assert [link for link in found if link.target == "b.md"] == [link for link in whole if link.target == "b.md"]
 
 
 def test_only_the_row_or_item_that_names_the_file_is_parsed():
