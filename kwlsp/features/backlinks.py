@@ -13,7 +13,7 @@ from kwlsp.features.linking_pages import enclosing
 from kwlsp.markdown.document import Link, LinkKind
 from kwlsp.markdown.pieces import links_naming, links_with_targets
 from kwlsp.markdown.targets import possible_targets, quote_target, split_target
-from kwlsp.pages.links import link_path
+from kwlsp.pages.links import linked_path, may_be_folder_page
 from kwlsp.pages.reader import Reader
 from kwlsp.vfs.files import File
 from kwlsp.workspace.workspace import Workspace
@@ -39,8 +39,11 @@ def likely_links_to(workspace: Workspace, page: File, path: str, anchored: bool)
     if not is_huge(page):
         yield from links_to(workspace, page, path, anchored)
         return
-    name = paths.name(path)
-    spellings = {name, quote_target(name), quote(name, errors="surrogateescape")}
+    names = {paths.name(path), paths.composed(paths.name(path))}
+    if may_be_folder_page(path):
+        folder = paths.name(paths.parent(path))
+        names |= {folder, f"{folder}/"}
+    spellings = {each for name in names for each in (name, quote_target(name), quote(name, errors="surrogateescape"))}
     needles = [f"{spelling}#" if anchored else spelling for spelling in spellings]
     if path == page.path:
         needles.append("(#")
@@ -62,7 +65,7 @@ def candidate_links(
     text = reader.without_copy(page)
     if len(text) > _LONG_PAGE and len(destinations) == 1 and not enclosing(paths.composed(page.path), destinations):
         (destination,) = destinations
-        links = links_naming(text, paths.name(destination))
+        links = None if may_be_folder_page(destination) else links_naming(text, paths.name(destination))
         if links is not None:
             return links
     targets = possible_targets(text)
@@ -83,7 +86,7 @@ def _fragment_finder(workspace: Workspace, page: File, path: str, anchored: bool
     def fragment_of(target: str) -> str | None:
         if anchored and "#" not in target:
             return None
-        parts, named = split_target(target), link_path(workspace.top, page.path, target)
+        parts, named = split_target(target), linked_path(workspace.files, workspace.top, page.path, target)
         return parts[1] if parts and named and paths.composed(named) == wanted else None
 
     return fragment_of
