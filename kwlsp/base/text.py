@@ -187,14 +187,17 @@ def _decoder() -> "type[UnicodeDammit]":
 
 def normalize(string: str) -> str:
     """Make every line end `\\n` and every character encodable. Lines and columns stay where they were."""
-    if "\r" in string:
-        string = string.replace("\r\n", "\n").replace("\r", "\n")
+    string = with_unix_line_ends(string)
     if not string.isascii():
         try:
             string.encode()
         except UnicodeEncodeError:
             return _SURROGATE.sub("\ufffd", string)
     return string
+
+
+def with_unix_line_ends(string: str) -> str:
+    return string.replace("\r\n", "\n").replace("\r", "\n") if "\r" in string else string
 
 
 def width(string: str, units: Units) -> int:

@@ -45,7 +45,10 @@ class CheckedBatch(NamedTuple):
 
 def pack_page(path: str, findings: list[Finding]) -> Iterator[Chunk]:
     for start in range(0, len(findings), _FINDINGS_PER_CHUNK):
-        yield Chunk(path, zlib.compress(_dump_line(findings[start : start + _FINDINGS_PER_CHUNK]), 1))
+        line = _dump_line(findings[start : start + _FINDINGS_PER_CHUNK])
+        # Most pages have one finding, and setting up the default buffers would take longer than compressing it.
+        compressor = zlib.compressobj(level=1, wbits=12, memLevel=3)
+        yield Chunk(path, compressor.compress(line) + compressor.flush())
 
 
 def dump_batch(batch: CheckedBatch) -> bytes:

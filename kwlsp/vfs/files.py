@@ -7,8 +7,9 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar, TypeVarTuple
 
+from kwlsp.base import paths
 from kwlsp.base.cancellation import check_cancelled
-from kwlsp.base.text import Location, Span, Text, decode, normalize
+from kwlsp.base.text import Location, Span, Text, decode, normalize, with_unix_line_ends
 from kwlsp.vfs import disk
 from kwlsp.vfs.disk import Node, UnreadableError, digest
 from kwlsp.vfs.folders import Folders
@@ -22,6 +23,7 @@ NOT_TEXT = "it is binary, or UTF-16 without a byte order mark, which must be sav
 
 _CACHED_CHARACTERS = 1_500_000  # A parsed file takes some 30 times its length in memory.
 _CACHED_AT_LEAST = 4
+_MANY_QUESTIONS = 20_000  # Past so many, a folder's listing is recorded in place of each name that it lacks.
 _OVERHEAD = 1000  # Even an empty file counts as this many characters.
 
 
@@ -119,8 +121,10 @@ class Files(Folders):
 
     def node(self, path: str) -> Node | None:
         """Return what is at `path`. It must be spelt in exactly this case, on any disk."""
-        self.touched.add("?" + path)
-        return Node.FILE if path in self.buffers else self._node(path)
+        node = Node.FILE if path in self.buffers else self._node(path)
+        is_one_of_many = node is None and len(self.touched) > _MANY_QUESTIONS
+        self.touched.add(paths.parent(path) + "/" if is_one_of_many else "?" + path)
+        return node
 
     def is_file(self, path: str) -> bool:
         return self.node(path) is Node.FILE
@@ -151,7 +155,8 @@ class Files(Folders):
         decoded = decode(self.data(path))
         if decoded is None:
             raise UnreadableError(NOT_TEXT if path.endswith(".md") else "it is binary")
-        file = File(path, normalize(decoded.string), self._fingerprints[path], decoded.is_unicode)
+        string = with_unix_line_ends(decoded.string) if decoded.is_unicode else normalize(decoded.string)
+        file = File(path, string, self._fingerprints[path], decoded.is_unicode)
         self._recent.add(file)
         return file
 

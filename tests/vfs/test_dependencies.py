@@ -70,3 +70,16 @@ def test_a_folder_that_leaves_the_workspace_behind_a_symlink(fixture, tmp_path_f
 
 def test_provisional_dependencies_never_hold(fixture):
     assert not holds(fixture, provisional_dependencies([]))
+
+
+@pytest.mark.parametrize("name", ["a/missing-70.md", "new/missing-70.md"])
+def test_many_missing_names_are_recorded_as_their_folder(fixture, monkeypatch, name):
+    monkeypatch.setattr("kwlsp.vfs.files._MANY_QUESTIONS", 10)
+    files = Files([fixture.root])
+    for n in range(100):
+        assert files.node(fixture.path(f"a/missing-{n}.md")) is files.node(fixture.path(f"new/missing-{n}.md")) is None
+    assert len(files.touched) < 20
+    before = dependencies_of(files)
+    assert holds(fixture, before)
+    fixture.write(name, "")
+    assert not holds(fixture, before)

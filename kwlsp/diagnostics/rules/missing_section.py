@@ -16,7 +16,7 @@ from kwlsp.resolve.destinations import section
 
 _SECTION_MAP = re.compile("section map", re.IGNORECASE)
 _HEADING_LINE = re.compile(r"\n## (.*)(?=\n)")
-_BOLD = re.compile(r"\*\*([^\n]+?):?\*\*")
+_BOLD = re.compile(r"\*\*(.[^\n*:]*+.*?):?\*\*")
 
 
 def check(page: CheckedPage) -> Iterator[Finding]:
