@@ -1,11 +1,24 @@
-"""Lets one thread stop the work of another, at the next point where that work asks."""
+"""Lets one thread stop the work of another, at its next checkpoint. Long work also gives way to others there."""
 
 import contextlib
 import threading
+import time
 from collections.abc import Iterator
 from contextvars import ContextVar
+from dataclasses import dataclass
 
-_cancelled: ContextVar[threading.Event | None] = ContextVar("cancelled", default=None)
+_FIRST_TURN = 0.05  # seconds
+_TURN = 0.004
+_PAUSE = 0.00005
+
+
+@dataclass
+class _Work:
+    cancelled: threading.Event
+    next_pause: float
+
+
+_work: ContextVar[_Work | None] = ContextVar("work", default=None)
 
 
 class Cancelled(BaseException):
@@ -15,15 +28,21 @@ class Cancelled(BaseException):
 @contextlib.contextmanager
 def cancellable(cancelled: threading.Event) -> Iterator[None]:
     """Inside this block, `check_cancelled` raises once the event is set."""
-    token = _cancelled.set(cancelled)
+    token = _work.set(_Work(cancelled, time.monotonic() + _FIRST_TURN))
     try:
         yield
     finally:
-        _cancelled.reset(token)
+        _work.reset(token)
 
 
 def check_cancelled() -> None:
     """Reading a file and locating a span call this, so only a long loop that does neither needs its own call."""
-    cancelled = _cancelled.get()
-    if cancelled is not None and cancelled.is_set():
+    work = _work.get()
+    if work is None:
+        return
+    if work.cancelled.is_set():
         raise Cancelled
+    if time.monotonic() > work.next_pause:
+        # A thread that makes many short system calls takes the GIL back before a waiting thread has woken up.
+        time.sleep(_PAUSE)
+        work.next_pause = time.monotonic() + _TURN

@@ -7,12 +7,12 @@ import gc
 import sys
 from collections.abc import Iterator
 
-from kwlsp import YOUNG_OBJECTS
-
 # A request gives up the GIL at each system call. While another thread computes, it waits this long to get it back.
 _SWITCH_SECONDS = 0.0005
-_YOUNG_RUNS = 1  # With Python's 10, a collection of the middle generation would take a tenth of a second.
-_MIDDLE_RUNS = 30  # A full collection is due after so many of the middle generation.
+# With these thresholds a collection of the younger generations takes under 30 ms.
+_YOUNG_OBJECTS = 20_000
+_YOUNG_RUNS = 1
+_MIDDLE_RUNS = 75  # A full collection is due after so many of the middle generation.
 _NEVER = 1 << 30
 
 
@@ -37,7 +37,7 @@ class Collector:
     @contextlib.contextmanager
     def postponed(self) -> Iterator[None]:
         self._requests += 1
-        gc.set_threshold(YOUNG_OBJECTS, _YOUNG_RUNS, _NEVER)
+        gc.set_threshold(_YOUNG_OBJECTS, _YOUNG_RUNS, _NEVER)
         try:
             yield
         finally:
@@ -46,6 +46,6 @@ class Collector:
 
     def _resume(self) -> None:
         if self._requests == 0:
-            gc.set_threshold(YOUNG_OBJECTS, _YOUNG_RUNS, _MIDDLE_RUNS)
+            gc.set_threshold(_YOUNG_OBJECTS, _YOUNG_RUNS, _MIDDLE_RUNS)
             if gc.get_count()[2] > _MIDDLE_RUNS:
                 gc.collect()
