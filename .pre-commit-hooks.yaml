@@ -12,3 +12,10 @@
   language: python
   files: *pages
   require_serial: true
+- id: kwlsp-generate
+  name: kwlsp generate
+  description: Bring the generated book up to date with the files that are being committed.
+  entry: kwlsp generate --tracked
+  language: python
+  pass_filenames: false
+  always_run: true # a commit that only deletes files changes the book too

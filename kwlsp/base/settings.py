@@ -21,10 +21,15 @@ SEVERITIES = {
     "duplicate-keyword": "information",
     "mojibake": "information",
     "unreadable-file": "warning",
+    "outdated-page": "information",
+    "undocumented-file": "information",
+    "missing-keyword": "hint",
+    "conflict-marker": "warning",
 }
 LEVELS = ("error", "warning", "information", "hint", "off")
 FILES = ("pyproject.toml", "kwlsp.toml")
 
+_ON_REQUEST = ("missing-keyword",)  # A whole book is checked for these only if they have a level set, as they are slow.
 _NAMES = (
     "exclude",
     "severity",
@@ -58,6 +63,12 @@ class Settings:
     source_files: bool = False
     workspace_diagnostics: bool = False
     generate: GenerateSettings = GenerateSettings()
+    requested_codes: frozenset[str] = frozenset()  # The user has set a level for these of the slow codes.
+
+    @property
+    def book_severity(self) -> dict[str, str]:
+        """The levels for the pages that are not open in an editor."""
+        return {**self.severity, **{code: "off" for code in _ON_REQUEST if code not in self.requested_codes}}
 
 
 class Loaded(NamedTuple):
@@ -136,6 +147,9 @@ def _merge(settings: Settings, values: object, source: str, problems: list[str])
                 settings = replace(settings, **{attribute: validated})
             except ValueError as error:
                 own_problems.append(f"{key} must be {error}, not {value!r}")
+    if isinstance(levels := values.get("severity"), dict):
+        valid = {code for code, level in levels.items() if code in _ON_REQUEST and level in LEVELS}
+        settings = replace(settings, requested_codes=settings.requested_codes | valid)
     problems += (f"{source}: {problem}" for problem in own_problems)
     return settings
 

@@ -114,7 +114,7 @@ def _severity(workspace: Workspace, options: Namespace) -> dict[str, str]:
     """The levels of the codes to check. `--select` turns on one that the settings turn off."""
     selected, ignored = _codes(options.select), _codes(options.ignore)
     levels = {}
-    for code, level in workspace.settings.severity.items():
+    for code, level in workspace.settings.book_severity.items():
         if code in ignored or (selected and code not in selected):
             continue
         if level != "off":

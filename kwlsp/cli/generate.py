@@ -15,6 +15,7 @@ from kwlsp.generate.report import Report
 from kwlsp.generate.run import ForeignBookError, generate
 from kwlsp.generate.subjects import INCLUDABLE
 from kwlsp.generate.updating import EDITED, FOREIGN, Rules
+from kwlsp.markdown.markup import counted
 from kwlsp.workspace.workspace import Workspace
 
 _LABELS = {"outlines": "Reading files", "pages": "Writing pages"}
@@ -27,6 +28,7 @@ def arguments(parser: ArgumentParser) -> None:
     add("--out", metavar="DIR", help=f"the book's folder (default: the setting, else {DEFAULT_FOLDER} in the root)")
     add("--source", action=BooleanOptionalAction, help="embed a copy of the source in each docs page, or leave it out")
     add("--include", action="append", metavar="PATTERN", help="document these lock, generated or vendored files")
+    add("--tracked", action="store_true", help="only files that were added to git; exit with 1 until their pages are")
     add("--check", action="store_true", help="write nothing, and exit with 1 if the book is outdated")
     add("--diff", action="store_true", help="like --check, and print the changes as a patch")
     add("--force", action="store_true", help="also replace and remove edited pages, and others' pages")
@@ -36,7 +38,9 @@ def arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     if options.diff and options.format != "text":
         raise UsageError(f"--diff prints a patch; leave out --format {options.format}")
-    rules = Rules(check=options.check or options.diff, force=options.force, diff=options.diff)
+    rules = Rules(
+        check=options.check or options.diff, force=options.force, tracked_only=options.tracked, diff=options.diff
+    )
     bar = ProgressBar()
     with open_workspace(options) as workspace:
         workspace.index.listener.progress = lambda progress: bar.update(
@@ -65,7 +69,7 @@ def run(options: Namespace) -> int:
     nothing = not (report.subjects or changed or any(paths.within(path, book.folder) for path in only))
     if nothing and options.format == "text" and not options.diff:
         print("No file to document: all are ignored, excluded, skipped, or pages of a book.")
-    return 1 if report.kept or nothing or (rules.check and changed) else 0
+    return 1 if report.kept or report.untracked or nothing or (rules.check and changed) else 0
 
 
 def _book(workspace: Workspace, options: Namespace) -> Book:
@@ -117,6 +121,9 @@ def _print_warnings(book: Book, report: Report) -> None:
             f"warning: {shown_path(book.folder)} is {report.site}, whose build will take in the book's pages; "
             "write the book elsewhere with `--out DIR`, or confirm the folder with `out` in the [generate] settings"
         )
+    if report.untracked:
+        pages = counted(len(report.untracked), "page")
+        complain(f"git does not track {pages} of the book yet; run `git add {shown_path(book.folder)}`")
     if warning := report.ignored_warning(book.root):
         complain(f"warning: {warning} and fail `kwlsp generate --check`; `git check-ignore -v PAGE` names the pattern")
 

@@ -33,12 +33,12 @@ def all_pages(workspace: Workspace) -> list[str]:
     return workspace.index.tree.files(KEYWORDS_SUFFIX, DOCS_SUFFIX, whole=PAGE_NAMES)
 
 
-def check_book(workspace: Workspace, codes: tuple[str, ...]) -> CheckResult:
-    """Check every page as it is on disk. Any thread may call this."""
+def check_book(workspace: Workspace, codes: tuple[str, ...], cached_as: str = _STAGE) -> CheckResult:
+    """Check every page as it is on disk. Any thread may call this. Each name in the cache holds one set of codes."""
     pages = cache(partial(all_pages, workspace))
     variant = str(codes)
     stage = Stage(
-        _STAGE,
+        cached_as,
         partial(_check_batch, codes, frozenset()),
         _PAGES_PER_BATCH,
         variant,

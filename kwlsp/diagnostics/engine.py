@@ -17,7 +17,7 @@ from kwlsp.vfs.files import UnreadableError
 def findings(reader: Reader, path: str, codes: Collection[str]) -> list[Finding]:
     """The findings with these codes in any Markdown file, in the order of the text."""
     try:
-        page = CheckedPage(reader, reader.files.require(path))
+        page = CheckedPage(reader, reader.files.require(path), codes)
     except UnreadableError as error:
         return unreadable_file.failure(path, str(error), codes)
     reported: list[Finding] = []

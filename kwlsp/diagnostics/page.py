@@ -1,15 +1,16 @@
 """The page that a rule is given."""
 
 import os
+import re
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
 from typing import Any, TypeVar
 
 from kwlsp.base import paths
 from kwlsp.base.text import Span
 from kwlsp.diagnostics.model import Excerpt, Finding, Fix, Related, quoted
-from kwlsp.markdown.document import Document
+from kwlsp.markdown.document import Document, content_start
 from kwlsp.pages.links import link_path
 from kwlsp.pages.reader import Reader
 from kwlsp.vfs.files import File
@@ -17,12 +18,14 @@ from kwlsp.vfs.tree import repository
 
 T = TypeVar("T")
 
+_BLANKS_AND_COMMENTS = re.compile(r"(?:\s*+<!--.*?-->)*+\s*+", re.DOTALL)
 _EXCERPT_LENGTH = 110
 _EXCERPT_LEAD = 40  # Where a long line is cut, this many characters stay before the finding.
 
 
 class CheckedPage:
-    def __init__(self, reader: Reader, file: File) -> None:
+    def __init__(self, reader: Reader, file: File, codes: Collection[str] = ()) -> None:
+        self.codes = codes  # The page is being checked for these.
         self.reader = reader
         self.file = file
         self.path = file.path
@@ -41,6 +44,12 @@ class CheckedPage:
     def subject(self) -> File | None:
         chain = self.reader.chain(self.path)
         return self.reader.files.read(chain.subject) if chain and chain.subject else None
+
+    @property
+    def title(self) -> Span:
+        """The first line of text, where a finding about the whole page is shown."""
+        skipped = _BLANKS_AND_COMMENTS.match(self.string, content_start(self.string))
+        return self.file.line_around(skipped.end() if skipped else 0)
 
     @cached_property
     def real_path(self) -> str:

@@ -32,8 +32,9 @@ class Git:
         if self._program and reader.files.really_inside(paths.real(self._program)):
             self._program = None
 
-    def unignored_files(self) -> list[str]:
-        listed = self._run("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    def files(self, tracked_only: bool) -> list[str]:
+        """Return the files that are committed or staged and, if wanted, those that are neither that nor ignored."""
+        listed = self._run("ls-files", "-z", "--cached", *(() if tracked_only else ("--others", "--exclude-standard")))
         return [paths.join(self._root, name) for name in os.fsdecode(listed).split("\0") if name]
 
     def versions(self, path: str, only_merged: bool) -> set[bytes]:
@@ -63,9 +64,12 @@ class Git:
         return process.stdout
 
 
-def ignoring(reader: Reader) -> Callable[[str], bool]:
-    """Return a test of whether a path is ignored. Give a folder with a final `/`, and test it before its files."""
-    listed = {paths.composed(path) for path in _as_on_disk(reader, Git(reader).unignored_files())}
+def ignoring(reader: Reader, tracked_only: bool = False) -> Callable[[str], bool]:
+    """Return a test of whether a path is ignored. Give a folder with a final `/`, and test it before its files.
+
+    With `tracked_only`, a file that has not been added to git counts as ignored.
+    """
+    listed = {paths.composed(path) for path in _as_on_disk(reader, Git(reader).files(tracked_only))}
     if not listed:
         return ignored_by_files(reader.files, reader.top)
     folders = {paths.parent(path) for path in listed}

@@ -19,6 +19,7 @@ class Report:
     kept: dict[str, str] = field(default_factory=dict)  # the pages that are not as they should be, and why
     changes: dict[str, PageChange] = field(default_factory=dict)  # by page, if the rules ask for them
     ignored: list[str] = field(default_factory=list)  # the pages that git ignores
+    untracked: list[str] = field(default_factory=list)  # with `tracked_only`, the pages to add to git
     site: str | None = None  # the documentation site whose folder holds the book
 
     def add(self, updates: Iterable[Update]) -> None:

@@ -48,16 +48,21 @@ def _generate(workspace: Workspace, book: Book, rules: Rules, selection: Selecti
     if not rules.force and existing.is_another_generators():
         raise ForeignBookError(f"{workspace.relative(book.folder)} holds another generator's book")
     book = book._replace(left=existing.left_files())
-    is_new, ignored = not existing.has_own(), ignoring(workspace)
+    is_new, ignored = not existing.has_own(), ignoring(workspace, rules.tracked_only)
     outlines, skipped = _read_subjects(workspace, book, existing, selection, ignored)
     report = Report(sum(map(selection.has_subject, outlines)), skipped, site=site_in(workspace, book.folder))
     if not rules.check:
         existing.clean_up()
     report.add(_update_pages(workspace, book, rules, selection, existing, outlines))
-    if report.written and not rules.check:
+    if (report.written and not rules.check) or rules.tracked_only:
         workspace.new_revision()
         ignored = ignoring(workspace)
-    report.ignored = _ignored_pages(workspace, book, existing, ignored, is_new)
+    ignored_pages = _ignored_pages(workspace, book, existing, ignored)
+    # A book that is ignored whole may be meant to be, so only the first run says so.
+    report.ignored = sorted(ignored_pages) if is_new or len(ignored_pages) < len(existing.fingerprints) else []
+    if rules.tracked_only:
+        untracked = _ignored_pages(workspace, book, existing, ignoring(workspace, tracked_only=True))
+        report.untracked = sorted(untracked - ignored_pages)
     return report
 
 
@@ -132,18 +137,16 @@ def _all_current(updates: list[Update], rules: Rules) -> bool:
 
 
 def _ignored_pages(
-    workspace: Workspace, book: Book, existing: ExistingPages, ignored: Callable[[str], bool], is_new: bool
-) -> list[str]:
-    """Return the pages that git ignores. If that is all of them it may be meant, and only the first run says so."""
+    workspace: Workspace, book: Book, existing: ExistingPages, ignored: Callable[[str], bool]
+) -> set[str]:
     if not (workspace.files.inside(book.folder) and workspace.files.node(f"{workspace.top}/.git")):
-        return []
+        return set()
 
     @cache
     def is_in_ignored(folder: str) -> bool:
         return folder != workspace.top and (is_in_ignored(paths.parent(folder)) or ignored(f"{folder}/"))
 
-    pages = sorted(page for page in existing.fingerprints if is_in_ignored(paths.parent(page)) or ignored(page))
-    return pages if is_new or len(pages) < len(existing.fingerprints) else []
+    return {page for page in existing.fingerprints if is_in_ignored(paths.parent(page)) or ignored(page)}
 
 
 def _read_subjects(

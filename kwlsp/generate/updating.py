@@ -50,6 +50,7 @@ class Rules(NamedTuple):
     force: bool = False
     unsaved: Collection[str] = ()  # pages with changes in an editor
     overwrite: Collection[str] = ()  # pages that are treated as with `force`
+    tracked_only: bool = False  # whether to document only the files that were added to git
     diff: bool = False  # whether to report each page's old and new content
 
 

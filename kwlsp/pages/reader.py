@@ -26,6 +26,7 @@ class Bounds(NamedTuple):
 
     root: str
     boundary: tuple[str, ...]  # the folders that may be read: the workspace's, and their git repositories
+    exclude: tuple[str, ...] = ()  # the setting
 
 
 class Reader:

@@ -89,7 +89,7 @@ class Session(SessionView):
             loaded = settings.load(root, **layers)
             problems.update(loaded.problems)
             old = previous.get(root)
-            if old and old.bounds == bounds(root, roots) and old.settings.exclude == loaded.settings.exclude:
+            if old and old.bounds == bounds(root, roots, loaded.settings.exclude):
                 old.settings = loaded.settings
                 self.workspaces[root] = previous.pop(root)
             else:

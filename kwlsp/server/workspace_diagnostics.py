@@ -123,7 +123,7 @@ def _check_workspaces(session: SessionView) -> dict[str, _PageResult]:
         if not settings.workspace_diagnostics:
             continue
         with contextlib.suppress(PoolClosedError):  # The folder was removed meanwhile.
-            findings = check_book(workspace, enabled(settings.severity)).findings
+            findings = check_book(workspace, enabled(settings.book_severity)).findings
             for path, of_page in groupby(findings, lambda finding: finding.location.path):
                 shown = [group.finding._replace(fix=None, page_checksum=0) for group in folded(list(of_page))]
                 results[path] = _PageResult(result_id((shown, settings.severity)), shown, settings)

@@ -38,8 +38,8 @@ class Workspace(Reader):
     def __init__(
         self, root: str, settings: Settings | None = None, listener: Listener | None = None, others: Iterable[str] = ()
     ) -> None:
-        super().__init__(bounds(root, others))
         self.settings = settings or Settings()
+        super().__init__(bounds(root, others, self.settings.exclude))
         self.index = Index(self, self.settings.exclude, listener or Listener())
         self.queries = Queries(self.index, root)
         self.outlines = Outlines(self, self.queries)
@@ -153,5 +153,5 @@ class Workspace(Reader):
         return [path for path, fingerprint in now.items() if before.get(path) != fingerprint]
 
 
-def bounds(root: str, others: Iterable[str] = ()) -> Bounds:
-    return Bounds(root, tuple(sorted({repository(folder) or folder for folder in (root, *others)})))
+def bounds(root: str, others: Iterable[str] = (), exclude: tuple[str, ...] = ()) -> Bounds:
+    return Bounds(root, tuple(sorted({repository(folder) or folder for folder in (root, *others)})), exclude)

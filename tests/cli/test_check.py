@@ -64,7 +64,7 @@ def test_github_and_sarif(check, book):
     )
     assert lines[2].startswith("::notice ")
     (run,) = check("--format", "sarif").json["runs"]
-    assert len(run["tool"]["driver"]["rules"]) == 10
+    assert len(run["tool"]["driver"]["rules"]) == 13
     assert [each["level"] for each in run["results"]] == ["warning", "warning", "note"]
     where = run["results"][1]["locations"][0]["physicalLocation"]
     assert (where["artifactLocation"]["uri"], where["region"]["startColumn"]) == (PAGE, 24)
@@ -96,7 +96,7 @@ def test_the_cache_follows_what_a_page_depends_on(codes, book, monkeypatch, many
     )  # from there on, workers compare fingerprints too
     assert "broken-link" in codes()
     book.write("docs/lib/gone.md", "").replace("limit = 1", "", "lib/op.py").replace("Limit", "X", "lib/op.py")
-    assert codes() == ["stale-keyword", "stale-keyword", "case-mismatch", "mojibake"]
+    assert codes() == ["outdated-page", "stale-keyword", "stale-keyword", "case-mismatch", "mojibake"]
 
 
 @pytest.mark.parametrize(

@@ -114,7 +114,7 @@ def test_honest_text_is_no_mojibake(text):
 def test_mojibake_is_the_one_cause(book):
     broken = book("[a](cafÃ©.md) [b](thÃ©.md)", **{"docs/lib/café.md": "", "docs/lib/thÃ©.md": ""})
     broken.write("lib/op.py", broken.read("lib/op.py") + "naïve = fiancÃ©e")
-    broken.replace("`limit`", "`naÃ¯ve`").replace("`Limit`", "`fiancÃ©e`")
+    broken.replace("`limit`", "`naÃ¯ve`").replace("`start_backtest`", "`fiancÃ©e`")
     assert broken.found() == [("mojibake", "Ã©")]
     assert broken.notes() == "[a](café.md) [b](thÃ©.md)"
     assert broken.found() == []

@@ -60,8 +60,7 @@ async def test_refreshes_a_book_as_it_was_made(start, shop):
 async def test_regenerates_one_page(start, shop):
     editor = await start(shop)
     assert await actions(editor, "README.md") == []
-    [action] = await actions(editor, PAGE)
-    assert action.title == "Regenerate this page"
+    [action] = [action for action in await actions(editor, PAGE) if action.title == "Regenerate this page"]
     # lsprotocol's client side takes a code action with a command for a bare command, and makes a string of it.
     assert all(part in str(action.command) for part in ("kwlsp.regeneratePage", shop.uri(PAGE)))
     await execute(editor, "kwlsp.regeneratePage", shop.uri(PAGE))
@@ -145,3 +144,15 @@ async def test_a_mark_cannot_lead_out_of_the_workspace(start, shop):
     shop.write(PAGE, read(shop, PAGE).replace("root=..", "root=../.."))
     editor = await start(shop)
     assert "not a page that kwlsp" in await execute(editor, "kwlsp.regeneratePage", shop.uri(PAGE))
+
+
+async def test_counts_the_outdated_pages_until_they_are_regenerated(start, shop):
+    shop.write("shop/till.py", "def ring(): ...\n")
+    editor = await start(shop, adjust=lambda it: setattr(it, "experimental", {"outdatedPages": True}))
+    counts = []
+    editor.client.feature("kwlsp/outdatedPages")(lambda it: counts.append(tuple(it)))
+    await eventually(lambda: counts, [(shop.uri("."), 3, 3)])
+    assert "Regenerate this page" in [action.title for action in await actions(editor, "book/shop/sub.md")]
+    await execute(editor, "kwlsp.regeneratePage", shop.uri("book/shop/sub.md"))
+    assert "ring" in read(shop, "book/shop/till.py_kw.md")
+    await eventually(lambda: counts[-1], (shop.uri("."), 0, 0))

@@ -1,5 +1,8 @@
 """A book in a repository that several people change: branches, merges and renames."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 from kwlsp.features.moves import edits_for_moves
@@ -160,3 +163,17 @@ def test_diff_is_a_patch_that_does_what_a_run_would(repository, kwlsp):
     git(repository, "apply", "../book.patch")
     assert contents(repository) == afresh(repository, kwlsp)
     assert kwlsp(repository, "generate", "--diff", "--format", "json").status == 2
+
+
+def test_the_hook_documents_what_is_staged_and_fails_until_its_pages_are(repository, kwlsp):
+    hooks = (Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text(encoding="utf-8")
+    hook = re.search(r"entry: kwlsp (generate.*)", hooks)[1].split()
+    repository.write("scratch.py", "x = 1\n")
+    assert kwlsp(repository, *hook).status == 0
+    repository.write("shop/till.py", "x = 1\n")
+    git(repository, "add", "shop/till.py")
+    for _ in range(2):
+        ran = kwlsp(repository, *hook)
+        assert (ran.status, "2 pages of the book yet; run `git add docs`" in ran.err) == (1, True)
+    git(repository, "add", "docs")
+    assert (kwlsp(repository, *hook).status, "scratch.py_kw.md" in contents(repository)) == (0, False)

@@ -9,6 +9,8 @@ The safe fix corrects the path where only one file can be meant. The unsafe fix 
 from collections.abc import Iterator
 from urllib.parse import unquote
 
+from kwlsp.base import paths
+from kwlsp.diagnostics.freshness import deleted_subject, obsolete_message
 from kwlsp.diagnostics.links import (
     FaultyLink,
     change_path,
@@ -65,6 +67,9 @@ def _missing_file(page: CheckedPage, faulty: FaultyLink) -> Finding:
     elif files.node(fault.path):
         message = f"{written} is not a regular file or folder inside the workspace; replace it, or remove the link."
         fix = None if works else remove_link(page, faulty)
+    elif not works and (subject := page.shared(deleted_subject)) and paths.name(subject) == paths.name(fault.path):
+        message = obsolete_message(page, subject)
+        fix = remove_link(page, faulty) if files.inside(fault.path) else None
     elif works or not files.inside(fault.path):
         message = f"{written} is outside the workspace; correct the path, or choose a root that holds it."
     else:

@@ -1,5 +1,7 @@
 """`stale-keyword`: an entry is in neither the subject's text nor its path, even in another case.
 
+For an entry that is only part of a longer word there, see `word_parts`.
+
 The subject has changed since the list was written. An embedded copy is no evidence, as it may be cut short or be older
 than the list. The unsafe fix removes the entry.
 """
@@ -7,13 +9,14 @@ than the list. The unsafe fix removes the entry.
 from collections.abc import Iterator
 
 from kwlsp.base import paths
-from kwlsp.base.text import Location, ascii_words
+from kwlsp.base.text import Location, ascii_words, whole_words
 from kwlsp.book.pages import PageKind
 from kwlsp.diagnostics.misreading import is_misread, repaired
 from kwlsp.diagnostics.model import Change, Finding, Fix, Related, quoted
 from kwlsp.diagnostics.occurrences import MOST_SEARCHES, occurring
 from kwlsp.diagnostics.page import CheckedPage
 from kwlsp.diagnostics.rules import Rule
+from kwlsp.diagnostics.word_parts import renamed
 
 _SHORT_TEXT = 400  # With fewer characters than this for each name, splitting into words beats a search for each.
 
@@ -22,7 +25,11 @@ def check(page: CheckedPage) -> Iterator[Finding]:
     keywords, subject = page.reader.keywords(page.file), page.subject
     if not keywords or not subject:
         return
-    stale = _absent(set(keywords.names), subject.string, page.reader.relative(subject.path))
+    doubtful = _not_whole_words(set(keywords.names), subject.string)
+    if not doubtful:
+        return
+    stale = _absent(doubtful, subject.string, page.reader.relative(subject.path))
+    stale |= renamed(page, subject, doubtful - stale, len(keywords.names))
     if stale and is_misread(subject):
         stale = set(filter(str.isascii, stale))
     if not stale:
@@ -36,10 +43,14 @@ def check(page: CheckedPage) -> Iterator[Finding]:
             yield page.finding("stale-keyword", entry.span, message, entry.name, subject.path, fix, related)
 
 
+def _not_whole_words(names: set[str], text: str) -> set[str]:
+    if len(names) > MOST_SEARCHES or len(text) < _SHORT_TEXT * len(names):
+        return names.difference(ascii_words(text))
+    return {name for name in names if not any(whole_words(text, name))}
+
+
 def _absent(names: set[str], text: str, path: str) -> set[str]:
     if len(names) <= MOST_SEARCHES:
-        if len(text) < _SHORT_TEXT * len(names):
-            names = names.difference(ascii_words(text))
         names = {name for name in names if name not in text}
     if not names:
         return names

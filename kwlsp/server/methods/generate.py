@@ -10,6 +10,7 @@ from pygls.exceptions import JsonRpcException
 
 from kwlsp.book.mark import read_mark
 from kwlsp.book.pages import page_kind
+from kwlsp.diagnostics import outdated_pages
 from kwlsp.server.diagnostics import diagnostic, page_findings
 from kwlsp.server.progress import Phase, request_progress
 from kwlsp.server.server import Server, as_plain_message
@@ -19,7 +20,6 @@ if TYPE_CHECKING:  # The generator is slow to import, so that waits until it is 
     from kwlsp.server.generating import Job, Outcome
 
 _PHASES = {"outlines": Phase("reading files", 0, 50), "pages": Phase("writing pages", 50, 100)}
-_MENDED_BY_REGENERATING = ("outdated-page", "conflict-marker", "undocumented-file")
 
 
 class _Runner:
@@ -93,7 +93,7 @@ def _regenerate_action(session: SessionView, document: RequestedFile) -> list[ty
         return []
     title = "Regenerate this page"
     command = types.Command(title, "kwlsp.regeneratePage", arguments=[session.uri(path)])
-    mended = [finding for finding in page_findings(workspace, path) if finding.code in _MENDED_BY_REGENERATING]
+    mended = [finding for finding in page_findings(workspace, path) if finding.code in outdated_pages.CODES]
     if not mended:
         return [types.CodeAction(title, types.CodeActionKind.Source, command=command)]
     diagnostics = [diagnostic(session, finding, workspace.settings.severity) for finding in mended]

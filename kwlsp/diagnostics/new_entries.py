@@ -1,0 +1,66 @@
+"""Adds entries to a keyword file in its own layout, by copying the form of an entry that it has."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+
+from kwlsp.book import vocabulary
+from kwlsp.book.keywords import Entry, Keywords, read_keywords
+from kwlsp.diagnostics.model import Change, Fix, quoted
+from kwlsp.diagnostics.page import CheckedPage
+
+_MOST_ADDED = 500  # A list that lacks more is better generated again.
+_CLOSING = re.compile(r"(?:\(\))?[`*_]*+(?:\]\([^()]*+\)[`*_]*+)?")  # the markup that ends a name
+_LINK_FIELD = re.compile(r"[^\[\]]{0,40}\[[^\[\]]++\]\([^()#]++(?:#[^()]*+)?\)\W*+")  # a link to a file, and its label
+_KIND_FIELD = re.compile(r"(\W*+(?:(?:type|kind|category)\W++)?)(\w++)(\W*+)", re.IGNORECASE)
+_FRAGMENT = re.compile(r"(?<=[^(])#[^()\s]*+(?=\))")
+_OWN_ANCHOR = re.compile(r"<a [^<>]*+>\s*+</a>|\[(?=[^\[\]]*+\]\(#)|\]\(#[^()]*+\)")
+
+
+def add_entries(page: CheckedPage, keywords: Keywords, kinds: Mapping[str, str]) -> Fix | None:
+    """`kinds` has the kind of each new name. There is no fix unless the page then reads as intended."""
+    if not keywords.entries or len(kinds) > _MOST_ADDED:
+        return None
+    added = defaultdict[int, str](str)  # by offset
+    for name in sorted(kinds, key=str.casefold):
+        model = max(keywords.entries, key=lambda entry: _likeness(keywords, entry, name, kinds[name]))
+        goes_after = model.name.casefold() < name.casefold() and page.string.endswith("\n", 0, model.extent.end)
+        added[model.extent.end if goes_after else model.extent.start] += _like(page.string, model, name, kinds[name])
+    changes = tuple(Change(at, at, text) for at, text in sorted(added.items()))
+    after = page.string
+    for change in reversed(changes):
+        after = after[: change.start] + change.text + after[change.end :]
+    if sorted(read_keywords(after).names) != sorted([*keywords.names, *kinds]):
+        return None
+    what = f"the entry {quoted(next(iter(kinds)))}" if len(kinds) == 1 else f"the {len(kinds)} missing entries"
+    return Fix(f"Add {what}", False, changes)
+
+
+def _likeness(keywords: Keywords, entry: Entry, name: str, kind: str) -> tuple[bool, bool, bool, str]:
+    """The best model is in the group that suits the name, and comes just before it in the alphabet."""
+    group = keywords.groups[entry.group].title if entry.group is not None else ""
+    group_kind = vocabulary.kind(group)
+    is_in_its_group = group.casefold() == name[0].casefold() or (group_kind is not None and group_kind == kind)
+    is_before = entry.name.casefold() < name.casefold()
+    return is_in_its_group, group_kind in (None, "identifier"), is_before, entry.name.casefold() if is_before else ""
+
+
+def _like(string: str, model: Entry, name: str, kind: str) -> str:
+    """Keep the model's markup, its links to files and its field for the kind. The rest is about the model alone."""
+    opening, rest = string[model.extent.start : model.span.start], string[model.span.end : model.extent.end]
+    closing = _CLOSING.match(rest)
+    head = _OWN_ANCHOR.sub("", opening + name + (closing[0] if closing else ""))
+    tail, *lines = rest[closing.end() if closing else 0 :].split("\n")
+
+    def kept(part: str) -> str:
+        field = _KIND_FIELD.fullmatch(part)
+        if field and vocabulary.kind(field[2]):
+            return field[1] + (kind.title() if field[2].istitle() else kind) + field[3]
+        if _LINK_FIELD.fullmatch(part):
+            return re.sub(rf"(?<=\[)(`?)[\w.:]*\b{re.escape(model.name)}\1(?=\])", rf"\g<1>{name}\g<1>", part)
+        return "" if any(map(str.isalnum, part)) else part
+
+    cells = tail.split("|") if "|" in opening else None
+    tail = "|".join(cell and (kept(cell) or " ") for cell in cells) if cells else kept(tail)
+    lines = [kept(line) for line in lines if kept(line) or not line]
+    return _FRAGMENT.sub("", "\n".join([head + tail, *lines]))
