@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from kwlsp.base.text import normalize
 from kwlsp.cli.opening import keyword_file, open_workspace, require_book, workspace_arguments
 from kwlsp.cli.terminal import UsageError, complain, json_place, paint, place, print_json
-from kwlsp.features.references import MOST, of_name
+from kwlsp.features.name_references import MOST, of_name
 from kwlsp.resolve.lookup import anywhere, on_page
 
 _NO_LIMIT = 10**9

@@ -10,7 +10,7 @@ from kwlsp.features.backlinks import likely_links_to
 from kwlsp.features.headings import heading_at, heading_named, section_rows_to
 from kwlsp.features.limits import beginning
 from kwlsp.features.linking_pages import likely_pages
-from kwlsp.features.name_references import MOST, References, of_name, unfinished_note
+from kwlsp.features.name_references import References, of_name, unfinished_note
 from kwlsp.index.stages import LINKS
 from kwlsp.markdown.document import Heading, Link
 from kwlsp.markdown.markup import counted
@@ -20,8 +20,6 @@ from kwlsp.resolve.destinations import destination
 from kwlsp.resolve.lookup import resolve
 from kwlsp.vfs.files import File
 from kwlsp.workspace.workspace import Workspace
-
-__all__ = ["MOST", "of_name", "references"]
 
 _MOST_LINKS = 2_000
 _MOST_CHARACTERS = 2_000_000  # After reading so much, the search for links opens no further page.

@@ -5,7 +5,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from kwlsp.base import paths
-from kwlsp.features.references import MOST
+from kwlsp.features.name_references import MOST
 from tests.editor import eventually
 from tests.features.asking import edited_in
 from tests.page_templates import keyword_page

@@ -122,6 +122,27 @@ def test_an_edit_in_each_encoding(wire, fixture, units, column):
     }
 
 
+def test_the_changes_of_one_notification_apply_in_order(wire, fixture):
+    wire.initialize(fixture.uri(""))
+    uri = fixture.uri("notes.md")
+    wire.open(uri, "old")
+
+    def replace(start, end, text):
+        ends = {name: {"line": at[0], "character": at[1]} for name, at in (("start", start), ("end", end))}
+        return {"range": ends, "text": text}
+
+    changes = [
+        {"text": "# A\n# B\n# C\n# D"},
+        replace((1, 3), (2, 2), "😀"),
+        replace((0, 3), (0, 3), "\r\n# E"),
+        replace((2, 5), (2, 6), "F"),
+        replace((7, 0), (7, 0), "G"),
+    ]
+    wire.notify("textDocument/didChange", {"textDocument": {"uri": uri, "version": 2}, "contentChanges": changes})
+    symbols = wire.request("textDocument/documentSymbol", {"textDocument": {"uri": uri}})["result"]
+    assert [symbol["name"] for symbol in symbols] == ["A", "E", "B😀F", "DG"]
+
+
 def test_with_no_root_a_page_brings_its_repository(wire, fixture):
     fixture.write(".git/HEAD", "")
     wire.initialize(None)
