@@ -1,6 +1,7 @@
 """What a source file declares and imports: from the index while that is fresh, else from parsing the file."""
 
 import json
+from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from kwlsp.source.languages import language_of
 from kwlsp.source.model import Declaration, Form, Import, Kind, Parts, Visibility
 from kwlsp.source.modules import ModuleSystem
 
+_MOST_SCANS = 100  # Scanning a file for many more names would cost more than parsing it.
 _OPERATORS = "+-*/%^&|~!=<>,()[]"  # `operator==` may be written with spaces, so only `operator` is looked for.
 
 
@@ -46,16 +48,21 @@ class Outlines:
         self._reader = reader
         self._queries = queries
         self._indexed = lru_cache(maxsize=256)(queries.indexed)
+        self._scans = Counter[str]()
 
     def new_revision(self) -> None:
         self._indexed.cache_clear()
+        self._scans.clear()
 
     def named(self, source_path: str, name: str) -> list[LocatedDeclaration]:
         if self._fresh(source_path):
             return [from_index(stored) for stored in self._queries.declared(name, source_path)]
         origin = self._reader.source_of(source_path)
+        if not origin or not origin.source:
+            return []
+        self._scans[source_path] += 1
         first_word = name.partition(" ")[0].rstrip(_OPERATORS)
-        if not origin or not origin.source or first_word not in origin.string:  # This saves parsing the file.
+        if self._scans[source_path] <= _MOST_SCANS and first_word not in origin.string:  # This saves parsing the file.
             return []
         source = origin.source
         return [_located(origin, declaration, source.parts(declaration)) for declaration in source.named(name)]
