@@ -12,8 +12,9 @@ from kwlsp.diagnostics.page import CheckedPage
 _MOST_ADDED = 500  # A list that lacks more is better generated again.
 _CLOSING = re.compile(r"(?:\(\))?[`*_]*+(?:\]\([^()]*+\)[`*_]*+)?")  # the markup that ends a name
 _LINK_FIELD = re.compile(r"[^\[\]]{0,40}\[[^\[\]]++\]\([^()#]++(?:#[^()]*+)?\)\W*+")  # a link to a file, and its label
-_KIND_FIELD = re.compile(r"(\W*+(?:(?:type|kind|category)\W++)?)(\w++)(\W*+)", re.IGNORECASE)
-_FRAGMENT = re.compile(r"(?<=[^(])#[^()\s]*+(?=\))")
+_KIND_FIELD = re.compile(r"([ *`(:-]*+(?:(?:type|kind|category)\W++)?)(\w++)([ *`)]*+)", re.IGNORECASE)
+_FRAGMENT = re.compile(r"(?<=\w)#[^()\[\]`\s]*+(?=[)\]`])")
+_BLANK_LINES = re.compile(r"\n{3,}")
 _OWN_ANCHOR = re.compile(r"<a [^<>]*+>\s*+</a>|\[(?=[^\[\]]*+\]\(#)|\]\(#[^()]*+\)")
 
 
@@ -62,5 +63,5 @@ def _like(string: str, model: Entry, name: str, kind: str) -> str:
 
     cells = tail.split("|") if "|" in opening else None
     tail = "|".join(cell and (kept(cell) or " ") for cell in cells) if cells else kept(tail)
-    lines = [kept(line) for line in lines if kept(line) or not line]
-    return _FRAGMENT.sub("", "\n".join([head + tail, *lines]))
+    lines = [kept(line) for line in lines if not line or (kept(line) and "```" not in line)]
+    return _BLANK_LINES.sub("\n\n", _FRAGMENT.sub("", "\n".join([head + tail, *lines])))

@@ -5,12 +5,14 @@ import os
 import pytest
 
 from kwlsp.generate.book import Book
-from kwlsp.generate.folder import RefusedError, check_folder
+from kwlsp.generate.folder import RefusedError, check_folder, configured_folder
 from kwlsp.generate.subjects import LEFT
+from kwlsp.server.generating import jobs_for_all_folders
+from kwlsp.server.view import SessionView
 from tests.generate.books import SHOP, afresh, contents, git, needs_git, read, reasons
 
 
-def test_the_settings_are_remembered_and_flags_win(make, generate, monkeypatch):
+def test_the_settings_are_remembered_and_flags_win(make, generate):
     fixture = make(
         SHOP + "    --- pyproject.toml\n    [tool.kwlsp.generate]\n    out = 'notes/book'\n    source = false\n"
     )
@@ -76,16 +78,27 @@ def test_what_a_replaced_book_leaves_is_named_and_never_documented(make, generat
 
 @pytest.mark.parametrize("tracked", [False, pytest.param(True, marks=needs_git)])
 @pytest.mark.parametrize("mine", [False, True])
-def test_a_folder_that_is_renamed_to_another_case_gets_a_clean_book(make, generate, kwlsp, tracked, mine):
-    """This is only hard on a disk that ignores case. There a file of the user's keeps the old folder alive."""
+def test_a_folder_that_is_renamed_to_another_case_gets_a_clean_book(make, generate, kwlsp, any_case, tracked, mine):
+    """A file of the user's keeps the book's old folder alive."""
     fixture = make("--- Lib/a.py\nx = 1\n--- Lib/Deep/b.py\ny = 1\n--- main.py\n")
     generate(fixture)
     if mine:
         fixture.write("docs/Lib/photo.png", b"\0")
-    if tracked:
+    if tracked:  # Where case is ignored, git goes on listing the old spelling, and only that.
         git(fixture, "init")
         git(fixture, "add", "-A")
+        fixture.write(".git/info/exclude", "/lib/\n")
     os.rename(fixture.folder / "Lib", fixture.folder / "lib")
     assert (generate(fixture).status, generate(fixture, "--check").status) == (0, 0)
     assert kwlsp(fixture, "check", "--format", "json").json == []
+    assert "lib/Deep/b.py_kw.md" in contents(fixture)
     assert {name: page for name, page in contents(fixture).items() if name.endswith(".md")} == afresh(fixture, kwlsp)
+
+
+def test_an_existing_folder_in_another_case_is_the_default_one(make, generate, any_case):
+    fixture = make("--- a.py\n--- Docs/guide.txt\n")
+    with fixture.workspace() as workspace:
+        [job] = jobs_for_all_folders(SessionView(workspaces={fixture.root: workspace}))
+        assert job.book.folder == configured_folder(workspace) == fixture.path("Docs")
+        check_folder(workspace, job.book)
+    assert generate(fixture).json["book"] == "Docs"

@@ -27,4 +27,4 @@ def test_a_generated_book_passes_check(tmp_path, kwlsp, paths):
         with contextlib.suppress(OSError):  # The name is a folder's already, or this system forbids it.
             fixture.write(path, "# Title\nclass Thing: ...\n")
     assert kwlsp(fixture, "generate", "--out", "the-book").status == 0
-    assert kwlsp(fixture, "check", "--format", "json").json == []
+    assert kwlsp(fixture, "check", "the-book", "--format", "json").json == []

@@ -133,13 +133,6 @@ async def test_follows_the_settings(start):
     assert "source=no" in read(editor.fixture, "notes/a.lock_docs.md")
 
 
-async def test_writes_into_a_folder_of_another_case(start):
-    """On a disk that ignores case, `docs` is this `Docs`."""
-    editor = await start("--- a.py\n--- Docs/guide.txt\n")
-    assert "pages written" in await execute(editor, "kwlsp.generate")
-    assert "a.py_kw.md" in contents(editor.fixture)
-
-
 async def test_a_mark_cannot_lead_out_of_the_workspace(start, shop):
     shop.write(PAGE, read(shop, PAGE).replace("root=..", "root=../.."))
     editor = await start(shop)
