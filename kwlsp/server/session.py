@@ -43,10 +43,10 @@ class Session(SessionView):
     def edit(self, uri: str, version: int, changes: Sequence[types.TextDocumentContentChangeEvent]) -> None:
         path = self.path(uri)
         if buffer := self.buffers.get(path):
-            string = buffer.string
+            lines = buffer.string.split("\n")  # One fix may bring thousands of changes, and each costs only its lines.
             for change in changes:
-                string = self._apply(change, string)
-            self._set_buffer(path, Buffer(buffer.uri, version, string))
+                self._apply(change, lines)
+            self._set_buffer(path, Buffer(buffer.uri, version, "\n".join(lines)))
 
     def close(self, uri: str) -> None:
         path = self.path(uri)
@@ -121,10 +121,16 @@ class Session(SessionView):
         for hook in self.on_edit:
             hook(path)
 
-    def _apply(self, change: types.TextDocumentContentChangeEvent, string: str) -> str:
+    def _apply(self, change: types.TextDocumentContentChangeEvent, lines: list[str]) -> None:
+        new = normalize(change.text)
         if isinstance(change, types.TextDocumentContentChangeWholeDocument):
-            return normalize(change.text)
-        text = Text(string)
-        ends = (change.range.start, change.range.end)
-        start, end = sorted(text.offset(position.line, position.character, self.units) for position in ends)
-        return string[:start] + normalize(change.text) + string[end:]
+            lines[:] = new.split("\n")
+            return
+        ends = self._line_and_column(change.range.start, lines), self._line_and_column(change.range.end, lines)
+        (first, start), (last, end) = sorted(ends)
+        lines[first : last + 1] = (lines[first][:start] + new + lines[last][end:]).split("\n")
+
+    def _line_and_column(self, position: types.Position, lines: list[str]) -> tuple[int, int]:
+        if position.line >= len(lines):
+            return len(lines) - 1, len(lines[-1])
+        return position.line, Text(lines[position.line]).offset(0, position.character, self.units)
