@@ -1,9 +1,11 @@
 """One run of the generator, from the files of a workspace to a report."""
 
+import os
 from collections.abc import Callable, Collection, Iterator
 from functools import cache, partial
 
 from kwlsp.base import paths
+from kwlsp.base.cancellation import Cancelled
 from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX
 from kwlsp.generate.book import Book
 from kwlsp.generate.cache import CurrentPages
@@ -21,7 +23,7 @@ from kwlsp.index.cache import code_checksum
 from kwlsp.index.indexer import Progress
 from kwlsp.index.pool import Pool
 from kwlsp.vfs.files import digest
-from kwlsp.vfs.writing import exclusive
+from kwlsp.vfs.writing import exclusive, remove_unfinished
 from kwlsp.workspace.workspace import Workspace
 
 _SUFFIXES = (DOCS_SUFFIX, KEYWORDS_SUFFIX)
@@ -53,7 +55,12 @@ def _generate(workspace: Workspace, book: Book, rules: Rules, selection: Selecti
     report = Report(sum(map(selection.has_subject, outlines)), skipped, site=site_in(workspace, book.folder))
     if not rules.check:
         existing.clean_up()
-    report.add(_update_pages(workspace, book, rules, selection, existing, outlines))
+    try:
+        report.add(_update_pages(workspace, book, rules, selection, existing, outlines))
+    except Cancelled:  # The workers were ended at once, perhaps in the middle of a page.
+        if not rules.check:
+            remove_unfinished(os.path.join(folder, name) for folder, _, names in os.walk(book.folder) for name in names)
+        raise
     if (report.written and not rules.check) or rules.tracked_only:
         workspace.new_revision()
         ignored = ignoring(workspace)

@@ -7,6 +7,7 @@ import pytest
 from lsprotocol import types
 from pygls.exceptions import JsonRpcRequestCancelled
 
+from kwlsp.vfs.writing import UNFINISHED
 from tests.editor import eventually
 
 PAGE = "docs/g.py_kw.md"
@@ -183,6 +184,7 @@ async def test_cancelled_generating_stops_after_the_page_in_hand(start, gate, wa
     editor = await start(sources, command=gate.before("os", "replace", ".md"))
     request = generate(editor)
     await gate.reached()
+    editor.fixture.write(f"docs/.of-a-worker{UNFINISHED}", "")
     if way == "the request":
         editor.client.cancel_request(types.CancelParams("slow"))
     else:
