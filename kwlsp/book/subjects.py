@@ -1,6 +1,8 @@
 """Works out which files a page may be about, from its header and its path."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterable
 
 from kwlsp.base import paths
 from kwlsp.book.header import Header
@@ -50,11 +52,20 @@ def _claimed_paths(header: Header) -> list[str]:
 
 def names_page(subject: str, stem: str) -> bool:
     """Whether a page called `stem` is named after `subject`: `x.py`, `x_py`, `x` and `src_x.py` all suit `src/x.py`."""
-    name = paths.name(subject)
-    if name == stem:
-        return True
-    forms = (name, name.rpartition(".")[0] or name, subject, subject.rpartition(".")[0] or subject)
-    return _letters(stem) in map(_letters, forms)
+    return paths.name(subject) == stem or _letters(stem) in _page_names(subject)
+
+
+class FileNames:
+    """Answers `names_page` for all the names of a folder at once."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._by_page_name = defaultdict[str, list[str]](list)
+        for name in names:
+            for page_name in _page_names(name):
+                self._by_page_name[page_name].append(name)
+
+    def for_page(self, stem: str) -> list[str]:
+        return self._by_page_name.get(_letters(stem), [])
 
 
 def mirrored_root(subject: str, page: str) -> str | None:
@@ -68,6 +79,12 @@ def mirrored_root(subject: str, page: str) -> str | None:
     if depth < len(parts) and list(map(_letters, parts[-depth:])) == list(map(_letters, mirrored.split("/"))):
         return "/".join(parts[:-depth]) or "/"
     return None
+
+
+def _page_names(subject: str) -> set[str]:
+    name = paths.name(subject)
+    forms = {name, name.rpartition(".")[0] or name, subject, subject.rpartition(".")[0] or subject}
+    return set(map(_letters, forms))
 
 
 def _letters(name: str) -> str:

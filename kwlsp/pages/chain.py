@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from kwlsp.base import paths
 from kwlsp.book.header import Header, read_header
 from kwlsp.book.mark import Mark, read_mark
 from kwlsp.book.pages import DOCS_SUFFIX, page_stem
-from kwlsp.book.subjects import ROOT_FOLDERS, candidate_subjects, mirrored_root, names_page
+from kwlsp.book.subjects import ROOT_FOLDERS, FileNames, candidate_subjects, mirrored_root, names_page
 from kwlsp.vfs.disk import Node
 from kwlsp.vfs.files import File, Files
 
@@ -189,18 +190,23 @@ def _as_likely(files: Files, mapping: _Mapping, likeliest: _Mapping) -> bool:
 
 def _mirrored_count(files: Files, mapping: _Mapping) -> int:
     """Count the pages and folders at the top of the book that have a counterpart among the sources."""
-    names = files.names(mapping.book)
-    stems = {stem for name in names if (stem := page_stem(name))}
-    if mapping.book != mapping.sources:
-        stems.update(name for name in names if files.node(f"{mapping.book}/{name}") is Node.FOLDER)
-    return len(stems.intersection(files.names(mapping.sources)))
+    names, source_names = files.names(mapping.book), files.names(mapping.sources)
+
+    def count() -> int:
+        stems = {stem for name in names if (stem := page_stem(name))}
+        if mapping.book != mapping.sources:
+            stems.update(name for name in names if files.node(f"{mapping.book}/{name}") is Node.FOLDER)
+        return len(stems.intersection(source_names))
+
+    # Each page of a flat book asks this, so the count is kept until either folder changes.
+    return files.derived(mapping.book, (mapping.sources, files.fingerprint(f"{mapping.sources}/")), count)
 
 
 def _named_alike(files: Files, mapping: _Mapping, page: str) -> str | None:
     """Return the file that a page with no header, `x_kw.md`, is named after, if only one fits."""
     folder, stem = paths.parent(mapping.subject), paths.name(page_stem(page) or page)
-    alike = [f"{folder}/{name}" for name in files.names(folder) if names_page(name, stem)]
-    alike = [path for path in alike if files.is_file(path)]
+    names = files.derived(folder, FileNames, partial(FileNames, files.names(folder)))
+    alike = [path for name in names.for_page(stem) if files.is_file(path := f"{folder}/{name}")]
     return alike[0] if len(alike) == 1 else None
 
 

@@ -1,7 +1,7 @@
 """Tells what is at a path on disk, from cached listings, and sees nothing beyond the boundary."""
 
 import os
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from kwlsp.base import paths
@@ -17,7 +17,7 @@ _MAX_DEPTH = 200  # No system opens a deeper path, and this keeps the recursion 
 class _CachedListing(NamedTuple):
     fingerprint: int
     nodes: dict[str, Node]
-    derived: dict[str, Any]  # A folder may have 30,000 names, so what is worked out from them is kept too.
+    derived: dict[Hashable, Any]  # A folder may have 30,000 names, so what is worked out from them is kept too.
 
 
 class Folders:
@@ -69,7 +69,16 @@ class Folders:
     def first(self, folder: str, suffix: str) -> str | None:
         """Return the first name in a folder that has this suffix."""
         matching = (name for name in self.listing(folder) if name.endswith(suffix))
-        return self._derived(folder, f"*{suffix}", lambda: min(matching, default=None))
+        return self.derived(folder, f"*{suffix}", lambda: min(matching, default=None))
+
+    def derived(self, folder: str, key: Hashable, work: Callable[[], T]) -> T:
+        """Return `work()`, which is kept as long as the folder's listing. It is not recorded in `touched`."""
+        listing, cached = self._listing(folder), self._cached_listings.get(folder)
+        derived = cached.derived if cached and cached.nodes is listing else {}
+        if key not in derived:
+            derived[key] = work()
+        result: T = derived[key]
+        return result
 
     def listed(self) -> list[str]:
         """Return the listings behind all answers of this revision, written as in `touched`."""
@@ -103,7 +112,7 @@ class Folders:
         """Of several names that fold alike, the first in sorted order counts."""
         names = self.names(folder)
         key = "caseless" if any_case else "composed"
-        return self._derived(folder, key, lambda: {_folded(name, any_case): name for name in reversed(names)})
+        return self.derived(folder, key, lambda: {_folded(name, any_case): name for name in reversed(names)})
 
     def _node(self, path: str) -> Node | None:
         """The answer comes from the parent's listing, so it is case-sensitive on any disk."""
@@ -138,7 +147,7 @@ class Folders:
         return listing
 
     def _sorted_names(self, folder: str) -> list[str]:
-        return self._derived(folder, "sorted", lambda: sorted(self._listing(folder)))
+        return self.derived(folder, "sorted", lambda: sorted(self._listing(folder)))
 
     def _listing_fingerprint(self, folder: str) -> int:
         """It hashes the names, since some disks never update a folder's own times."""
@@ -148,16 +157,7 @@ class Folders:
             kinds = bytes(listing[name] for name in names).decode()
             return disk.digest("/".join([*names, kinds]))
 
-        return self._derived(folder, "fingerprint", work)
-
-    def _derived(self, folder: str, key: str, work: Callable[[], T]) -> T:
-        """Return `work()`, which is kept as long as the folder's listing."""
-        listing, cached = self._listing(folder), self._cached_listings.get(folder)
-        derived = cached.derived if cached and cached.nodes is listing else {}
-        if key not in derived:
-            derived[key] = work()
-        result: T = derived[key]
-        return result
+        return self.derived(folder, "fingerprint", work)
 
 
 def _folded(name: str, any_case: bool) -> str:

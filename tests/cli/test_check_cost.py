@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from kwlsp.base.text import TOP
+from kwlsp.diagnostics.check_pages import all_pages
 from kwlsp.diagnostics.engine import findings
 from kwlsp.diagnostics.model import Finding
 from kwlsp.diagnostics.page import CheckedPage
@@ -38,6 +39,16 @@ def missing_files(book, count):
 def missing_anchors(book, count):
     book.write(DOCS, book.read(DOCS) + lines("\n## Step {n}", count))
     book.write(PAGE, book.read() + lines("- [a](op.py_docs.md#stage-{n})", count))
+
+
+def pages_without_headers(book, count):
+    for n in range(count):
+        book.write(f"app/m{n}.py", "a").write(f"docs/app/m{n}_kw.md", "- `a`")
+
+
+def flat_book_far_from_its_sources(book, count):
+    for n in range(count):
+        book.write(f"m{n}.py", "a").write(f"site/docs/m{n}.py_kw.md", f"# Keywords: `m{n}.py`\n\n- `a`")
 
 
 SHAPES = [fixes, equal_fixes, references, missing_files, missing_anchors]
@@ -73,6 +84,15 @@ def assert_linear(make, shape, work):
 @pytest.mark.parametrize("shape", SHAPES)
 def test_a_check_and_its_fixes_take_linear_work(make, kwlsp, shape):
     assert_linear(make, shape, lambda book: kwlsp(book.fixture, "check", PAGE, "--diff", "--unsafe-fixes"))
+
+
+@pytest.mark.parametrize("shape", [pages_without_headers, flat_book_far_from_its_sources])
+def test_finding_the_subjects_of_a_folder_takes_linear_work(make, shape):
+    def work(book):
+        with book.fixture.workspace() as workspace:
+            assert all(workspace.chain(page).subject for page in all_pages(workspace))
+
+    assert_linear(make, shape, work)
 
 
 @pytest.mark.parametrize("shape", SHAPES)
