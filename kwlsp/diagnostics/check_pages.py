@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kwlsp.base import paths
 from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX, PAGE_NAMES
-from kwlsp.diagnostics.engine import findings
+from kwlsp.diagnostics.engine import findings_by_page
 from kwlsp.diagnostics.rules import unreadable_file
 from kwlsp.diagnostics.serialization import CheckedBatch, Chunk, PackedFindings, dump_batch, load_batch, pack_page
 from kwlsp.index.indexer import Progress
@@ -68,8 +68,8 @@ def check_pages(workspace: Workspace, codes: tuple[str, ...], pages: list[str], 
 def _check_batch(codes: tuple[str, ...], named: frozenset[str], reader: Reader, batch: list[str]) -> Output:
     pages = [path for path in batch if path in named or reader.kind(path)]
     chunks: list[Chunk] = []
-    for path in pages:
-        chunks += pack_page(path, findings(reader, path, codes))
+    for path, findings in findings_by_page(reader, pages, codes):
+        chunks += pack_page(path, findings)
         if draft := reader.files.buffers.get(path):
             draft.forget()  # No cache limits what is parsed from the drafts of a dry run.
     return Output(data=dump_batch(CheckedBatch(chunks, len(pages), _has_sources(reader, pages))))

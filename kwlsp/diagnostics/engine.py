@@ -1,33 +1,39 @@
-"""Runs the rules on one page."""
+"""Runs the rules on pages."""
 
-from collections.abc import Collection, Mapping
-from functools import cache
+from collections.abc import Collection, Iterator, Mapping
 
 from kwlsp.book.pages import PageKind, page_kind
 from kwlsp.diagnostics.links import LINK_CODES
 from kwlsp.diagnostics.model import NOTICE, Finding
 from kwlsp.diagnostics.page import CheckedPage
-from kwlsp.diagnostics.rules import Rule, rule_for, unreadable_file
+from kwlsp.diagnostics.rules import rule_for, unreadable_file
 from kwlsp.diagnostics.safety import trustworthy
 from kwlsp.diagnostics.suppression import unsuppressed
 from kwlsp.pages.reader import Reader
-from kwlsp.vfs.files import UnreadableError
+from kwlsp.vfs.files import File, UnreadableError
+
+_GROUP_CHARACTERS = 200_000  # The pages of a group, and the files that they lead to, must fit in the cache of files.
 
 
 def findings(reader: Reader, path: str, codes: Collection[str]) -> list[Finding]:
     """The findings with these codes in any Markdown file, in the order of the text."""
-    try:
-        page = CheckedPage(reader, reader.files.require(path), codes)
-    except UnreadableError as error:
-        return unreadable_file.failure(path, str(error), codes)
-    reported: list[Finding] = []
-    for rule in _rules(page_kind(path), tuple(codes)):
-        reported += rule.check(page)
-    reported = unsuppressed(page, reported)
-    if not reported:
-        return []
-    reported = _one_per_cause(page, reported)
-    return sorted(trustworthy(page, reported), key=lambda finding: (finding.location.start, finding.code))
+    return dict(findings_by_page(reader, [path], codes))[path]
+
+
+def findings_by_page(reader: Reader, pages: list[str], codes: Collection[str]) -> Iterator[tuple[str, list[Finding]]]:
+    """Yield each page with its `findings`, in any order."""
+    group, characters = list[File](), 0
+    for path in pages:
+        try:
+            group.append(reader.files.require(path))
+        except UnreadableError as error:
+            yield path, unreadable_file.failure(path, str(error), codes)
+            continue
+        characters += len(group[-1].string)
+        if characters > _GROUP_CHARACTERS:
+            yield from _check_group(reader, group, codes)
+            group, characters = [], 0
+    yield from _check_group(reader, group, codes)
 
 
 def enabled(severity: Mapping[str, str]) -> tuple[str, ...]:
@@ -38,9 +44,24 @@ def level(finding: Finding, severity: Mapping[str, str]) -> str:
     return "information" if finding.code == NOTICE else severity[finding.code]
 
 
-@cache
-def _rules(kind: PageKind | None, codes: tuple[str, ...]) -> list[Rule]:
-    return [rule for rule in map(rule_for, codes) if not rule.kinds or kind in rule.kinds]
+def _check_group(reader: Reader, files: list[File], codes: Collection[str]) -> Iterator[tuple[str, list[Finding]]]:
+    """Each rule goes through all the pages in turn, which keeps its code in the CPU's caches and saves a seventh."""
+    checks: list[tuple[CheckedPage, PageKind | None, list[Finding]]]
+    checks = [(CheckedPage(reader, file, codes), page_kind(file.path), []) for file in files]
+    for rule in map(rule_for, codes):
+        for page, kind, reported in checks:
+            if not rule.kinds or kind in rule.kinds:
+                reported.extend(rule.check(page))
+    for page, _, reported in checks:
+        yield page.path, _shown(page, reported)
+
+
+def _shown(page: CheckedPage, reported: list[Finding]) -> list[Finding]:
+    reported = unsuppressed(page, reported)
+    if not reported:
+        return []
+    reported = _one_per_cause(page, reported)
+    return sorted(trustworthy(page, reported), key=lambda finding: (finding.location.start, finding.code))
 
 
 def _one_per_cause(page: CheckedPage, reported: list[Finding]) -> list[Finding]:
