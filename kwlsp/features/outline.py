@@ -9,8 +9,8 @@ from kwlsp.book.keywords import Keywords
 from kwlsp.book.pages import PageKind, page_kind
 from kwlsp.features.limits import MOST_ITEMS, beginning
 from kwlsp.markdown.markup import shortened
-from kwlsp.resolve import imports
 from kwlsp.resolve.names import bare
+from kwlsp.resolve.referent import best
 from kwlsp.source.model import Form
 from kwlsp.vfs.files import File
 from kwlsp.workspace.workspace import Workspace
@@ -73,7 +73,7 @@ def page_parts(workspace: Workspace, page: File) -> list[PagePart]:
 def _kind(workspace: Workspace, source_path: str | None, part: PagePart) -> str:
     """An entry's kind comes from the origin, since what the page says of it is often wrong."""
     if source_path and part.kind == WORD and (declarations := workspace.outlines.named(source_path, bare(part.name))):
-        return imports.best(declarations)[0].kind.value
+        return best(declarations)[0].kind.value
     return part.kind
 
 

@@ -1,42 +1,38 @@
 """Follows a name through imports and re-exports, in the languages whose files are modules or packages."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from kwlsp.base import paths
-from kwlsp.pages.origin import Origin
+from kwlsp.pages.reader import Origin
 from kwlsp.resolve.modules import family_files, module_files, source_language
-from kwlsp.source.chains import type_names
+from kwlsp.resolve.project import project_model
+from kwlsp.resolve.referent import Referent, best, first_found, introduction, is_active
+from kwlsp.source.exports import ExportReader
+from kwlsp.source.expressions import ANY_KIND, SCOPES
 from kwlsp.source.languages import Language
-from kwlsp.source.model import TYPES, Form, Import, Kind, Use, Visibility
+from kwlsp.source.model import MEMBERS, TYPES, Form, Import, Kind
 from kwlsp.source.modules import ModuleSystem
 from kwlsp.workspace.outlines import LocatedDeclaration
 from kwlsp.workspace.workspace import Workspace
 
-_MAX_STEPS = 2_000  # files looked into for one name
+Name = tuple[str, ...]
+Kinds = frozenset[Kind]
+
+_MAX_STEPS = 4_000  # files looked into for one answer
 _MAX_DEPTH = 40
-_KIND_ORDER = dict.fromkeys(Kind, 1) | dict.fromkeys(TYPES, 0) | {Kind.FIELD: 2, Kind.NAMESPACE: 3}
-
-
-class Referent(NamedTuple):
-    """What a name refers to: declarations, or the files of a module. It is false if nothing was found."""
-
-    declarations: Sequence[LocatedDeclaration] = ()
-    module: Sequence[str] = ()
-
-    def __bool__(self) -> bool:
-        return bool(self.declarations or self.module)
+_NAMES_A_HEADER = TYPES | {Kind.FUNCTION}
 
 
 def imported(workspace: Workspace, origin: Origin, name: str) -> Referent:
     """Where `name` leads if the origin imports it, imports from it, or imports it under another name."""
     search, source_path = ImportSearch(workspace), origin.file.path
     imports = workspace.outlines.imports(source_path)
-    if referent := _first(search.follow(source_path, statement) for statement in imports if statement.name == name):
+    if referent := search.bound(source_path, name, ANY_KIND):
         return referent
     if any(statement.module == name for statement in imports) and (files := module_files(workspace, source_path, name)):
         return Referent(module=files)
-    return _first(search.follow(source_path, statement) for statement in imports if statement.member == name)
+    return first_found(search.follow(source_path, each, ANY_KIND) for each in imports if each.member == name)
 
 
 def named_module(workspace: Workspace, origin: Origin, name: str) -> Referent:
@@ -44,41 +40,21 @@ def named_module(workspace: Workspace, origin: Origin, name: str) -> Referent:
     for statement in workspace.outlines.imports(origin.file.path):
         module = _module_up_to(name, statement, origin.language)
         if module and (files := module_files(workspace, origin.file.path, module)):
-            return Referent(module=files)
+            # A header is often named after its class, which is then what the name means.
+            named = workspace.outlines.named(files[0], name) if statement.member == "*" else []
+            declared = [each for each in named if each.kind in _NAMES_A_HEADER and each.form is not Form.FORWARD]
+            return Referent(best(declared), files)
     return Referent()
 
 
-def used(workspace: Workspace, origin: Origin, name: str, uses: Iterable[Use]) -> Referent:
-    """What the first of `uses` that can be resolved refers to, going by imports, the file's package and base types."""
-    return _first(ImportSearch(workspace).resolve(origin.file.path, use.scope, (*use.qualifier, name)) for use in uses)
-
-
-def best(declarations: Sequence[LocatedDeclaration]) -> list[LocatedDeclaration]:
-    """One name's declarations in one file, in the order to offer them.
-
-    A forward declaration yields to a complete one and a constructor to its type. A namespace is offered once.
-    """
-    offered = [declaration for declaration in declarations if declaration.form is not Form.FORWARD]
-    offered = offered or list(declarations[:1])
-    has_type = any(declaration.kind in TYPES for declaration in offered)
-    namespaces = set()
-    kept = []
-    for declaration in offered:
-        if declaration.kind is Kind.NAMESPACE:
-            if declaration.scope in namespaces:
-                continue
-            namespaces.add(declaration.scope)
-        if not (has_type and declaration.kind is Kind.CONSTRUCTOR):
-            kept.append(declaration)
-    return sorted(kept, key=_offer_order)
-
-
-def _offer_order(declaration: LocatedDeclaration) -> tuple[bool, int, int]:
-    return declaration.visibility is Visibility.FUNCTION, _KIND_ORDER[declaration.kind], len(declaration.scope)
-
-
-def _first(attempts: Iterable[Referent]) -> Referent:
-    return next(filter(None, attempts), Referent())
+def is_from_outside(workspace: Workspace, origin: Origin, statement: Import) -> bool:
+    """Whether an import is of a module that is not the project's, nor inside one of the project's."""
+    if origin.language is None or statement.module.startswith(ModuleSystem.of(origin.language).own_prefixes):
+        return False
+    separator = origin.language.separator
+    parts = [statement.module] if "/" in statement.module else statement.module.split(separator)
+    modules = (separator.join(parts[:size]) for size in range(len(parts), 0, -1))
+    return not any(module_files(workspace, origin.file.path, module) for module in modules)
 
 
 def _module_up_to(name: str, statement: Import, language: Language | None) -> str | None:
@@ -95,114 +71,203 @@ def _module_up_to(name: str, statement: Import, language: Language | None) -> st
 
 
 class ImportSearch:
-    """One walk through imports. It keeps track of where it is, because imports may run in circles."""
+    """The walks through imports for one answer. It keeps track of where it is, because imports may run in circles."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._outlines = workspace.outlines
-        self._in_progress: set[tuple[str, tuple[str, ...]]] = set()
+        self._in_progress: set[tuple[str, str, Kinds]] = set()
         self._steps = 0
 
-    def follow(self, source_path: str, statement: Import) -> Referent:
-        """What one import of `source_path` binds."""
-        files = module_files(self._workspace, source_path, statement.module)
-        if statement.member in ("", "*"):
-            return Referent(module=files)
-        is_default = statement.member == "default"
-        if referent := self._in_module(files, statement.name if is_default else statement.member):
-            return referent
-        modules = self._module_system(source_path)
-        submodule = modules.submodule(statement.module, statement.member) if modules else None
-        if submodule and (submodule_files := module_files(self._workspace, source_path, submodule)):
-            return Referent(module=submodule_files)
-        # A default export may be built at run time. Its file is still the right place.
-        return Referent(module=files if is_default else [])
-
-    def resolve(self, source_path: str, scope: tuple[str, ...], parts: tuple[str, ...]) -> Referent:
-        """What a qualified name means in `source_path`, from inside `scope`."""
-        return self.inside(*self._resolve_start(source_path, scope, parts))
-
-    def inside(self, referent: Referent, parts: Sequence[str]) -> Referent:
-        """What `parts` name, one within the other, in a module or a type."""
-        for part in parts:
-            if referent.module:
-                referent = self._in_module(referent.module, part)
-            else:
-                referent = _first(self._member(owner, part) for owner in referent.declarations)
-        return referent
-
-    def _resolve_start(
-        self, source_path: str, scope: tuple[str, ...], parts: tuple[str, ...]
-    ) -> tuple[Referent, tuple[str, ...]]:
-        """What the start of a qualified name means, and the parts that are left."""
+    def start(self, source_path: str, scope: Name, parts: Name, kinds: Kinds) -> tuple[Referent, Name]:
+        """What the start of a qualified name means in a file, and the parts that are left. The last has `kinds`."""
         modules = self._module_system(source_path)
         if modules is None:
             return Referent(), ()
-        language, first, rest = modules.language, parts[0], parts[1:]
-        named = self._outlines.named(source_path, first)
-        owners = [owner for owner in named if owner.kind in TYPES or owner.kind is Kind.NAMESPACE]
-        for size in range(len(scope), -1, -1):
-            if in_scope := [owner for owner in owners if owner.scope == scope[:size]]:
-                return Referent(in_scope), rest
-        if referent := self._export(source_path, first):
+        first, rest = parts[0], parts[1:]
+        if rest:
+            kinds = ANY_KIND if modules.paths_need_import else SCOPES
+        if referent := self._in_file(source_path, scope, first, kinds, modules):
             return referent, rest
-        if language.folder_is_package:
-            return self._in_module(family_files(self._workspace, language, paths.parent(source_path)), first), rest
+        imports = self._outlines.imports(source_path)
+        if modules.paths_need_import and any(statement.name == first for statement in imports):
+            return Referent(), ()  # The import leads outside, and hides any other meaning.
+        if modules.language.folder_is_package and (referent := self._in_own_package(source_path, first, kinds)):
+            return referent, rest
         # `import a.b` binds `a` too.
-        is_bound = any(statement.name.startswith(f"{first}.") for statement in self._outlines.imports(source_path))
-        if is_bound or not modules.paths_need_import:
-            for size in range(len(parts), 0, -1):
-                if files := module_files(self._workspace, source_path, language.separator.join(parts[:size])):
-                    return Referent(module=files), parts[size:]
+        if any(each.name.startswith(f"{first}.") for each in imports) or (rest and modules.allows_full_paths):
+            referent, after = self._by_path(source_path, parts, modules)
+            if referent:
+                return referent, after
+        referent = self._through_wildcards(source_path, first, kinds)
+        if not referent and rest and modules.language.folder_is_package:
+            referent = self._package_called(source_path, first, modules.language)
+        return referent or self._global(source_path, first, kinds, modules.language), rest
+
+    def inside(self, referent: Referent, name: str, kinds: Kinds) -> Referent:
+        """What a module has under a name, or what a namespace or a type declares itself."""
+        if referent.module:
+            return self._in_module(referent.module, name, kinds)
+        return first_found(self._declared_in(owner, name, kinds) for owner in referent.declarations)
+
+    def bound(self, source_path: str, name: str, kinds: Kinds) -> Referent:
+        """What the imports of a file bind to a name. A module may share the name with something that it declares."""
+        statements = [statement for statement in self._outlines.imports(source_path) if statement.name == name]
+        statements.sort(key=lambda statement: bool(statement.member) == (kinds == SCOPES))
+        attempts = (self.follow(source_path, statement, kinds) for statement in statements)
+        return self._unless_circular(source_path, name, kinds, attempts) if statements else Referent()
+
+    def follow(self, source_path: str, statement: Import, kinds: Kinds) -> Referent:
+        """What one import of `source_path` binds."""
+        if not statement.member:
+            files = module_files(self._workspace, source_path, statement.module)
+            return Referent(self._renamed(files[0], "", kinds).declarations if files else (), files)
+        module = self._module(source_path, statement.module)
+        if statement.member == "*":
+            return module
+        if referent := self.inside(module, statement.member, kinds):
+            return referent
+        if statement.member == "default":  # It may be built at run time. Its file is still the right place.
+            return self.inside(module, statement.name, kinds) or module
+        modules = self._module_system(source_path)
+        submodule = modules.submodule(statement.module, statement.member) if modules else None
+        return self._module_at(source_path, submodule) if submodule else Referent()
+
+    def _module(self, source_path: str, module: str) -> Referent:
+        """What an import takes its members from. Where paths need no import, this one is looked up like any other."""
+        modules = self._module_system(source_path)
+        if modules is None or modules.paths_need_import:
+            return self._module_at(source_path, module)
+        parts = tuple(module.split(modules.language.separator))
+        referent, rest = self._in_file(source_path, (), parts[0], SCOPES, modules), parts[1:]
+        if not referent:
+            referent, rest = self._by_path(source_path, parts, modules)
+        for part in rest:
+            referent = self.inside(referent, part, SCOPES)
+        return referent
+
+    def _module_at(self, source_path: str, module: str) -> Referent:
+        referent = Referent(module=module_files(self._workspace, source_path, module))
+        modules = self._module_system(source_path)
+        for part in modules.inner_names(module) if modules else ():
+            referent = self.inside(referent, part, TYPES)
+        return referent
+
+    def _by_path(self, source_path: str, parts: Name, modules: ModuleSystem) -> tuple[Referent, Name]:
+        """The longest start of a name that is the name of a module."""
+        for size in range(len(parts), 0, -1):
+            module = modules.language.separator.join(parts[:size])
+            if not modules.inner_names(module) and (files := module_files(self._workspace, source_path, module)):
+                return Referent(module=files), parts[size:]
         return Referent(), ()
 
-    def _in_module(self, files: Sequence[str], name: str) -> Referent:
-        referent = _first(self._export(file, name) for file in files)
-        if referent or not files:
+    def _in_file(self, source_path: str, scope: Name, name: str, kinds: Kinds, modules: ModuleSystem) -> Referent:
+        """What a file declares in the scopes around a place, else what it imports by name."""
+        named = self._named(source_path, name, kinds - MEMBERS if modules.members_need_self else kinds)
+        for size in range(len(scope), -1, -1):
+            if in_scope := best([declaration for declaration in named if declaration.scope == scope[:size]]):
+                return self.instead_of(in_scope, kinds) or Referent(in_scope)
+        return self.bound(source_path, name, kinds)
+
+    def instead_of(self, declarations: Sequence[LocatedDeclaration], kinds: Kinds) -> Referent:
+        """The import that a file's declarations only stand in for, followed by them."""
+        source_path, name = declarations[0].location.path, declarations[0].name
+        is_imported = any(statement.name == name for statement in self._outlines.imports(source_path))
+        if not is_imported or any(is_active(self._workspace, source_path, each) for each in declarations):
+            return Referent()
+        real = self.bound(source_path, name, kinds)
+        return Referent([*real.declarations, *declarations]) if real.declarations else real
+
+    def _in_own_package(self, source_path: str, name: str, kinds: Kinds) -> Referent:
+        language = source_language(self._workspace, source_path)
+        if language is None:
+            return Referent()
+
+        def find() -> list[str]:
+            model = project_model(self._workspace, language)
+            folders = model.package_folders(source_path)
+            files = [file for folder in folders for file in family_files(self._workspace, language, folder)]
+            return model.module_files(source_path, files)
+
+        return self._in_module(self._workspace.remember(("package", source_path), find, len), name, kinds)
+
+    def _package_called(self, source_path: str, name: str, language: Language) -> Referent:
+        """An imported package whose name is not the end of its path."""
+        model = project_model(self._workspace, language)
+        statements = (each for each in self._outlines.imports(source_path) if not each.member and each.name)
+        packages = (module_files(self._workspace, source_path, statement.module) for statement in statements)
+        return Referent(module=next((files for files in packages if files and model.package_name(files) == name), []))
+
+    def _global(self, source_path: str, name: str, kinds: Kinds, language: Language) -> Referent:
+        files = project_model(self._workspace, language).global_files(source_path, name, kinds)
+        return first_found(Referent(self._top_level(file, name, kinds)) for file in files)
+
+    def _in_module(self, files: Sequence[str], name: str, kinds: Kinds) -> Referent:
+        modules = self._module_system(files[0]) if files else None
+        if modules is None:
+            return Referent()
+        if modules.language.folder_is_package:
+            # A file that is named after a thing most likely declares it.
+            likely_first = sorted(files, key=lambda file: paths.name(file).partition(".")[0] != name)
+            declarations = filter(None, (self._top_level(file, name, kinds) for file in likely_first))
+            return Referent(list(chain(*declarations)) if modules.has_platform_files else next(declarations, []))
+        if referent := first_found(self._export(file, name, kinds, modules) for file in files):
             return referent
-        modules = self._module_system(files[0])
-        submodule = modules.implicit_submodule(files[0], name) if modules else None
-        return Referent(module=module_files(self._workspace, files[0], submodule) if submodule else [])
+        submodule = modules.implicit_submodule(files[0], name)
+        if submodule and (found := module_files(self._workspace, files[0], submodule)):
+            return Referent(module=found)
+        return self._renamed(files[0], name, kinds) or self._introduced(files[0], name)
 
-    def _export(self, source_path: str, name: str) -> Referent:
-        return self._first_unless_circular(source_path, (name,), self._export_candidates(source_path, name))
+    def _export(self, source_path: str, name: str, kinds: Kinds, modules: ModuleSystem) -> Referent:
+        return self._in_file(source_path, (), name, kinds, modules) or self._through_wildcards(source_path, name, kinds)
 
-    def _export_candidates(self, source_path: str, name: str) -> Iterator[Referent]:
-        declarations = self._outlines.named(source_path, name)
-        yield Referent(best([declaration for declaration in declarations if not declaration.scope]))
-        imports = self._outlines.imports(source_path)
-        yield from (self.follow(source_path, statement) for statement in imports if statement.name == name)
-        for statement in reversed(imports):  # A later `*` import overrides an earlier one.
-            if statement.member == "*" and not statement.name:
-                yield self._in_module(module_files(self._workspace, source_path, statement.module), name)
-        modules = self._module_system(source_path)
-        if modules and (scope := modules.member_scope(source_path)):
-            yield Referent([declaration for declaration in declarations if declaration.scope == scope])
+    def _through_wildcards(self, source_path: str, name: str, kinds: Kinds) -> Referent:
+        wildcards = [each for each in self._outlines.imports(source_path) if each.member == "*" and not each.name]
+        if not wildcards or name == "default":
+            return Referent()
+        # A later `*` import overrides an earlier one.
+        attempts = (self.inside(self.follow(source_path, each, kinds), name, kinds) for each in reversed(wildcards))
+        return self._unless_circular(source_path, f"*{name}", kinds, attempts)
 
-    def _member(self, owner: LocatedDeclaration, name: str) -> Referent:
-        qualified = (*owner.scope, owner.name, name)
-        return self._first_unless_circular(owner.location.path, qualified, self._member_candidates(owner, name))
+    def _declared_in(self, owner: LocatedDeclaration, name: str, kinds: Kinds) -> Referent:
+        source_path, scope = owner.location.path, (*owner.scope, owner.name)
+        members = [member for member in self._named(source_path, name, kinds) if member.scope == scope]
+        if members or owner.kind is not Kind.NAMESPACE:
+            return Referent(best(members))
+        # The imports of a file are not told apart by the inline module that they stand in.
+        return self.bound(source_path, name, kinds) or self._through_wildcards(source_path, name, kinds)
 
-    def _member_candidates(self, owner: LocatedDeclaration, name: str) -> Iterator[Referent]:
-        source_path = owner.location.path
-        modules = self._module_system(source_path)
-        files = [source_path]
-        if modules and modules.methods_span_package:
-            files = family_files(self._workspace, modules.language, paths.parent(source_path))
-        scope = (*owner.scope, owner.name)
-        for file in files:
-            yield Referent(best([member for member in self._outlines.named(file, name) if member.scope == scope]))
-        for base in type_names(owner.bases):
-            yield self.resolve(source_path, owner.scope, (*base, name))
+    def _renamed(self, source_path: str, exported: str, kinds: Kinds) -> Referent:
+        reader, modules = self._export_reader(source_path), self._module_system(source_path)
+        local = reader.local_name(exported) if reader else None
+        return self._in_file(source_path, (), local, kinds, modules) if local and modules else Referent()
 
-    def _first_unless_circular(self, source_path: str, name: tuple[str, ...], attempts: Iterator[Referent]) -> Referent:
+    def _introduced(self, source_path: str, name: str) -> Referent:
+        reader = self._export_reader(source_path)
+        span = reader.introduction(name) if reader else None
+        origin = self._workspace.source_of(source_path) if span else None
+        return introduction(origin, name, span) if origin and span else Referent()
+
+    def _export_reader(self, source_path: str) -> ExportReader | None:
+        language = source_language(self._workspace, source_path)
+        reader = language.implementation(ExportReader) if language else ExportReader
+        origin = self._workspace.source_of(source_path) if reader is not ExportReader else None
+        return reader(origin.string) if origin else None
+
+    def _top_level(self, source_path: str, name: str, kinds: Kinds) -> list[LocatedDeclaration]:
+        return best([declaration for declaration in self._named(source_path, name, kinds) if not declaration.scope])
+
+    def _named(self, source_path: str, name: str, kinds: Kinds) -> list[LocatedDeclaration]:
+        return [declaration for declaration in self._outlines.named(source_path, name) if declaration.kind in kinds]
+
+    def _unless_circular(self, source_path: str, name: str, kinds: Kinds, attempts: Iterator[Referent]) -> Referent:
         self._steps += 1
-        key = source_path, name
+        key = source_path, name, kinds
         if key in self._in_progress or self._steps > _MAX_STEPS or len(self._in_progress) > _MAX_DEPTH:
             return Referent()
         self._in_progress.add(key)
         try:
-            return _first(attempts)
+            return first_found(attempts)
         finally:
             self._in_progress.remove(key)
 

@@ -12,12 +12,13 @@ from kwlsp.base import paths
 from kwlsp.index.queries import Declarers
 from kwlsp.index.stages import DECLARATIONS
 from kwlsp.pages.origin import Origin
-from kwlsp.resolve.imports import best
 from kwlsp.resolve.include_graph import include_levels, included_files
 from kwlsp.resolve.modules import family_files, is_in_family
+from kwlsp.resolve.referent import active_first, best
 from kwlsp.source.chains import type_names
+from kwlsp.source.expressions import ANY_KIND, SCOPES
 from kwlsp.source.languages import language_of
-from kwlsp.source.model import MEMBERS, TYPES, Form, Kind, Use, Visibility
+from kwlsp.source.model import MEMBERS, TYPES, Form, Kind, Visibility
 from kwlsp.source.modules import ModuleSystem
 from kwlsp.workspace.outlines import LocatedDeclaration
 from kwlsp.workspace.workspace import Workspace
@@ -37,11 +38,12 @@ _MAX_BASES = 12
 _CLASSES = TYPES - {Kind.ALIAS}
 
 
-class _Site(NamedTuple):
+class _Context(NamedTuple):
     """The scope that a name is used in, and the qualifier that it has there."""
 
     scope: Scope
     qualifier: Scope = ()
+    kinds: frozenset[Kind] = ANY_KIND  # that the name may have there
 
 
 class _IndexedName(NamedTuple):
@@ -49,21 +51,6 @@ class _IndexedName(NamedTuple):
 
     declarers: list[Declarers]
     source_paths: frozenset[str]
-
-
-def used(workspace: Workspace, origin: Origin, name: str, uses: Iterable[Use]) -> list[LocatedDeclaration]:
-    """The declarations that the first resolvable of `uses` refers to. There are none if there is any doubt."""
-    if origin.source is None:
-        return []
-    lookup = _ScopeLookup(workspace, origin, origin.source)
-    sites = [_Site(use.scope, use.qualifier) for use in uses]
-    own_sites = [site for site in sites if not lookup.is_standard(site.qualifier)]
-    for site in own_sites:
-        if declarations := lookup.visible(name, site):
-            return declarations
-    if len(own_sites) < len(sites):  # The file also uses the standard library's name, and probably means that.
-        return []
-    return next(filter(None, (lookup.reexported(name, site) for site in sites)), [])
 
 
 def bodies(workspace: Workspace, declarations: Sequence[LocatedDeclaration]) -> list[LocatedDeclaration]:
@@ -92,8 +79,8 @@ def bodies(workspace: Workspace, declarations: Sequence[LocatedDeclaration]) -> 
     ]
 
 
-class _ScopeLookup:
-    """The lookups for one answer. They share a budget for parsing."""
+class ScopeLookup:
+    """The lookups for one answer, among what one origin includes. They share a budget for parsing."""
 
     def __init__(self, workspace: Workspace, origin: Origin, source: "Source") -> None:
         self._workspace = workspace
@@ -104,12 +91,22 @@ class _ScopeLookup:
         self._parsed: set[str] = set()
         self._characters_left = _MAX_PARSED
         self._indexed_names: dict[str, _IndexedName] = {}
-        self._hierarchies: dict[_Site, list[Scope]] = {}
+        self._found: dict[tuple[Scope, _Context], list[LocatedDeclaration]] = {}
+        self._hierarchies: dict[_Context, list[Scope]] = {}
+
+    def find(self, scope: Scope, name: Scope, kinds: frozenset[Kind]) -> list[LocatedDeclaration]:
+        """What a name, which may be qualified, means inside `scope`. There is nothing if there is any doubt."""
+        if self.is_standard(name[:-1]):
+            return []
+        site = _Context(scope, name[:-1], kinds)
+        if (name, site) not in self._found:
+            self._found[name, site] = self.visible(name[-1], site) or self.reexported(name[-1], site)
+        return self._found[name, site]
 
     def is_standard(self, scope: Scope) -> bool:
         return scope[:1] == (self._modules.standard_namespace,)
 
-    def visible(self, name: str, site: _Site, with_bases: bool = True) -> list[LocatedDeclaration]:
+    def visible(self, name: str, site: _Context, with_bases: bool = True) -> list[LocatedDeclaration]:
         """What the language's own lookup finds: in the innermost scope, its base types or an opened namespace."""
         distance = partial(_distance, site, self._visible_scopes(site, with_bases))
         indexed = [declarers for declarers in self._indexed(name).declarers if declarers.form is not Form.FORWARD]
@@ -125,19 +122,22 @@ class _ScopeLookup:
             candidates += (declaration for declaration in not_included if distance(declaration) < _OPENED)
         if not candidates:
             return []
-        return _with_overloads(min(_complete(candidates) or candidates, key=distance), candidates)
+        complete = _complete(candidates) or candidates
+        least = min(map(distance, complete))
+        nearest = [candidate for candidate in complete if distance(candidate) == least]
+        return _with_overloads(active_first(self._workspace, self._origin.path, nearest)[0], candidates)
 
-    def reexported(self, name: str, site: _Site) -> list[LocatedDeclaration]:
+    def reexported(self, name: str, site: _Context) -> list[LocatedDeclaration]:
         """A header's `using` may carry a name into another namespace. That is assumed if only one namespace has it."""
         if site.qualifier:
-            owners = self.visible(site.qualifier[-1], _Site(site.scope, site.qualifier[:-1]), with_bases=False)
+            owners = self.visible(site.qualifier[-1], _Context(site.scope, site.qualifier[:-1]), with_bases=False)
             if not owners or owners[0].kind is not Kind.NAMESPACE:
                 return []
         candidates = [
             declaration
             for level in self._included_declarations(name)
             for declaration in _complete(level)
-            if declaration.kind not in MEMBERS and declaration.kind is not Kind.NAMESPACE
+            if declaration.kind in site.kinds - MEMBERS - {Kind.NAMESPACE}
             # An unqualified function is just as likely the standard library's.
             if site.qualifier or declaration.kind in TYPES or declaration.kind is Kind.CONSTANT
             if self._is_in_public_namespace(declaration)
@@ -146,7 +146,7 @@ class _ScopeLookup:
         is_unique = len({candidate.scope for candidate in candidates}) == 1
         return _with_overloads(candidates[0], candidates) if is_unique else []
 
-    def _visible_scopes(self, site: _Site, with_bases: bool) -> dict[Scope, int]:
+    def _visible_scopes(self, site: _Context, with_bases: bool) -> dict[Scope, int]:
         """The scopes that a use can see into, each with its distance."""
         enclosing = [site.scope[:size] for size in range(len(site.scope), -1, -1)]
         qualifier = tuple(filter(None, site.qualifier))
@@ -154,9 +154,9 @@ class _ScopeLookup:
         for scope in enclosing:
             nearest_first.append(scope + qualifier)
             if with_bases and not qualifier and scope and self._may_be_type(scope[-1]):
-                nearest_first += self._hierarchy(_Site(scope[:-1], scope[-1:]))
+                nearest_first += self._hierarchy(_Context(scope[:-1], scope[-1:]))
         if with_bases and qualifier:
-            nearest_first += self._hierarchy(_Site(site.scope, qualifier))
+            nearest_first += self._hierarchy(_Context(site.scope, qualifier))
         distances: dict[Scope, int] = {}
         for distance, scope in enumerate(nearest_first):
             distances.setdefault(scope, distance)
@@ -165,22 +165,22 @@ class _ScopeLookup:
                 distances.setdefault(scope + namespace + qualifier, _OPENED)
         return distances
 
-    def _hierarchy(self, site: _Site) -> list[Scope]:
+    def _hierarchy(self, site: _Context) -> list[Scope]:
         """The scopes of the type that `site.qualifier` names, and of its base types."""
         if site in self._hierarchies:
             return self._hierarchies[site]
         scopes: list[Scope] = []
         waiting = [site]
         while waiting and len(scopes) < _MAX_BASES:
-            scope, written = waiting.pop(0)
-            name, type_site = written[-1], _Site(scope, written[:-1])
+            scope, written, _ = waiting.pop(0)
+            name, type_site = written[-1], _Context(scope, written[:-1], SCOPES)
             if self.is_standard(type_site.qualifier) or self._is_namespace(name):
                 continue
             declarations = self.visible(name, type_site, with_bases=False) or self.reexported(name, type_site)
             type_ = declarations[0] if declarations else None
             if type_ and type_.kind in TYPES and (*type_.scope, name) not in scopes:
                 scopes.append((*type_.scope, name))
-                waiting += (_Site(type_.scope, base) for base in type_names(type_.bases))
+                waiting += (_Context(type_.scope, base) for base in type_names(type_.bases))
         self._hierarchies[site] = scopes
         return scopes
 
@@ -254,7 +254,9 @@ class _ScopeLookup:
         return True
 
 
-def _distance(site: _Site, scopes: dict[Scope, int], declaration: LocatedDeclaration | Declarers) -> int:
+def _distance(site: _Context, scopes: dict[Scope, int], declaration: LocatedDeclaration | Declarers) -> int:
+    if declaration.kind not in site.kinds:
+        return _INVISIBLE
     if declaration.kind is Kind.MACRO:
         return _INVISIBLE if site.qualifier else 0
     if declaration.kind is Kind.CONSTRUCTOR:

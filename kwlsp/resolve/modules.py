@@ -2,6 +2,7 @@
 
 from kwlsp.base import paths
 from kwlsp.book.pages import DOCS_SUFFIX
+from kwlsp.resolve.project import project_model
 from kwlsp.source.languages import Language, language_of
 from kwlsp.source.model import Target
 from kwlsp.source.modules import ModuleSystem
@@ -16,13 +17,15 @@ def module_files(workspace: Workspace, source_path: str, module: str) -> list[st
 
     def find() -> list[str]:
         importer = workspace.outlines.origin_path(source_path)
-        for target in dict.fromkeys(ModuleSystem.of(language).targets(importer, module, workspace.top)):
+        model = project_model(workspace, language)
+        conventional = list(dict.fromkeys(ModuleSystem.of(language).targets(importer, module, workspace.top)))
+        for target in model.targets(importer, module, conventional):
             if target.package:
                 files = _package_files(workspace, language, importer, target)
             else:
                 files = _single_file(workspace, source_path, importer, target)
             if files:
-                return files
+                return model.module_files(importer, files)
         return []
 
     # An include means the same in all the files of a folder, and one lookup may follow thousands of them.
@@ -52,8 +55,8 @@ def _package_files(workspace: Workspace, language: Language, importer: str, targ
     if not target.anywhere:
         return family_files(workspace, language, target.path)
     folders = [folder for folder in workspace.tree_around(importer).folders if folder.endswith(f"/{target.path}")]
-    nearest = min(folders, key=lambda folder: paths.distance(folder, importer), default=None)
-    return family_files(workspace, language, nearest) if nearest else []
+    folders.sort(key=lambda folder: (paths.distance(folder, importer), folder))
+    return [file for folder in folders for file in family_files(workspace, language, folder)]
 
 
 def _single_file(workspace: Workspace, source_path: str, importer: str, target: Target) -> list[str]:

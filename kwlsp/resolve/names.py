@@ -10,17 +10,21 @@ from kwlsp.base.text import Location, Span, whole_words
 from kwlsp.book.keywords import Entry
 from kwlsp.book.pages import is_markdown
 from kwlsp.pages.origin import Origin
-from kwlsp.resolve import imports, includes
+from kwlsp.resolve import imports, includes, macros
 from kwlsp.resolve.destinations import destination, named_file
-from kwlsp.resolve.imports import Referent
+from kwlsp.resolve.evaluator import Evaluator, Site
+from kwlsp.resolve.overloads import by_fit
+from kwlsp.resolve.referent import Referent, active_first, best, first_found
+from kwlsp.source.expressions import ANY_KIND, Expression, Operation, Step
 from kwlsp.source.model import Form, Role, Use
 from kwlsp.source.modules import ModuleSystem
+from kwlsp.source.types import TypeReader
 from kwlsp.vfs.files import File
 from kwlsp.workspace.outlines import LocatedDeclaration
 from kwlsp.workspace.workspace import Workspace
 
 _MAX_USES = 60  # of one name in one file, that are classified
-_MAX_LOOKUPS = 6
+_MAX_LOOKUPS = 8
 _QUALIFIED = re.compile(r"[\w$]+(?:(?:::|\.|#)~?[\w$]+)+")
 
 
@@ -88,31 +92,25 @@ def of_entry(workspace: Workspace, page: File, entry: Entry) -> Resolution:
 
 def in_code(workspace: Workspace, origin: Origin, name: str, use: Use | None = None) -> Resolution | None:
     """Resolve a name that the origin declares, imports or uses. `use` is the occurrence that is meant, if one is."""
-    name = bare(name)
     if not origin.source or (use and use.role is Role.LOCAL):
         return None
-    own = imports.best(workspace.outlines.named(origin.file.path, name))
+    if name != bare(name) and not origin.source.named(name):  # A key or a heading may really be `@types/node`.
+        name = bare(name)
+    own = best(workspace.outlines.named(origin.file.path, name))
+    if use and (member := _typed_member(workspace, origin, use)):
+        is_own = member.declarations and member.declarations[0].location.path == origin.file.path
+        return _resolution(workspace, name, Rule.DECLARED if is_own else Rule.USED, member)
     if use:
         own = _visible_from(use, origin, own)
+    if own and (real := imports.ImportSearch(workspace).instead_of(own, ANY_KIND)):
+        return _resolution(workspace, name, Rule.IMPORTED, real)
     if own and own[0].form is not Form.FORWARD:
         return _resolution(workspace, name, Rule.DECLARED, Referent(own))
     if not own and (referent := imports.imported(workspace, origin, name)):
-        return _resolution(workspace, name, Rule.IMPORTED, referent)
+        return _resolution(workspace, name, Rule.IMPORTED, _as_used(workspace, origin, name, referent))
     if _QUALIFIED.fullmatch(name):
         return _qualified(workspace, origin, name)
-
-    uses = [use] if use else list(islice(origin.source.uses(name), _MAX_USES))
-    # A forward declaration counts as a use, since the complete declaration is in another file.
-    forward_uses = [Use(Span(0, 0), Role.NAME, declaration.scope) for declaration in own]
-    referent = _used(workspace, origin, name, forward_uses + uses)
-    is_forward = bool(referent.declarations) and referent.declarations[0].form is Form.FORWARD
-    if own and (is_forward or not referent):
-        return _resolution(workspace, name, Rule.DECLARED, Referent(own))
-    if referent:
-        return _resolution(workspace, name, Rule.USED, referent)
-    if any(occurrence.role is Role.IMPORT for occurrence in uses):
-        return _resolution(workspace, name, Rule.IMPORTED, imports.named_module(workspace, origin, name))
-    return None
+    return _by_uses(workspace, origin, name, [use] if use else list(islice(origin.source.uses(name), _MAX_USES)), own)
 
 
 def in_origin(workspace: Workspace, origin: Origin, name: str) -> Resolution | None:
@@ -120,10 +118,7 @@ def in_origin(workspace: Workspace, origin: Origin, name: str) -> Resolution | N
     name = bare(name)
     is_page = is_markdown(origin.path) and not origin.is_copy
     if is_page or not origin.source:
-        if is_page:
-            span = _on_page(workspace, origin.file, name)
-        else:
-            span = next(whole_words(origin.string, name), None)
+        span = _on_page(workspace, origin.file, name) if is_page else next(whole_words(origin.string, name), None)
         return _occurrence(name, Word.TEXT, origin.locate(span)) if span else None
     first = None
     for use in origin.source.uses(name):
@@ -155,10 +150,11 @@ def _is_from_outside(workspace: Workspace, origin: Origin, name: str, use: Use) 
     """Whether a name that could not be resolved is imported, or is the standard library's."""
     if use.role is Role.LOCAL:
         return False
-    if origin.language and use.qualifier[:1] == (ModuleSystem.of(origin.language).standard_namespace,):
+    if _is_standard(origin, use):
         return True
     statements = workspace.outlines.imports(origin.file.path)
-    return any(name in (statement.module, statement.member, statement.name) for statement in statements)
+    naming = [statement for statement in statements if name in (statement.module, statement.member, statement.name)]
+    return bool(naming) and all(imports.is_from_outside(workspace, origin, statement) for statement in naming)
 
 
 def _visible_from(use: Use, origin: Origin, own: list[LocatedDeclaration]) -> list[LocatedDeclaration]:
@@ -171,16 +167,63 @@ def _visible_from(use: Use, origin: Origin, own: list[LocatedDeclaration]) -> li
     return [declaration for declaration in own if declaration.scope == use.scope[: len(declaration.scope)]] or own
 
 
-def _used(workspace: Workspace, origin: Origin, name: str, uses: list[Use]) -> Referent:
-    """What uses refer to in other files. Only the first few that differ in scope or qualifier are looked up."""
-    distinct: dict[tuple[tuple[str, ...], tuple[str, ...]], Use] = {}
+def _by_uses(
+    workspace: Workspace, origin: Origin, name: str, uses: list[Use], forward: list[LocatedDeclaration]
+) -> Resolution | None:
+    """Resolve a name that the origin at most declares forward."""
+    # A forward declaration counts as a use, since the complete declaration is in another file.
+    evaluator, named = Evaluator(workspace, origin.file.path), (Step(Operation.NAME, (name,)),)
+    completed = first_found(evaluator.referent(Site(origin.file.path, each.scope), named) for each in forward)
+    referent = completed or _used(workspace, origin, uses)
+    is_forward = bool(referent.declarations) and referent.declarations[0].form is Form.FORWARD
+    if forward and (is_forward or not referent):
+        return _resolution(workspace, name, Rule.DECLARED, Referent(forward))
+    roles = {use.role for use in uses}
+    is_pasted_in = bool(origin.language and origin.language.has_includes) and Role.NAME in roles
+    if not referent and is_pasted_in and not any(_is_standard(origin, use) for use in uses):
+        referent = macros.introduced(workspace, origin, name)
+    if referent:
+        return _resolution(workspace, name, Rule.USED, referent)
+    if Role.IMPORT in roles and Role.MEMBER not in roles and not is_pasted_in:
+        return _resolution(workspace, name, Rule.IMPORTED, imports.named_module(workspace, origin, name))
+    return None
+
+
+def _used(workspace: Workspace, origin: Origin, uses: list[Use]) -> Referent:
+    """What the first of `uses` that can be resolved refers to. Only the first few that differ are looked up."""
+    evaluator = Evaluator(workspace, origin.file.path)
+    return first_found(evaluator.referent(*each) for each in islice(_distinct(origin, uses), _MAX_LOOKUPS))
+
+
+def _distinct(origin: Origin, uses: list[Use]) -> Iterator[tuple[Site, Expression]]:
+    seen = set()
     for use in uses:
-        if use.role is Role.NAME:
-            distinct.setdefault((use.scope[:3], use.qualifier), use)
-    looked_up = list(distinct.values())[:_MAX_LOOKUPS]
-    if origin.language and origin.language.has_includes:
-        return Referent(includes.used(workspace, origin, name, looked_up))
-    return imports.used(workspace, origin, name, looked_up)
+        expression = origin.source.expression(use.span) if origin.source and use.role <= Role.MEMBER else ()
+        # A key or a label is no name, though it looks like one.
+        is_label = use.role is Role.MEMBER and len(expression) == 1
+        if expression and not is_label and (key := (use.scope[:3], expression)) not in seen:
+            seen.add(key)
+            yield Site(origin.file.path, use.scope), expression
+
+
+def _typed_member(workspace: Workspace, origin: Origin, use: Use) -> Referent:
+    """What one occurrence refers to if it follows an operand, whatever else the file declares under its name."""
+    return _used(workspace, origin, [use]) if use.role is Role.MEMBER or use.qualifier else Referent()
+
+
+def _as_used(workspace: Workspace, origin: Origin, name: str, imported: Referent) -> Referent:
+    """Order an imported name's declarations for the origin's platform, and for its first call."""
+    offered = active_first(workspace, origin.path, imported.declarations)
+    if len(offered) > 1 and origin.source and origin.source.language.implementation(TypeReader).has_overloads:
+        uses = list(islice(origin.source.uses(name), _MAX_LOOKUPS))
+        usages = (expression[-1].usage for _, expression in _distinct(origin, uses))
+        if call := next((usage for usage in usages if usage.arguments is not None), None):
+            offered = by_fit(workspace, offered, call)
+    return imported._replace(declarations=offered)
+
+
+def _is_standard(origin: Origin, use: Use) -> bool:
+    return bool(origin.language and use.qualifier[:1] == (ModuleSystem.of(origin.language).standard_namespace,))
 
 
 def _qualified(workspace: Workspace, origin: Origin, written: str) -> Resolution | None:
@@ -188,10 +231,10 @@ def _qualified(workspace: Workspace, origin: Origin, written: str) -> Resolution
     *qualifier, name = re.split(r"::|\.|#", written)
     named = workspace.outlines.named(origin.file.path, name)
     if own := [declaration for declaration in named if declaration.scope[-len(qualifier) :] == tuple(qualifier)]:
-        return _resolution(workspace, name, Rule.DECLARED, Referent(imports.best(own)))
+        return _resolution(workspace, name, Rule.DECLARED, Referent(best(own)))
     spans = islice(whole_words(origin.string, written), _MAX_USES)
     uses = [origin.source.use_at(Span(span.end - len(name), span.end)) for span in spans if origin.source]
-    if referent := _used(workspace, origin, name, uses):
+    if referent := _used(workspace, origin, uses):
         return _resolution(workspace, written, Rule.USED, referent)
     return _resolution(workspace, written, Rule.IMPORTED, imports.named_module(workspace, origin, written))
 

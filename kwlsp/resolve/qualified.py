@@ -4,13 +4,11 @@ import re
 from collections.abc import Iterator
 
 from kwlsp.base import paths
-from kwlsp.base.text import Span
-from kwlsp.resolve import includes
-from kwlsp.resolve.imports import ImportSearch, Referent
+from kwlsp.resolve.evaluator import Evaluator, Site
 from kwlsp.resolve.modules import family_files
-from kwlsp.source.chains import type_names
+from kwlsp.resolve.referent import Referent, first_found
+from kwlsp.source.expressions import Operation, Step, Usage
 from kwlsp.source.languages import LANGUAGES
-from kwlsp.source.model import TYPES, Role, Use
 from kwlsp.workspace.outlines import LocatedDeclaration
 from kwlsp.workspace.workspace import Workspace
 
@@ -24,26 +22,20 @@ def qualified(workspace: Workspace, written: str) -> Referent:
     if not match:
         return Referent()
     first, *rest = re.split(r"::|\.", written)
-    search = ImportSearch(workspace)
-    attempts = (search.inside(Referent(module=files), rest) for files in _modules_called(workspace, first, match[1]))
-    return next(filter(None, attempts), Referent())
+    modules = _modules_called(workspace, first, match[1])
+    names = tuple(rest)
+    return first_found(Evaluator(workspace, each[0]).members(Referent(module=each), names, Usage()) for each in modules)
 
 
 def in_scope(workspace: Workspace, source_path: str, scope: tuple[str, ...], written: str) -> Referent:
     """What a name, which may be qualified, would mean if the code of `source_path` used it inside `scope`."""
-    *qualifier, name = re.split(r"::|\.|#", written)
-    origin = workspace.source_of(source_path)
-    if not origin or not origin.language:
-        return Referent()
-    if origin.language.has_includes:
-        return Referent(includes.used(workspace, origin, name, [Use(Span(0, 0), Role.NAME, scope, tuple(qualifier))]))
-    return ImportSearch(workspace).resolve(source_path, scope, (*qualifier, name))
+    step = Step(Operation.NAME, tuple(re.split(r"::|\.|#", written)))
+    return Evaluator(workspace, source_path).referent(Site(source_path, scope), (step,))
 
 
 def bases(workspace: Workspace, owner: LocatedDeclaration) -> list[LocatedDeclaration]:
     """The direct base types that the workspace declares, in the order that they are written."""
-    found = (in_scope(workspace, owner.location.path, owner.scope, ".".join(base)) for base in type_names(owner.bases))
-    return [base for referent in found for base in referent.declarations[:1] if base.kind in TYPES]
+    return Evaluator(workspace, owner.location.path).bases(owner)
 
 
 def _modules_called(workspace: Workspace, name: str, separator: str) -> list[list[str]]:

@@ -90,7 +90,7 @@ class Role(IntEnum):
     """What a word is where it stands. The roles that say most about a name come first."""
 
     NAME = 0  # code that refers to something declared elsewhere: `f()`, `a::B`, `self.x`
-    MEMBER = 1  # after `.` or `->` on a value of unknown type; also a named argument, a key or a label
+    MEMBER = 1  # after `.` or `->` on a value; also a named argument, a key or a label
     LOCAL = 2  # a local, a parameter or a template parameter, where it is bound and where it is used
     KEYWORD = 3  # the language's own: `class`, `int`, `self`
     IMPORT = 4  # part of an include's or import's path
@@ -103,7 +103,7 @@ class Use(NamedTuple):
     span: Span
     role: Role
     scope: tuple[str, ...] = ()  # as for a declaration; the body of `void A::f()` is in `A`, `f`
-    qualifier: tuple[str, ...] = ()  # what stands before it: `a::b::`, `module.`, or the written type of `x` in `x.f`
+    qualifier: tuple[str, ...] = ()  # what stands before it: `a::b::`, `module.`, or the type that `self.` means
 
 
 class Target(NamedTuple):

@@ -15,8 +15,14 @@ class ModuleSystem:
     """
 
     has_submodules = False  # the member that an import takes from a module may be a module itself
-    paths_need_import = True  # False where `a::b::f` may be written without importing `a`
+    allows_full_paths = False  # `a.b.f` may be written without importing `a`
+    paths_need_import = (
+        True  # False where an import's path is a name like any other, and may start with an imported one
+    )
+    has_platform_files = False  # several files of a package may declare one name, each for another platform
+    own_prefixes: tuple[str, ...] = (".",)  # A module that starts so is the project's, even if its file is missing.
     methods_span_package = False  # a type's methods may be declared in any file of its package
+    members_need_self = True  # False where a method names the members of its type, inherited ones too, by themselves
 
     standard_namespace = ""  # Its names are from outside the workspace, even if a program reopens it.
     private_namespaces: tuple[str, ...] = ()  # By convention, no header passes their names on.
@@ -44,9 +50,9 @@ class ModuleSystem:
         """How `file` would import the module that is its member `name` without being declared or imported there."""
         return None
 
-    def member_scope(self, file: str) -> tuple[str, ...] | None:
-        """A scope in `file`, besides the top level, whose declarations an import can take by name."""
-        return None
+    def inner_names(self, module: str) -> list[str]:
+        """The last parts of a module's name, if they name types inside its file."""
+        return []
 
     def body_files(self, header: str) -> list[str]:
         """The names of the files that usually hold the bodies of a header's prototypes."""

@@ -2,15 +2,17 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cached_property, partial
+from functools import cached_property
 
 from kwlsp.base.text import Span, whole_words
 from kwlsp.source.chains import type_names
 from kwlsp.source.declarations import DeclarationReader
 from kwlsp.source.docs import DocReader
+from kwlsp.source.expressions import Expression, ExpressionReader
 from kwlsp.source.language import Language
 from kwlsp.source.model import CALLABLES, TYPES, Declaration, Form, Import, Kind, Parts, Use
 from kwlsp.source.syntax import Syntax
+from kwlsp.source.types import TypeReader
 from kwlsp.source.uses import Surroundings, UseReader
 
 _CONTAINERS = (CALLABLES | TYPES | {Kind.NAMESPACE}) - {Kind.ALIAS}
@@ -47,10 +49,16 @@ class Source:
     def use_at(self, span: Span) -> Use:
         containers = self._containers_around(span.start)
         scope = (*containers[0].scope, containers[0].name) if containers else ()
-        owner = next(filter(None, map(_owner, containers)), ())
-        surroundings = Surroundings(owner, self._name_spans.__contains__, partial(self._declared_type, owner))
-        role, qualifier = self._use_reader.classify(span, surroundings)
+        role, qualifier = self._use_reader.classify(span, self._surroundings(span))
         return Use(span, role, scope, qualifier)
+
+    def expression(self, word: Span) -> Expression:
+        """The steps that lead to a word, such as those of `a.b().word`."""
+        return self._expression_reader(word).of_word(word)
+
+    def value(self, name: Span) -> Expression:
+        """The value that a declared name is given, or that it returns."""
+        return self._expression_reader(name).value_of(name)
 
     def signature(self, declaration: Declaration) -> str:
         """The head, without body or comments."""
@@ -74,15 +82,13 @@ class Source:
     def parts(self, declaration: Declaration) -> Parts:
         return self._declaration_reader.declarations()[declaration]
 
-    def _declared_type(self, owner: tuple[str, ...], name: str) -> str:
-        """The written type of a field of `owner` or of a global variable, with a `*` for a pointer."""
-        for declaration in self.named(name):
-            visible_scope = owner if declaration.kind is Kind.FIELD else ()
-            written = self.parts(declaration).type
-            if written and declaration.scope == visible_scope:
-                is_pointer = "*" in self.string[written.end : declaration.span.start]
-                return written.of(self.string) + ("*" if is_pointer else "")
-        return ""
+    def _surroundings(self, span: Span) -> Surroundings:
+        owner = next(filter(None, map(_owner, self._containers_around(span.start))), ())
+        return Surroundings(owner, self._name_spans.__contains__)
+
+    def _expression_reader(self, span: Span) -> ExpressionReader:
+        types = self.language.implementation(TypeReader)(self.string, self.language)
+        return self.language.implementation(ExpressionReader)(self._use_reader, types, self._surroundings(span))
 
     def _containers_around(self, offset: int) -> list[Declaration]:
         """The namespaces, types and functions that `offset` is in, past their names. The innermost is first."""

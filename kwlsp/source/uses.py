@@ -1,25 +1,24 @@
 """Reads how a word is used: its role, and what qualifies it. The captures come from the language's `uses.scm`."""
 
-import re
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import cached_property
 from itertools import islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from kwlsp.base.text import Span, whole_words
 from kwlsp.source import syntax
-from kwlsp.source.chains import Access, chain_before, type_names
+from kwlsp.source.chains import Access, chain_before
 from kwlsp.source.model import Role
 from kwlsp.source.patterns import bound_names
 from kwlsp.source.syntax import Match, Syntax, SyntaxTree, span_of
 
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
 _TEXT_ROLES = {"comment": Role.COMMENT, "string": Role.STRING, "import": Role.IMPORT, "code": None}  # by capture
 _MAX_OCCURRENCES = 2000  # of one name in one function, that are checked for being its binding
-_MAX_TYPE = 500  # characters
-_UNKNOWN_TYPES = frozenset({"auto", "var", "decltype", "Any", "any", "object", "Union", "unknown"})
-_WRAPPER_TYPE = re.compile(
-    r"""[\s:&"']*+(?:const\s++)?[\w:.]*?(?:_ptr|Ptr|[oO]ptional|Box|Rc|Arc)\s*+[<\[](?P<inner>.*)[>\]]""", re.DOTALL
-)
 
 
 class Binding(NamedTuple):
@@ -27,7 +26,9 @@ class Binding(NamedTuple):
 
     region: Span  # where the name means this local
     at: int
-    type: str = ""  # as written, with a `*` for a pointer
+    pattern: Node | None = None  # It holds the name, and maybe others.
+    type: Span | None = None  # of the whole pattern; for a type parameter, its bound
+    is_type: bool = False
     is_global: bool = False  # The statement says that the name is not local here.
 
 
@@ -41,7 +42,6 @@ class Surroundings(NamedTuple):
 
     owner: tuple[str, ...]  # the scope of the type that the word is in
     is_declaration: Callable[[Span], bool]  # whether a span is the name of a declaration
-    declared_type: Callable[[str], str]  # the written type of a field of the owner, or of a global variable
 
 
 class UseReader:
@@ -49,6 +49,7 @@ class UseReader:
 
     hoists_locals = False  # A local is visible in all of its block, and not only after its binding.
     dot_follows_modules = True  # In `a.b`, `a` may be a module or a type, and not only a value.
+    calls_see_locals = True  # False where `f()` always calls a method, even if a local is called `f`
 
     def __init__(self, syntax: Syntax) -> None:
         self.syntax = syntax
@@ -70,12 +71,14 @@ class UseReader:
             return Classification(Role.NAME)
         if self.tree.root is None:
             return Classification(Role.MEMBER)
-        if accesses := self._accesses(span):
+        if accesses := self.accesses(span):
             return self._classify_qualified(accesses, surroundings)
         if self.is_keyword(span):
             return Classification(Role.KEYWORD)
         if any(match.span("label") == span for match in matches):
             return Classification(Role.MEMBER)
+        if not self.calls_see_locals and self.string.startswith("(", span.end):
+            return Classification(Role.NAME)
         is_local = self._local(span.of(self.string), span, matches, surroundings)
         return Classification(Role.LOCAL if is_local else Role.NAME)
 
@@ -104,10 +107,6 @@ class UseReader:
         operator = Span(access.at, access.at + 1)
         return access.operator != "->" and not self.text_role(operator, self.matches(operator))
 
-    def receiver_type(self, written: str, access: Access) -> str:
-        """The type whose member `access` takes, where its operand has the type `written`. It is empty if unknown."""
-        return wrapped_type(written) or written
-
     def is_keyword(self, span: Span) -> bool:
         word = span.of(self.syntax.code)
         node = self.tree.node_at(span)
@@ -128,8 +127,15 @@ class UseReader:
                 continue
             region = max(regions_around(span, matches, "block"), default=match.span("statement"))
             if region:
-                bindings.append(Binding(region, span.start, self._bound_type(match, span), "global" in match.settings))
-        return max(bindings, key=lambda binding: binding.type, default=None)
+                pattern = match.nodes["local"]
+                is_type, is_global = pattern.type == "type_identifier", "global" in match.settings
+                is_type = is_type or "type" in match.settings
+                bindings.append(Binding(region, span.start, pattern, match.span("type"), is_type, is_global))
+        return max(bindings, key=lambda binding: bool(binding.type), default=None)
+
+    def local(self, name: str, place: Span, surroundings: Surroundings) -> Binding | None:
+        """The local that `name` would mean at `place`."""
+        return self._local(name, place, self.matches(place), surroundings)
 
     def _binds(self, match: Match, span: Span) -> bool:
         pattern = match.nodes.get("local")
@@ -139,14 +145,8 @@ class UseReader:
             return False
         return any(span_of(node) == span and wrapper != "attribute" for node, wrapper in bound_names(pattern))
 
-    def _bound_type(self, match: Match, span: Span) -> str:
-        written = match.span("type")
-        if not written:
-            return ""
-        is_pointer = "*" in self.syntax.code[match.nodes["local"].start_byte : span.start]
-        return written.of(self.string) + ("*" if is_pointer else "")
-
-    def _accesses(self, span: Span) -> list[Access]:
+    def accesses(self, span: Span) -> list[Access]:
+        """The accesses that lead to a word."""
         accesses = self.chain(span)
         for index in reversed(range(len(accesses))):
             if not self.is_access(accesses[index]):
@@ -157,48 +157,32 @@ class UseReader:
         words = tuple(access.operand.of(self.string) for access in accesses)
         first = accesses[0]
         if words[0] in self.language.self_names and surroundings.owner:
-            if len(accesses) == 1:
-                return Classification(Role.NAME, surroundings.owner)
-            written = surroundings.declared_type(words[1]) if len(accesses) == 2 else ""
-            return self._classify_member(written, accesses[-1], surroundings)
+            return Classification(Role.NAME, surroundings.owner) if len(accesses) == 1 else Classification(Role.MEMBER)
 
-        local = self._local(words[0], first.operand, self.matches(first.operand), surroundings) if words[0] else None
+        local = self.local(words[0], first.operand, surroundings) if words[0] else None
         is_scope_path = all(access.operator == "::" for access in accesses)
         if is_scope_path and not local:
             follows_expression = not words[0] and self.syntax.code.endswith((")", ">"), 0, first.at - 1)
             if follows_expression:  # as in `decltype(x)::type`
                 return Classification(Role.MEMBER)
             return Classification(Role.NAME, tuple(filter(None, words)))
-        if len(accesses) == 1 and words[0] and not is_scope_path:
-            written = local.type if local else surroundings.declared_type(words[0])
-            if written or local:
-                return self._classify_member(written, first, surroundings)
 
         may_be_module = self.dot_follows_modules and words[0].isidentifier() and not local
         if may_be_module and not self.is_keyword(first.operand):
             return Classification(Role.NAME, words)
         return Classification(Role.MEMBER)
 
-    def _classify_member(self, operand_type: str, access: Access, surroundings: Surroundings) -> Classification:
-        """A member is a name that can be looked up only if its operand has exactly one written type."""
-        written = self.receiver_type(operand_type, access)
-        names = type_names(written.replace('"', "").replace("'", " "))
-        if len(names) != 1 or names[0][-1] in _UNKNOWN_TYPES or written.rstrip().endswith("[]"):
-            return Classification(Role.MEMBER)
-        is_type_parameter = self._local(names[0][0], access.operand, self.matches(access.operand), surroundings)
-        return Classification(Role.MEMBER) if is_type_parameter else Classification(Role.NAME, names[0])
-
     def _local(self, name: str, place: Span, matches: list[Match], surroundings: Surroundings) -> Binding | None:
-        """The local that `name` would mean at `place`."""
         outermost = self.outermost_region(place, matches)
         if outermost is None:
             return None
         bindings = self._bindings_in(outermost, name, surroundings)
         visible = [binding for binding in bindings if binding.region.holds(place.start)]
+        earlier = [binding for binding in visible if _is_in_force(binding, place)]
         if self.hoists_locals:
-            nearest = max(visible, key=_innermost_then_most_explicit, default=None)
+            # Of several assignments to one name, the last before the use counts, unless another states the type.
+            nearest = max([*reversed(earlier), *visible], key=_innermost_then_most_explicit, default=None)
         else:
-            earlier = [binding for binding in visible if binding.at <= place.start]
             nearest = max(earlier, key=lambda binding: (binding.region.start, binding.at), default=None)
         return None if nearest is None or nearest.is_global else nearest
 
@@ -211,15 +195,16 @@ class UseReader:
         return self._bindings[name, region]
 
 
-def wrapped_type(written: str) -> str | None:
-    """The `T` of `shared_ptr<T>`, `Optional[T]` or `Box<T>`."""
-    wrapper = _WRAPPER_TYPE.match(written[:_MAX_TYPE])
-    return wrapper["inner"] if wrapper else None
-
-
 def regions_around(place: Span, matches: list[Match], capture: str) -> list[Span]:
     spans = (match.span(capture) for match in matches)
     return [span for span in spans if span and span.start <= place.start < span.end]
+
+
+def _is_in_force(binding: Binding, place: Span) -> bool:
+    """In `x := x.next`, the second `x` is still the earlier one."""
+    statement = binding.pattern.parent if binding.pattern else None
+    value = statement and (statement.child_by_field_name("value") or statement.child_by_field_name("right"))
+    return binding.at <= place.start and not (value and value.start_byte <= place.start < value.end_byte)
 
 
 def _innermost_then_most_explicit(binding: Binding) -> tuple[int, bool]:

@@ -9,7 +9,7 @@ from kwlsp.source.chains import Access, chain_before
 from kwlsp.source.languages.c import text
 from kwlsp.source.model import Role
 from kwlsp.source.syntax import Match, span_of
-from kwlsp.source.uses import Binding, UseReader, regions_around, wrapped_type
+from kwlsp.source.uses import Binding, UseReader, regions_around
 
 _DIRECTIVE_ROLES = {"error": Role.STRING, "warning": Role.STRING, "pragma": Role.KEYWORD}
 _KEYWORD = re.compile(
@@ -46,13 +46,6 @@ class CUseReader(UseReader):
             return True
         return not (self._bare[access.at - 2].isspace() and self._bare[access.at + 1 : access.at + 2].isspace())
 
-    def receiver_type(self, written: str, access: Access) -> str:
-        if access.operator != "->":
-            return written
-        if inner := wrapped_type(written):
-            return inner
-        return written if "*" in written else ""  # The type has an `operator->`, which may return anything.
-
     def is_keyword(self, span: Span) -> bool:
         is_directive = self._bare[max(0, span.start - 9) : span.start].strip(" ").endswith("\n#")
         return is_directive or bool(_KEYWORD.fullmatch(span.of(self.string)))
@@ -71,6 +64,8 @@ class CUseReader(UseReader):
         macro = self._macro_at(span.start)
         if macro and macro.parameters.holds(span.start):
             return True
+        if span.of(self.string).isupper() and self._bare.startswith("(", span.end):
+            return False  # It is an annotation, as in `int count GUARDED_BY(lock)`.
         node = self.tree.node_at(span)
         if node and span_of(node) == span and node.parent and not (node.parent.parent or node.parent).has_error:
             return False  # The parser understood this code, and found no binding in it.

@@ -16,6 +16,7 @@ _MAX_PARTS = 32
 
 class GoModuleSystem(ModuleSystem):
     methods_span_package = True
+    has_platform_files = True
 
     def targets(self, importer: str, module: str, top: str) -> list[Target]:
         if module.startswith("."):
@@ -23,7 +24,7 @@ class GoModuleSystem(ModuleSystem):
         parts = module.split("/")[:_MAX_PARTS]
         if len(parts) == 1 or parts[0] in _STANDARD_PACKAGES:
             return []
-        # An import path starts with the module's name, which only go.mod knows. So each ending of it is tried.
+        # An import path starts with the module's name, which only go.mod knows. Without one, each ending is tried.
         folders = paths.ancestors(importer, top)[::-1]
         packages = [paths.join(folder, "/".join(parts[skip:])) for skip in range(len(parts)) for folder in folders]
         name = re.sub(r"/v\d+$", "", module).rpartition("/")[2]

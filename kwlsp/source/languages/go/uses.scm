@@ -9,7 +9,7 @@
 
 (parameter_declaration name: (_) @local type: (_) @type)
 (variadic_parameter_declaration name: (_) @local)
-(type_parameter_declaration name: (_) @local)
+(type_parameter_declaration name: (_) @local type: (_) @type (#set! type))
 (var_spec name: (_) @local type: (_)? @type)
 (const_spec (identifier) @local)
 (short_var_declaration left: (_) @local)

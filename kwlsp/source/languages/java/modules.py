@@ -1,12 +1,15 @@
 """Where a Java import leads."""
 
-from kwlsp.base import paths
+from itertools import dropwhile
+
 from kwlsp.source.model import Target
 from kwlsp.source.modules import ModuleSystem, below
 
 
 class JavaModuleSystem(ModuleSystem):
     has_submodules = True
+    allows_full_paths = True
+    members_need_self = False
 
     def targets(self, importer: str, module: str, top: str) -> list[Target]:
         parts = module.split(".")
@@ -15,13 +18,10 @@ class JavaModuleSystem(ModuleSystem):
         for count, part in enumerate(parts, 1):
             if part[:1].isupper():  # By convention this is the outermost class, which names the file.
                 return [Target("/".join(parts[:count]) + ".java", anywhere=True)]
-        package = "/".join(parts)
-        above = [Target(paths.join(folder, package), package=True) for folder in paths.ancestors(importer, top)]
-        return [*above, Target(package, anywhere=True, package=True)]
+        return [Target("/".join(parts), anywhere=True, package=True)]
 
-    def member_scope(self, file: str) -> tuple[str, ...]:
-        """A static import takes the members of the class that the file is named after."""
-        return (paths.name(file).partition(".")[0],)
+    def inner_names(self, module: str) -> list[str]:
+        return list(dropwhile(lambda part: not part[:1].isupper(), module.split(".")))
 
     def scope(self, relative_path: str) -> tuple[str, ...]:
         folders = relative_path.split("/")[:-1]

@@ -17,6 +17,6 @@
 (instanceof_expression right: (_) @type name: (_) @local)
 (type_pattern (identifier) @local)
 (lambda_expression parameters: [(identifier) (inferred_parameters)] @local)
-(type_parameter (type_identifier) @local)
+(type_parameter (type_identifier) @local (type_bound (_) @type)?)
 
 (element_value_pair key: (_) @label)

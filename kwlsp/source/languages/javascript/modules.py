@@ -11,6 +11,8 @@ _SOURCE_ALIASES = ("@/", "~/", "#/")  # By convention these stand for the projec
 
 
 class JavaScriptModuleSystem(ModuleSystem):
+    own_prefixes = (".", *_SOURCE_ALIASES)
+
     def targets(self, importer: str, module: str, top: str) -> list[Target]:
         if module.startswith(_SOURCE_ALIASES):
             folders = paths.ancestors(importer, top)
@@ -19,10 +21,10 @@ class JavaScriptModuleSystem(ModuleSystem):
             stems = [paths.join(paths.parent(importer), module)]
         else:
             return []
-        return [Target(path) for stem in stems for path in _files(stem)]
+        return [Target(path) for stem in stems for path in module_paths(stem)]
 
 
-def _files(stem: str) -> list[str]:
+def module_paths(stem: str) -> list[str]:
     as_written = [stem] if re.search(r"\.\w+$", stem) else []
     bare = re.sub(r"\.[mc]?jsx?$", "", stem)  # TypeScript imports `a.ts` as `a.js`.
     return as_written + [base + suffix for base in (bare, f"{stem}/index") for suffix in _SUFFIXES]

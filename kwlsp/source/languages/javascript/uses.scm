@@ -17,6 +17,6 @@
 (arrow_function parameter: (_) @local)
 (for_in_statement left: (_) @local)
 (catch_clause parameter: (_) @local)
-(type_parameter name: (_) @local)
+(type_parameter name: (_) @local constraint: (constraint (_) @type)?)
 
 [(property_identifier) (statement_identifier)] @label

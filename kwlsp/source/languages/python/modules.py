@@ -12,7 +12,7 @@ class PythonModuleSystem(ModuleSystem):
 
     def targets(self, importer: str, module: str, top: str) -> list[Target]:
         dotted = module.lstrip(".")
-        files = _files(dotted)
+        files = module_paths(dotted)
         if dots := len(module) - len(dotted):
             folder = paths.join(paths.parent(importer), "../" * (dots - 1))
             return [Target(paths.join(folder, file)) for file in files]
@@ -28,7 +28,7 @@ class PythonModuleSystem(ModuleSystem):
         return f".{name}" if paths.name(file).startswith("__init__.") else None
 
 
-def _files(dotted: str) -> list[str]:
+def module_paths(dotted: str) -> list[str]:
     if not dotted:
         return ["__init__.py", "__init__.pyi"]
     stem = dotted.replace(".", "/")

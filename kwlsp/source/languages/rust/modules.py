@@ -10,7 +10,9 @@ _STANDARD_CRATES = ("std", "core", "alloc")
 
 class RustModuleSystem(ModuleSystem):
     has_submodules = True
+    allows_full_paths = True
     paths_need_import = False
+    own_prefixes = (".", "crate::", "self::", "super::")
     standard_namespace = "std"
 
     def targets(self, importer: str, module: str, top: str) -> list[Target]:
@@ -30,6 +32,10 @@ class RustModuleSystem(ModuleSystem):
             for crate in dict.fromkeys((first, first.replace("_", "-"))):
                 targets += (Target(file, anywhere=True) for file in _files(f"{crate}/src", rest))
         return targets
+
+    def implicit_submodule(self, file: str, name: str) -> str:
+        """A macro may hide the `mod` that declares it."""
+        return f"self::{name}"
 
     def is_folder_module(self, stem: str) -> bool:
         return f"{stem}.rs" in _FOLDER_MODULES

@@ -12,7 +12,7 @@
 (let_condition pattern: (_) @local (#set! lowercase))
 (for_expression pattern: (_) @local (#set! lowercase))
 (match_arm pattern: (_) @local (#set! lowercase))
-(type_parameter name: (_) @local)
+(type_parameter name: (_) @local bounds: (trait_bounds . (_) @type)?)
 (const_parameter name: (_) @local)
 
 [(field_identifier) (lifetime (identifier) @label)] @label

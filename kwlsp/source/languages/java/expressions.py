@@ -1,0 +1,34 @@
+"""Expressions in Java."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, ClassVar
+
+from kwlsp.source.expressions import Expression, ExpressionReader, child
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+
+class JavaExpressionReader(ExpressionReader):
+    members: ClassVar = {"field_access": ("object", "field"), "method_invocation": ("object", "name")}
+    typed: ClassVar = {"object_creation_expression": "type", "cast_expression": "type"}
+    indexed: ClassVar = {"array_access": "array"}
+    transparent: ClassVar = {"parenthesized_expression": "", "ternary_expression": "consequence"}
+    assignments: ClassVar = {"variable_declarator": "value", "resource": "value"}
+    loops: ClassVar = {"enhanced_for_statement": "value"}
+    plain_patterns = ("variable_declarator",)
+    fields_are_callable = False
+    marks_types = True
+
+    def argument_list(self, callee: Node) -> Node | None:
+        """One node is both the member and its call."""
+        return child(callee, "arguments") if callee.type == "method_invocation" else None
+
+    def literal_of_key(self, key: Node) -> Expression | None:
+        """The key of an annotation is one of its methods, and a `case` names a constant of the enum switched on."""
+        parent = key.parent
+        if parent and parent.type == "element_value_pair" and child(parent, "key") == key:
+            annotation = parent.parent.parent if parent.parent else None
+            return self.of_type(child(annotation, "name")) if annotation else ()
+        return None

@@ -1,0 +1,34 @@
+"""Imports in Rust. They are rewritten to hold at the top of the file, whichever inline module they stand in."""
+
+import re
+from pathlib import PurePosixPath
+
+from kwlsp.source.declarations import DeclarationReader
+from kwlsp.source.model import Declaration, Import, Kind, Parts
+
+_PATH_ATTRIBUTE = re.compile(r'#\[path\s*=\s*"([^"]+)"\]\s*(?:#\[.*\s*)*(?:pub(?:\([^)]*\))?\s+)?mod\s+\Z')
+_MOD = re.compile(r"\bmod\s+\Z")
+
+
+class RustDeclarationReader(DeclarationReader):
+    def read(self) -> tuple[dict[Declaration, Parts], list[Import]]:
+        declarations, imports = super().read()
+        modules = [declaration for declaration in declarations if declaration.kind is Kind.NAMESPACE]
+        rewritten = []
+        for statement in imports:
+            around = [module.name for module in modules if module.extent.holds(statement.span.start)]
+            rewritten.append(self._from_the_top(statement, around))
+        return declarations, [statement for statement in rewritten if statement[:2] != ("self", "*")]
+
+    def _from_the_top(self, statement: Import, around: list[str]) -> Import:
+        before = self.string[max(0, statement.span.start - 300) : statement.span.start] if not statement.member else ""
+        if attribute := _PATH_ATTRIBUTE.search(before):
+            return statement._replace(module=f"./{PurePosixPath(*around, attribute[1])}")
+        parts = statement.module.split("::")
+        if not around or not (parts[0] in ("self", "super") or _MOD.search(before)):
+            return statement
+        inner = list(around)
+        while parts and (parts[0] == "self" or (parts[0] == "super" and inner)):
+            if parts.pop(0) == "super":
+                inner.pop()
+        return statement._replace(module="::".join(parts if parts[:1] == ["super"] else ["self", *inner, *parts]))

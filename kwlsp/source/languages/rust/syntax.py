@@ -1,0 +1,30 @@
+"""The grammar reads the arguments of a macro as mere tokens, so most calls are made to look like ordinary code."""
+
+import re
+from functools import cached_property
+
+from kwlsp.source.syntax import Syntax
+
+_CALL = re.compile(r"!(?<=\w!)(?=\()(?<!\bmatches!)")
+_ITEMS = r"(?:pub(?:\([^)]*+\))?\s++)?(?:mod|use|impl|fn|async|unsafe|enum|trait|type|struct\s++\w++\s*+[^\s:])"
+# A call such as `cfg_net! { pub mod net; }` only wraps items. It ends at the brace that has its indentation.
+_WRAPPING_CALL = re.compile(
+    rf"^([ \t]*+)\w++! \{{(?=\n(?:\s++|//.*+|#!?\[.*+)*+{_ITEMS})(?P<items>(?:\n(?:\1[ \t].*+)?)++)\n\1\}}",
+    re.MULTILINE,
+)
+
+
+class RustSyntax(Syntax):
+    def for_declarations(self) -> str:
+        return self._unwrapped
+
+    def for_uses(self) -> str:
+        return _CALL.sub(" ", self._unwrapped)
+
+    @cached_property
+    def _unwrapped(self) -> str:
+        return _WRAPPING_CALL.sub(_items, self.code) if "! {" in self.code else self.code
+
+
+def _items(call: re.Match[str]) -> str:
+    return (" " * (call.start("items") - call.start()) + call["items"] + "\n").ljust(len(call[0]))
