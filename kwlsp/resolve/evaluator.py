@@ -211,8 +211,7 @@ class Evaluator:
         field = read[1].record_field(record.type.body, name) if read else None
         if not read or not field:
             return Referent()
-        is_method = read[0].string.startswith(("(", "<"), field.name.end)
-        return undeclared(read[0], name, Kind.METHOD if is_method else Kind.FIELD, record.site.scope, *field)
+        return undeclared(read[0], name, field.kind, record.site.scope, field.name, field.head)
 
     def _declaration_of(self, value: Typed) -> Referent:
         """What the name of a written type refers to."""

@@ -94,8 +94,9 @@ class ImportSearch:
             return Referent(), ()  # The import leads outside, and hides any other meaning.
         if modules.language.folder_is_package and (referent := self._in_own_package(source_path, first, kinds)):
             return referent, rest
+        may_be_path = modules.allows_full_paths and (rest or kinds == SCOPES)
         # `import a.b` binds `a` too.
-        if any(each.name.startswith(f"{first}.") for each in imports) or (rest and modules.allows_full_paths):
+        if any(each.name.startswith(f"{first}.") for each in imports) or may_be_path:
             referent, after = self._by_path(source_path, parts, modules)
             if referent:
                 return referent, after

@@ -80,6 +80,7 @@ class ExpressionReader:
     name_wrappers: tuple[str, ...] = ()  # These add type arguments to a name.
 
     fields_are_callable = True  # False where a method and a field may share a name
+    key_kinds = ANY_KIND  # what the key of a literal may name
     marks_types = False  # The grammar gives `type_identifier` to types, and to nothing else.
 
     def __init__(self, uses: UseReader, types: TypeReader, surroundings: Surroundings) -> None:
@@ -103,7 +104,7 @@ class ExpressionReader:
             operand = child(parent, fields[0])
             return self.member(self.read(operand), node, self.usage(node, parent)) if operand else self._name(node)
         if (owner := self.literal_of_key(node)) is not None:
-            return then(owner, Step(Operation.MEMBER, (self.text(node),), Usage(ANY_KIND - {Kind.METHOD})))
+            return then(owner, Step(Operation.MEMBER, (self.text(node),), Usage(self.key_kinds)))
         while name.parent and name.parent.type in (*self.paths, *self.name_wrappers) and name.end_byte >= span.end:
             if child(name.parent, "scope") == name or child(name.parent, "path") == name:
                 break

@@ -16,9 +16,7 @@ class ModuleSystem:
 
     has_submodules = False  # the member that an import takes from a module may be a module itself
     allows_full_paths = False  # `a.b.f` may be written without importing `a`
-    paths_need_import = (
-        True  # False where an import's path is a name like any other, and may start with an imported one
-    )
+    paths_need_import = True  # False where an import's own path may start with an imported name
     has_platform_files = False  # several files of a package may declare one name, each for another platform
     own_prefixes: tuple[str, ...] = (".",)  # A module that starts so is the project's, even if its file is missing.
     methods_span_package = False  # a type's methods may be declared in any file of its package

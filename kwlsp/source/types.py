@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from itertools import islice
+from itertools import islice, takewhile
 from typing import ClassVar, NamedTuple
 
 from kwlsp.base.text import Span
@@ -16,6 +16,7 @@ _MAX_HEAD_TOKENS = 40
 
 
 class RecordField(NamedTuple):
+    kind: Kind
     name: Span
     head: Span
 
@@ -118,15 +119,18 @@ class TypeReader:
         """A member that is written between the braces of a type or an object without a name."""
         for statement in self.statements(body):
             if token := self.field_name(statement, name):
-                return RecordField(token.span, Span(statement[0].span.start, statement[-1].span.end))
+                kind = Kind.METHOD if self.string.startswith(("(", "<"), token.span.end) else Kind.FIELD
+                is_getter = statement[0].text == "get" and token != statement[0]
+                head = Span(statement[0].span.start, statement[-1].span.end)
+                return RecordField(Kind.PROPERTY if is_getter else kind, token.span, head)
         return None
 
     def field_name(self, statement: list[Token], name: str) -> Token | None:
         """The token that declares `name` in one statement of a record."""
-        words = [token for token in statement if token.text not in ("readonly", "async", "...")]
         if self.type_comes_first:
-            return next((token for token in words[1:] if token.text == name), None)
-        return words[0] if words and words[0].text == name else None
+            return next((token for token in statement[1:] if token.text == name), None)
+        words = list(takewhile(lambda token: token.is_word, statement))
+        return next((word for word in words[-1:] if word.text == name), None)
 
     def statements(self, body: Span) -> Iterator[list[Token]]:
         """The tokens of each member in a body. Where the name comes first, a word on a new line starts a member."""

@@ -28,6 +28,7 @@ class Binding(NamedTuple):
     at: int
     pattern: Node | None = None  # It holds the name, and maybe others.
     type: Span | None = None  # of the whole pattern; for a type parameter, its bound
+    value: Span | None = None  # The name is not yet bound in there.
     is_type: bool = False
     is_global: bool = False  # The statement says that the name is not local here.
 
@@ -127,10 +128,7 @@ class UseReader:
                 continue
             region = max(regions_around(span, matches, "block"), default=match.span("statement"))
             if region:
-                pattern = match.nodes["local"]
-                is_type, is_global = pattern.type == "type_identifier", "global" in match.settings
-                is_type = is_type or "type" in match.settings
-                bindings.append(Binding(region, span.start, pattern, match.span("type"), is_type, is_global))
+                bindings.append(_binding(match, region, span.start))
         return max(bindings, key=lambda binding: bool(binding.type), default=None)
 
     def local(self, name: str, place: Span, surroundings: Surroundings) -> Binding | None:
@@ -200,11 +198,19 @@ def regions_around(place: Span, matches: list[Match], capture: str) -> list[Span
     return [span for span in spans if span and span.start <= place.start < span.end]
 
 
+def _binding(match: Match, region: Span, at: int) -> Binding:
+    pattern = match.nodes["local"]
+    statement = pattern.parent if "arm" not in match.settings else None
+    value = statement and (statement.child_by_field_name("value") or statement.child_by_field_name("right"))
+    is_type = pattern.type == "type_identifier" or "type" in match.settings
+    return Binding(
+        region, at, pattern, match.span("type"), span_of(value) if value else None, is_type, "global" in match.settings
+    )
+
+
 def _is_in_force(binding: Binding, place: Span) -> bool:
     """In `x := x.next`, the second `x` is still the earlier one."""
-    statement = binding.pattern.parent if binding.pattern else None
-    value = statement and (statement.child_by_field_name("value") or statement.child_by_field_name("right"))
-    return binding.at <= place.start and not (value and value.start_byte <= place.start < value.end_byte)
+    return binding.at <= place.start and not (binding.value and binding.value.holds(place.start))
 
 
 def _innermost_then_most_explicit(binding: Binding) -> tuple[int, bool]:

@@ -89,7 +89,7 @@ def test_includes_need_no_parser():
         ("/w/src/a.rs", "other_crate::b", Target("other-crate/src/b.rs", anywhere=True)),
         ("/w/cmd/x.go", "example.com/shop/internal/cart", Target("/w/internal/cart", package=True)),
         ("/w/src/a/X.java", "b.c.Outer.Inner", Target("b/c/Outer.java", anywhere=True)),
-        ("/w/src/a/X.java", "b.c", Target("/w/src/b/c", package=True)),
+        ("/w/src/a/X.java", "b.c", Target("b/c", anywhere=True, package=True)),
         ("/w/ci/x.sh", '$(dirname "$0")/lib/y.sh', Target("/w/ci/lib/y.sh")),
     ],
 )

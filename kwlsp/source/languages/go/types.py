@@ -36,6 +36,9 @@ class GoTypeReader(TypeReader):
                 bases.append(self.parser.of_tokens(tokens))
         return list(filter(None, bases))
 
+    def field_name(self, statement: list[Token], name: str) -> Token | None:
+        return statement[0] if statement[0].text == name else None
+
     def ends_statement(self, token: Token) -> bool:
         return token.text == ";"
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, ClassVar
 
-from kwlsp.source.expressions import Expression, ExpressionReader, child
+from kwlsp.source.expressions import Expression, ExpressionReader, Usage, child
+from kwlsp.source.model import Kind
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -25,8 +26,14 @@ class JavaExpressionReader(ExpressionReader):
         """One node is both the member and its call."""
         return child(callee, "arguments") if callee.type == "method_invocation" else None
 
+    def usage(self, name: Node, whole: Node) -> Usage:
+        usage = super().usage(name, whole)
+        if self.string.endswith("::", 0, name.start_byte):
+            return Usage(frozenset({Kind.METHOD}))
+        return usage._replace(kinds=usage.kinds - {Kind.METHOD}) if usage.arguments is None else usage
+
     def literal_of_key(self, key: Node) -> Expression | None:
-        """The key of an annotation is one of its methods, and a `case` names a constant of the enum switched on."""
+        """The key of an annotation is one of its methods."""
         parent = key.parent
         if parent and parent.type == "element_value_pair" and child(parent, "key") == key:
             annotation = parent.parent.parent if parent.parent else None

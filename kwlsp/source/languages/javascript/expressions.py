@@ -22,6 +22,7 @@ class JavaScriptExpressionReader(ExpressionReader):
         "public_field_definition": "value",
         "assignment_expression": "right",
         "pair": "value",
+        "export_statement": "value",
     }
     loops: ClassVar = {"for_in_statement": "right"}
     plain_patterns = ("member_expression", "object_assignment_pattern", "assignment_pattern", "pair_pattern")

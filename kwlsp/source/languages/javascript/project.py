@@ -20,7 +20,10 @@ _OUTPUT_SUFFIX = re.compile(r"(?:\.(?:d|esm|cjs|umd|min))?\.[mc]?[jt]sx?\Z")
 _IS_MODULE = re.compile(r"^(?:import|export)\b", re.MULTILINE)
 _DECLARED = r"\b(?:var|let|const|function|class|type|enum|interface|namespace)\s+([\w$]+)"
 # A project only adds to these, which the standard library declares.
-_AUGMENTED = frozenset({"Window", "Document", "Navigator", "NodeJS", "JSX", "ImportMeta", "Array", "String", "Object"})
+_AUGMENTED = re.compile(
+    r"(?:HTML|SVG|CSS|Window|Document|Navigator|ImportMeta|Symbol)\w*|\w*(?:EventMap|Constructor)|NodeJS|JSX|React|Element"
+    r"|Event|Node|Array|String|Number|Object|Function|Date|Math|Promise|Error|Map|Set|Console|Request|Response"
+)
 _MAX_CONFIGS = 16
 
 
@@ -48,7 +51,7 @@ class JavaScriptProjectModel(ProjectModel):
 
     def global_files(self, importer: str, name: str, kinds: frozenset[Kind]) -> list[str]:
         """A declaration file that is no module, or has `declare global`, speaks for all files under its config."""
-        for config in self.nearest(importer, *_CONFIGS)[:1] if name not in _AUGMENTED else ():
+        for config in self.nearest(importer, *_CONFIGS)[:1] if not _AUGMENTED.fullmatch(name) else ():
             folder = paths.parent(config)
             return self.files.remember(("globals", folder), partial(self._globals, folder)).get(name, [])
         return []

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, ClassVar
 from kwlsp.source.expressions import (
     ANY_KIND,
     CONTENT,
+    SCOPES,
     Expression,
     ExpressionReader,
     Operation,
@@ -41,6 +42,7 @@ class RustExpressionReader(ExpressionReader):
     plain_patterns = ("mut_pattern", "ref_pattern", "reference_pattern", "match_pattern", "field_pattern")
     paths = ("scoped_identifier", "scoped_type_identifier")
     fields_are_callable = False
+    key_kinds = frozenset({Kind.FIELD})
     marks_types = True
 
     def expression(self, node: Node) -> Expression:
@@ -56,6 +58,8 @@ class RustExpressionReader(ExpressionReader):
     def usage(self, name: Node, whole: Node) -> Usage:
         if self.string.startswith("!", whole.end_byte) and not self.string.startswith("!=", whole.end_byte):
             return Usage(frozenset({Kind.MACRO}))
+        if self.string.startswith("::", whole.end_byte) and not self.string.startswith("::<", whole.end_byte):
+            return Usage(SCOPES)
         usage = super().usage(name, whole)
         # A struct literal or a pattern may name a variant where the grammar says type.
         kinds = usage.kinds | {Kind.ENUMERATOR}

@@ -11,7 +11,7 @@
 ((closure_parameters) @local (#set! lowercase))
 (let_condition pattern: (_) @local (#set! lowercase))
 (for_expression pattern: (_) @local (#set! lowercase))
-(match_arm pattern: (_) @local (#set! lowercase))
+(match_arm pattern: (_) @local (#set! lowercase) (#set! arm))
 (type_parameter name: (_) @local bounds: (trait_bounds . (_) @type)?)
 (const_parameter name: (_) @local)
 
