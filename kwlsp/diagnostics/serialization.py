@@ -46,8 +46,8 @@ class CheckedBatch(NamedTuple):
 def pack_page(path: str, findings: list[Finding]) -> Iterator[Chunk]:
     for start in range(0, len(findings), _FINDINGS_PER_CHUNK):
         line = _dump_line(findings[start : start + _FINDINGS_PER_CHUNK])
-        # Most pages have one finding, and setting up the default buffers would take longer than compressing it.
-        compressor = zlib.compressobj(level=1, wbits=12, memLevel=3)
+        # Most pages have one finding, which is only stored. The default buffers would take long to set up for it.
+        compressor = zlib.compressobj(level=1 if len(findings) > 1 else 0, wbits=12, memLevel=3)
         yield Chunk(path, compressor.compress(line) + compressor.flush())
 
 

@@ -150,7 +150,7 @@ class Files(Folders):
         if buffer := self.buffers.get(path):
             return buffer
         file = self._recent.get(path)
-        if file and self.is_regular(path) and file.fingerprint == self.fingerprint(path):
+        if file and file.fingerprint == self.fingerprint(path):
             return file
         decoded = decode(self.data(path))
         if decoded is None:

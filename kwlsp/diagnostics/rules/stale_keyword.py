@@ -18,7 +18,7 @@ from kwlsp.diagnostics.page import CheckedPage
 from kwlsp.diagnostics.rules import Rule
 from kwlsp.diagnostics.word_parts import renamed
 
-_SHORT_TEXT = 400  # With fewer characters than this for each name, splitting into words beats a search for each.
+_SHORT_TEXT = 4000  # With fewer characters than this for each name, splitting into words beats a search for each.
 
 
 def check(page: CheckedPage) -> Iterator[Finding]:
