@@ -17,7 +17,7 @@ export class OutdatedPages {
 
   constructor() {
     this.item.name = "kwlsp: Pages Out of Date";
-    this.item.tooltip = "Their sources have changed. Click to regenerate them.";
+    this.item.tooltip = "Their sources have changed, or they are missing or in conflict. Click to regenerate them.";
     this.item.command = "kwlsp.regenerateOutdated";
   }
 

@@ -4,7 +4,15 @@ import { existsSync } from "node:fs";
 import { commands, env, Uri, window, workspace, type WorkspaceFolder } from "vscode";
 
 const PATH = "kwlsp.path";
-const SERVER_SETTINGS = ["exclude", "severity", "maxSymbols", "inlayHints", "sourceFiles", "workspaceDiagnostics"];
+const SERVER_SETTINGS = [
+  "exclude",
+  "inlayHints",
+  "maxSymbols",
+  "semanticTokens",
+  "severity",
+  "sourceFiles",
+  "workspaceDiagnostics",
+];
 
 /** Only what the user has set, because a default sent from here would override kwlsp.toml. */
 export function chosenSettings(folder: string | undefined): Record<string, unknown> {
