@@ -13,6 +13,7 @@ from kwlsp.resolve.cursor import Name, Pointer, cursor
 from kwlsp.resolve.destinations import destination
 from kwlsp.resolve.lookup import entry_named, resolve
 from kwlsp.resolve.names import Resolution, Word
+from kwlsp.source.docs import DocReader
 from kwlsp.source.languages import language_of
 from kwlsp.source.model import MEMBERS, TYPES, Form, Kind, Visibility
 from kwlsp.vfs.disk import Node, UnreadableError
@@ -214,6 +215,8 @@ def _link(workspace: Workspace, place: Location, style: Style) -> str:
 
 def _line(file: File, place: Location) -> str:
     line, start = file.line(place.start.line), max(0, place.start.column - 120)
+    if language := language_of(file.path):
+        line = DocReader.of(language).shown_line(line)
     return ("…" if line[:start].strip() else "") + shortened(line[start : start + 400].strip(), 200)
 
 

@@ -14,12 +14,13 @@ if TYPE_CHECKING:
 class Origin:
     """If the file at `path` is missing, `file` is the docs page that embeds a copy, and `span` is the copy."""
 
-    def __init__(self, path: str, file: File, span: Span) -> None:
+    def __init__(self, path: str, file: File, span: Span, is_page: bool = False) -> None:
         self.path = path
         self.file = file
         self.start = span.start
         self.string = span.of(file.string)
-        self.language: Language | None = language_of(path, self.string)
+        # The headings of a book's own pages are no declarations.
+        self.language: Language | None = None if is_page else language_of(path, self.string)
 
     @property
     def is_copy(self) -> bool:

@@ -134,8 +134,8 @@ class Reader:
             return None
         chain = self.chain(source_path) if page_kind(source_path) is PageKind.DOCS else None
         if chain and chain.subject and (copy := self.copy(file)):
-            return file.parsed(_embedded, chain.subject, copy.content)
-        return file.parsed(_whole)
+            return file.parsed(_embedded, chain.subject, copy.content, self.kind(chain.subject) is not None)
+        return file.parsed(_whole, self.kind(source_path) is not None)
 
     def _docs_page_of(self, page: str) -> str | None:
         if page_kind(page) is PageKind.DOCS:
@@ -167,9 +167,9 @@ def _document(file: File, copy: Copy | None, admonitions: bool) -> Document:
     return parse(blank_copy(file.string, copy) if copy else file.string, admonitions)
 
 
-def _whole(file: File) -> Origin:
-    return Origin(file.path, file, Span(0, len(file.string)))
+def _whole(file: File, is_page: bool) -> Origin:
+    return Origin(file.path, file, Span(0, len(file.string)), is_page)
 
 
-def _embedded(file: File, subject: str, content: Span) -> Origin:
-    return Origin(subject, file, content)
+def _embedded(file: File, subject: str, content: Span, is_page: bool) -> Origin:
+    return Origin(subject, file, content, is_page)

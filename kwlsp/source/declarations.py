@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -50,6 +51,7 @@ class DeclarationReader:
 
     aliases_have_members = True  # as in `type Point = {x: number}`
     methods_are_assignable = False  # If so, `this.f = this.f.bind(this)` declares no field.
+    name_pattern: re.Pattern[str] | None = None  # If set, it finds the names in the text of a `@name`.
 
     def __init__(self, syntax: Syntax) -> None:
         self.syntax = syntax
@@ -77,8 +79,9 @@ class DeclarationReader:
 
     def names(self, node: Node, code: str) -> Iterator[tuple[Span, str]]:
         """The names in a `@name` capture, each with the type of the node around it."""
-        for name, wrapper in bound_names(node):
-            yield span_of(name), wrapper
+        if self.name_pattern:
+            return ((Span(*name.span()), "") for name in self.name_pattern.finditer(code, *span_of(node)))
+        return ((span_of(name), wrapper) for name, wrapper in bound_names(node))
 
     def spelling(self, written: str) -> str:
         """The name of a declaration that is not written as an identifier."""
@@ -112,6 +115,8 @@ class DeclarationReader:
         """What a declaration belongs to, which is not always what it is written in."""
         if receiver := candidate.match.span("receiver"):
             return enclosures[-1]._replace(kind=Kind.STRUCT, scope=_type_scope(receiver.of(self.string)))
+        if qualifier := candidate.match.span("qualifier"):
+            return enclosures[-1]._replace(scope=enclosures[-1].scope + _path(qualifier.of(self.string)))
         return enclosures[-1]
 
     def kind(self, candidate: CapturedName, enclosure: Enclosure) -> Kind:
@@ -148,7 +153,8 @@ class DeclarationReader:
             if capture not in _KINDS or "name" not in match.nodes:
                 enclosures.append(self._anonymous_enclosure(capture, extent, match, enclosures[-1]))
                 continue
-            for candidate in self._candidates(_KINDS[capture], extent, match, code):
+            reach = _to_next_of_its_type(match.nodes[capture], len(code)) if "unbraced" in match.settings else extent
+            for candidate in self._candidates(_KINDS[capture], reach, match, code):
                 declaration = self.declare(candidate, enclosures)
                 if declaration is None:
                     continue
@@ -174,7 +180,8 @@ class DeclarationReader:
         if capture == "closure":
             return Enclosure(extent.end, Kind.FUNCTION, outer.scope, Visibility.FUNCTION)
         if capture == "scope":
-            scope = outer.scope + _type_scope(span_of(match.nodes["name"]).of(self.string))
+            written = span_of(match.nodes["name"]).of(self.string)
+            scope = outer.scope + (_path(written) if "qualifier" in match.nodes else _type_scope(written))
             return Enclosure(extent.end, Kind.STRUCT, scope, outer.visibility)
         if capture == "namespace":
             return Enclosure(extent.end, Kind.NAMESPACE, outer.scope, max(outer.visibility, Visibility.FILE))
@@ -242,6 +249,19 @@ def _type_scope(written: str) -> tuple[str, ...]:
     """The scope of the members of a written type: `("B",)` for `&a::B<T>`."""
     names = type_names(written)
     return names[0][-1:] if names else ()
+
+
+def _path(written: str) -> tuple[str, ...]:
+    """The parts of a qualified name: `("a", "B")` for `a::B<T>`."""
+    return next(iter(type_names(written)), ())
+
+
+def _to_next_of_its_type(node: Node, end: int) -> Span:
+    """How far `namespace a;` reaches: to the next such statement, else to `end`."""
+    following = node.next_named_sibling
+    while following and following.type != node.type:
+        following = following.next_named_sibling
+    return Span(node.start_byte, following.start_byte if following else end)
 
 
 def _without_assigned_methods(declarations: dict[Declaration, Parts]) -> dict[Declaration, Parts]:

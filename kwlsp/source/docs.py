@@ -96,6 +96,10 @@ class DocReader:
             return first_sentence(" ".join(opening.split()))
         return self.read(opening).first_sentence or self.read(comment[: 2 * _MAX_OPENING]).first_sentence
 
+    def shown_line(self, line: str) -> str:
+        """A line of the file, as its author sees it."""
+        return line
+
     def indentation(self, before: str) -> str:
         """What a signature starts with, given what stands before the head on its line."""
         return " " * len(before)

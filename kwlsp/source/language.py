@@ -33,12 +33,14 @@ class Language:
     folder: str  # under `languages/`
     extends: str = ""  # another language's folder, which supplies the modules and queries that this one lacks
     fence: str  # the info string of a Markdown code block
+    file_fence: str = ""  # the same for a whole file, where the code is embedded in another format
     grammar: str = ""  # the `module.function` that returns the tree-sitter grammar, if there is one
 
     # These say which files are in the language. All are in lower case.
     file_names: tuple[str, ...] = ()
     suffixes: tuple[str, ...] = ()
     interpreters: tuple[str, ...] = ()  # as a shebang names them
+    excluded_endings: tuple[str, ...] = ()  # A file whose name ends in one of these is not, whatever its suffix.
 
     # These say how it is written.
     separator: str = "."  # between the parts of a qualified name
@@ -52,6 +54,8 @@ class Language:
     has_includes: bool = False  # an import pastes a file in, so names are looked up by scope and not by module
     file_is_module: bool = False  # a file's names do not merge with another file's
     folder_is_package: bool = False  # the files of one folder see each other without an import
+    has_global_names: bool = False  # a qualified name means the same in all files, or in all those of a package
+    manifests: tuple[str, ...] = ()  # the ends of the names of the files that say where imports lead
     folder_files: tuple[str, ...] = ()  # the stems of the files that stand for their folder, the best first
 
     @property

@@ -44,7 +44,7 @@ class Source:
 
     def uses(self, name: str) -> Iterator[Use]:
         """Every whole-word occurrence, in file order."""
-        return map(self.use_at, whole_words(self.string, name))
+        return map(self.use_at, whole_words(self._syntax.text, name))
 
     def use_at(self, span: Span) -> Use:
         containers = self._containers_around(span.start)

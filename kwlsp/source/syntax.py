@@ -58,11 +58,14 @@ class Syntax:
         self.language = language
 
     @cached_property
+    def text(self) -> str:
+        """The text in which words are looked for. A notebook blanks its outputs."""
+        return self.string
+
+    @cached_property
     def code(self) -> str:
         """The text in ASCII, so that the parser's byte offsets count characters."""
-        if self.string.isascii() and "\0" not in self.string:
-            return self.string
-        return _NOT_ASCII.sub(_ascii_stand_in, self.string)
+        return in_ascii(self.string)
 
     def for_declarations(self) -> str:
         """The code to find declarations in. A language may blank what holds none, which makes parsing quicker."""
@@ -128,6 +131,13 @@ class SyntaxTree:
 
 def span_of(node: Node) -> Span:
     return Span._make(node.byte_range)
+
+
+def in_ascii(text: str) -> str:
+    """Each character that is not ASCII becomes a letter or a space."""
+    if text.isascii() and "\0" not in text:
+        return text
+    return _NOT_ASCII.sub(_ascii_stand_in, text)
 
 
 def _ascii_stand_in(character: re.Match[str]) -> str:

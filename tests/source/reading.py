@@ -13,6 +13,17 @@ def source(suffix, text):
     return Source(dedent(text).removeprefix("\n"), language_of(f"/w/file.{suffix}"))
 
 
+def shown(suffix, text, name):
+    """The signature and the doc of a name's first declaration."""
+    read = source(suffix, text)
+    return read.signature(read.named(name)[0]), read.doc(read.named(name)[0])
+
+
+def imported(suffix, text):
+    """Each import's module, member and name."""
+    return [statement[:3] for statement in source(suffix, text).imports]
+
+
 def declared(suffix, text):
     """Each declaration as `kind scope.name`, with its form and reach where those are not the usual ones."""
     return [

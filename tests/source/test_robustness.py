@@ -6,11 +6,12 @@ from hypothesis import strategies as st
 
 from kwlsp.source import syntax
 from kwlsp.source.languages import LANGUAGES
+from kwlsp.source.model import Kind
 from kwlsp.source.modules import ModuleSystem
 from kwlsp.source.source import Source
 from tests.source.reading import source
 
-ONE_OF_EACH = list({language.grammar: language for language in LANGUAGES}.values())
+ONE_OF_EACH = list({(language.folder, language.grammar): language for language in LANGUAGES}.values())
 TOKENS = """
     class struct enum namespace template typedef using friend operator def fn func impl type const let var
     import from use require source as self this API Box x é 名 😀 0 public extern
@@ -20,6 +21,16 @@ PIECES = [
     *TOKENS.split(),
     *["\n", "\n    ", " ", "\n#if A\n", "\n#else\n", "\n#endif\n", "\n#define ", "\n#include "],
     *["class Box {", "def x(self):", "void x() {", "enum E {", "x = ", "int x;", "Box::Box() : x"],
+    *["x: ", "- ", '"x":', "[x]", "\n====\n", "create table x ", "with x as (", "{% macro x ", "%}", "set(x ", "cdef "],
+    *[
+        "<?php ",
+        "<script>",
+        "function x()",
+        "end",
+        "local ",
+        'variable "x" {',
+        '{"cells":[{"cell_type":"code","source":"',
+    ],
 ]
 
 
@@ -28,7 +39,8 @@ def read_everything(read):
     size = len(read.string)
     for each in read.declarations:
         assert 0 <= each.extent.start <= each.span.start < each.span.end <= each.extent.end <= size
-        assert "".join(each.span.of(read.string).split()) == each.name.replace(" ", "")
+        is_shown_without_markup = each.kind is Kind.HEADING
+        assert is_shown_without_markup or "".join(each.span.of(read.string).split()) == each.name.replace(" ", "")
         assert each in read.named(each.name)
         assert len(read.signature(each)) + len(read.doc(each)) + len(read.bases(each)) <= 3 * size
     for each in read.imports:
@@ -54,7 +66,8 @@ def test_any_text_is_read_and_every_span_covers_its_name(language, pieces, gap):
 def test_a_word_in_thousands_of_open_brackets_is_found(language, opening):
     read = Source(f"{opening * 3000} word", language)
     assert {each.name for each in read.declarations} <= {"A"}
-    assert [use.span for use in read.uses("word")] == [(len(read.string) - 4, len(read.string))]
+    is_searched = language.file_fence != "json"  # Only the cells of a notebook are searched.
+    assert [use.span for use in read.uses("word")] == [(len(read.string) - 4, len(read.string))] * is_searched
 
 
 def test_declarations_are_read_to_a_depth_of_64():
@@ -70,6 +83,14 @@ HALF_TYPED = {
     "rs": ("struct First;\n", "fn broken(a: i32) { let = ; }\n", "fn last() {}\n"),
     "go": ("package p\ntype First struct{}\n", "func broken(a int) { a := }\n", "func last() {}\n"),
     "java": ("class First {}\n", "class broken { int = ; }\n", "class last {}\n"),
+    "cs": ("class First {}\n", "class broken { int = ; }\n", "class last {}\n"),
+    "php": ("<?php class First {}\n", "function broken($a) { return $a + ; }\n", "function last() {}\n"),
+    "rb": ("class First; end\n", "def broken(a)\n  a + )\nend\n", "def last; end\n"),
+    "kt": ("class First {}\n", "fun broken(a: Int) { val = }\n", "fun last() {}\n"),
+    "swift": ("class First {}\n", "func broken(a: Int) { let = }\n", "func last() {}\n"),
+    "lua": ("function First() end\n", "function broken(a) local = end\n", "function last() end\n"),
+    "pyx": ("cdef class First: pass\n", "cdef int broken(int a):\n    return a +* 2\n", "def last(): pass\n"),
+    "yml": ("First: 1\n", "broken: a: b\n", "last: 2\n"),
     "sh": ("First() { :; }\n", "broken() { echo a >; }\n", "last() { :; }\n"),
 }
 

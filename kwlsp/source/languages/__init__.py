@@ -25,6 +25,6 @@ def language_of(path: str, string: str = "") -> Language | None:
     """The language of a file by its name, else by its suffix, else by the shebang of its text."""
     name = paths.name(path).lower()
     if language := _BY_FILE_NAME.get(name) or _BY_SUFFIX.get(name[name.rfind(".") :]):
-        return language
+        return None if name.endswith(language.excluded_endings) else language
     shebang = _SHEBANG.match(string, 0, 200)
     return _BY_INTERPRETER.get(shebang[1]) if shebang else None

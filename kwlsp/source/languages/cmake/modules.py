@@ -1,0 +1,14 @@
+"""Where `include` and `add_subdirectory` lead."""
+
+from kwlsp.source.languages.shell.modules import ShellModuleSystem
+from kwlsp.source.model import Target
+
+
+class CMakeModuleSystem(ShellModuleSystem):
+    """As in a shell script, only what follows the last expansion of a path is known."""
+
+    def targets(self, importer: str, module: str, top: str) -> list[Target]:
+        if module.endswith((".cmake", ".txt")):
+            return super().targets(importer, module, top)
+        subdirectory = super().targets(importer, f"{module}/CMakeLists.txt", top)[:1]
+        return subdirectory + super().targets(importer, f"{module}.cmake", top)

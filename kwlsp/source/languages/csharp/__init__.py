@@ -1,0 +1,18 @@
+"""C#."""
+
+from kwlsp.source.language import Language
+
+LANGUAGES = (
+    Language(
+        name="C#",
+        folder="csharp",
+        fence="csharp",
+        grammar="tree_sitter_c_sharp.language",
+        suffixes=(".cs", ".csx"),
+        line_comment="//",
+        has_block_comments=True,
+        has_angle_brackets=True,
+        self_names=("this",),
+        has_global_names=True,
+    ),
+)

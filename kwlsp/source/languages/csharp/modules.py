@@ -1,0 +1,9 @@
+"""A C# `using` names a namespace, and no file. Names are looked up by their qualified names."""
+
+from kwlsp.source.model import Target
+from kwlsp.source.modules import ModuleSystem
+
+
+class CSharpModuleSystem(ModuleSystem):
+    def targets(self, importer: str, module: str, top: str) -> list[Target]:
+        return []

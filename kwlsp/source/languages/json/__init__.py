@@ -1,0 +1,14 @@
+"""JSON, with or without comments."""
+
+from kwlsp.source.language import Language
+
+LANGUAGES = (
+    Language(
+        name="JSON",
+        folder="json",
+        fence="json",
+        suffixes=(".json", ".jsonc", ".avsc", ".webmanifest"),
+        line_comment="//",
+        has_block_comments=True,
+    ),
+)

@@ -1,0 +1,18 @@
+"""Kotlin."""
+
+from kwlsp.source.language import Language
+
+LANGUAGES = (
+    Language(
+        name="Kotlin",
+        folder="kotlin",
+        fence="kotlin",
+        grammar="tree_sitter_kotlin.language",
+        suffixes=(".kt", ".kts"),
+        line_comment="//",
+        has_block_comments=True,
+        has_angle_brackets=True,
+        self_names=("this",),
+        has_global_names=True,
+    ),
+)

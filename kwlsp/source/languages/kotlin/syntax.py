@@ -1,0 +1,59 @@
+"""Rewrites the valid Kotlin that the grammar cannot read."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from kwlsp.base.text import Span
+from kwlsp.source.syntax import Syntax
+
+_TEXT = r'''//.*|/\*(?s:.*?)(?:\*/|\Z)|"""(?s:.*?)(?:"""|\Z)|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?'''
+_UNREADABLE = re.compile(
+    rf"{_TEXT}"
+    # It wants a line end after each member, as it lacks in `object A { val b = 1 }`.
+    r"|(?P<before_brace>(?<=\S) (?=\}))"
+    # It wants a primary constructor on the line of its class.
+    r"|(?P<class_line>\bclass \w++(?:<[^{}()\n]*>)?\n(?=\s*+(?:[@\w]++\s++){0,3}constructor\())"
+    # It knows no `$$"..."`, and takes `@A annotation class B` for an expression.
+    r'|(?P<unknown>\$\$(?=")|\bannotation(?= class ))'
+)
+_DECLARING_WORD = re.compile(r"(?<!::)\b(?:fun|class|interface|object)\b")
+_STRUCTURE = re.compile(rf"{_TEXT}|`[^`\n]*+`|(?P<mark>[{{}}]|{_DECLARING_WORD.pattern})")
+
+
+class KotlinSyntax(Syntax):
+    @cached_property
+    def code(self) -> str:
+        return _UNREADABLE.sub(_readable, super().code)
+
+    def for_declarations(self) -> str:
+        """After an error the grammar often loses the rest of the file, so bodies that declare nothing are blanked."""
+        pieces, end = [], 0
+        for start, stop in _function_bodies(self.code):
+            if not _DECLARING_WORD.search(self.code, start, stop):
+                pieces += [self.code[end:start], " " * (stop - start)]
+                end = stop
+        return "".join(pieces) + self.code[end:]
+
+
+def _function_bodies(code: str) -> Iterator[Span]:
+    """What is between the braces of each outermost function."""
+    last_word = ""
+    start = depth = 0
+    for token in _STRUCTURE.finditer(code):
+        mark = token["mark"]
+        if depth:
+            depth += (mark == "{") - (mark == "}")
+            if not depth:
+                yield Span(start, token.start())
+        elif mark == "{" and last_word == "fun":
+            start, depth = token.end(), 1
+        last_word = mark or last_word
+
+
+def _readable(match: re.Match[str]) -> str:
+    if match["before_brace"]:
+        return "\n"
+    if match["class_line"]:
+        return match[0].replace("\n", " ")
+    return " " * len(match[0]) if match["unknown"] else match[0]

@@ -1,0 +1,28 @@
+"""Doc comments in Lua, as LDoc and the Lua language server write them."""
+
+import re
+
+from kwlsp.base.text import Span
+from kwlsp.source.docs import DocReader
+
+_THIRD_DASH = re.compile(r"^- ?", re.MULTILINE)
+
+
+class LuaDocReader(DocReader):
+    markup = "tags.JSDOC"
+
+    def doc(self, string: str, head: Span) -> str:
+        return _without_third_dash(super().doc(string, head))
+
+    def summary(self, string: str, first_declaration: int) -> str:
+        return _without_third_dash(super().summary(string, first_declaration))
+
+
+def _without_third_dash(text: str) -> str:
+    """A doc comment starts with `---`. Its other lines have two dashes, or all have three."""
+    if not text.startswith("-"):
+        return text
+    first, *others = text.split("\n")
+    if all(line.startswith("-") for line in others):
+        return _THIRD_DASH.sub("", text).strip()
+    return "\n".join([first[1:].strip(), *(line.removeprefix(" ") for line in others)]).strip()

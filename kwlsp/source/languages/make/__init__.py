@@ -1,0 +1,15 @@
+"""Makefiles."""
+
+from kwlsp.source.language import Language
+
+LANGUAGES = (
+    Language(
+        name="Make",
+        folder="make",
+        fence="makefile",
+        file_names=("makefile", "gnumakefile", "makefile.am", "makefile.in"),
+        suffixes=(".mk", ".mak", ".make"),
+        interpreters=("make",),
+        line_comment="#",
+    ),
+)

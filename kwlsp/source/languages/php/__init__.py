@@ -1,0 +1,20 @@
+"""PHP, alone or inside HTML."""
+
+from kwlsp.source.language import Language
+
+LANGUAGES = (
+    Language(
+        name="PHP",
+        folder="php",
+        fence="php",
+        grammar="tree_sitter_php.language_php",
+        suffixes=(".php", ".phtml"),
+        interpreters=("php",),
+        separator="\\",
+        line_comment="//",
+        has_block_comments=True,
+        self_names=("$this", "self", "static"),
+        constructor="__construct",
+        has_global_names=True,
+    ),
+)

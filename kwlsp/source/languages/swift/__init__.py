@@ -1,0 +1,18 @@
+"""Swift."""
+
+from kwlsp.source.language import Language
+
+LANGUAGES = (
+    Language(
+        name="Swift",
+        folder="swift",
+        fence="swift",
+        grammar="tree_sitter_swift.language",
+        suffixes=(".swift",),
+        line_comment="//",
+        has_block_comments=True,
+        has_angle_brackets=True,
+        self_names=("self", "Self"),
+        has_global_names=True,
+    ),
+)

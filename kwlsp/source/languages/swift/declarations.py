@@ -1,0 +1,9 @@
+"""Declarations in Swift."""
+
+import re
+
+from kwlsp.source.declarations import DeclarationReader
+
+
+class SwiftDeclarationReader(DeclarationReader):
+    name_pattern = re.compile(r"[^\s`]+")  # A name may be an operator, or a keyword in backticks.

@@ -1,0 +1,7 @@
+"""Doc comments in Swift."""
+
+from kwlsp.source.docs import DocReader
+
+
+class SwiftDocReader(DocReader):
+    markup = "markdown.MARKDOWN"

@@ -1,0 +1,13 @@
+"""YAML. It is read without a grammar, so that a template or a file with an error still has its keys."""
+
+from kwlsp.source.language import Language
+
+LANGUAGES = (
+    Language(
+        name="YAML",
+        folder="yaml",
+        fence="yaml",
+        suffixes=(".yaml", ".yml"),
+        line_comment="#",
+    ),
+)

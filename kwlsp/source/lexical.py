@@ -1,0 +1,35 @@
+"""Reads how a word is used in a language that has no grammar, by whether it is in a comment or a string."""
+
+import re
+from bisect import bisect_right
+from functools import cached_property
+
+from kwlsp.base.text import Span
+from kwlsp.source import syntax
+from kwlsp.source.model import Role
+from kwlsp.source.uses import Classification, Surroundings, UseReader
+
+
+class LexicalUseReader(UseReader):
+    """A subclass gives a pattern whose groups are named after roles. A match without a group is skipped."""
+
+    tokens = re.compile("(?!)")
+    default_role = Role.NAME  # of a word outside those groups
+
+    def classify(self, span: Span, surroundings: Surroundings) -> Classification:
+        if len(self.string) > syntax.MAX_CHARACTERS:
+            return Classification(Role.TEXT)
+        if surroundings.is_declaration(span):
+            return Classification(Role.NAME)
+        index = bisect_right(self._regions, span.start, key=lambda region: region[0].start) - 1
+        if index >= 0 and span.start < self._regions[index][0].end:
+            return Classification(self._regions[index][1])
+        return self.classify_code(span, surroundings)
+
+    def classify_code(self, span: Span, surroundings: Surroundings) -> Classification:
+        return Classification(self.default_role)
+
+    @cached_property
+    def _regions(self) -> list[tuple[Span, Role]]:
+        matches = self.tokens.finditer(self.string)
+        return [(Span(*match.span(role)), Role[role.upper()]) for match in matches if (role := match.lastgroup)]
