@@ -37,7 +37,11 @@ class Place(NamedTuple):
 @cache
 def python_tags(path: Path) -> list[Tag]:
     """Return what a Python file declares."""
-    return list(_tags_below(_parse(path), in_function=False, in_class=False))
+    return module_tags(_parse(path))
+
+
+def module_tags(module: ast.Module) -> list[Tag]:
+    return list(_tags_below(module, in_function=False, in_class=False))
 
 
 @cache
