@@ -24,8 +24,10 @@ def semantic_tokens(
     workspace: Workspace, page: File, span: Span, seconds: float = math.inf
 ) -> list[SemanticToken] | None:
     """An entry gets no token if nothing is known of it: its origin is missing, or `seconds` ran out before its turn."""
-    if not workspace.settings.semantic_tokens or page_kind(page.path) is not PageKind.KEYWORDS:
+    if page_kind(page.path) is not PageKind.KEYWORDS:
         return None
+    if not workspace.settings.semantic_tokens:
+        return []  # Neovim would keep its old colours after a null answer.
     page = beginning(page)
     keywords, origin = workspace.keywords(page), workspace.origin(page.path)
     if not keywords or not origin:

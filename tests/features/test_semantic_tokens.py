@@ -73,4 +73,4 @@ async def test_over_the_protocol(start):
     second = types.SemanticTokensRangeParams(document, types.Range(types.Position(13, 0), types.Position(14, 0)))
     assert list((await editor.client.text_document_semantic_tokens_range_async(second)).data) == [13, 5, 12, 0, 0]
     editor.configure({"semanticTokens": False})
-    await eventually(whole, None)
+    await eventually(whole, [])
