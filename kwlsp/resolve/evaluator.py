@@ -5,6 +5,7 @@ from functools import cached_property, wraps
 from typing import Concatenate, NamedTuple, ParamSpec
 
 from kwlsp.pages.reader import Origin
+from kwlsp.resolve.global_names import GlobalNames
 from kwlsp.resolve.imports import ImportSearch
 from kwlsp.resolve.includes import ScopeLookup
 from kwlsp.resolve.macros import macro_field
@@ -135,7 +136,19 @@ class Evaluator:
             owners = (Referent([owner]) for owner in self._types_around(site))
             if referent := first_found(_referent(self._member(owner, step)) for owner in owners):
                 return self.members(referent, name[1:], usage)
-        return self.members(*self._imports.start(site.source_path, site.scope, name, usage.kinds), usage)
+        start, rest = self._imports.start(site.source_path, site.scope, name, usage.kinds)
+        return self.members(start, rest, usage) or self._global(site, name, usage)
+
+    def _global(self, site: Site, name: tuple[str, ...], usage: Usage) -> Referent:
+        """The longest start of a name that is declared anywhere, and the rest as members of that."""
+        global_names = GlobalNames.of(self._workspace, site.source_path)
+        if global_names is None:
+            return Referent()
+        for size in range(len(name), 0, -1):
+            kinds = usage.kinds if size == len(name) else ANY_KIND
+            if start := global_names.written(site.scope, name[:size], kinds):
+                return self.members(start, name[size:], usage)
+        return Referent()
 
     @_bounded
     def _member(self, operand: Value, step: Step) -> Value:
@@ -181,6 +194,8 @@ class Evaluator:
         if referent := self._imports.inside(Referent([owner]), name, kinds - {Kind.CONSTRUCTOR}):
             return referent
         source_path = owner.location.path
+        if global_names := GlobalNames.of(self._workspace, source_path):
+            return global_names.declared((*owner.scope, owner.name, name), kinds)
         language = source_language(self._workspace, source_path)
         if language is None or owner.kind is Kind.NAMESPACE:
             return Referent()

@@ -5,5 +5,7 @@ from kwlsp.source.modules import ModuleSystem
 
 
 class CSharpModuleSystem(ModuleSystem):
+    members_need_self = False
+
     def targets(self, importer: str, module: str, top: str) -> list[Target]:
         return []
