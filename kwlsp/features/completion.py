@@ -9,11 +9,14 @@ from kwlsp.base import paths
 from kwlsp.base.text import Location, Span, line_start, normalize
 from kwlsp.book.pages import PageKind, is_markdown, page_kind
 from kwlsp.features.headings import heading_at
+from kwlsp.features.hover.declarations import declaration_blocks
+from kwlsp.features.hover.parts import joined
 from kwlsp.features.limits import beginning
 from kwlsp.features.relink import encode_like
 from kwlsp.markdown.document import LinkKind
-from kwlsp.markdown.markup import shortened
+from kwlsp.markdown.markup import Style, shortened
 from kwlsp.pages.links import folder_page, link_path
+from kwlsp.resolve.referent import best
 from kwlsp.source.model import TYPES, Declaration, Form, Kind, Visibility
 from kwlsp.vfs.disk import Node
 from kwlsp.vfs.files import File
@@ -40,6 +43,7 @@ class Choice(NamedTuple):
     kind: str  # It is "file", "folder", "anchor" or a declaration's `Kind`.
     detail: str = ""
     text: str = ""  # If this is empty, the label is inserted.
+    scope: tuple[str, ...] | None = None  # A declaration has one, by which `choice_documentation` finds it again.
 
 
 class Completion(NamedTuple):
@@ -61,6 +65,14 @@ def completion(workspace: Workspace, page: File, offset: int) -> Completion | No
     if label := _LABEL.search(line):
         return _offer(workspace, page, offset, label[1], _labels(workspace, page))
     return None
+
+
+def choice_documentation(workspace: Workspace, page: File, name: str, scope: tuple[str, ...], style: Style) -> str:
+    """Describe one of the origin's declarations as a hover does. An editor asks only for the selected choice."""
+    origin = workspace.origin(page.path)
+    named = workspace.outlines.named(origin.file.path, name) if origin else []
+    declarations = best([declaration for declaration in named if declaration.scope == scope])
+    return joined(declaration_blocks(workspace, declarations, style)) if declarations else ""
 
 
 def _complete_target(workspace: Workspace, page: File, offset: int, written: str, in_angles: bool) -> Completion | None:
@@ -94,8 +106,8 @@ def _offer(workspace: Workspace, page: File, offset: int, typed: str, choices: I
     labels = _matching(by_label, unquote(typed))
     if not labels:
         return None
-    best = [by_label[label] for label in labels[:_MOST_CHOICES]]
-    return Completion(page.locate(Span(offset - len(typed), offset)), best, complete=len(labels) <= _MOST_CHOICES)
+    first = [by_label[label] for label in labels[:_MOST_CHOICES]]
+    return Completion(page.locate(Span(offset - len(typed), offset)), first, complete=len(labels) <= _MOST_CHOICES)
 
 
 def _matching(labels: Iterable[str], typed: str) -> list[str]:
@@ -153,4 +165,6 @@ def _declarations(workspace: Workspace, page: File, qualifier: str | None, for_n
 
     for declaration in sorted(filter(is_offered, origin.source.declarations), key=order):
         kind, scope = declaration.kind.value, origin.source.language.separator.join(declaration.scope)
-        yield Choice(declaration.name, kind, f"{kind} in {scope}" if declaration.scope else kind)
+        yield Choice(
+            declaration.name, kind, f"{kind} in {scope}" if declaration.scope else kind, scope=declaration.scope
+        )

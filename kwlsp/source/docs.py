@@ -3,19 +3,20 @@
 import inspect
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from importlib import import_module
 from typing import TYPE_CHECKING, Self
 
 from kwlsp.base.text import Span, line_start
 from kwlsp.source.language import Language
 from kwlsp.source.markups.model import DocComment, first_sentence
-from kwlsp.source.model import Kind
+from kwlsp.source.model import CALLABLES, Kind
 
 if TYPE_CHECKING:
     from kwlsp.source.markups.markup import Markup
 
 _WIDTH = 100
+_FILLED_WIDTH = 80
 _MAX_LINES = 8  # of a signature
 _MAX_HEAD = 4000  # characters
 _MAX_ATTRIBUTES = 100  # lines between a comment and its declaration
@@ -27,14 +28,18 @@ _DECORATORS = re.compile(
     r"\A(?:\s*+@(?!interface)[\w.]++(?:\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\))? *+(?:(?:#|//).*)?\n)++"
 )
 _ATTRIBUTE_LINE = re.compile(r"@\w.*|#\[.*|\[\[.*\]\]|template\s*<.*>|[A-Z_][A-Z0-9_]{3,}(?:\(.*\))?|__\w+(?:\(.*\))?")
-_RULE_OR_PRAGMA = re.compile(
-    r"\s*(?:[-=*/#~_+ ]{4,}$|!/|-\*-|(?:NOLINT|clang-format|IWYU|eslint|prettier-ignore|noqa|shellcheck|@flow|@ts-|@jsx"
+_RULE = re.compile(r"\s*+[-=*/#~_+ ]{4,}+$")
+_PRAGMA = re.compile(
+    r"\s*(?:!/|-\*-|(?:NOLINT|clang-format|IWYU|eslint|prettier-ignore|noqa|shellcheck|@flow|@ts-|@jsx"
     r"|(?:mypy|pylint|flake8|ruff|pyright|type|fmt|isort|go|vim|(?:en)?coding|pyrefly):|pyre-|\+build|<reference ))"
 )
 # A banner is a short title between two rules. A sentence between two rules is documentation.
 _BANNER = re.compile(r"\s*+[-=*/#~_+]{4,}+ *+\n[ \t]*+(?:\S++ ++){0,4}\S*[^\s.] *+\n[ \t]*+[-=*/#~_+]{4,}+ *+\n")
 _LICENCE = re.compile(r"copyright|\(c\) \d|©|\blicen[sc]ed?\b|SPDX-|all rights reserved", re.IGNORECASE)
 _PREAMBLE = re.compile(r"(?:\s++|#\s*+pragma .*|#ifndef (\w+)\n#define \1\b.*|['\"]use strict['\"];?)*+")
+
+# It takes a name as the file would use it, and returns the text of the file that declares it, and the head there.
+Lookup = Callable[[str], tuple[str, Span] | None]
 
 
 class DocReader:
@@ -47,6 +52,7 @@ class DocReader:
         self.language = language
         self._line_marker = re.escape(language.line_comment) or _NEVER
         self._block_start = r"/\*" if language.has_block_comments else _NEVER
+        self._trailing = re.compile(rf"[ \t,;]*+({self._line_marker}.*|{self._block_start}.*?\*/)")
 
     @classmethod
     def of(cls, language: Language) -> Self:
@@ -57,17 +63,16 @@ class DocReader:
         text = self.indentation(_before_on_line(string, head.start) or "")
         text += string[head.start : min(head.end, head.start + _MAX_HEAD)]
         text = self._without_comments(_DECORATORS.sub("", text))
-        return _laid_out(self.trimmed_head(text, kind))
+        return _laid_out(self.trimmed_head(text, kind), kind)
 
     def doc(self, string: str, head: Span) -> str:
         """The comment above a head, else the one at the end of its line."""
         lines = list(self._lines_above(string, head.start))
-        text = self._without_markers("\n".join(reversed(lines)))
-        is_at_top = line_start(string, head.start) < len(text) * 2 + 100
-        if text and not (is_at_top and is_licence(text)):
-            return text
-        trailing = re.compile(rf"[ \t,;]*+({self._line_marker}.*|{self._block_start}.*?\*/)")
-        comment = trailing.match(string, head.end, head.end + _MAX_HEAD)
+        if lines and (text := self._without_markers("\n".join(reversed(lines)))):
+            is_at_top = line_start(string, head.start) < len(text) * 2 + 100
+            if not (is_at_top and is_licence(text)):
+                return text
+        comment = self._trailing.match(string, head.end, head.end + _MAX_HEAD)
         return self._without_markers(comment[1]) if comment else ""
 
     def summary(self, string: str, first_declaration: int) -> str:
@@ -99,6 +104,27 @@ class DocReader:
     def shown_line(self, line: str) -> str:
         """A line of the file, as its author sees it."""
         return line
+
+    def computed_doc(self, string: str, head: Span, lookup: Lookup) -> str:
+        """Documentation that code builds from other names. It comes before what `doc` returns."""
+        return ""
+
+    def companions(self, path: str) -> list[str]:
+        """The files beside `path` that may declare the same things, such as a header or the module of a stub."""
+        return []
+
+    def implemented_type(self, string: str, head: Span) -> str:
+        """The interface that a method belongs to, where that is not written among the bases of its type."""
+        return ""
+
+    def is_public(self, string: str, owner: Span, head: Span, name: str) -> bool:
+        """Whether a member is meant for a type's users. `owner` is the head of the type."""
+        modifiers = head.of(string)[:_WIDTH].partition(name)[0]
+        return not name.startswith(("_", "#", "~")) and not re.search(r"\b(?:private|protected)\b", modifiers)
+
+    def aliased(self, signature: str, name: str) -> str:
+        """The type in the signature of an alias, as it is written."""
+        return signature.partition("=")[2].strip()
 
     def indentation(self, before: str) -> str:
         """What a signature starts with, given what stands before the head on its line."""
@@ -156,7 +182,7 @@ def is_licence(text: str) -> bool:
     return bool(_LICENCE.search(text))
 
 
-def _laid_out(head: str) -> str:
+def _laid_out(head: str, kind: Kind) -> str:
     lines = [line.rstrip(" \t\\") for line in textwrap.dedent(head).rstrip(" \t\n\\;:,{").split("\n")]
     lines = [line for line in lines if line]
     one_line = " ".join(" ".join(lines).split())
@@ -164,9 +190,23 @@ def _laid_out(head: str) -> str:
     has_members = any(line.endswith(("{", "{|")) for line in lines)  # Line ends may be all that separates them.
     if len(one_line) <= _WIDTH and not has_members:
         return one_line
+    if len(lines) > _MAX_LINES and kind in CALLABLES and not has_members:
+        lines = _filled(one_line)
     if len(lines) > _MAX_LINES:
         lines[_MAX_LINES - 1 :] = [re.sub(r"\S.*", "…", lines[_MAX_LINES - 1])]
     return "\n".join(line if len(line) <= 2 * _WIDTH else f"{line[:_WIDTH]}…" for line in lines).strip()
+
+
+def _filled(signature: str) -> list[str]:
+    """Put several parameters on each line, so that a long list of them is seen whole."""
+    first, *rest = re.split(r"(?<=,) (?![^\[]*\])", signature)
+    lines = [first]
+    for parameter in rest:
+        if len(lines[-1]) + len(parameter) < _FILLED_WIDTH:
+            lines[-1] += f" {parameter}"
+        else:
+            lines.append(f"    {parameter}")
+    return lines
 
 
 def _has_only_attributes(gap: str) -> bool:
@@ -178,8 +218,9 @@ def _has_only_attributes(gap: str) -> bool:
 
 
 def _prose(text: str) -> str:
-    lines = [line.rstrip() for line in text.split("\n")]
-    return inspect.cleandoc("\n" + "\n".join(line for line in lines if not _RULE_OR_PRAGMA.match(line))).strip()
+    """A rule ends a paragraph, and a pragma is dropped."""
+    lines = ["" if _RULE.match(line) else line.rstrip() for line in text.split("\n")]
+    return inspect.cleandoc("\n" + "\n".join(line for line in lines if not _PRAGMA.match(line))).strip()
 
 
 def _before_on_line(string: str, offset: int) -> str | None:

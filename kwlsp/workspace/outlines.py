@@ -67,6 +67,15 @@ class Outlines:
         source = origin.source
         return [_located(origin, declaration, source.parts(declaration)) for declaration in source.named(name)]
 
+    def declared(self, source_path: str, scope: tuple[str, ...] | None = None) -> list[LocatedDeclaration]:
+        """What a file declares, in file order. With `scope`, only what it declares directly in that."""
+        origin = self._reader.source_of(source_path)
+        if not origin or not (source := origin.source):
+            return []
+        return [
+            _located(origin, each, source.parts(each)) for each in source.declarations if scope in (None, each.scope)
+        ]
+
     def imports(self, source_path: str) -> list[Import]:
         """A file's imports. Their spans are empty if they come from the index."""
         if indexed := self._fresh(source_path):
@@ -86,7 +95,7 @@ class Outlines:
 
         source_path = declaration.location.path
         origin = self._reader.source_of(source_path)
-        namesakes = self.named(source_path, declaration.name)
+        namesakes = [declaration] if self._fresh(source_path) else self.named(source_path, declaration.name)
         in_same_scope = [namesake for namesake in namesakes if namesake.scope == declaration.scope]
         if not origin or not origin.language or not in_same_scope:
             return declaration.name, ""

@@ -1,4 +1,5 @@
 import pytest
+from lsprotocol import types
 
 from kwlsp.features.completion import completion
 from tests.features.asking import at_cursor
@@ -80,3 +81,12 @@ def test_a_long_list_is_cut_and_says_so(make):
     assert (len(found.choices), found.complete) == (300, False)
     found = at_cursor(make(f"--- a.md\n{headings}[a](#h399$0"), completion)
     assert (len(found.choices), found.complete) == (1, True)
+
+
+async def test_the_selected_choice_gets_its_documentation(start):
+    editor = await start('--- a.py\ndef area(r):\n    """Of a :class:`Disc`."""\n--- book a.py: area')
+    page = "docs/a.py_kw.md"
+    asked = types.CompletionParams(editor.document(page), types.Position(12, 7))
+    (item,) = (await editor.client.text_document_completion_async(asked)).items
+    resolved = await editor.client.completion_item_resolve_async(item)
+    assert resolved.documentation.value == "```python\ndef area(r)\n```\n\nfunction `a.area`\n\nOf a `Disc`."

@@ -25,7 +25,7 @@ from tests.source.reading import source
         ("h", "// Twice.\n#define it(x) \\\n  (x + x)", "#define it(x) (x + x)", "Twice."),
         ("h", "//~~~~~~\n//    The it\n//~~~~~~\n// Counts.\nint it;", "int it", "Counts."),
         ("h", "/* ======\n * it\n * ======\n * Counts.\n */\nint it;", "int it", "Counts."),
-        ("h", "// ------\n// Counts them.\n// ------\n// Twice.\nint it;", "int it", "Counts them.\nTwice."),
+        ("h", "// ------\n// Counts them.\n// ------\n// Twice.\nint it;", "int it", "Counts them.\n\nTwice."),
         ("h", "// ------\n// The count\n// ------\nint it;", "int it", "The count"),
         ("h", "int it; /* One. */ int other; /* Two. */", "int it", "One."),
         ("js", f"// Of a.\nvar a = 1;{' ' * 200}function it() {{}}", "function it()", ""),
@@ -96,3 +96,10 @@ def test_summary(suffix, text, summary):
 def test_bases(suffix, text, bases):
     read = source(suffix, text)
     assert read.bases(read.named("it")[0]) == bases
+
+
+def test_a_long_list_of_parameters_is_seen_whole():
+    read = source("py", "def it(\n" + "".join(f"    number_{n}: dict[str, int],\n" for n in range(12)) + "): ...")
+    lines = read.signature(read.named("it")[0]).split("\n")
+    assert lines[0] == "def it(number_0: dict[str, int], number_1: dict[str, int],"
+    assert lines[-1].endswith("number_11: dict[str, int])")

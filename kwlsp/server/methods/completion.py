@@ -1,9 +1,10 @@
-"""`textDocument/completion`."""
+"""`textDocument/completion` and `completionItem/resolve`."""
 
 from lsprotocol import types
 from lsprotocol.types import CompletionItemKind as ItemKind
 
-from kwlsp.features.completion import TRIGGERS, Choice, completion
+from kwlsp.features.completion import TRIGGERS, Choice, choice_documentation, completion
+from kwlsp.markdown.markup import MARKDOWN, PLAIN
 from kwlsp.server.server import Server
 from kwlsp.server.view import SessionView
 
@@ -51,7 +52,19 @@ def register(server: Server) -> None:
             return None
         replaced = session.range(result.replaced)
         items = [_item(session, choice, rank, replaced) for rank, choice in enumerate(result.choices)]
+        for item, choice in zip(items, result.choices, strict=True):
+            item.data = None if choice.scope is None else [params.text_document.uri, *choice.scope]
         return types.CompletionList(is_incomplete=not result.complete, items=items)
+
+    @server.request(types.COMPLETION_ITEM_RESOLVE)
+    def resolve(session: SessionView, item: types.CompletionItem) -> types.CompletionItem:
+        match item.data:
+            case [str(uri), *scope] if page := session.page(uri):
+                kind = session.markup_kind("text_document.completion.completion_item.documentation_format")
+                style = MARKDOWN if kind is types.MarkupKind.Markdown else PLAIN
+                if text := choice_documentation(page.workspace, page.file, item.label, tuple(scope), style):
+                    item.documentation = types.MarkupContent(kind, text)
+        return item
 
 
 def _item(session: SessionView, choice: Choice, rank: int, replaced: types.Range) -> types.CompletionItem:

@@ -14,7 +14,7 @@ from kwlsp.source.model import Kind
 _SECONDS = 10.0
 _SECONDS_WHILE_INDEXING = 1.0  # The client is asked to refresh when the index is full, and gets the rest then.
 
-# Only standard types are used, because every theme has colours for those.
+# Only standard types are used, because every theme has colours for those. Any other kind is a variable.
 _TYPES = {
     None: TokenType.Comment,
     Kind.CLASS: TokenType.Class,
@@ -32,6 +32,13 @@ _TYPES = {
     Kind.PROPERTY: TokenType.Property,
     Kind.FIELD: TokenType.Property,
     Kind.ENUMERATOR: TokenType.EnumMember,
+    Kind.TABLE: TokenType.Struct,
+    Kind.VIEW: TokenType.Struct,
+    Kind.COLUMN: TokenType.Property,
+    Kind.MODULE: TokenType.Namespace,
+    Kind.RESOURCE: TokenType.Class,
+    Kind.TARGET: TokenType.Function,
+    Kind.KEY: TokenType.Property,
 }
 _LEGEND = types.SemanticTokensLegend(
     token_types=[token_type.value for token_type in dict.fromkeys(_TYPES.values())],

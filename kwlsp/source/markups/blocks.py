@@ -11,6 +11,7 @@ FENCE = re.compile(r"\s*+(`{3,}+|~{3,}+(?=\w))([^`]*+)$")
 _BULLET = re.compile(r"( *+)(?:[-*+•]|\(?(\d{1,2}|#)[.)]) ++(?=\S)")
 _CODE_LINE = re.compile(r"[;{}]$|^\s*+(?:#include|#define|\$ |>>>)")
 _LAID_OUT_LINE = re.compile(r"^\s*+(?:\||\+[-=]|={3,}+ ++=)|[^\s.:]   ++\S|[─│┌└├]")
+_RULE = re.compile(r"(?<!\S)[-=~*#]{4,}+(?!\S)")  # It decorates a title.
 _WORDS = re.compile(r"(?:[A-Za-z][a-z']*+[,.:]? ){4}")
 _OTHER_LANGUAGE = re.compile(r"text|txt|none|plain|console|output|sh|bash|shell|json|toml|yaml|html|xml|math")
 _MAX_LIST_DEPTH = 3
@@ -41,7 +42,9 @@ def read_blocks(text: str, prose: Callable[[str], Prose]) -> Iterator[Block]:
             written = "\n".join(lines[at:end])[bullet.end() :]
             is_code_next = written.endswith("::")
             yield ListItem(prose(_one_colon(written)), marker, min(len(list_indents) - 1, _MAX_LIST_DEPTH))
-        elif indent(line) > 1 and (announced or not _is_prose(lines[at : _paragraph_end(lines, at)])):
+        elif (announced and indent(line)) or (
+            indent(line) > 1 and not _is_prose(lines[at : _paragraph_end(lines, at)])
+        ):
             end = indented_end(lines, at, min(indent(line), list_indents[-1] + 4 if list_indents else 2) - 1)
             yield from code_block(lines[at:end], not _is_laid_out(lines[at:end]))
         else:
@@ -55,6 +58,11 @@ def read_blocks(text: str, prose: Callable[[str], Prose]) -> Iterator[Block]:
 def code_block(lines: list[str], is_source: bool = True) -> list[Block]:
     code = textwrap.dedent("\n".join(lines)).strip("\n")
     return [CodeBlock(code, is_source)] if code.strip() else []
+
+
+def fenced(text: str) -> str:
+    """Mark text as code for `read_blocks`."""
+    return f"\n\n```\n{text}\n```\n\n"
 
 
 def indent(line: str) -> int:
@@ -83,7 +91,7 @@ def _paragraph_end(lines: list[str], start: int) -> int:
         if not line.strip() or FENCE.match(line) or line.lstrip().startswith(">>>"):
             return at
         # A wrapped sentence may also put a dash or a number at the start of a line.
-        if _BULLET.match(line) and (is_item or before.endswith((":", ".")) or indent(line) > indent(before)):
+        if _BULLET.match(line) and (is_item or before.endswith((":", ".", "?")) or indent(line) > indent(before)):
             return at
         if _BULLET.match(line) and at + 1 < len(lines) and _BULLET.match(lines[at + 1]):
             return at
@@ -94,10 +102,11 @@ def _paragraph_end(lines: list[str], start: int) -> int:
 
 def _paragraph(lines: list[str], prose: Callable[[str], Prose]) -> list[Block]:
     if _is_laid_out(lines):
-        return code_block(lines, is_source=False)
+        start = next(at for at, line in enumerate(lines) if _LAID_OUT_LINE.search(line) or not _WORDS.search(line))
+        return [*_paragraph(lines[:start], prose), *code_block(lines[start:], is_source=False)]
     if sum(bool(_CODE_LINE.search(line)) for line in lines) * 2 > len(lines) and not _is_prose(lines):
         return code_block(lines)
-    read = prose(_one_colon("\n".join(lines)))
+    read = prose(_one_colon(_RULE.sub("", "\n".join(lines))))
     return [Paragraph(read)] if read else []
 
 

@@ -2,8 +2,9 @@
 
 import re
 
+from kwlsp.source.markups.blocks import fenced
 from kwlsp.source.markups.formulas import formula, formula_lines
-from kwlsp.source.markups.html import HTML_INLINE, fenced, html_blocks
+from kwlsp.source.markups.html import HTML_INLINE, html_blocks
 from kwlsp.source.markups.inline import CODE_SPANS, EMPHASIS, WEB_LINKS, InlineRule, code, reference
 from kwlsp.source.markups.markup import Markup
 from kwlsp.source.markups.model import Face, Run
@@ -12,7 +13,7 @@ from kwlsp.source.markups.sections import LABEL
 from kwlsp.source.markups.tags import INLINE_TAGS, TAGS, one_tag_a_line
 
 _CODE_COMMAND = re.compile(
-    r"[@\\](?:code|verbatim)\b(?:\{[^{}]*+\})?(.*?)(?:[@\\]end(?:code|verbatim)\b|\Z)|[@\\]f\[(.{0,2000}?)[@\\]f\]",
+    r"[@\\](?:code|verbatim)\b(?:\{[^{}]*+\})?(.*?)(?:[@\\]end(?:code|verbatim)\b|\Z)|[@\\]f\[((?:(?![@\\]f[\[\]]).)*+)[@\\]f\]",
     re.DOTALL,
 )
 # These commands say what the comment is attached to, and their argument ends with the line.

@@ -33,7 +33,7 @@ def excerpt(doc: DocComment, lines: int) -> DocComment:
     """Return a comment that takes about so many lines. It takes more only if the parameters need them."""
     brief = _essentials(doc, field_lines=3)
     for field_lines in (2, 1):
-        if height(comment_blocks(brief)) > lines - (_MOST_EXAMPLE_LINES if doc.examples or doc.body else 0):
+        if height(comment_blocks(brief)) > lines - (_MOST_EXAMPLE_LINES if doc.examples else 0):
             brief = _essentials(doc, field_lines)
     room = lines - height(comment_blocks(brief))
     # The example's label takes two lines. A summary that ends in a colon needs the body more than an example.

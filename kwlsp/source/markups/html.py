@@ -3,18 +3,19 @@
 import re
 from html import unescape
 
+from kwlsp.source.markups.blocks import fenced
 from kwlsp.source.markups.inline import InlineRule, code
 from kwlsp.source.markups.model import Face, Run
 
 BRACED = r"(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\}){0,5000}+"  # up to the brace that closes an inline tag
 
-_ATTRIBUTES = r"(?: [^<>]{0,500}+)?/?"
+_ATTRIBUTES = r"(?:[ ][^<>]{0,500}+)?/?"
 _BLOCK = re.compile(
     rf"""(?P<code>```(?s:.*?)```|`[^`\n]*+`|\{{@\w++{BRACED}\}})
-      | <pre{_ATTRIBUTES}>(?P<pre>(?s:.{{0,10000}}?))</pre>
+      | (?:<code>\s*+)?<pre{_ATTRIBUTES}>(?P<pre>(?:[^<]++|<(?!/?pre\b))*+)</pre>(?:\s*+</code>)?
       | <h[1-6]{_ATTRIBUTES}>(?P<heading>.{{0,200}}?)</h[1-6]>
       | (?P<tag></?(?:p|br|hr|ul|ol|li|dl|dt|dd|div|blockquote|table|thead|tbody|caption|tr|td|th){_ATTRIBUTES}>)[ ]*+
-    """.replace("(?: ", "(?:[ ]"),
+    """,
     re.VERBOSE | re.IGNORECASE,
 )
 _WRAPPED_CODE = re.compile(rf"\{{@(?:code|literal) ?({BRACED})\}}|</?(?:code|b|i|em)>")
@@ -24,10 +25,6 @@ _REPLACEMENTS = {"li": "\n- ", "dt": "\n- ", "tr": "\n- ", "dd": ": ", "td": " "
 def html_blocks(text: str) -> str:
     """Turn paragraphs, lists, headings and preformatted text into Markdown's."""
     return _BLOCK.sub(_block, text) if "<" in text else text
-
-
-def fenced(text: str) -> str:
-    return f"\n\n```\n{text}\n```\n\n"
 
 
 def _block(match: re.Match[str]) -> str:

@@ -61,9 +61,10 @@ class _CommentReader:
 
     def finished(self) -> DocComment:
         doc = self._doc
-        if not doc.summary and doc.body and isinstance(first := doc.body[0], Paragraph | Heading):
+        start = 1 if doc.body and isinstance(doc.body[0], CodeBlock) else 0  # A comment may open with a signature.
+        if not doc.summary and doc.body[start:] and isinstance(first := doc.body[start], Paragraph | Heading):
             doc.summary = first.prose
-            del doc.body[0]
+            del doc.body[start]
         if "" in self._types and not doc.results:
             doc.results.append(Field("", "", []))
         for fields in doc.parameters, doc.attributes, doc.results:
@@ -81,8 +82,9 @@ class _CommentReader:
                 doc.results += self._outcomes(section, is_named=section.extent is Extent.NEXT_ALIKE)
             case Topic.ERRORS:
                 doc.errors += self._outcomes(section, is_named=True)
-            case Topic.PARAMETER_TYPE if section.name:
-                self._types[section.name] = self._plain(section.text)
+            case Topic.PARAMETER_TYPE if section.extent is not Extent.NEXT_ALIKE:
+                if section.name:  # JSDoc's `@type` has none, and is about the declaration itself.
+                    self._types[section.name] = self._plain(section.text)
             case Topic.RESULT_TYPE:
                 self._types[""] = self._plain(section.text)
             case Topic.DEPRECATION:
@@ -90,11 +92,8 @@ class _CommentReader:
                 doc.deprecation = self._blocks(since)
             case Topic.EXAMPLE:
                 doc.examples += self._example(section)
-            case Topic.SUMMARY if not doc.summary:
-                blocks = self._blocks(section.text)
-                if blocks and isinstance(blocks[0], Paragraph):
-                    doc.summary, blocks = blocks[0].prose, blocks[1:]
-                doc.body += blocks
+            case Topic.SUMMARY:
+                doc.body[:0] = self._blocks(section.text)
             case _ if section.extent is Extent.NEXT_ALIKE and depth < _MAX_NESTING:
                 # Tags or labels may follow the last heading, and they are about the whole declaration.
                 doc.body += self._heading(section.title)

@@ -2,6 +2,7 @@
 
 import re
 
+from kwlsp.source.markups.blocks import fenced
 from kwlsp.source.markups.formulas import formula
 from kwlsp.source.markups.inline import CODE_SPANS, EMPHASIS, ESCAPES, WEB_LINKS, InlineRule, code, reference
 from kwlsp.source.markups.markup import Markup
@@ -15,6 +16,7 @@ _TITLED = re.compile(r"(.*\S) ?<([^<>]++)>")
 # A link's target, a substitution's definition and a comment show nothing.
 _UNSHOWN = re.compile(r"^( *+)\.\. ++(?![\w:-]+ ?::|\[).*+(?:\n\1 ++\S.*+)*+", re.MULTILINE)
 _TEST_OPTION = re.compile(r"^ *+>>> # ?x?doctest:.*+\n", re.MULTILINE)
+_SIGNATURE = re.compile(r"\A[\w.]++\(.*\)(?: -> .*)?$", re.MULTILINE)
 _FOOTNOTE = re.compile(r"^( *+)\.\. (?=\[)", re.MULTILINE)
 
 
@@ -43,6 +45,11 @@ def _hyperlink(content: str) -> Run:
 
 def _without_unshown(text: str) -> str:
     return _FOOTNOTE.sub(r"\1", _UNSHOWN.sub("", _TEST_OPTION.sub("", text)))
+
+
+def _signature_as_code(text: str) -> str:
+    """The docstring of a native function starts with its signature."""
+    return _SIGNATURE.sub(lambda line: fenced(line[0]), text)
 
 
 DIRECTIVES = (
@@ -74,5 +81,5 @@ _REFERENCES = (
 REST = Markup(
     sections=(*DIRECTIVES, *_FIELDS, UNDERLINED, LABEL),
     inline=(*ROLES, *CODE_SPANS, *_REFERENCES, *WEB_LINKS, *EMPHASIS, *ESCAPES),
-    rewrites=(_without_unshown,),
+    rewrites=(_without_unshown, _signature_as_code),
 )

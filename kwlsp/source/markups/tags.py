@@ -56,8 +56,9 @@ INLINE_TAGS = (
 
 
 def _see_as_link(text: str) -> str:
-    """`@see` takes a reference without braces."""
-    return re.sub(r"(?m)^( *+@see) ++((?=\S*[A-Z#])[\w.#$]++(?:\([^()\n]*+\))?)(?<!\.)(?!\S)", r"\1 {@link \2}", text)
+    """`@see` takes a reference without braces. Several in a row become one."""
+    text = re.sub(r"(?m)^( *+@see) ++((?=\S*[A-Z#])[\w.#$]++(?:\([^()\n]*+\))?)(?<!\.)(?!\S)", r"\1 {@link \2}", text)
+    return re.sub(r"(?m)^ *+@see .*+(?:\n *+@see .*+)++", lambda tags: re.sub(r"\n *+@see", ",", tags[0]), text)
 
 
 JAVADOC = Markup(

@@ -31,7 +31,7 @@ _TITLES = {
     Topic.PARAMETER_TYPE: "type, vartype",
     Topic.RESULT_TYPE: "rtype",
     Topic.DEPRECATION: "deprecated",
-    Topic.EXAMPLE: "example, examples, example usage, usage example",
+    Topic.EXAMPLE: "example, examples, example usage, usage example, usage",
     Topic.SUMMARY: "brief, short, summary",
     Topic.PROSE: "description, desc, details, remark, remarks, par, classdesc, fileoverview, overview, discussion, "
     "container, only, tab-set, tab-item, rubric, admonition, centered",

@@ -14,7 +14,7 @@ _REWRITES = (
     (r"<item>\s*+", "\n- "),
     (r"</term>\s*+", ": "),
     (
-        r"\s*+</?(?:summary|para|value|list)\b[^<>]*+>\s*+|</(?:param|typeparam|exception|returns|remarks|example)>",
+        r"</?(?:summary|para|value|list)\b[^<>]*+>\s*+|</(?:param|typeparam|exception|returns|remarks|example)>",
         "\n\n",
     ),
     (r"</?(?:inheritdoc|include|see|seealso|item|term|description|listheader)\b[^<>]*+>", ""),

@@ -53,7 +53,7 @@ def written(markup, comment, style=MARKDOWN):
         (JAVADOC, "Skips {@code <p>}.<p>Uses <code>a &lt; b</code>.", "Skips `<p>`.\n\nUses `a < b`."),
         (JAVADOC, "Does:<ul><li>dry</li><li>fire</li></ul>", "Does:\n\n- dry\n- fire"),
         (JAVADOC, "So:<pre>{@code\nif (a) { b(); }\n}</pre>", "So:\n\n```x\nif (a) { b(); }\n```"),
-        (JAVADOC, "Fires.\n@see #cool()\n@author Nobody", "Fires.\n\n**See also:** `cool()`"),
+        (JAVADOC, "Fires.\n@see #cool()\n@see Pot\n@author Nobody", "Fires.\n\n**See also:** `cool()`, `Pot`"),
         (
             JSDOC,
             "Fires.\n@example\nfire()\n\ncool()\n@private",

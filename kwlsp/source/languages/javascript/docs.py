@@ -5,3 +5,9 @@ from kwlsp.source.docs import DocReader
 
 class JavaScriptDocReader(DocReader):
     markup = "tags.JSDOC"
+
+    def companions(self, path: str) -> list[str]:
+        """A declaration file and its script may each hold the documentation."""
+        if path.endswith(".d.ts"):
+            return [path.removesuffix(".d.ts") + suffix for suffix in (".js", ".mjs", ".jsx")]
+        return [path.rpartition(".")[0] + ".d.ts"]

@@ -1,34 +1,37 @@
 """Docstrings, which come before comments as the documentation of a Python declaration."""
 
-import inspect
 import re
 
 from kwlsp.base.text import Span
-from kwlsp.source.docs import DocReader, is_licence
+from kwlsp.source.docs import DocReader, Lookup, is_licence
+from kwlsp.source.languages.python.docstrings import assigned_doc, docstring
 from kwlsp.source.languages.python.strings import STRING
+from kwlsp.source.model import Kind
 
-_DOCSTRING = re.compile(rf"(?:\s++|#[^\n]*+)*+([rRuU]?)({STRING})[ \t]*+(?=[\n#;]|\Z)", re.DOTALL)
-_ESCAPE = re.compile(r"""\\(?:([\\'"])|\n)""")  # Others, such as `\t`, are clearer as they are written.
+_STRING = re.compile(rf"[rRfF]{{0,2}}(?:{STRING})", re.DOTALL)
 
 
 class PythonDocReader(DocReader):
     markup = "rest.REST"
 
     def doc(self, string: str, head: Span) -> str:
-        return _docstring(string, head.end) or super().doc(string, head)
+        return docstring(string, head.end) or assigned_doc(string, head, lambda _: None) or super().doc(string, head)
+
+    def computed_doc(self, string: str, head: Span, lookup: Lookup) -> str:
+        return "" if docstring(string, head.end) else assigned_doc(string, head, lookup)
 
     def summary(self, string: str, first_declaration: int) -> str:
-        docstring = _docstring(string, 0)
-        if docstring and not is_licence(docstring[:200]):
-            return docstring
+        text = docstring(string, 0)
+        if text and not is_licence(text[:200]):
+            return text
         return super().summary(string, first_declaration)
 
+    def trimmed_head(self, text: str, kind: Kind) -> str:
+        """A string of several lines is left out. It is often the documentation, which is shown anyway."""
+        return _STRING.sub(lambda string: '"…"' if "\n" in string[0] else string[0], text)
 
-def _docstring(string: str, at: int) -> str:
-    match = _DOCSTRING.match(string, at)
-    if not match:
-        return ""
-    prefix, literal = match.groups()
-    quotes = 3 if literal.startswith(('"""', "'''")) else 1
-    text = literal[quotes:-quotes].removeprefix("\\\n")
-    return inspect.cleandoc(text if prefix in ("r", "R") else _ESCAPE.sub(r"\1", text)).strip()
+    def is_public(self, string: str, owner: Span, head: Span, name: str) -> bool:
+        return name == self.language.constructor or not name.startswith("_")
+
+    def companions(self, path: str) -> list[str]:
+        return [path.removesuffix("i")] if path.endswith(".pyi") else [path + "i"]

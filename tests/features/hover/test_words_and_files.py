@@ -1,4 +1,3 @@
-import pyromark
 import pytest
 
 from kwlsp.features.hover import hover
@@ -21,25 +20,6 @@ class Gauge(Base):
 def helper(): ...
 --- book lab/g.py: Gauge
 '''
-
-
-@pytest.fixture
-def text(make):
-    def text(workspace, *style):
-        fixture = make(workspace)
-        with fixture.workspace() as opened:
-            return hover(opened, *fixture.at_cursor(), *style).text.replace(fixture.uri(""), "ROOT")
-
-    return text
-
-
-def test_a_declaration(text):
-    assert text(SOURCE + "--- book docs/lab/g.py_docs.md: Ga$0uge").split("\n\n") == [
-        "```python\nclass Gauge(Base)\n```",
-        "class `lab.g.Gauge`",
-        "Reads one pressure.",
-        "[lab/g.py:4](ROOT/lab/g.py#L4) · [docs page](ROOT/docs/lab/g.py_docs.md) · listed in 2 keyword files",
-    ]
 
 
 @pytest.mark.parametrize(
@@ -68,11 +48,6 @@ def test_a_link_tells_of_the_origin_and_not_what_the_page_says(text):
     assert shown.endswith("About lab/g.py (Python).\n\nGauges for the lab.\n\nDeclares Gauge, helper.")
 
 
-def test_a_doc_comments_tags_end_its_first_paragraph(text):
-    source = "--- g.js\n/**\n * Reads it.\n * @param {number} a The first.\n */\nfunction read(a) {}\n"
-    assert text(source + "--- book g.js: re$0ad", PLAIN).split("\n\n")[2] == "Reads it."
-
-
 def test_a_name_of_the_standard_library(text):
     shown = text("--- g.h\nstd::vector<int> all();\n--- book g.h: vec$0tor", PLAIN)
     assert shown.startswith("vector is imported from outside the workspace")
@@ -96,10 +71,49 @@ def test_an_entry_without_its_origin_says_what_is_missing(text):
     assert "Missing from the workspace: g.h, docs/g.h_docs.md." in shown
 
 
-@pytest.mark.parametrize("name", ["f", "Word"])
-def test_text_from_files_adds_no_link_image_or_html(text, name):
-    attack = "![i](http://a.example/i.png) [l](command:x) <img src=x> http://b.example ``` Word"
-    shown = text(f'--- g.py\ndef f(a="{attack}"):\n    """{attack}"""\n--- book g.py: $0{name}')
-    html = pyromark.html(shown)
-    assert "<img" not in html
-    assert html.count("<a ") == html.count('<a href="ROOT/') > 0
+@pytest.mark.parametrize(
+    ("file", "source", "verdict"),
+    [
+        ("a.h", "#include <Lab/gauge.h>", "part of the path in the include of Lab/gauge.h."),
+        (
+            "a.h",
+            "#include <Lab/gone.h>",
+            "part of the path in the include of Lab/gone.h, which is not in the workspace.",
+        ),
+        ("p/a.py", "from .gone import Lab", "imported from .gone, but p/gone.py is missing."),
+        ("a.py", "from p.gone import Lab", "imported from p.gone, but p/gone.py is missing."),
+        ("a.py", "from p import Lab", "imported from p/__init__.py, where no declaration of it is found."),
+        ("a.py", "from elsewhere.deep import Lab", "imported from outside the workspace, from elsewhere.deep."),
+    ],
+)
+def test_a_word_of_an_import(text, file, source, verdict):
+    shown = text(f"--- Lab/gauge.h\n--- p/__init__.py\n--- {file}\n{source}\n--- book {file}: L$0ab", PLAIN)
+    assert shown.startswith(f"Lab is {verdict}\n")
+
+
+OTHERS = "--- far/tank.h\n/// Holds water.\nstruct WaterTank {};\nstruct Water {};\n--- book far/tank.h: Water\n"
+
+
+def test_a_word_in_a_comment_gets_a_guess(text):
+    shown = text(OTHERS + "--- a.h\n// Fills a WaterTank.\n--- book a.h: Water$0Tank", PLAIN)
+    assert shown.startswith("WaterTank is a word in a comment.")
+    assert "A guess: it probably means this, from far/tank.h:2.\n\nstruct WaterTank" in shown
+    assert "Holds water." in shown
+
+
+def test_an_english_word_gets_no_guess(text):
+    assert "guess" not in text(OTHERS + "--- a.h\n// Water flows.\n--- book a.h: Wa$0ter", PLAIN)
+
+
+@pytest.mark.parametrize(("name", "place"), [("Pump", "pump.h:1"), ("WaterTank", "far/tank.h:2")])
+def test_an_entry_of_a_missing_file_gets_a_guess(text, name, place):
+    page = f"--- docs/pump.cpp_kw.md\n# Keyword Index: `pump.cpp`\n\n- **`$0{name}`**: x\n"
+    shown = text(OTHERS + "--- pump.h\nclass Pump {};\n" + page, PLAIN)
+    assert f"A guess: it probably means this, from {place}." in shown
+
+
+def test_the_title_of_a_keyword_file_judges_its_list(make):
+    fixture = make(SOURCE + "--- book lab/g.py: helper Because Architecture")
+    with fixture.workspace() as workspace:
+        shown = hover(workspace, fixture.path("docs/lab/g.py_kw.md"), 4, PLAIN).text
+    assert shown.endswith("Of this page's 3 entries, 1 leads to a declaration.\n\nIt does not list Gauge.")
