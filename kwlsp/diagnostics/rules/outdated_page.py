@@ -83,7 +83,8 @@ def _may_be_misread(page: CheckedPage, subject: File, line: Span) -> bool:
         return not text.isascii()
     if not subject.is_unicode:
         return text.encode("ascii", "ignore") in subject.string.encode("ascii", "ignore")
-    return (repaired(text) != text and repaired(text).removeprefix("\ufeff") in subject.string) or "\ufeff" in text
+    intended = repaired(text).removeprefix("\ufeff")
+    return intended != text and intended in subject.string
 
 
 def _other_page(page: CheckedPage, chain: Chain) -> CheckedPage | None:
