@@ -95,7 +95,8 @@ def text_sum(text: str) -> str:
 
 
 def _find(text: str) -> re.Match[str] | None:
-    return _MARK.match(text, max(text.rfind(_START), 0))
+    start = text.rfind(_START)
+    return _MARK.match(text, start) if start >= 0 else None
 
 
 def _sum_field(version: str, summed: str) -> str:

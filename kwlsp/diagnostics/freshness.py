@@ -1,14 +1,15 @@
 """What the rules about a book that lags behind its sources share."""
 
 from kwlsp.base import paths
+from kwlsp.book.mark import read_mark
 from kwlsp.book.pages import KEYWORDS_SUFFIX
 from kwlsp.diagnostics.page import CheckedPage
-from kwlsp.pages.chain import header_of, mark_of
+from kwlsp.pages.chain import header_of
 from kwlsp.vfs.files import Files, Node
 
 
 def remedy(page: CheckedPage) -> str:
-    return "run `kwlsp generate`" if page.file.parsed(mark_of) else "regenerate the book"
+    return "run `kwlsp generate`" if read_mark(page.string) else "regenerate the book"
 
 
 def deleted_subject(page: CheckedPage) -> str | None:
@@ -25,7 +26,7 @@ def deleted_subject(page: CheckedPage) -> str | None:
 
 
 def obsolete_message(page: CheckedPage, subject: str) -> str:
-    what_to_do = "run `kwlsp generate` to remove it" if page.file.parsed(mark_of) else "delete it, or restore the file"
+    what_to_do = "run `kwlsp generate` to remove it" if read_mark(page.string) else "delete it, or restore the file"
     return f"{page.quoted_path(subject)} does not exist, so this page is obsolete; {what_to_do}."
 
 

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from kwlsp.book.mark import read_mark
 from kwlsp.diagnostics.check_pages import check_book
-from kwlsp.pages.chain import mark_of
 from kwlsp.workspace.workspace import Workspace
 
 CODES = ("outdated-page", "undocumented-file", "conflict-marker")
@@ -23,4 +23,4 @@ def count_outdated(workspace: Workspace) -> OutdatedPages:
             missing = finding.target_path if finding.code == "undocumented-file" else None
             reporters[missing or finding.location.path] = finding.location.path
     pages = map(workspace.files.read, reporters.values())
-    return OutdatedPages(len(reporters), sum(1 for page in pages if page and page.parsed(mark_of)))
+    return OutdatedPages(len(reporters), sum(1 for page in pages if page and read_mark(page.string)))

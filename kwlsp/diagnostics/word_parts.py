@@ -6,10 +6,9 @@
 import re
 
 from kwlsp.base.text import ascii_words
-from kwlsp.book.mark import text_sum
+from kwlsp.book.mark import read_mark, text_sum
 from kwlsp.diagnostics.occurrences import MOST_SEARCHES
 from kwlsp.diagnostics.page import CheckedPage
-from kwlsp.pages.chain import mark_of
 from kwlsp.vfs.files import File
 
 _IDENTIFIER = re.compile(r"\w+", re.ASCII)
@@ -24,7 +23,7 @@ def renamed(page: CheckedPage, subject: File, names: set[str], name_count: int) 
         return names
     words, path = set(ascii_words(subject.string.lower())), page.reader.relative(subject.path).lower()
     parts = {name for name in names if name.lower() not in words and name.lower() not in path}
-    mark = page.file.parsed(mark_of)
+    mark = read_mark(page.string)
     if not parts or len(parts) > MOST_SEARCHES or (mark and mark.subject == text_sum(subject.string)):
         return set()
     copy = _copy(page)

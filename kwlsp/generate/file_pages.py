@@ -84,11 +84,11 @@ def docs_sections(book: Book, subject: Subject) -> list[DocsSection]:
 
 
 def _language_and_fence(subject: Subject) -> tuple[str, str]:
-    """Return the name of the subject's language, if kwlsp knows it, and the info string for its code fences."""
+    """Return the name of the subject's language, if kwlsp knows it, and the info string for its copy."""
     if is_markdown(subject.path):
         return "Markdown", "markdown"
     if language := language_of(subject.path, subject.text):
-        return language.name, language.fence
+        return language.name, language.file_fence or language.fence
     stem, _, extension = paths.name(subject.path).lower().rpartition(".")
     return "", extension if stem and extension.isalnum() else "text"
 

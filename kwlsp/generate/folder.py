@@ -30,7 +30,9 @@ def configured_folder(workspace: Workspace) -> str:
     try:
         os.fsencode(out)
     except UnicodeEncodeError as error:
-        raise RefusedError(f"the settings put the book in {out}, which a file name in {error.encoding} cannot hold") from error
+        raise RefusedError(
+            f"the settings put the book in {out}, which a file name in {error.encoding} cannot hold"
+        ) from error
     folder = paths.absolute(os.path.join(workspace.root, out or DEFAULT_FOLDER))
     if not workspace.files.inside(folder):  # The settings come with a clone, and must not reach beyond it.
         raise RefusedError(f"the settings put the book in {out}, which is outside the repository")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kwlsp.base import paths
 from kwlsp.book.header import Header, read_header
-from kwlsp.book.mark import Mark, read_mark
+from kwlsp.book.mark import read_mark
 from kwlsp.book.pages import DOCS_SUFFIX, page_stem
 from kwlsp.book.subjects import ROOT_FOLDERS, FileNames, candidate_subjects, mirrored_root, names_page
 from kwlsp.vfs.disk import Node
@@ -59,15 +59,10 @@ def header_of(file: File) -> Header:
     return read_header(file.string)
 
 
-def mark_of(file: File) -> Mark | None:
-    """Pass this to `File.parsed`, so that a mark is read once."""
-    return read_mark(file.string)
-
-
 def _marked_mapping(files: Files, page: str) -> _Mapping | None:
     """A page that kwlsp wrote says exactly where its subject is, however odd the names. The book may have moved."""
     file = files.read(page)
-    mark = file.parsed(mark_of) if file else None
+    mark = read_mark(file.string) if file else None
     book = mark.book_folder(page) if mark else None
     if not mark or not book:
         return None

@@ -239,3 +239,10 @@ def test_a_comment_is_written_whole():
         "**Parameters:**",
         "- `x`: a\n- `y`: b",
     ]
+
+
+def test_a_notebooks_copy_is_json_and_its_code_is_not(make, kwlsp):
+    fixture = make('--- a.ipynb\n{"cells": [{"cell_type": "code", "source": ["def f(): ..."]}], "nbformat": 4}\n')
+    kwlsp(fixture, "generate")
+    page = read(fixture, "docs/a.ipynb_docs.md")
+    assert ('```json\n{"cells"' in page, "```python\ndef f()" in page) == (True, True)

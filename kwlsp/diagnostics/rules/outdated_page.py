@@ -10,7 +10,7 @@ from typing import NamedTuple
 from kwlsp.base import paths
 from kwlsp.base.text import Location, Span
 from kwlsp.book.comparing import changed_line
-from kwlsp.book.mark import text_sum
+from kwlsp.book.mark import read_mark, text_sum
 from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX, PageKind
 from kwlsp.diagnostics.freshness import deleted_subject, obsolete_message, remedy
 from kwlsp.diagnostics.links import faulty_links
@@ -18,7 +18,7 @@ from kwlsp.diagnostics.misreading import is_misread, repaired
 from kwlsp.diagnostics.model import Finding, Related
 from kwlsp.diagnostics.page import CheckedPage
 from kwlsp.diagnostics.rules import Rule
-from kwlsp.pages.chain import Chain, mark_of
+from kwlsp.pages.chain import Chain
 from kwlsp.vfs.files import File
 
 
@@ -46,8 +46,7 @@ def check(page: CheckedPage) -> Iterator[Finding]:
 
 
 def _finding(page: CheckedPage, subject: str, message: str, related: list[Related]) -> Finding:
-    title = page.title
-    return page.finding("outdated-page", title, message, page.reader.relative(subject), subject, related=related)
+    return page.finding("outdated-page", page.title, message, page.reader.relative(subject), subject, related=related)
 
 
 def _chain(page: CheckedPage) -> Chain | None:
@@ -62,15 +61,18 @@ def _chain(page: CheckedPage) -> Chain | None:
 
 
 def _change(page: CheckedPage, chain: Chain) -> _Change | None:
-    mark = page.file.parsed(mark_of)
+    mark = read_mark(page.string)
     recorded = mark.subject if mark else ""
-    subject = page.reader.files.read(chain.subject) if chain.subject and (recorded or page.copy) else None
+    if not recorded and not page.copy:
+        return None
+    subject = page.reader.files.read(chain.subject) if chain.subject else None
     if not subject or (recorded and recorded == subject.parsed(_text_sum)):
         return None
     line = None
     if page.copy:
         # A generator goes on writing its own log after it has documented it.
-        line = changed_line(page.string, page.copy, subject.string, not paths.within(subject.path, chain.book))
+        is_in_book = paths.within(subject.path, chain.book) and paths.parent(subject.path) != paths.parent(page.path)
+        line = changed_line(page.string, page.copy, subject.string, may_have_grown=not is_in_book)
     if line and not recorded and _may_be_misread(page, subject, line):
         return None
     return _Change(line) if line or recorded else None

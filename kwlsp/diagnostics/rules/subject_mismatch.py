@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from kwlsp.base import paths
 from kwlsp.book.header import Claim
-from kwlsp.book.mark import is_intact
+from kwlsp.book.mark import is_intact, read_mark
 from kwlsp.book.pages import PageKind, is_markdown, page_stem
 from kwlsp.book.subjects import ROOT_FOLDERS, mirrored_root, names_page
 from kwlsp.diagnostics.links import destination_like, path_span
@@ -19,7 +19,7 @@ from kwlsp.diagnostics.model import Change, Finding, Fix, quoted
 from kwlsp.diagnostics.page import CheckedPage
 from kwlsp.diagnostics.rules import Rule
 from kwlsp.markdown.escape import plain
-from kwlsp.pages.chain import header_of, mark_of
+from kwlsp.pages.chain import header_of
 
 _SOURCE_LABELS = {"title": "title", "file": "file field", "folder": "folder field", "link": "link to the source"}
 _TOP_FOLDERS = ("", ".", *ROOT_FOLDERS)
@@ -88,7 +88,7 @@ def _needs_no_vote(stem: str, claims: list[Claim]) -> bool:
 
 def _is_as_generated(page: CheckedPage) -> bool:
     """kwlsp's own header is right, even where it is hard to read a name like `a: b` back from it."""
-    mark = page.file.parsed(mark_of)
+    mark = read_mark(page.string)
     return bool(mark and mark.book_folder(page.path)) and is_intact(page.string)
 
 

@@ -9,12 +9,12 @@ from collections.abc import Callable, Iterator
 
 from kwlsp.base import paths
 from kwlsp.base.text import Location
+from kwlsp.book.mark import read_mark
 from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX, PageKind, page_kind, page_stem
 from kwlsp.diagnostics.freshness import remedy
 from kwlsp.diagnostics.model import Finding, Related
 from kwlsp.diagnostics.page import CheckedPage
 from kwlsp.diagnostics.rules import Rule
-from kwlsp.pages.chain import mark_of
 from kwlsp.pages.reader import Reader
 from kwlsp.source.languages import language_of
 from kwlsp.vfs.files import Node
@@ -39,7 +39,7 @@ def check(page: CheckedPage) -> Iterator[Finding]:
     is_omitted, title = _omission_test(reader), page.title
     for path in candidates:
         # Other generators pass over empty files.
-        if not is_omitted(path) and (page.file.parsed(mark_of) or reader.files.size(path)):
+        if not is_omitted(path) and (read_mark(page.string) or reader.files.size(path)):
             message = f"{page.quoted_path(path)} has no page; {remedy(page)}."
             related = [Related(Location(path), "the file")]
             yield page.finding("undocumented-file", title, message, reader.relative(path), path, related=related)
