@@ -1,0 +1,28 @@
+"""Checks where a name of a case's first file leads. The line where it must land ends with `HERE`."""
+
+import re
+from textwrap import dedent
+
+from kwlsp.resolve.lookup import on_page
+
+_MARK = re.compile(r" *HERE$", re.MULTILINE)
+
+
+def check_landing(make, name, text):
+    """Without a mark, the name must stay in its file. The answer is the same before anything is indexed and after."""
+    files = re.findall(r"^--- (.*)\n((?:(?!--- ).*\n)*)", dedent(text), re.MULTILINE)
+    origin = files[0][0]
+    marked = [(path, body.count("\n", 0, mark.start())) for path, body in files for mark in _MARK.finditer(body)]
+    fixture = make(f"{_MARK.sub('', dedent(text))}--- book {origin}: {name}\n")
+    for indexed in (False, True):
+        with fixture.workspace() as workspace:
+            if not indexed:
+                workspace.index.need = lambda *_: None
+            resolution = resolve(workspace, origin, name)
+            landed = fixture.marked(resolution.locations)[0][:2]
+            assert landed == marked[0] if marked else landed[0] == origin, f"{landed=}, {indexed=}"
+    return resolution
+
+
+def resolve(workspace, origin, name):
+    return on_page(workspace, workspace.files.require(f"{workspace.root}/docs/{origin}_kw.md"), name)
