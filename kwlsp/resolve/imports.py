@@ -38,6 +38,9 @@ def imported(workspace: Workspace, origin: Origin, name: str) -> Referent:
 def named_module(workspace: Workspace, origin: Origin, name: str) -> Referent:
     """The module that `name` is a part of the path of: `nn` for `import torch.nn.init`, `shape` for `"shape.h"`."""
     for statement in workspace.outlines.imports(origin.file.path):
+        if origin.language and name in ModuleSystem.of(origin.language).inner_names(statement.module):
+            outer, _, _ = statement.module.rpartition(name)
+            return ImportSearch(workspace).module_at(origin.file.path, outer + name)
         module = _module_up_to(name, statement, origin.language)
         if module and (files := module_files(workspace, origin.file.path, module)):
             # A header is often named after its class, which is then what the name means.
@@ -132,13 +135,13 @@ class ImportSearch:
             return self.inside(module, statement.name, kinds) or module
         modules = self._module_system(source_path)
         submodule = modules.submodule(statement.module, statement.member) if modules else None
-        return self._module_at(source_path, submodule) if submodule else Referent()
+        return self.module_at(source_path, submodule) if submodule else Referent()
 
     def _module(self, source_path: str, module: str) -> Referent:
         """What an import takes its members from. Where paths need no import, this one is looked up like any other."""
         modules = self._module_system(source_path)
         if modules is None or modules.paths_need_import:
-            return self._module_at(source_path, module)
+            return self.module_at(source_path, module)
         parts = tuple(module.split(modules.language.separator))
         referent, rest = self._in_file(source_path, (), parts[0], SCOPES, modules), parts[1:]
         if not referent:
@@ -147,7 +150,8 @@ class ImportSearch:
             referent = self.inside(referent, part, SCOPES)
         return referent
 
-    def _module_at(self, source_path: str, module: str) -> Referent:
+    def module_at(self, source_path: str, module: str) -> Referent:
+        """The files of a module, or the type inside them that the end of its name means."""
         referent = Referent(module=module_files(self._workspace, source_path, module))
         modules = self._module_system(source_path)
         for part in modules.inner_names(module) if modules else ():

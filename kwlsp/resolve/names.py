@@ -71,7 +71,7 @@ _WORDS = {
     Role.MEMBER: Word.MEMBER,
     Role.LOCAL: Word.LOCAL,
     Role.KEYWORD: Word.KEYWORD,
-    Role.IMPORT: Word.OUTSIDE,
+    Role.IMPORT: Word.UNRESOLVED,
     Role.STRING: Word.STRING,
     Role.COMMENT: Word.COMMENT,
     Role.TEXT: Word.TEXT,
@@ -153,8 +153,12 @@ def _is_from_outside(workspace: Workspace, origin: Origin, name: str, use: Use) 
     if _is_standard(origin, use):
         return True
     statements = workspace.outlines.imports(origin.file.path)
-    naming = [statement for statement in statements if name in (statement.module, statement.member, statement.name)]
-    return bool(naming) and all(imports.is_from_outside(workspace, origin, statement) for statement in naming)
+    if use.role is Role.IMPORT:
+        naming = [statement for statement in statements if name in statement.module]
+    else:
+        naming = [each for each in statements if name in (each.module, each.member, each.name)]
+    is_named = bool(naming) or use.role is Role.IMPORT
+    return is_named and all(imports.is_from_outside(workspace, origin, statement) for statement in naming)
 
 
 def _visible_from(use: Use, origin: Origin, own: list[LocatedDeclaration]) -> list[LocatedDeclaration]:
@@ -232,6 +236,11 @@ def _qualified(workspace: Workspace, origin: Origin, written: str) -> Resolution
     named = workspace.outlines.named(origin.file.path, name)
     if own := [declaration for declaration in named if declaration.scope[-len(qualifier) :] == tuple(qualifier)]:
         return _resolution(workspace, name, Rule.DECLARED, Referent(best(own)))
+    is_pasted_in = bool(origin.language and origin.language.has_includes)
+    if not is_pasted_in and (
+        whole := imports.ImportSearch(workspace).start(origin.file.path, (), (written,), ANY_KIND)[0]
+    ):
+        return _resolution(workspace, written, Rule.USED, whole)  # A shell function may be called `log::warn`.
     spans = islice(whole_words(origin.string, written), _MAX_USES)
     uses = [origin.source.use_at(Span(span.end - len(name), span.end)) for span in spans if origin.source]
     if referent := _used(workspace, origin, uses):

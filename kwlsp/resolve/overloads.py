@@ -15,7 +15,7 @@ _TAKES_LITERAL = {
     "string": r"[sS]tring\w*|CharSequence|char\s*(?:const\s*)?\*",
     "char": r"char|Character|string",
     "bool": r"bool|[bB]oolean",
-    "int": r"u?int\w*|long|size_t|number|Integer",
+    "int": r"u?int\w*|long|size_t|[nN]umber|Integer|Long|double|float",
 }
 
 
@@ -39,9 +39,17 @@ def fit(workspace: Workspace, overload: LocatedDeclaration, usage: Usage) -> int
     is_variadic = any(parameter.is_variadic for parameter in parameters)
     if len(arguments) < required or (len(arguments) > len(parameters) and not is_variadic):
         return -1
-    return 2 * sum(map(_takes, parameters, arguments)) + (not is_variadic)
+    return max(0, len(arguments) * 2 + 2 * sum(map(_likeness, parameters, arguments)) - is_variadic)
 
 
-def _takes(parameter: Parameter, argument: str) -> bool:
-    pattern = _TAKES_LITERAL.get(argument) or re.escape(argument)
-    return bool(argument and re.search(rf"\b(?:{pattern})(?![\w\[])", parameter.text))
+def _likeness(parameter: Parameter, argument: str) -> int:
+    """1 if a parameter has the argument's type, and -1 if it takes a literal of another kind."""
+    if not argument:
+        return 0
+    if _has_type(parameter, _TAKES_LITERAL.get(argument) or re.escape(argument)):
+        return 1
+    return -any(_has_type(parameter, pattern) for pattern in _TAKES_LITERAL.values())
+
+
+def _has_type(parameter: Parameter, pattern: str) -> bool:
+    return bool(re.search(rf"(?<![\w<])(?:{pattern})(?![\w\[>])", parameter.text))

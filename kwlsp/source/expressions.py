@@ -29,7 +29,7 @@ _LITERALS = (
     (re.compile(r'"'), "string"),
     (re.compile(r"'"), "char"),
     (re.compile(r"(?:true|false)\Z"), "bool"),
-    (re.compile(r"-?\d+\Z"), "int"),
+    (re.compile(r"-?\d"), "int"),
 )
 
 
@@ -181,7 +181,7 @@ class ExpressionReader:
         if arguments := self.argument_list(whole):
             listed = [node for node in arguments.named_children if not node.is_extra]
             kinds = ANY_KIND if self.fields_are_callable else ANY_KIND - {Kind.FIELD, Kind.NAMESPACE}
-            return Usage(kinds, tuple(map(self._type_hint, listed)) if self.types.has_overloads else ())
+            return Usage(kinds, tuple(map(self.type_hint, listed)) if self.types.has_overloads else ())
         if self.marks_types and name.type == "type_identifier":
             return Usage(SCOPES)
         is_field = not self.fields_are_callable and whole.type in self.members
@@ -307,7 +307,7 @@ class ExpressionReader:
             node, steps = parent, inner + steps
         return ()
 
-    def _type_hint(self, argument: Node) -> str:
+    def type_hint(self, argument: Node) -> str:
         """The name of an argument's type, where a literal or a local states it."""
         text = self.string[argument.start_byte : min(argument.end_byte, argument.start_byte + 20)]
         if literal := next((name for pattern, name in _LITERALS if pattern.match(text)), ""):

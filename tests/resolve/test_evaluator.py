@@ -4,7 +4,6 @@ import pytest
 
 from tests.resolve.landing import check_landing
 
-
 C = {
     "a typedef of a struct that comes later": ("depth", """
         --- well.c

@@ -6,7 +6,6 @@ from kwlsp.resolve.names import Word
 from kwlsp.vfs.watcher import Changes
 from tests.resolve.landing import check_landing, resolve
 
-
 JAVA = {
     "a test imports from a package that both source roots have": ("Oven", """
         --- src/test/java/shop/OrderTest.java

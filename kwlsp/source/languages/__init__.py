@@ -16,9 +16,10 @@ LANGUAGES: tuple[Language, ...] = tuple(
 _BY_FILE_NAME = {name: language for language in LANGUAGES for name in language.file_names}
 _BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}
 _BY_INTERPRETER = {program: language for language in LANGUAGES for program in language.interpreters}
+MANIFESTS = tuple({name for language in LANGUAGES for name in language.manifests})
 _SHEBANG = re.compile(r"#! *(?:\S*/)?(?:env +(?:-\S+ +)*)?([a-z-]+)")
 
-__all__ = ["LANGUAGES", "Language", "language_of"]
+__all__ = ["LANGUAGES", "MANIFESTS", "Language", "language_of"]
 
 
 def language_of(path: str, string: str = "") -> Language | None:

@@ -16,6 +16,7 @@ _C = Language(
     has_angle_brackets=True,
     self_names=("this",),
     has_includes=True,
+    manifests=("compile_commands.json",),
 )
 _CPP_HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tpp", ".tcc")
 _CPP_SOURCES = (".cc", ".cpp", ".cxx", ".c++", ".cppm", ".ixx", ".ino", ".mm", ".metal")

@@ -66,6 +66,7 @@ class _HeadWord(NamedTuple):
     text: str
     span: Span
     called: bool  # Parentheses follow it.
+    has_literal: bool  # They start with a literal, so they hold no parameters.
 
 
 def read_head(head: str, owner: str, braced: bool) -> Head:
@@ -113,7 +114,7 @@ def _words(head: str) -> tuple[list[_HeadWord], list[Span], str]:
         whole, text, call = token.groups()
         if text:
             text = "template<" if text.startswith(("template<", "template <")) else text
-            words.append(_HeadWord(text, Span._make(token.span(1)), bool(call)))
+            words.append(_HeadWord(text, Span._make(token.span(1)), bool(call), "0" in (call or "")))
         elif whole in "=:,[(-":
             return words, punctuation, whole
         elif whole[0] != '"':
@@ -126,6 +127,8 @@ def _function(words: list[_HeadWord], owner: str) -> _HeadWord | None:
     best = None
     for index, word in enumerate(words):
         likeness = _macro_likeness(word.text)
+        if word.has_literal and words[-1].called and word is not words[-1]:  # as in `void printflike(1, 2) say(...)`
+            continue
         if word.called and word.text not in _TYPE_OPERATORS:
             if _is_special_member(word, owner) or (index and not likeness):
                 return word

@@ -12,6 +12,7 @@ LANGUAGES = (
         line_comment="//",
         has_block_comments=True,
         folder_is_package=True,
+        manifests=("go.mod", "go.work"),
         folder_files=("doc",),
     ),
 )

@@ -32,6 +32,9 @@ class JavaExpressionReader(ExpressionReader):
             return Usage(frozenset({Kind.METHOD}))
         return usage._replace(kinds=usage.kinds - {Kind.METHOD}) if usage.arguments is None else usage
 
+    def type_hint(self, argument: Node) -> str:
+        return "Class" if argument.type == "class_literal" else super().type_hint(argument)
+
     def literal_of_key(self, key: Node) -> Expression | None:
         """The key of an annotation is one of its methods."""
         parent = key.parent

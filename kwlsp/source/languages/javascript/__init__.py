@@ -17,6 +17,7 @@ _JAVASCRIPT = Language(
     self_names=("this",),
     constructor="constructor",
     file_is_module=True,
+    manifests=(".json",),  # A config may extend a file of any name.
     folder_files=("index",),
 )
 

@@ -14,6 +14,7 @@ LANGUAGES = (
         self_names=("self", "cls"),
         constructor="__init__",
         file_is_module=True,
+        manifests=("pyproject.toml",),
         folder_files=("__init__",),
     ),
 )

@@ -15,6 +15,7 @@ LANGUAGES = (
         has_angle_brackets=True,
         self_names=("self", "Self"),
         file_is_module=True,
+        manifests=("Cargo.toml",),
         folder_files=("lib", "mod"),
     ),
 )

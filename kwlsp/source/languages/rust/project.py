@@ -20,10 +20,13 @@ class RustProjectModel(ProjectModel):
         if module.startswith("./"):  # It is from a `#[path]`.
             return [Target(paths.join(paths.parent(importer), module))]
         manifest = self._package_manifest(importer)
-        if manifest is None:
-            return conventional
-        root = self._root(importer, manifest)
         first, *rest = module.split("::")
+        if manifest is None:
+            libraries = (self._libraries(other).get(first) for other in self.files.ending("Cargo.toml", importer))
+            return conventional + [
+                target for library in filter(None, libraries) for target in _below(library, True, rest)
+            ]
+        root = self._root(importer, manifest)
         if first == "crate":
             return _below(root, True, rest)
         if first in ("self", "super"):
@@ -85,9 +88,7 @@ class RustProjectModel(ProjectModel):
         stated = [each for key in ("lib", "bin", "test", "example", "bench") for each in listed(data, key)]
         roots = [path for target in stated for path in strings(target, "path")] + ["src/lib.rs", "src/main.rs"]
         files = [paths.join(folder, root) for root in roots]
-        for each in _TARGET_FOLDERS:
-            inside = self.files_under(paths.join(folder, each), "/main.rs", "main.rs", "lib.rs")
-            files += inside
+        files += (file for each in _TARGET_FOLDERS for file in self.files_under(f"{folder}/{each}", "main.rs"))
         return list(filter(self.files.is_file, dict.fromkeys(files)))
 
     def _libraries(self, manifest: str) -> dict[str, str]:

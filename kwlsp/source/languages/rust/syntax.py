@@ -9,7 +9,7 @@ _CALL = re.compile(r"!(?<=\w!)(?=\()(?<!\bmatches!)")
 _ITEMS = r"(?:pub(?:\([^)]*+\))?\s++)?(?:mod|use|impl|fn|async|unsafe|enum|trait|type|struct\s++\w++\s*+[^\s:])"
 # A call such as `cfg_net! { pub mod net; }` only wraps items. It ends at the brace that has its indentation.
 _WRAPPING_CALL = re.compile(
-    rf"^([ \t]*+)\w++! \{{(?=\n(?:\s++|//.*+|#!?\[.*+)*+{_ITEMS})(?P<items>(?:\n(?:\1[ \t].*+)?)++)\n\1\}}",
+    rf"^([ \t]*+)\w++! \{{(?=\n(?:\s++|//.*+|#!?\[.*+)*+{_ITEMS})(?P<items>(?:\n++\1[ \t].*+)++)\n++\1\}}",
     re.MULTILINE,
 )
 
