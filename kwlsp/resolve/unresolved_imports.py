@@ -7,7 +7,7 @@ from kwlsp.base import paths
 from kwlsp.base.text import whole_words
 from kwlsp.pages.origin import Origin
 from kwlsp.resolve.modules import module_files
-from kwlsp.source.model import Import
+from kwlsp.source.model import Import, Role
 from kwlsp.source.modules import ModuleSystem
 from kwlsp.workspace.workspace import Workspace
 
@@ -25,12 +25,17 @@ def unresolved_import(workspace: Workspace, origin: Origin, name: str) -> Unreso
     imports = workspace.outlines.imports(origin.file.path)
     binding = [statement for statement in imports if name in (statement.name, statement.member, statement.module)]
     statements = binding or [statement for statement in imports if any(whole_words(statement.module, name))]
+    if not statements or not (binding or _is_first_used_in_import(origin, name)):
+        return None
     for statement in statements:
         if files := module_files(workspace, origin.file.path, statement.module):
             return UnresolvedImport(statement.module, not binding, file=files[0])
-    if not statements:
-        return None
     return UnresolvedImport(statements[0].module, not binding, missing=_missing_file(workspace, origin, statements[0]))
+
+
+def _is_first_used_in_import(origin: Origin, name: str) -> bool:
+    roles = (use.role for use in origin.source.uses(name)) if origin.source else ()
+    return next((role for role in roles if role not in (Role.STRING, Role.COMMENT)), None) is Role.IMPORT
 
 
 def _missing_file(workspace: Workspace, origin: Origin, statement: Import) -> str | None:

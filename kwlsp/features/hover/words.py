@@ -35,17 +35,17 @@ def word_blocks(workspace: Workspace, resolution: Resolution, page: str | None, 
     name, word = resolution.name, resolution.word or Word.ABSENT
     page = page if page and workspace.chain(page) else resolution.locations[0].path
     chain, origin = workspace.chain(page), workspace.origin(page)
+    verdict = _imported(workspace, origin, name, word, style) if origin and word in _IMPORTED else None
     if word is Word.ABSENT and chain and not origin:
         yield from _unknown(workspace, name, page, style)
     else:
         origin_name = style.code(workspace.relative(chain.origin)) if chain and chain.origin else "its source"
-        verdict = _imported(workspace, origin, name, word, style) if origin and word in _IMPORTED else None
         yield f"{style.code(name)} is {verdict or _WORDS[word].format(origin=origin_name)}."
     file = workspace.files.read(resolution.seen.path) if resolution.seen else None
     if file and resolution.seen:
         language = language_of(file.path)
         yield style.block(quoted_line(file, resolution.seen), language.fence if language else "")
-    if (word in _GUESSED or not origin) and (guessed := guess(workspace, page, name)):
+    if (word in _GUESSED or not origin) and not verdict and (guessed := guess(workspace, page, name)):
         place = place_link(workspace, guessed[0].location, style)
         yield f"{style.strong('A guess:')} it probably means this, from {place}."
         yield from declaration_blocks(workspace, guessed, style, is_brief=True)
@@ -53,7 +53,7 @@ def word_blocks(workspace: Workspace, resolution: Resolution, page: str | None, 
 
 def _imported(workspace: Workspace, origin: Origin, name: str, word: Word, style: Style) -> str | None:
     found = unresolved_import(workspace, origin, name)
-    if not found or (found.is_in_path and word is not Word.OUTSIDE):
+    if not found:
         return None
     module = style.code(found.module)
     statement = "include" if origin.language and origin.language.has_includes else "import"

@@ -92,3 +92,9 @@ WEB_LINKS = (
     InlineRule(r"<(https?://[^\s<>]{1,500}+)>", Run),
 )
 ESCAPES = (InlineRule(r"\\([*_`\[\]<>|#])", Run),)
+# These words are code that has no backticks. As text they would need escapes, which Neovim shows.
+BARE_CODE = (
+    InlineRule(r"(?<![^\s(])(\*{1,2}+[a-z_]\w*+|_\w++(?:\.\w++)*+(?:\(\))?)(?![^\s.,;:)])", code),
+    InlineRule(r"(?<![^\s(])(\w[\w.]*+\[(?:[\w.:, +-]|\[[\w.:, ]*+\]){0,80}+\])(?![^\s.,;:)])", code),
+    InlineRule(r"(?<![^\s(])(\w++(?:::\w++)*+<(?!(?:code|tt|em|su[bp]|[biu])>)[\w:, *&]{1,80}+>)(?![^\s.,;:)])", code),
+)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from kwlsp.source.markups.blocks import FENCE, code_block, read_blocks
 from kwlsp.source.markups.fields import split_fields
 from kwlsp.source.markups.formulas import formula_lines
-from kwlsp.source.markups.inline import InlineRule, read_inline
+from kwlsp.source.markups.inline import BARE_CODE, InlineRule, read_inline
 from kwlsp.source.markups.model import (
     Block,
     CodeBlock,
@@ -51,6 +51,7 @@ class Markup:
 class _CommentReader:
     def __init__(self, markup: Markup) -> None:
         self._markup = markup
+        self._inline_rules = markup.inline + BARE_CODE
         self._doc = DocComment()
         self._types: dict[str, str] = {}  # These are given apart from their parameters. The result's has no name.
 
@@ -164,7 +165,7 @@ class _CommentReader:
         return [Heading(prose)] if (prose := self._prose(title)) else []
 
     def _prose(self, text: str) -> Prose:
-        return read_inline(text, self._markup.inline)
+        return read_inline(text, self._inline_rules)
 
     def _plain(self, text: str) -> str:
         return text_of(self._prose(text))

@@ -1,5 +1,6 @@
 """Writes a doc comment as Markdown or plain text. Whatever it says, it adds no link, image, heading or HTML."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
@@ -133,7 +134,8 @@ def _described(field: Field, name_refers: bool) -> tuple[Prose, list[Block]]:
     name = field.name or field.type
     runs = [reference(name) if name_refers else Run(name, Face.CODE)] if name else []
     if field.name and field.type:
-        runs.append(Run(f" ({field.type})"))
+        is_words = not re.search(r"[\[<|*]", field.type)  # as in `int or tuple, optional`
+        runs += [Run(" ("), Run(field.type, Face.TEXT if is_words else Face.CODE), Run(")")]
     if field.description and isinstance(first := field.description[0], Paragraph):
         return (*runs, Run(": " if runs else ""), *first.prose), field.description[1:]
     return tuple(runs), field.description

@@ -35,7 +35,7 @@ def written(markup, comment, style=MARKDOWN):
         (REST, "Undoes :meth:`~kiln.Kiln.fire` for a :py:class:`Pot`.", "Undoes `fire` for a `Pot`."),
         (REST, "See :ref:`the guide <firing>` and `this <https://a.example>`_.", "See the guide and this."),
         (REST, r"It is :math:`\frac{a + b}{2}` in ``Pot``\ s [1]_.", r"It is `(a + b)/2` in `Pot`s \[1\]."),
-        (REST, "Calls __init__ with *args and **kwargs.", r"Calls \_\_init\_\_ with \*args and \*\*kwargs."),
+        (REST, "Calls __init__ with *args and **kwargs.", "Calls `__init__` with `*args` and `**kwargs`."),
         (REST, "It is *not* **safe**.", "It is *not* **safe**."),
         (REST, "Run it::\n\n    fire(pot)\n\nDone.", "Run it:\n\n```x\nfire(pot)\n```\n\nDone."),
         (
@@ -45,7 +45,7 @@ def written(markup, comment, style=MARKDOWN):
         ),
         (REST, "Fires.\n\n.. deprecated:: 2.1\n   Use ``bake``.", "Fires.\n\n**Deprecated:** Since 2.1. Use `bake`."),
         (DOXYGEN, r"\brief Gives \c nullptr if @p pot is \b wet.", "Gives `nullptr` if `pot` is **wet**."),
-        (DOXYGEN, "@class Kiln\nHolds a vector<T> of pots.", r"Holds a vector\<T> of pots."),
+        (DOXYGEN, "@class Kiln\nHolds a vector<T> of pots.", "Holds a `vector<T>` of pots."),
         (DOXYGEN, "Fires.\n@code{.cpp}\nfire();\n@endcode", "Fires.\n\n```x\nfire();\n```"),
         (DOXYGEN, "Steps:\n- dry\n  - slowly\n- fire", "Steps:\n\n- dry\n  - slowly\n- fire"),
         (DOXYGEN, "Layout:\n\n+---+\n| a |\n+---+", "Layout:\n\n```text\n+---+\n| a |\n+---+\n```"),
@@ -59,7 +59,7 @@ def written(markup, comment, style=MARKDOWN):
             "Fires.\n@example\nfire()\n\ncool()\n@private",
             "Fires.\n\n**Example:**\n\n```x\nfire()\n\ncool()\n```",
         ),
-        (GO_DOC, "Wraps [io.Reader], a[i] and [a page](https://a.example).", r"Wraps `io.Reader`, a\[i\] and a page."),
+        (GO_DOC, "Wraps [io.Reader], a[i] and [a page](https://a.example).", "Wraps `io.Reader`, `a[i]` and a page."),
         (GO_DOC, "See [`Pot`] and [the guide].\n\n[the guide]: https://a.example", "See `Pot` and the guide."),
         (
             RUSTDOC,
