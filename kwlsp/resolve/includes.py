@@ -16,6 +16,7 @@ from kwlsp.resolve.include_graph import include_levels, included_files
 from kwlsp.resolve.modules import family_files, is_in_family
 from kwlsp.resolve.referent import active_first, best
 from kwlsp.source.chains import type_names
+from kwlsp.source.exports import ExportReader
 from kwlsp.source.expressions import ANY_KIND, SCOPES
 from kwlsp.source.languages import language_of
 from kwlsp.source.model import MEMBERS, TYPES, Form, Kind, Visibility
@@ -88,6 +89,7 @@ class ScopeLookup:
         self._source = source
         self._language = source.language
         self._modules = ModuleSystem.of(source.language)
+        self._exports = source.language.implementation(ExportReader)(source.string)
         self._parsed: set[str] = set()
         self._characters_left = _MAX_PARSED
         self._indexed_names: dict[str, _IndexedName] = {}
@@ -96,6 +98,7 @@ class ScopeLookup:
 
     def find(self, scope: Scope, name: Scope, kinds: frozenset[Kind]) -> list[LocatedDeclaration]:
         """What a name, which may be qualified, means inside `scope`. There is nothing if there is any doubt."""
+        name = self._exports.full_name(name[0]) + name[1:]
         if self.is_standard(name[:-1]):
             return []
         site = _Context(scope, name[:-1], kinds)
@@ -169,19 +172,18 @@ class ScopeLookup:
         """The scopes of the type that `site.qualifier` names, and of its base types."""
         if site in self._hierarchies:
             return self._hierarchies[site]
-        scopes: list[Scope] = []
+        scopes = self._hierarchies[site] = []  # It is entered now, as a base may be named through its own heir.
         waiting = [site]
         while waiting and len(scopes) < _MAX_BASES:
             scope, written, _ = waiting.pop(0)
             name, type_site = written[-1], _Context(scope, written[:-1], SCOPES)
             if self.is_standard(type_site.qualifier) or self._is_namespace(name):
                 continue
-            declarations = self.visible(name, type_site, with_bases=False) or self.reexported(name, type_site)
+            declarations = self.visible(name, type_site, bool(type_site.qualifier)) or self.reexported(name, type_site)
             type_ = declarations[0] if declarations else None
             if type_ and type_.kind in TYPES and (*type_.scope, name) not in scopes:
                 scopes.append((*type_.scope, name))
                 waiting += (_Context(type_.scope, base) for base in type_names(type_.bases))
-        self._hierarchies[site] = scopes
         return scopes
 
     def _may_be_type(self, name: str) -> bool:

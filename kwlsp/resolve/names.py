@@ -16,7 +16,7 @@ from kwlsp.resolve.evaluator import Evaluator, Site
 from kwlsp.resolve.overloads import by_fit
 from kwlsp.resolve.referent import Referent, active_first, best, first_found
 from kwlsp.source.expressions import ANY_KIND, Expression, Operation, Step
-from kwlsp.source.model import Form, Role, Use
+from kwlsp.source.model import Form, Kind, Role, Use
 from kwlsp.source.modules import ModuleSystem
 from kwlsp.source.types import TypeReader
 from kwlsp.vfs.files import File
@@ -186,7 +186,9 @@ def _by_uses(
     is_pasted_in = bool(origin.language and origin.language.has_includes) and Role.NAME in roles
     if not referent and is_pasted_in and not any(_is_standard(origin, use) for use in uses):
         referent = macros.introduced(workspace, origin, name)
-    if referent:
+    # Any header may say `struct timeval;`, so a global struct that is only named may well be the system's.
+    is_only_named = is_forward and referent.declarations[0].kind is Kind.STRUCT and not referent.declarations[0].scope
+    if referent and not is_only_named:
         return _resolution(workspace, name, Rule.USED, referent)
     if Role.IMPORT in roles and Role.MEMBER not in roles and not is_pasted_in:
         return _resolution(workspace, name, Rule.IMPORTED, imports.named_module(workspace, origin, name))

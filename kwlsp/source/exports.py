@@ -13,6 +13,10 @@ class ExportReader:
         """What the file itself calls a name that it exports under another."""
         return None
 
+    def full_name(self, name: str) -> tuple[str, ...]:
+        """The qualified name that the file makes a plain one stand for, as `using a::name` does."""
+        return (name,)
+
     def introduction(self, name: str) -> Span | None:
         """Where something that is no declaration brings a name into being."""
         return None

@@ -103,6 +103,22 @@ C = {
         --- well.h
         struct Winch { void Lift(); };
     """),
+    "a struct that a header only names may be the system's": ("timespec", """
+        --- well.c
+        #include "well.h"
+        void wait(void) { struct timespec pause; }
+        --- well.h
+        struct timespec;
+    """),
+    "a function that a using declaration brings": ("drill", """
+        --- well.cc
+        #include "well.h"
+        using deep::drill;
+        void f() { drill(); }
+        --- well.h
+        namespace shallow { void drill(); }
+        namespace deep { void drill(); } HERE
+    """),
     "aliases that run in a circle": ("depth", """
         --- well.cc
         #include "well.h"

@@ -373,7 +373,8 @@ OTHERS = {
         #include "export.h"
         int size = VISIBLE;
         --- export.h
-        #if defined(_WIN32) || SHARED
+        #define STATIC_BUILD
+        #if defined(_WIN32) || SHARED || !defined(STATIC_BUILD)
         #define VISIBLE 1
         #else
         #define VISIBLE 2 HERE

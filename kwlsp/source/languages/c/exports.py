@@ -11,6 +11,7 @@ _DECLARING_CALL = re.compile(
     r"\n(?:[A-Z_]++ )?[A-Z][A-Z0-9]*+_\w++\(\s*+(?:(?:bool|int|char|void|long|float|double|\w+_t)\b[ *]*+,\s*+)?"
     r"(?!\w*_t\b)([A-Za-z_]\w*+)\s*+[,)]"
 )
+_USING = re.compile(r"\nusing\s++(?:::)?(\w++(?:::\w++)++)\s*+;")  # An indented one may be a class's.
 _PASTED_PREFIX = re.compile(r"\#\#(?:(?<=\w\#\#)|(?<=\w\ \#\#))")
 _WORD_BEFORE = re.compile(r"\b([A-Za-z]\w{2,}) ?\Z")
 _DEFINE = re.compile(r"#[ \t]*define[ \t]+(\w+)(?:[^\n\\]++|\\\n?)*+")
@@ -22,6 +23,9 @@ _LIST_ENTRY = r"^[ \t]+[A-Z_]\w{{0,20}}\(\s*({})\s*[,)][^\n]*+(?:(?<=\\)|(?=\n\n
 
 
 class CExportReader(ExportReader):
+    def full_name(self, name: str) -> tuple[str, ...]:
+        return self._using_declarations.get(name, (name,))
+
     def name_starts(self) -> tuple[str, ...]:
         return *self._arguments, *self._prefixes
 
@@ -63,6 +67,11 @@ class CExportReader(ExportReader):
         lists = re.compile(rf"\b(\w+)\({macro}\)").search(self.string, definition.end())
         is_listed = re.search(_LIST_ENTRY.format(argument), self.string, re.MULTILINE)
         return Span(*lists.span(1)) if lists and is_listed else None
+
+    @cached_property
+    def _using_declarations(self) -> dict[str, tuple[str, ...]]:
+        names = (tuple(written.split("::")) for written in _USING.findall(self.string))
+        return {name[-1]: name for name in names}
 
     @cached_property
     def _arguments(self) -> dict[str, Span]:
