@@ -4,17 +4,8 @@ from kwlsp.base.text import Span
 from kwlsp.features.semantic_tokens import semantic_tokens
 from tests.editor import eventually
 from tests.features.asking import on_page
+from tests.features.test_hints import BOOK, PAGE
 
-BOOK = """
---- lib/base.h
-struct Base {};
---- lib/gauge.h
-#include "base.h"
-// Reads pressure.
-class Gauge : Base { int read(int times); };
---- book lib/gauge.h: Base Gauge Reads read() times base.h Architecture
-"""
-PAGE = "docs/lib/gauge.h_kw.md"
 WHOLE = Span(0, 10_000)
 
 

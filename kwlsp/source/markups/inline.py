@@ -50,11 +50,11 @@ def reference(target: str, label: str | None = None) -> Run:
 
 
 def _runs(text: str, rules: tuple[InlineRule, ...], depth: int = 0) -> Iterator[Run]:
-    joined, patterns = _compiled(rules)
+    joined, group_counts = _compiled(rules)
     at = 0
     for found in joined.finditer(text):
         number = int((found.lastgroup or "").removeprefix("rule"))
-        groups = found.groups()[found.lastindex :][: patterns[number].groups]
+        groups = found.groups()[found.lastindex :][: group_counts[number]]
         yield Run(text[at : found.start()])
         read = rules[number].read(*groups)
         if isinstance(read, Run):
@@ -66,9 +66,11 @@ def _runs(text: str, rules: tuple[InlineRule, ...], depth: int = 0) -> Iterator[
 
 
 @cache
-def _compiled(rules: Sequence[InlineRule]) -> tuple[re.Pattern[str], list[re.Pattern[str]]]:
+def _compiled(rules: Sequence[InlineRule]) -> tuple[re.Pattern[str], list[int]]:
+    """One pattern for all the rules, and the number of groups in each."""
     joined = "|".join(f"(?P<rule{number}>{rule.pattern})" for number, rule in enumerate(rules))
-    return re.compile(joined), [re.compile(rule.pattern) for rule in rules]
+    # No rule starts at a space, inside a word or at a plain word. Skipping those places saves most of the time.
+    return re.compile(rf"(?! |\B\w|[^\W_]\w*+[ ,])(?:{joined})"), [re.compile(rule.pattern).groups for rule in rules]
 
 
 def _emphasized(face: Face) -> Callable[[str], Run | str]:
