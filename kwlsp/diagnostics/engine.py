@@ -45,7 +45,7 @@ def level(finding: Finding, severity: Mapping[str, str]) -> str:
 
 
 def _check_group(reader: Reader, files: list[File], codes: Collection[str]) -> Iterator[tuple[str, list[Finding]]]:
-    """Each rule goes through all the pages in turn, which keeps its code in the CPU's caches and saves a seventh."""
+    """Each rule goes through all the pages in turn, which keeps its code in the CPU's caches and saves a tenth."""
     checks: list[tuple[CheckedPage, PageKind | None, list[Finding]]]
     checks = [(CheckedPage(reader, file, codes), page_kind(file.path), []) for file in files]
     for rule in map(rule_for, codes):

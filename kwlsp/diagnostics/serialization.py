@@ -1,6 +1,6 @@
 """Packs findings into bytes and back, for the workers and the cache.
 
-A finding takes 2 kB as objects and some 30 bytes packed, so findings stay packed until their page's turn comes.
+A finding takes 2 kB as objects and some 40 bytes packed, so findings stay packed until their page's turn comes.
 """
 
 import io
