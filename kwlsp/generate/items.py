@@ -8,7 +8,7 @@ from kwlsp.markdown.document import parse
 from kwlsp.markdown.escape import unescape
 from kwlsp.markdown.markup import first_paragraph
 from kwlsp.markdown.slugs import Slugger
-from kwlsp.source.model import Declaration, Form, Import, Kind, Visibility
+from kwlsp.source.model import MEMBERS, Declaration, Form, Import, Kind, Visibility
 from kwlsp.source.source import Source
 from kwlsp.vfs.files import File
 
@@ -43,7 +43,7 @@ def declaration_items(file: File, source: Source, slugger: Slugger) -> Iterator[
     for (qualified, kind), overloads in by_name.items():
         first = overloads[0]
         shown = qualified if kind is Kind.NAMESPACE else _without_namespaces(qualified, namespaces)
-        title = source.language.separator.join(shown)
+        title = source.language.separator_before(kind in MEMBERS).join(shown)
         nested = bool(outer) and first.scope[: len(outer)] == outer
         if not nested:
             outer = () if kind is Kind.NAMESPACE else qualified

@@ -114,7 +114,7 @@ def in_code(workspace: Workspace, origin: Origin, name: str, use: Use | None = N
 
 
 def in_origin(workspace: Workspace, origin: Origin, name: str) -> Resolution | None:
-    """Resolve a name to its first occurrence in the origin's code, else in a comment or a string."""
+    """Resolve a name to its first occurrence in the origin's code, else in its text, else in a comment or a string."""
     name = bare(name)
     is_page = is_markdown(origin.path) and not origin.is_copy
     if is_page or not origin.source:
@@ -122,10 +122,11 @@ def in_origin(workspace: Workspace, origin: Origin, name: str) -> Resolution | N
         return _occurrence(name, Word.TEXT, origin.locate(span)) if span else None
     first = None
     for use in origin.source.uses(name):
-        if use.role not in (Role.STRING, Role.COMMENT):
+        if use.role not in (Role.STRING, Role.COMMENT, Role.TEXT):
             word = Word.OUTSIDE if _is_from_outside(workspace, origin, name, use) else _WORDS[use.role]
             return _occurrence(name, word, origin.locate(use.span))
-        first = first or use
+        if first is None or (use.role is Role.TEXT and first.role is not Role.TEXT):
+            first = use
     return _occurrence(name, _WORDS[first.role], origin.locate(first.span)) if first else None
 
 

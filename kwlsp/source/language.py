@@ -44,6 +44,7 @@ class Language:
 
     # These say how it is written.
     separator: str = "."  # between the parts of a qualified name
+    member_separator: str = ""  # before a member of a type, where that differs
     line_comment: str = ""
     has_block_comments: bool = False  # `/* ... */`
     has_angle_brackets: bool = False  # `<` may open a list of type arguments
@@ -62,6 +63,9 @@ class Language:
     def family(self) -> str:
         """Languages of one family can use each other's declarations."""
         return self.extends or self.folder
+
+    def separator_before(self, is_member: bool) -> str:
+        return self.member_separator if is_member and self.member_separator else self.separator
 
     def implementation(self, base: type[T]) -> type[T]:
         """This language's subclass of `base`, or `base` itself if it has none.

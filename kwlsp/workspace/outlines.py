@@ -11,7 +11,7 @@ from kwlsp.index.queries import Queries, StoredDeclaration
 from kwlsp.pages.origin import Origin
 from kwlsp.pages.reader import Reader
 from kwlsp.source.languages import language_of
-from kwlsp.source.model import Declaration, Form, Import, Kind, Parts, Visibility
+from kwlsp.source.model import MEMBERS, Declaration, Form, Import, Kind, Parts, Visibility
 from kwlsp.source.modules import ModuleSystem
 
 _MOST_SCANS = 100  # Scanning a file for many more names would cost more than parsing it.
@@ -40,7 +40,7 @@ class LocatedDeclaration(NamedTuple):
     @property
     def separator(self) -> str:
         language = language_of(self.origin)
-        return language.separator if language else "."
+        return language.separator_before(self.kind in MEMBERS) if language else "."
 
 
 class Outlines:

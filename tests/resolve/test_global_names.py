@@ -205,6 +205,13 @@ CASES = {
         <script setup>import { level } from './tide'</script>
         --- book Boat.vue: lev$0el
     """,
+    "a notebook: code comes before prose": """
+        --- study.ipynb
+        {"cells": [{"cell_type": "markdown", "source": "We use pandas."},
+                   {"cell_type": "code", "source": "import pandas"}]}
+                                                           ^^^^^^
+        --- book study.ipynb: pan$0das
+    """,
     "a notebook: an imported function": r"""
         --- tide.py
         def level(): ...

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from kwlsp.base.text import Location
+from kwlsp.base.text import Location, whole_words
 from kwlsp.features.hover.declarations import declaration_blocks
 from kwlsp.features.hover.parts import place_link, quoted_line
 from kwlsp.markdown.markup import Style
@@ -36,6 +36,8 @@ def word_blocks(workspace: Workspace, resolution: Resolution, page: str | None, 
     page = page if page and workspace.chain(page) else resolution.locations[0].path
     chain, origin = workspace.chain(page), workspace.origin(page)
     verdict = _imported(workspace, origin, name, word, style) if origin and word in _IMPORTED else None
+    if word is Word.ABSENT and origin and any(whole_words(origin.string, name)):
+        verdict = "only in a part of its file that is not searched, such as a notebook's outputs"
     if word is Word.ABSENT and chain and not origin:
         yield from _unknown(workspace, name, page, style)
     else:

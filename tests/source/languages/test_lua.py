@@ -1,4 +1,5 @@
-from tests.source.reading import check_uses, declared, imported, shown
+from kwlsp.source.docs import DocReader
+from tests.source.reading import check_uses, declared, imported, shown, source
 
 TEXT = """
     local tide = require "sea.tide"
@@ -35,3 +36,14 @@ def test_a_doc_comment_has_three_dashes():
 
 def test_uses():
     check_uses("lua", 'function f(«a|LOCAL») a:«sink|MEMBER»(tide.«now|NAME tide», "«at|STRING»") end -- «why|COMMENT»')
+
+
+def test_ldoc_writes_types_as_tags():
+    doc = DocReader.of(source("lua", "").language).read(
+        "Ties.\n@string name its name\n@tparam Rope rope\n@treturn bool ok"
+    )
+    assert [(each.name, each.type) for each in doc.parameters + doc.results] == [
+        ("name", "string"),
+        ("rope", "Rope"),
+        ("", "bool"),
+    ]

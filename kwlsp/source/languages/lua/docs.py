@@ -4,12 +4,22 @@ import re
 
 from kwlsp.base.text import Span
 from kwlsp.source.docs import DocReader
+from kwlsp.source.markups.model import DocComment
 
 _THIRD_DASH = re.compile(r"^- ?", re.MULTILINE)
+# LDoc writes a parameter's type after `@tparam`, or as the tag itself.
+_TYPED_PARAMETER = re.compile(
+    r"^ *+@(?:tparam(?:\[.*?\])? ++(\S++)|(string|number|int|bool|func|tab|thread|array)(?:\[.*?\])?) ", re.MULTILINE
+)
+_TYPED_RESULT = re.compile(r"^ *+@treturn ++(\S++)", re.MULTILINE)
 
 
 class LuaDocReader(DocReader):
     markup = "tags.JSDOC"
+
+    def read(self, comment: str) -> DocComment:
+        with_parameters = _TYPED_PARAMETER.sub(r"@param {\1\2} ", comment)
+        return super().read(_TYPED_RESULT.sub(r"@return {\1}", with_parameters))
 
     def doc(self, string: str, head: Span) -> str:
         return _without_third_dash(super().doc(string, head))

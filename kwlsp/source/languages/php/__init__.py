@@ -11,6 +11,7 @@ LANGUAGES = (
         suffixes=(".php", ".phtml"),
         interpreters=("php",),
         separator="\\",
+        member_separator="::",
         line_comment="//",
         has_block_comments=True,
         self_names=("$this", "self", "static"),
