@@ -120,7 +120,8 @@ class Editor:
         return await self.client.workspace_symbol_async(types.WorkspaceSymbolParams(query))
 
     async def names(self, query):
-        return [symbol.name for symbol in await self.symbols(query)]
+        """The names of the symbols, without the files."""
+        return [symbol.name for symbol in await self.symbols(query) if symbol.kind != types.SymbolKind.File]
 
     async def indexed(self, times=1, patience=PATIENCE):
         await eventually(lambda: sum(value["kind"] == "end" for value in self.progress) >= times, patience=patience)

@@ -1,122 +1,162 @@
-"""Workspace symbol search: one result for each declared symbol, and one for each listed word that nothing declares."""
+"""Workspace symbol search: a result for each declared symbol, each source file, and each listed word that is neither.
 
-import heapq
-from collections.abc import Iterator
-from itertools import groupby, islice
-from operator import itemgetter
+`symbol_query` reads the query, `symbol_search` finds the best matches, and `index/ranking.py` says which are best.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import NamedTuple
 
-from kwlsp.base.text import Location, normalize
-from kwlsp.index.stages import DECLARATIONS, WORD
-from kwlsp.index.symbol_table import SymbolTable, Tier
+from kwlsp.base.text import TOP, Location
+from kwlsp.features.symbol_buffers import new_words, source_table
+from kwlsp.features.symbol_query import Reading, SymbolQuery, parse_query
+from kwlsp.features.symbol_search import FEW_RESULTS, BestCandidates, Candidate, SymbolFilter, TableSearch
+from kwlsp.index.declarations import file_name
+from kwlsp.index.ranking import FILE, WORD, Fit, Match, Relevance, relevance
+from kwlsp.index.stages import DECLARATIONS
+from kwlsp.index.store import file_id
+from kwlsp.index.symbol_table import KINDS, Record
+from kwlsp.resolve.qualified import qualified
+from kwlsp.source.docs import DocReader
+from kwlsp.source.languages import language_of
 from kwlsp.workspace.names import (
-    NameLookup,
     NameQuery,
     best_entry,
     entry_in,
     matching_segments,
-    parse_query,
+    open_sources,
+    unsaved_rows,
 )
-from kwlsp.workspace.outlines import container
 from kwlsp.workspace.workspace import Workspace
 
-_MOST_QUALIFIERS = 20
-_FEW_NAMES = 1_500
-_NAMES_PER_QUERY = 32
+__all__ = ["Symbol", "SymbolFilter", "summary", "symbols"]
+
+_EVERYTHING = SymbolFilter()
+_MOST_DESCRIBED = 100
 
 
 class Symbol(NamedTuple):
     name: str
-    kind: str  # a declaration's `Kind`, or "word"
-    container: str
+    kind: str  # a declaration's `Kind`, or "file" or "word"
+    container: str  # For a file, this is its folder.
     location: Location
     label: str  # The name is qualified as the query is, since VS Code drops a result that lacks the query's letters.
-    rank: tuple[int, int]
+    score: float
+    origin: str = ""  # A word has none. If the file is missing, `location` is in its embedded copy.
+    scope: str = ""  # with tabs between its parts
+    owner: int = 0  # as in the index
 
 
-def symbols(workspace: Workspace, query: str) -> list[Symbol]:
-    """Return the best matches. Names that are a typo away count only if nothing else matches."""
-    queries = parse_query(" ".join(normalize(query).split()))
+def symbols(workspace: Workspace, query: str, only: SymbolFilter = _EVERYTHING) -> list[Symbol]:
+    """Return the best matches, best first."""
+    parsed = parse_query(query)
+    limit = workspace.settings.max_symbols if only.limit is None else only.limit
     with workspace.index.snapshot(DECLARATIONS):
-        search = _SymbolSearch(workspace)
-        for typo in (False, True):
-            merged = heapq.merge(*(search.results(query, typo) for query in queries), key=lambda symbol: symbol.rank)
-            if results := list(islice(_unique(merged), workspace.settings.max_symbols)):
-                return results
-    return []
+        candidates = _candidates(workspace, parsed, only, limit)
+        # `cart.py` is the name of a file, even where the module `cart` has a `py`.
+        is_whole_name = bool(candidates) and candidates[0].name == parsed.text and candidates[0].record
+        results = chain(() if is_whole_name else _resolved(workspace, parsed, only), _located(workspace, candidates))
+        return list(islice(_unique(results), limit))
 
 
-class _SymbolSearch:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-        self._lookup = NameLookup(workspace)
-
-    def results(self, query: NameQuery, typo: bool) -> Iterator[Symbol]:
-        """Yield the matches lazily, best first."""
-        unsaved = self._lookup.unsaved
-        qualifiers = [part for part in query.qualifiers if part.isascii()][:_MOST_QUALIFIERS]
-        allowed = self._workspace.queries.names_in(qualifiers) if qualifiers else None
-        tables = [self._symbol_table(query.name, None if typo else allowed)]
-        if unsaved:
-            tables.append(SymbolTable.of(sorted(unsaved, key=itemgetter(1, 0))))
-        matches = [table.typos(query.name) if typo else table.matches(query.name) for table in tables]
-        seen: set[tuple[str, int]] = set()
-
-        def wanted(tier: Tier, rank: int, name: str) -> bool:
-            if (name, rank) in seen:
-                return False
-            seen.add((name, rank))
-            if rank >= WORD:
-                # A word has no scope. Its page's path is worth a look only if the word is the one asked for.
-                return tier is Tier.EXACT or not query.qualifiers
-            return allowed is None or name in allowed or (name, rank) in unsaved
-
-        for (tier, rank), group in groupby(heapq.merge(*matches, key=itemgetter(0, 1)), itemgetter(0, 1)):
-            names = (match[2] for match in group if wanted(*match))
-            # Exact matches have an order of their own, which a merge must keep.
-            order = tier, rank >= WORD if tier is Tier.EXACT else rank
-            while chunk := list(islice(names, _NAMES_PER_QUERY)):
-                if rank >= WORD:
-                    yield from self._words(query, chunk, order)
-                else:
-                    yield from self._declarations(query, chunk, rank, order)
-
-    def _symbol_table(self, name: str, allowed: set[str] | None) -> SymbolTable:
-        """Where a qualifier leaves few names that can match, a table of only those is quicker to search."""
-        queries = self._workspace.queries
-        if allowed is None:
-            return queries.symbol_table()
-        for letter in {letter for letter in name.lower() if letter.isalnum()}:
-            allowed = {candidate for candidate in allowed if letter in candidate.lower()}
-        return queries.symbol_table() if len(allowed) > _FEW_NAMES else queries.symbol_table_of(list(allowed), name)
-
-    def _declarations(self, query: NameQuery, names: list[str], rank: int, order: tuple[int, int]) -> Iterator[Symbol]:
-        root, most = self._workspace.root, self._workspace.settings.max_symbols
-        for declaration, matched in self._lookup.declarations(query, names, rank, most):
-            name, kind = declaration.row.name, declaration.row.kind
-            around = container(declaration.origin, declaration.scope, root)
-            yield Symbol(name, kind, around, declaration.location, _label(query, matched, name), order)
-
-    def _words(self, query: NameQuery, names: list[str], order: tuple[int, int]) -> Iterator[Symbol]:
-        workspace = self._workspace
-        pages = workspace.queries.first_listing(names)
-        for name in names:
-            page = pages.get(name, "")
-            segments = workspace.relative(page).split("/") if page and query.qualifiers else []
-            matched = matching_segments(query, segments, whole=False)
-            if query.qualifiers and not matched:
-                continue
-            if entry := entry_in(workspace, page, name) or best_entry(workspace, name):
-                yield Symbol(name, "word", "", entry, _label(query, matched, name), order)
+def summary(workspace: Workspace, symbol: Symbol) -> str:
+    """Return the first sentence of a result's doc comment, as plain text."""
+    source_path, language = symbol.location.path, language_of(symbol.origin)
+    if not language:
+        return ""
+    doc = ""
+    if source_path in workspace.files.buffers and (origin := workspace.source_of(source_path)):
+        rows = unsaved_rows(origin, workspace.root)
+        doc = next((doc for row, doc in rows if doc and (row.name, row.scope) == (symbol.name, symbol.scope)), "")
+    doc = doc or workspace.queries.description(symbol.name, symbol.scope, symbol.owner)
+    return DocReader.of(language).first_sentence(doc) if doc else ""
 
 
-def _label(query: NameQuery, matched: list[str], name: str) -> str:
-    if not matched:
-        return name
-    return "".join(segment + separator for segment, separator in zip(matched, query.separators, strict=False)) + name
+def _candidates(workspace: Workspace, query: SymbolQuery, only: SymbolFilter, limit: int) -> list[Candidate]:
+    best, root = BestCandidates(limit), workspace.root
+    indexed, buffers = workspace.queries.symbol_table(), open_sources(workspace)
+    unsaved = [*(source_table(origin, root, indexed) for origin in buffers), new_words(workspace)]
+    searches = [TableSearch(indexed, only, best, without={origin.file.path for origin in buffers})]
+    searches += (TableSearch(table, only, best) for table in unsaved if table)
+    for reading in query.readings:
+        for search in searches:
+            search.search(reading)
+    if query.last_resort and not best:
+        for search in searches:
+            search.search(query.last_resort)
+    words = query.description
+    if words and len(best) < (limit if " " in query.text else FEW_RESULTS):
+        found = workspace.queries.described(words, len(words), _MOST_DESCRIBED)
+        if len(found) < FEW_RESULTS and len(words) > 2:  # A description seldom has every word that somebody thinks of.
+            found = workspace.queries.described(words, len(words) - 1, _MOST_DESCRIBED)
+        reading = Reading(NameQuery(query.text), kinds=query.kinds)
+        for described in found:
+            for search in searches:
+                search.add_described(reading, described, described.fit / found[0].fit)
+    return best.in_order()
 
 
-def _unique(results: Iterator[Symbol]) -> Iterator[Symbol]:
+def _resolved(workspace: Workspace, query: SymbolQuery, only: SymbolFilter) -> Iterator[Symbol]:
+    """Yield what a qualified name refers to by the rules of its language."""
+    referent = qualified(workspace, query.text)
+    score = relevance(Relevance(Match.EXACT, fit=Fit.RESOLVED))
+    results = []
+    for found in referent.declarations[:1]:
+        stored = workspace.queries.declared(found.name, found.location.path)
+        owner = next((it.row.owner for it in stored if it.scope == found.scope), 0)
+        around, identity = found.container(workspace.root), (found.origin, "\t".join(found.scope), owner)
+        results.append(Symbol(found.name, found.kind, around, found.location, query.text, score, *identity))
+    for path in referent.module[:1]:
+        folder, location = workspace.relative(path).rpartition("/")[0], Location(path, TOP, TOP)
+        results.append(Symbol(file_name(path), FILE, folder, location, query.text, score, path, "", file_id(path)))
+    for symbol in results:
+        language = language_of(symbol.origin)
+        has_kind = only.has_kind(symbol.kind) and (not query.kinds or symbol.kind in query.kinds)
+        has_file = only.has_file(symbol.origin, language.name if language else "")
+        if has_kind and has_file and not workspace.excluded(symbol.location.path):
+            yield symbol
+
+
+def _located(workspace: Workspace, candidates: list[Candidate]) -> Iterator[Symbol]:
+    pages = workspace.queries.first_listing([candidate.name for candidate in candidates if not candidate.record])
+    for candidate in candidates:
+        if candidate.record:
+            yield _in_source(candidate, candidate.record)
+        elif word := _word(workspace, candidate, pages.get(candidate.name, "")):
+            yield word
+
+
+def _in_source(candidate: Candidate, record: Record) -> Symbol:
+    score, name, reading, table, _ = candidate
+    kind, file, scope = KINDS[record.kind], table.file(record.file), table.scopes.string(record.scope)
+    if kind == FILE:
+        around, location = file.relative_path.rpartition("/")[0], Location(file.source_path, TOP, TOP)
+    else:
+        around, start = f"{file.module}\t{scope}".strip("\t").replace("\t", file.separator), record.start
+        location = Location(file.source_path, start, start.after(name))
+    label = name
+    if reading.query.separators:
+        in_name = around.split("/" if kind == FILE else file.separator)
+        label = _label(reading.query, in_name, name, whole=True)
+        label = label or _label(reading.query, [*file.relative_path.split("/"), *scope.split("\t")], name) or name
+    return Symbol(name, kind, around, location, label, score, file.origin, scope, record.owner)
+
+
+def _word(workspace: Workspace, candidate: Candidate, page: str) -> Symbol | None:
+    name, query = candidate.name, candidate.reading.query
+    label = _label(query, workspace.relative(page).split("/") if page else [], name) if query.qualifiers else name
+    entry = label and (entry_in(workspace, page, name) or best_entry(workspace, name))
+    return Symbol(name, WORD, "", entry, label, candidate.score) if entry else None
+
+
+def _label(query: NameQuery, segments: list[str], name: str, whole: bool = False) -> str:
+    """Qualify a name with the segments that the query's qualifiers match. It is empty unless they all do."""
+    matched = matching_segments(query, segments, whole)
+    qualifier = "".join(segment + separator for segment, separator in zip(matched, query.separators, strict=False))
+    return qualifier + name if matched else ""
+
+
+def _unique(results: Iterable[Symbol]) -> Iterator[Symbol]:
     seen: set[tuple[str, Location]] = set()
     for symbol in results:
         if (key := (symbol.name, symbol.location)) not in seen:

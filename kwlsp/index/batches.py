@@ -20,7 +20,7 @@ class PackedOutput(NamedTuple):
     dependencies: Dependencies
     keys: bytes
     data: bytes
-    # The members, the postings of `keys`, the declarations and the sources stay pickled until they are stored,
+    # The members, the postings of `keys` and the rows of the other tables stay pickled until they are stored,
     # since the objects of many batches would fragment the heap.
     pickled: bytes
 
@@ -32,7 +32,7 @@ def pack_output(output: Output, dependencies: Dependencies) -> PackedOutput:
     ]
     keys = [key for key in output.postings if "\0" not in key]  # `pack` cannot hold a NUL, and no name or path has one.
     postings = [b"".join(output.postings[key]) for key in keys]
-    pickled = pickle.dumps((members, postings, output.declarations, output.sources))
+    pickled = pickle.dumps((members, postings, output.declarations, output.sources, output.descriptions))
     return PackedOutput(dependencies, pack(keys), output.data, pickled)
 
 
@@ -49,14 +49,20 @@ def replace_batches(
             added_ids.setdefault(key, bytearray())
     if stage == "declarations":
         _drop_declarations(db, removed_files)
+    (last_description,) = db.execute("SELECT coalesce(max(id), 0) FROM descriptions").fetchone()
     for batch, output in outputs.items():
-        members, postings, declarations, sources = pickle.loads(output.pickled)
+        members, postings, declarations, sources, descriptions = pickle.loads(output.pickled)
         _insert(db, "batches", [(stage, batch, *output.dependencies, output.keys, output.data)])
         _insert(db, "members", [(stage, member_id, batch, *rest) for member_id, *rest in members])
         _insert(db, "declarations", declarations, verb="INSERT OR IGNORE")  # A query may capture a name twice.
         _insert(db, "sources", sources)
+        _insert(db, "descriptions", [(None, *description) for description in descriptions])
         for key, ids in zip(unpack_encoded(output.keys), postings, strict=True):
             added_ids[key] += ids
+    db.execute(
+        "INSERT INTO description_words (rowid, words, text) SELECT id, words, text FROM descriptions WHERE id > ?",
+        (last_description,),
+    )
     _update_postings(db, stage, removed_files, added_ids)
 
 
@@ -77,12 +83,15 @@ def _drop_batch(db: sqlite3.Connection, stage: str, batch: int) -> tuple[list[in
 
 
 def _drop_declarations(db: sqlite3.Connection, files: set[int]) -> None:
-    """Declarations are stored by name, so a file's own are found through its list of names."""
-    ids = json.dumps(list(files))
-    name_lists = db.execute(f"SELECT names FROM sources WHERE file {_IN_JSON}", (ids,))
-    names = {name for (name_list,) in name_lists for name in name_list.split("\n")}
-    db.execute(f"DELETE FROM declarations WHERE name {_IN_JSON} AND +file {_IN_JSON}", (json.dumps(list(names)), ids))
-    db.execute(f"DELETE FROM sources WHERE file {_IN_JSON}", (ids,))
+    ids = (json.dumps(list(files)),)
+    # The word index keeps no copy of a description, so it must be told which words to forget.
+    db.execute(
+        f"""INSERT INTO description_words (description_words, rowid, words, text)
+        SELECT 'delete', id, words, text FROM descriptions WHERE file {_IN_JSON} ORDER BY id""",
+        ids,
+    )
+    for table in "declarations", "descriptions", "sources":
+        db.execute(f"DELETE FROM {table} WHERE file {_IN_JSON}", ids)
 
 
 def _update_postings(

@@ -7,12 +7,13 @@ query then costs a few operations on such integers, however many names there are
 import re
 from array import array
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import accumulate
 
 _FEW = 1_000  # This many lines are searched sooner in a text of their own.
 _SELECTIVE_LENGTH = 6  # A query of this many letters seldom matches more than `_FEW` lines.
+_ENOUGH_LETTERS = 10  # More letters than these would rule out too few further lines to be worth their time.
 _MASKS_KEPT = 48
 _SHORT = 4096  # `_lines` scans an integer of this many bits, and halves a longer one.
 # These are tables for `bytes.translate`, which turn each byte into the digit 0 or 1.
@@ -44,7 +45,7 @@ class FuzzyMatcher:
         # A word starts after a separator, at the capital of `aB`, and at the second capital of `ABc`.
         words = inside & ~(inside << 1) | upper & ((lower | digit) << 1 | upper << 1 & lower >> 1)
         planes = [_places(text, table) for table in _BITS]
-        return cls(text, line_starts(text), [*planes, words])
+        return cls(text, _line_starts(text), [*planes, words])
 
     def __getitem__(self, line: int) -> str:
         return self.text[self.starts[line] : self.starts[line + 1] - 1].decode()
@@ -58,10 +59,45 @@ class FuzzyMatcher:
     def containing(self, part: str) -> Iterator[int]:
         return self._lines(self._ends(part))
 
+    def with_suffix(self, stem: str) -> Iterator[int]:
+        """Find the lines that start with `stem` and a dot, as the names of files do."""
+        return self._lines(self._prefix_ends(stem) << 1 & self._mask(ord(".")))
+
+    def having_words(self, words: Iterable[str]) -> Iterator[int]:
+        """Find the lines where each of `words` starts a word, in any order."""
+        found = 0
+        for index, word in enumerate(words):
+            with_word = self._line_ends(self._run(self.planes[8], word))
+            if not (found := found & with_word if index else with_word):
+                break
+        return self._lines(found)
+
+    def similar(self, line: str) -> Iterator[int]:
+        """Find the lines that are one edit away, among others. An edit leaves the start or the end as it was."""
+        kept = min((len(line) - 1) // 2, _ENOUGH_LETTERS // 2)
+        newlines = self._mask(ord("\n"))
+        same_start = self._line_ends(self._run(self._firsts, line[:kept]))
+        same_end = self._run(self._everywhere, line[-kept:]) << 1
+        found = (same_start | same_end) & newlines
+        if line.isascii():  # The length in bytes rules out most of them. The letter too many may take up to four.
+            shortest = self._firsts << len(line) - 1
+            pair = shortest | shortest << 1
+            found &= pair | pair << 2 | pair << 4
+        return self._lines(found)
+
+    def initials(self, letters: str) -> Iterator[int]:
+        """Find the lines whose words start with exactly these letters."""
+        newlines = self._mask(ord("\n"))
+        stops, onward = self.planes[8] | newlines, self._firsts
+        for letter in letters:
+            if not (onward := self._run(_next_of(stops, onward), letter) << 1):
+                return
+        yield from self._lines(_next_of(stops, onward) & newlines)
+
     def word_starts(self, query: str) -> Iterator[int]:
         """Find the lines where each letter continues a word or starts a later one. After a separator it starts one."""
         found = None
-        for word in _WORDS.findall(query):
+        for word in words_of(query):
             for index, letter in enumerate(word):
                 onward = self._everywhere if found is None else self._after(found)
                 found = self._run(onward & self.planes[8] | (found << 1 if found and index else 0), letter)
@@ -72,13 +108,27 @@ class FuzzyMatcher:
     def subsequence(self, query: str) -> Iterator[int]:
         yield from self._lines(self._subsequence_ends(query))
 
-    def candidates(self, query: str) -> list[int] | None:
-        """Return the lines that have the query's letters and digits in order, or None if they may be many."""
-        letters = "".join(_WORDS.findall(query))
-        if len(self.starts) <= _FEW or len(letters) < _SELECTIVE_LENGTH:
+    def candidates(self, letters: str, among: Collection[int] | None = None) -> list[int] | None:
+        """Return the lines `among` those given that may have the letters in order, or None if they are many."""
+        if among is not None and len(among) <= _FEW:
+            return sorted(among)
+        if len(self.starts) <= _FEW or len(letters) < (_SELECTIVE_LENGTH if among is None else 1):
             return None
-        found = self._subsequence_ends(letters)
+        found = self._line_ends(self._subsequence_ends(letters[:_ENOUGH_LETTERS]))
+        if among is not None:
+            found &= self._ends_of_lines(among)
         return list(self._lines(found)) if found.bit_count() <= _FEW else None
+
+    def _line_ends(self, places: int) -> int:
+        """Return the ends of the lines that have one of `places`."""
+        return _next_of(self._mask(ord("\n")), places)
+
+    def _ends_of_lines(self, lines: Iterable[int]) -> int:
+        bits = bytearray(len(self.text) // 8 + 1)
+        for line in lines:
+            end = self.starts[line + 1] - 1
+            bits[end >> 3] |= 1 << (end & 7)
+        return int.from_bytes(bits, "little")
 
     def _ends(self, part: str) -> int:
         """Return where `part` ends. The last answer is kept, since three tiers of one search ask for it."""
@@ -111,7 +161,7 @@ class FuzzyMatcher:
 
     @cached_property
     def _firsts(self) -> int:
-        return self._mask(ord("\n")) << 1
+        return self._mask(ord("\n")) << 1 & self._everywhere
 
     def _mask(self, byte: int) -> int:
         """Return where a byte is."""
@@ -144,8 +194,17 @@ class FuzzyMatcher:
                 offset = starts[line + 1]
 
 
-def line_starts(text: bytes) -> "array[int]":
+def words_of(text: str) -> list[str]:
+    return _WORDS.findall(text)
+
+
+def _line_starts(text: bytes) -> "array[int]":
     return array("i", accumulate(map((1).__add__, map(len, text.split(b"\n")[:-1]))))
+
+
+def _next_of(stops: int, places: int) -> int:
+    """Return the first of `stops` at or after each of `places`. The subtraction borrows from it."""
+    return (stops - places) & stops ^ stops
 
 
 @cache

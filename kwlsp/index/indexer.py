@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from kwlsp.base import paths
-from kwlsp.index import store, symbol_table
+from kwlsp.index import store, symbol_builder
 from kwlsp.index.batches import PackedOutput, replace_batches
 from kwlsp.index.pool import Pool
 from kwlsp.index.stages import DECLARATIONS, KEYWORDS, Stage, read_batch
@@ -79,16 +79,17 @@ def refresh(
     if preemption and 0 < len(preemption.read_first) <= _FEW_CHANGES:
         urgent = set(preemption.read_first)
         run.read([batch for batch in unread if not urgent.isdisjoint(batch)])
-        update_symbol_table(indexer.db)
+        update_symbol_table(indexer)
         unread = [batch for batch in unread if urgent.isdisjoint(batch)]
     run.read(unread, preemption)
     return run.total
 
 
-def update_symbol_table(db: store.Database) -> None:
+def update_symbol_table(indexer: Indexer) -> None:
+    db = indexer.db
     if db.execute("SELECT symbol_table_outdated FROM state").fetchone()[0]:
         with store.transaction(db):
-            symbol_table.rebuild(db)
+            symbol_builder.rebuild(db, indexer.reader.root)
 
 
 class _StageRun:
@@ -120,7 +121,7 @@ class _StageRun:
             if time.monotonic() > stored_at + stage.interval:
                 self._store()
                 if self._done < _NEARLY_DONE * self.total and time.monotonic() > searchable_at + _SYMBOL_TABLE_SECONDS:
-                    update_symbol_table(indexer.db)
+                    update_symbol_table(indexer)
                     searchable_at = time.monotonic()
                 stored_at = time.monotonic()
         self._store()

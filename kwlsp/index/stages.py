@@ -1,4 +1,4 @@
-"""The three stages of the index read the entries of keyword files, the declarations of origins, and links."""
+"""The three stages of the index read the entries of keyword files, the declarations of sources, and links."""
 
 import json
 from collections import Counter
@@ -7,28 +7,21 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kwlsp.base import paths
-from kwlsp.base.text import ascii_words, normalize
+from kwlsp.base.text import ascii_words
 from kwlsp.book.copies import blank_copy, find_copy
 from kwlsp.book.pages import PageKind, page_kind
 from kwlsp.index.batches import PackedOutput, pack_output
-from kwlsp.index.store import Member, Output, Row, file_id, posting
+from kwlsp.index.declarations import read_declarations
+from kwlsp.index.store import Member, Output, posting
 from kwlsp.markdown.document import parse
 from kwlsp.markdown.targets import possible_targets
 from kwlsp.pages.links import link_path, linked_path
 from kwlsp.pages.origin import Origin
 from kwlsp.pages.reader import Bounds, Reader
-from kwlsp.source.model import MEMBERS, TYPES, Declaration, Form, Visibility
-from kwlsp.source.modules import ModuleSystem
 from kwlsp.vfs.dependencies import dependencies_of, provisional_dependencies
 from kwlsp.vfs.files import File
 
 Job = Callable[[Reader, list[str]], Output]
-
-# These are the ranks of a symbol, best first. FREE is a function or variable outside any class, NESTED is local to a
-# function, and a WORD is listed by a page but declared nowhere.
-TYPE, FREE, MEMBER, NESTED, WORD, TEMPLATE_WORD = range(6)
-
-_PREFERRED_FORMS = Form.BODY, Form.PROTOTYPE, Form.FORWARD
 
 
 class Stage(NamedTuple):
@@ -52,36 +45,6 @@ def read_batch(bounds: Bounds, job: Job, batch: list[str], reader: Reader | None
     output = job(reader, batch)
     dependencies = provisional_dependencies(batch) if output.is_provisional else dependencies_of(reader.files)
     return pack_output(output, dependencies)
-
-
-def rows(origin: Origin, root: str) -> Iterator[Row]:
-    """Yield an origin's declarations, as the index keeps them."""
-    if not origin.source:
-        return
-    language, file = origin.source.language, file_id(origin.file.path)
-    module = ModuleSystem.of(language).scope(paths.relative(origin.path, root))
-    package = file_id(paths.parent(origin.path)) if language.folder_is_package else 0
-    public_owner = file if language.file_is_module else package
-    module_length = sum(len(part) + 1 for part in module)
-    for declaration in origin.source.declarations:
-        scope = "\t".join(declaration.scope)
-        head, _, bases = origin.source.parts(declaration)
-        yield Row(
-            declaration.name,
-            _rank(declaration),
-            module_length + (len(scope) + 1 if scope else 0),
-            scope,
-            public_owner if declaration.visibility is Visibility.ANYWHERE else file,
-            _PREFERRED_FORMS.index(declaration.form),
-            file,
-            *origin.file.point(origin.start + declaration.span.start),
-            str(declaration.kind),
-            int(declaration.form),
-            int(declaration.visibility),
-            head.start,
-            head.end,
-            bases.of(origin.string) if bases else "",
-        )
 
 
 def post(output: Output, keys: set[str], page: bytes) -> None:
@@ -114,24 +77,6 @@ def _keywords(reader: Reader, batch: list[str]) -> Output:
     return output
 
 
-def _declarations(reader: Reader, batch: list[str]) -> Output:
-    output = Output()
-    for source_path in batch:
-        origin = reader.source_of(source_path)
-        if not origin or not origin.source:
-            continue
-        declared = list(rows(origin, reader.root))
-        output.declarations += map(tuple, declared)
-        scopes = sorted({part for row in declared for part in row.scope.split("\t")})
-        segments = normalize("/".join(["", reader.relative(origin.path), *scopes]))
-        names = "\n".join(sorted({row.name for row in declared}))
-        output.sources.append((file_id(source_path), segments, names))
-        imports = json.dumps([imported[:3] for imported in origin.source.imports], separators=(",", ":"))
-        output.members.append(Member(source_path, origin.path, origin.file.fingerprint, imports))
-        origin.file.forget()  # The syntax tree is large, and no other batch needs it.
-    return output
-
-
 def _links(reader: Reader, batch: list[str]) -> Output:
     """Post each page under every path that it may link to. A few too many do no harm, as the caller reads the pages."""
     output = Output()
@@ -153,7 +98,7 @@ def _links(reader: Reader, batch: list[str]) -> Output:
 
 
 KEYWORDS = Stage("keywords", _keywords, 192)
-DECLARATIONS = Stage("declarations", _declarations, 16, interval=5.0)  # It reads the origins that KEYWORDS has found.
+DECLARATIONS = Stage("declarations", read_declarations, 16, interval=5.0)  # It needs the origins that KEYWORDS finds.
 LINKS = Stage("links", _links, 256)
 STAGES = KEYWORDS, DECLARATIONS, LINKS
 
@@ -161,14 +106,6 @@ STAGES = KEYWORDS, DECLARATIONS, LINKS
 @lru_cache(maxsize=1)
 def _worker_reader(bounds: Bounds) -> Reader:
     return Reader(bounds)
-
-
-def _rank(declaration: Declaration) -> int:
-    if declaration.visibility is Visibility.FUNCTION:
-        return NESTED
-    if declaration.kind in TYPES:
-        return TYPE
-    return MEMBER if declaration.kind in MEMBERS else FREE
 
 
 @lru_cache(maxsize=512)  # The pages of one folder link to much the same files.

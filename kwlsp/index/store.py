@@ -38,10 +38,17 @@ CREATE UNIQUE INDEX postings_by_key ON postings (stage, key);
 CREATE TABLE declarations (
     name TEXT, rank INTEGER, depth INTEGER, scope TEXT, owner INTEGER, preference INTEGER, file INTEGER,
     line INTEGER, column INTEGER, utf8 INTEGER, utf16 INTEGER, kind TEXT, form INTEGER, visibility INTEGER,
-    head_start INTEGER, head_end INTEGER, bases TEXT,
+    head_start INTEGER, head_end INTEGER, bases TEXT, traits INTEGER,
     PRIMARY KEY (name, rank, depth, scope, owner, preference, file, line, column)) WITHOUT ROWID;
--- A source has the segments of its path and scopes, which qualifiers match, and the names that it declares.
-CREATE TABLE sources (file INTEGER PRIMARY KEY, segments TEXT, names TEXT);
+CREATE INDEX declarations_by_file ON declarations (file, name);
+CREATE TABLE sources (
+    file INTEGER PRIMARY KEY, path BLOB, origin BLOB, language TEXT, traits INTEGER, exports TEXT, refs TEXT);
+CREATE TABLE descriptions (
+    id INTEGER PRIMARY KEY, name TEXT, scope TEXT, owner INTEGER, file INTEGER, words TEXT, text TEXT);
+CREATE INDEX descriptions_by_symbol ON descriptions (name, scope, owner);
+CREATE INDEX descriptions_by_file ON descriptions (file);
+CREATE VIRTUAL TABLE description_words USING fts5 (
+    words, text, content = descriptions, content_rowid = id, tokenize = porter);
 CREATE TABLE symbol_table (part BLOB);
 CREATE TABLE state (symbol_table_outdated INTEGER, edition INTEGER);
 INSERT INTO state VALUES (0, 0);
@@ -76,6 +83,30 @@ class Row(NamedTuple):
     head_start: int
     head_end: int
     bases: str
+    traits: int  # the bits of `ranking.Trait`
+
+
+class SourceRow(NamedTuple):
+    """One source file, with what ranking needs to know of it."""
+
+    file: int
+    path: bytes
+    origin: bytes
+    language: str
+    traits: int
+    exports: str | None  # as `usage.exports` gives them
+    refs: str  # as `usage.references` gives them
+
+
+class Description(NamedTuple):
+    """The words that a symbol or a file is found by."""
+
+    name: str
+    scope: str
+    owner: int
+    file: int
+    words: str  # of its name
+    text: str  # the start of its doc comment
 
 
 class Member(NamedTuple):
@@ -93,8 +124,10 @@ class Output:
 
     members: list[Member] = field(default_factory=list)
     postings: defaultdict[str, list[bytes]] = field(default_factory=lambda: defaultdict(list))  # each a `posting`
-    declarations: list[tuple[object, ...]] = field(default_factory=list)  # Plain tuples pickle faster than `Row`.
-    sources: list[tuple[int, str, str]] = field(default_factory=list)  # id, path and scope segments, names
+    # These are each a `Row`, a `SourceRow` and a `Description`. Plain tuples pickle faster.
+    declarations: list[tuple[object, ...]] = field(default_factory=list)
+    sources: list[tuple[object, ...]] = field(default_factory=list)
+    descriptions: list[tuple[object, ...]] = field(default_factory=list)
     data: bytes = b""
     is_provisional: bool = False
 
@@ -151,8 +184,9 @@ def transaction(db: Database) -> Iterator[None]:
 
 def clear(db: Database) -> None:
     with transaction(db):
-        for table in ("batches", "members", "postings", "declarations", "sources"):
+        for table in ("batches", "members", "postings", "declarations", "sources", "descriptions"):
             db.execute(f"DELETE FROM {table}")
+        db.execute("INSERT INTO description_words (description_words) VALUES ('delete-all')")
         db.execute("UPDATE state SET symbol_table_outdated = 1")
 
 

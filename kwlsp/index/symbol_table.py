@@ -1,118 +1,197 @@
-"""Holds every name, best first, in a form that is searched in milliseconds."""
+"""Holds every name with its symbols, best first, in a form that is searched in milliseconds."""
 
-import json
-import sqlite3
 from array import array
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from enum import IntEnum
+from functools import partial
+from itertools import accumulate
+from operator import itemgetter
+from struct import Struct
+from typing import NamedTuple, Self
 
-from kwlsp.index.fuzzy_matcher import FuzzyMatcher, line_starts
-from kwlsp.index.stages import TEMPLATE_WORD, WORD
+from kwlsp.base.text import Point
+from kwlsp.index.fuzzy_matcher import FuzzyMatcher
+from kwlsp.index.ranking import FILE, WORD
+from kwlsp.source.model import Kind
 
-_LONGEST = 300  # Letters of a query beyond these are ignored.
+KINDS: tuple[str, ...] = (WORD, FILE, *map(str, Kind))
+RECORD = Struct("=fBiiqiiii")  # a `Record`, packed
 
-_RANKED = f"""
-WITH declared AS (SELECT DISTINCT name, rank FROM declarations WHERE {{declared}})
-SELECT name, rank FROM (
-    SELECT name, rank,
-        coalesce((SELECT page_count FROM postings WHERE stage = 'keywords' AND key = CAST(name AS BLOB)), 0) AS listed
-    FROM declared
-    UNION ALL
-    SELECT CAST(key AS TEXT), CASE WHEN page_count THEN {WORD} ELSE {TEMPLATE_WORD} END, page_count
-    FROM postings WHERE stage = 'keywords' AND {{listed}}
-    AND NOT EXISTS (SELECT 1 FROM declarations WHERE name = CAST(key AS TEXT))
-) WHERE NOT instr(name, char(10)) ORDER BY rank, listed DESC, length(name), name
-"""
+_QUALITY = itemgetter(0)
 
 
-class Tier(IntEnum):
-    EXACT = 0
-    PREFIX = 1
-    WORD_STARTS = 2
-    SUBSTRING = 3
-    SUBSEQUENCE = 4
-    TYPO = 5
+class Record(NamedTuple):
+    """One symbol."""
+
+    quality: float
+    kind: int  # an index into `KINDS`
+    file: int  # an index into the table's files
+    scope: int  # an index into the table's scopes
+    owner: int  # as in a declaration's `Row`
+    line: int
+    column: int
+    utf8: int
+    utf16: int
+
+    @property
+    def start(self) -> Point:
+        return Point(self.line, self.column, self.utf8, self.utf16)
 
 
-class SymbolTable:
-    """A name has one line for each rank that it has."""
+_as_record = partial(tuple.__new__, Record)  # It takes half the time of `Record._make`.
 
-    def __init__(self, ranks: bytes, names: bytes, starts: "array[int]", matcher: FuzzyMatcher) -> None:
-        self._ranks = ranks
-        self._names = names
-        self._starts = starts
-        self._matcher = matcher
+
+class SourceFile(NamedTuple):
+    source_path: str
+    origin: str
+    relative_path: str  # of the origin
+    language: str
+    separator: str
+    module: str  # the qualifier that it gives its declarations, with tabs between the parts
+
+
+class Slices:
+    """Many byte strings in one, which takes a fraction of the memory of a list, and is loaded in no time."""
+
+    def __init__(self, data: bytes, starts: bytes) -> None:
+        self.data = data
+        self.starts = memoryview(starts).cast("i")
 
     @classmethod
-    def of(cls, ranked: Sequence[tuple[str, int]]) -> "SymbolTable":
-        names = [name for name, _ in ranked]
-        text = "\n".join(["", *names, ""]).encode()
-        return cls(bytes(rank for _, rank in ranked), text, line_starts(text), FuzzyMatcher.of(names))
+    def of(cls, items: Sequence[bytes]) -> Self:
+        return cls(b"".join(items), array("i", accumulate(map(len, items), initial=0)).tobytes())
+
+    @classmethod
+    def of_strings(cls, strings: Iterable[str]) -> Self:
+        return cls.of([string.encode("utf-8", "surrogatepass") for string in strings])
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def __getitem__(self, index: int) -> bytes:
+        return self.data[self.starts[index] : self.starts[index + 1]]
+
+    def string(self, index: int) -> str:
+        return self[index].decode("utf-8", "surrogatepass")
+
+
+class SymbolTable(NamedTuple):
+    """A name has one line. Lines are in the order of their best symbols, and a line's symbols are best first."""
+
+    names: Slices
+    records: Slices  # A word has none.
+    files: Slices
+    scopes: Slices
+    places: Slices  # for each file, the parts of its path and of its scopes in lower case, each after a `/`
+    file_lines: Slices  # for each file, the lines of its symbols
+    qualities: "array[float]"  # for each line, that of its best symbol
+    alphabetical: "array[int]"  # the lines that are no words, by name
+    matcher: FuzzyMatcher
 
     @classmethod
     def unpacked(cls, parts: Sequence[bytes]) -> "SymbolTable":
-        ranks, names, starts, text, text_starts, *planes = parts
-        matcher = FuzzyMatcher(text, array("i", text_starts), [int.from_bytes(plane) for plane in planes])
-        return cls(ranks, names, array("i", starts), matcher)
+        remaining = iter(parts)
+        names, records, files, scopes, places, lines = (Slices(next(remaining), next(remaining)) for _ in range(6))
+        qualities, alphabetical, text, starts, *planes = remaining
+        matcher = FuzzyMatcher(text, array("i", starts), [int.from_bytes(plane) for plane in planes])
+        arrays = array("f", qualities), array("i", alphabetical)
+        return cls(names, records, files, scopes, places, lines, *arrays, matcher)
 
-    def packed(self) -> list[bytes]:
-        matcher = self._matcher
-        planes = [plane.to_bytes(len(matcher.text) // 8 + 1) for plane in matcher.planes]
-        return [self._ranks, self._names, self._starts.tobytes(), matcher.text, matcher.starts.tobytes(), *planes]
+    def packed(self) -> Iterator[bytes]:
+        for slices in self.names, self.records, self.files, self.scopes, self.places, self.file_lines:
+            yield from (slices.data, slices.starts.tobytes())
+        matcher = self.matcher
+        yield from (self.qualities.tobytes(), self.alphabetical.tobytes(), matcher.text, matcher.starts.tobytes())
+        yield from (plane.to_bytes(len(matcher.text) // 8 + 1) for plane in matcher.planes)
 
-    def matches(self, query: str) -> Iterator[tuple[Tier, int, str]]:
-        """Yield each matching name with its tier and rank, best first. `query` is one line."""
-        lower = "".join(map(str.lower, query[:_LONGEST]))
-        seen: set[int] = set()
-        for tier, lines in self._tiers(lower):
-            for line in sorted(lines, key=lambda line: self._exactness(line, query)) if tier is Tier.EXACT else lines:
-                if line not in seen:
-                    seen.add(line)
-                    yield tier, self._ranks[line], self._name(line)
+    def symbols(self, line: int) -> Iterator[Record]:
+        return map(_as_record, RECORD.iter_unpack(self.records[line]))
 
-    def typos(self, query: str) -> Iterator[tuple[Tier, int, str]]:
-        """Yield the names that are one edit away."""
-        from rapidfuzz.distance import OSA
+    def file(self, index: int) -> SourceFile:
+        return SourceFile._make(self.files.string(index).split("\0"))
 
-        matcher, lower, middle = self._matcher, query.lower(), len(query) // 2
-        if len(lower) < 3:
-            return
-        # One edit leaves the first half whole, or all after the middle letter.
-        lines = {*matcher.starting(lower[:middle]), *matcher.containing(f"{lower[middle + 1 :]}\n")}
-        for line in sorted(lines):
-            if OSA.distance(lower, matcher[line], score_cutoff=1) <= 1:
-                yield Tier.TYPO, self._ranks[line], self._name(line)
+    def find(self, name: str, scope: str, owner: int) -> Record | None:
+        """Return the symbol that a declaration belongs to."""
+        at = bisect_left(self.alphabetical, name, key=self.names.string)
+        if at == len(self.alphabetical) or self.names.string(self.alphabetical[at]) != name:
+            return None
+        namesakes = self.symbols(self.alphabetical[at])
+        return next((it for it in namesakes if it.owner == owner and self.scopes.string(it.scope) == scope), None)
 
-    def _tiers(self, lower: str) -> Iterator[tuple[Tier, Iterable[int]]]:
-        matcher = self._matcher
-        if not lower:
-            yield Tier.PREFIX, range(len(self._ranks))
-            return
-        few = matcher.candidates(lower)
-        if few is not None:
-            matcher = FuzzyMatcher.of([self._name(line) for line in few])
-        searches = matcher.equal, matcher.starting, matcher.word_starts, matcher.containing, matcher.subsequence
-        for tier, search in zip(Tier, searches, strict=False):
-            yield tier, search(lower) if few is None else map(few.__getitem__, search(lower))
+    def files_with(self, qualifier: str, most: int) -> set[int] | None:
+        """Return the files where a qualifier starts a part of the path or of a scope, or None if over `most` do."""
+        files: set[int] = set()
+        text, starts = self.places.data, self.places.starts
+        needle, at = f"/{qualifier}".encode(), 0
+        while (found := text.find(needle, at)) >= 0:
+            if len(files) == most:
+                return None
+            next_file = bisect_right(starts, found)
+            files.add(next_file - 1)
+            at = starts[next_file]
+        return files
 
-    def _exactness(self, line: int, query: str) -> tuple[int, ...]:
-        """A query with a capital prefers names in its own case. One in lower case says little about case."""
-        rank, other_case = self._ranks[line], self._name(line) != query
-        return (rank, other_case) if query.islower() else (rank >= WORD, other_case, rank)
-
-    def _name(self, line: int) -> str:
-        return self._names[self._starts[line] : self._starts[line + 1] - 1].decode()
+    def lines_in(self, files: Iterable[int]) -> set[int]:
+        return set(array("i", b"".join(map(self.file_lines.__getitem__, files))))
 
 
-def excerpt(db: sqlite3.Connection, declared: list[str], word: str) -> SymbolTable:
-    """Return a table of only these declared names, and of one word."""
-    query = _RANKED.format(declared="name IN (SELECT value FROM json_each(?))", listed="key = CAST(? AS BLOB)")
-    return SymbolTable.of(db.execute(query, (json.dumps(declared), word)).fetchall())
+class SymbolTableBuilder:
+    """Takes files and names in any order."""
+
+    def __init__(self) -> None:
+        self._names: list[str] = []
+        self._qualities: list[float] = []
+        self._records: list[bytes] = []
+        self._files: list[SourceFile] = []
+        self._file_names: list[set[int]] = []
+        self._file_scopes: list[set[str]] = []
+        self._scopes: dict[str, int] = {}
+
+    def add_file(self, file: SourceFile) -> int:
+        self._files.append(file)
+        self._file_names.append(set())
+        self._file_scopes.append(set())
+        return len(self._files) - 1
+
+    def add_name(self, name: str, symbols: list[tuple[float, int, int, str, int, int, int, int, int]]) -> None:
+        """A symbol has the fields of a `Record`, with the scope itself in place of its index."""
+        symbols.sort(key=_QUALITY, reverse=True)
+        records, number = [], len(self._names)
+        for quality, kind, file, scope, owner, line, column, utf8, utf16 in symbols:
+            self._file_names[file].add(number)
+            self._file_scopes[file].add(scope)
+            scope_index = self._scopes.setdefault(scope, len(self._scopes))
+            records.append(RECORD.pack(quality, kind, file, scope_index, owner, line, column, utf8, utf16))
+        self._names.append(name)
+        self._qualities.append(symbols[0][0])
+        self._records.append(b"".join(records))
+
+    def add_words(self, words: list[str], qualities: Iterable[float]) -> None:
+        self._names += words
+        self._qualities += qualities
+        self._records += [b""] * len(words)
+
+    def table(self) -> SymbolTable:
+        names, records = self._names, self._records
+        alphabetical = sorted(range(len(names)), key=names.__getitem__)
+        # Each sort keeps the order of the one before it among equals.
+        order = sorted(alphabetical, key=list(map(len, names)).__getitem__)
+        order.sort(key=self._qualities.__getitem__, reverse=True)
+        lines = sorted(range(len(order)), key=order.__getitem__)
+        ordered_names = [names[index] for index in order]
+        return SymbolTable(
+            Slices.of(list(map(str.encode, ordered_names))),
+            Slices.of([records[index] for index in order]),
+            Slices.of_strings("\0".join(file) for file in self._files),
+            Slices.of_strings(self._scopes),
+            Slices.of_strings(map(_places, self._files, self._file_scopes)),
+            Slices.of([array("i", [lines[index] for index in indexes]).tobytes() for indexes in self._file_names]),
+            array("f", [self._qualities[index] for index in order]),
+            array("i", [lines[index] for index in alphabetical if records[index]]),
+            FuzzyMatcher.of(ordered_names),
+        )
 
 
-def rebuild(db: sqlite3.Connection) -> None:
-    """Store the table, so that a start with a warm cache only has to load it."""
-    parts = SymbolTable.of(db.execute(_RANKED.format(declared="1", listed="1")).fetchall()).packed()
-    db.execute("DELETE FROM symbol_table")
-    db.executemany("INSERT INTO symbol_table VALUES (?)", [(part,) for part in parts])
-    db.execute("UPDATE state SET symbol_table_outdated = 0, edition = random()")
+def _places(file: SourceFile, scopes: set[str]) -> str:
+    parts = sorted(set("\t".join(scopes).split("\t")))
+    return "/".join(["", file.relative_path, *parts]).lower()

@@ -14,6 +14,7 @@ from kwlsp.index.indexer import Indexer, Preemption, Progress, refresh, update_s
 from kwlsp.index.listener import Listener
 from kwlsp.index.pool import Pool, PoolClosedError
 from kwlsp.index.provisional import PROVISIONAL_KEYWORDS, TEMPLATE_WORDS
+from kwlsp.index.sources import source_paths
 from kwlsp.index.stages import DECLARATIONS, KEYWORDS, LINKS, STAGES, Stage
 from kwlsp.pages.reader import Reader
 from kwlsp.vfs.tree import FileTree, walk
@@ -154,7 +155,7 @@ class Writer:
             files_read = refresh(indexer, stage, partial(self._items, indexer.db, stage), changes, preemption)
         # After a change the declarations follow at once, so one new symbol table serves both stages.
         if stage is not KEYWORDS or not self.full:
-            update_symbol_table(indexer.db)
+            update_symbol_table(indexer)
         self.full.add(stage.name)
         self.generation += 1
         if files_read:
@@ -164,10 +165,11 @@ class Writer:
         """Return the files that a stage reads."""
         if stage.name == KEYWORDS.name:
             return self.tree.files(KEYWORDS_SUFFIX)
+        if not db.execute("SELECT 1 FROM members WHERE stage = 'keywords'").fetchone():
+            return []  # A workspace without a book is none of kwlsp's business.
         if stage.name == DECLARATIONS.name:
-            return store.origins(db)
-        has_book = db.execute("SELECT 1 FROM members").fetchone()
-        return list(filter(is_markdown, self.tree.files(""))) if has_book else []
+            return source_paths(self.reader, self.tree, store.origins(db))
+        return list(filter(is_markdown, self.tree.files("")))
 
     def _write(self, work: Callable[[Indexer], T]) -> T:
         """Run `work` with the one writing connection and a pool. If the store fails, run it again on a new one."""

@@ -11,8 +11,9 @@ from kwlsp.book.pages import KEYWORDS_SUFFIX, is_markdown
 from kwlsp.index.index import Index
 from kwlsp.index.listener import Listener
 from kwlsp.index.queries import Queries
+from kwlsp.index.sources import IGNORE_FILE
 from kwlsp.pages.reader import Bounds, Reader
-from kwlsp.source.languages import language_of
+from kwlsp.source.languages import MANIFESTS, language_of
 from kwlsp.vfs.disk import Node
 from kwlsp.vfs.tree import FileTree, exclusion, in_skipped, repository, walk
 from kwlsp.vfs.watcher import Changes
@@ -140,6 +141,8 @@ class Workspace(Reader):
 
     def _content_matters(self, path: str) -> bool:
         if is_markdown(path) or language_of(path) or self.files.node(path) is Node.FOLDER:
+            return True
+        if path.endswith((IGNORE_FILE, *MANIFESTS)):  # These say which sources count, and where imports lead.
             return True
         return bool(self.queries.keyword_files(path))
 

@@ -20,8 +20,12 @@ def test_symbols(make, kwlsp):
     fixture = make(BOOK)
     assert kwlsp(fixture, "symbols", "g.Gauge", "--format", "json").json == [
         {"name": "Gauge", "kind": "class", "container": "lab.g", "path": "lab/g.py", "line": 1, "column": 7}
+        | {"summary": "Reads a pressure."}
     ]
-    assert kwlsp(fixture, "symbols", "read").out == "read  method  lab.g.Gauge  lab/g.py:3:9\n"
+    assert kwlsp(fixture, "symbols", "read").out.splitlines() == [
+        "read   method  lab.g.Gauge  lab/g.py:3:9",
+        "Gauge  class   lab.g        lab/g.py:1:7  Reads a pressure.",
+    ]
     assert kwlsp(fixture, "symbols", "zzzzz", "--format", "json")[:2] == (1, "[]\n")
 
 

@@ -40,7 +40,8 @@ def rebuilt(fixture, monkeypatch, tmp_path):
 
 
 def words(workspace):
-    return [name for _, _, name in workspace.queries.symbol_table().matches("A") if name != "Gauge"]
+    table = workspace.queries.symbol_table()
+    return [name for name in map(table.names.string, range(len(table.names))) if name.startswith("A")]
 
 
 def test_names_come_first_and_are_ranked_later(fixture, monkeypatch, tmp_path):
@@ -64,7 +65,7 @@ def test_a_fill_that_is_cut_short_is_finished_at_the_next_start(fixture, monkeyp
         with pytest.raises(PoolClosedError):
             first.index._writer.update(None, lambda: False)
         first.index.need = lambda *_: None
-        assert [each.name for each in symbols(first, "A")][:2] == ["Aim", "Alloy"]
+        assert [each.name for each in symbols(first, "A") if each.kind == "word"][:2] == ["Aim", "Alloy"]
     with filled(fixture) as second:
         assert dump(second) == rebuilt(fixture, monkeypatch, tmp_path)
 

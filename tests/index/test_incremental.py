@@ -23,7 +23,8 @@ from tests.page_templates import docs_page, keyword_page
 
 SOURCES = ["a.py", "lib/b.py", "lib/c.h", "odd\u3000a\u00a0[1]/d.py", "node_modules/e.py"]
 SUBJECTS = [*SOURCES, "docs/a.py_docs.md", "docs/lib/b.py_kw.md"]
-FILES = st.sampled_from([*SOURCES, *(f"docs/{subject}_{kind}.md" for subject in SUBJECTS for kind in ("kw", "docs"))])
+PAGES = [f"docs/{subject}_{kind}.md" for subject in SUBJECTS for kind in ("kw", "docs")]
+FILES = st.sampled_from([*SOURCES, ".gitignore", *PAGES])
 PATHS = FILES | st.sampled_from(["lib", "docs/lib", "docs/docs", "docs", "odd\u3000a\u00a0[1]", "node_modules"])
 EXCLUDES = st.lists(st.sampled_from(["lib/", "/lib", "*.h", "docs/**", "!*/", "!a.py_*", "odd*/"]), max_size=3)
 NAMES = st.lists(st.sampled_from(["Gauge", "Dial", "Architecture", "é"]), max_size=3)
@@ -33,7 +34,10 @@ BATCHES = indexer._batches
 def content(name, names):
     if name.endswith("_kw.md"):
         return keyword_page(name.removeprefix("docs/").removesuffix("_kw.md"), names)
-    code = "".join(f"class {each}: ...\n" if ".py" in name else f"struct {each} {{}};\n" for each in names)
+    if name == ".gitignore":
+        return "lib/\n" if names else "*.h\n"
+    python = "from a import {0}\nclass {0}: 'An instrument that measures.'\n"
+    code = "".join((python if ".py" in name else "// Measures.\nstruct {0} {{}};\n").format(each) for each in names)
     return docs_page(name.removeprefix("docs/").removesuffix("_docs.md"), code) if name.endswith(".md") else code
 
 
@@ -43,7 +47,10 @@ def dump(workspace):
 
     postings = [(*row[:-1], sorted(array("q", row[-1]))) for row in rows("SELECT * FROM postings")]
     members = rows("SELECT stage, id, batch, path, origin, data FROM members")
-    return postings, members, rows("SELECT * FROM declarations"), symbols(workspace, ""), workspace.queries.books()
+    tables = [rows(f"SELECT * FROM {table}") for table in ("declarations", "sources")]
+    descriptions = rows("SELECT name, scope, owner, file, words, text FROM descriptions")
+    searches = [symbols(workspace, query) for query in ("", "measuring instrument")]
+    return postings, members, tables, descriptions, searches, workspace.queries.books()
 
 
 class Machine(RuleBasedStateMachine):

@@ -34,3 +34,14 @@ async def test_symbols(start, profile):
     first = (await editor.symbols("gauge"))[0]
     assert (first.name, first.kind, first.container_name) == ("Gauge", types.SymbolKind.Class, "lab")
     assert (await editor.names("lab.Gauge"))[0] == "lab.Gauge"
+
+
+async def test_symbols_have_summaries_for_a_client_that_asks(start):
+    book = "--- kiln.py\nclass Kiln: 'Fires clay. Slowly.'\n--- book kiln.py:"
+    editor = await start(book, adjust=lambda it: setattr(it, "experimental", {"symbolSummaries": True}))
+    found = await editor.symbols("Kiln")
+    assert [(symbol.name, symbol.kind) for symbol in found] == [
+        ("Kiln", types.SymbolKind.Class),
+        ("kiln.py", types.SymbolKind.File),
+    ]
+    assert found[0].data == {"summary": "Fires clay."}

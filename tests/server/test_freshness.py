@@ -60,6 +60,7 @@ async def test_files_created_changed_renamed_and_deleted(start, command):
     fixture.write("new/deep/d.py", "class Dial: ...\nclass Dials: ...\n")
     await eventually(lambda: editor.names("Dial"), ["Dial", "Dials"])
     (folder / "docs/new").rename(folder / "docs/.git")
+    fixture.write(".gitignore", "new/\n")  # Without a page, a source counts until git ignores it.
     await eventually(lambda: editor.names("Dial"), [])
     (folder / "docs/lab/g.py_docs.md").unlink()
     await eventually(lambda: {*codes(editor, PAGE)}, {"broken-link"})
@@ -180,7 +181,7 @@ async def test_folders_added_and_removed(start, tmp_path):
     editor = await start(BOOK)
     other = build(tmp_path / "other", "--- d.py\nclass Dial: ...\n--- book d.py: Dial")
     ours, theirs = (types.WorkspaceFolder(paths.to_uri(each.root), "x") for each in (editor.fixture, other))
-    for added, removed, names in (([theirs], [], ["Gauge", "Dial"]), ([], [ours], ["Dial"])):
+    for added, removed, names in (([theirs], [], ["Dial", "Gauge"]), ([], [ours], ["Dial"])):
         event = types.WorkspaceFoldersChangeEvent(added, removed)
         editor.client.workspace_did_change_workspace_folders(types.DidChangeWorkspaceFoldersParams(event))
         await eventually(lambda: editor.names(""), names)

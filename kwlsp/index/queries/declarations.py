@@ -1,5 +1,6 @@
 """Asks where a name is declared."""
 
+import json
 from collections import defaultdict
 from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
@@ -13,6 +14,18 @@ from kwlsp.source.model import Form, Kind
 _WITH_PATHS = """
 SELECT d.*, m.path, m.origin FROM declarations d
 CROSS JOIN members m INDEXED BY members_declaring ON m.stage = 'declarations' AND m.id = d.file"""
+
+# The rows are stored in the order of the GROUP BY, so nothing is sorted, and `min` picks each symbol's first row.
+_SYMBOLS = """
+SELECT t.*, m.path, m.origin FROM (
+    SELECT d.*, min(preference) FROM declarations d
+    WHERE name = ?1 AND rank = ?2 AND file NOT IN (SELECT value FROM json_each(?3))
+    AND (?4 = '' OR (
+        SELECT CAST(origin AS TEXT) FROM members INDEXED BY members_declaring
+        WHERE stage = 'declarations' AND id = d.file
+    ) || '/' || replace(scope, char(9), '/') LIKE ?4)
+    GROUP BY depth, scope, owner LIMIT ?5
+) t CROSS JOIN members m INDEXED BY members_declaring ON m.stage = 'declarations' AND m.id = t.file"""
 
 
 class StoredDeclaration(NamedTuple):
@@ -56,6 +69,11 @@ class DeclarationQueries(BaseQueries):
         query = f"{_WITH_PATHS} WHERE d.file = ? AND d.name IN (?, ?) ORDER BY d.line, d.column"
         return to_declarations(self._all(query, file_id(source_path), name, name.replace(" ", "")))
 
+    def declared_in(self, source_path: str, scope: tuple[str, ...] | None) -> list[StoredDeclaration]:
+        """Return what one file declares directly in a scope, such as the members of a class. None means any scope."""
+        query = f"{_WITH_PATHS} WHERE d.file = ? AND d.scope = coalesce(?, d.scope) ORDER BY d.line, d.column"
+        return to_declarations(self._all(query, file_id(source_path), None if scope is None else "\t".join(scope)))
+
     def declaring(self, name: str, but: tuple[str, ...]) -> set[str]:
         """Return the files that declare a name in another scope than `but`. Forward declarations do not count."""
         self._index.need(DECLARATIONS)
@@ -80,6 +98,16 @@ class DeclarationQueries(BaseQueries):
             Declarers(_split_scope(scope), Kind(kind), Form(form), source_paths)
             for (scope, kind, form), source_paths in groups.items()
         ]
+
+    def symbols(self, name: str, rank: int, like: str, without: list[str], most: int) -> list[StoredDeclaration]:
+        """Return one declaration for each of up to `most` symbols of this name and rank, outermost first.
+
+        The files `without` are left out. `like` is empty, or a pattern of SQL's LIKE for the origin's path and the
+        scope, with `/` between their parts.
+        """
+        self._index.need(DECLARATIONS)
+        left_out = json.dumps([file_id(path) for path in without])
+        return to_declarations(self._all(_SYMBOLS, name, rank, left_out, like, most))
 
     def bodies(self, name: str, scopes: Collection[tuple[str, ...]]) -> list[StoredDeclaration]:
         """Return the definitions of a name in these scopes."""

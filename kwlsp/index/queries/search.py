@@ -1,29 +1,28 @@
 """The queries behind symbol search."""
 
 import json
-from collections.abc import Iterator, Sequence
-from itertools import groupby
-from operator import itemgetter
+from collections.abc import Sequence
+from itertools import combinations
+from typing import NamedTuple
 
 from kwlsp.index.queries.base import BaseQueries
-from kwlsp.index.queries.declarations import StoredDeclaration, to_declarations
 from kwlsp.index.stages import DECLARATIONS
-from kwlsp.index.store import file_id
-from kwlsp.index.symbol_table import SymbolTable, excerpt
+from kwlsp.index.symbol_table import SymbolTable, SymbolTableBuilder
 
-# The rows are stored in the order of the GROUP BY, so nothing is sorted, and `min` picks each symbol's first row.
-_SYMBOLS = """
-SELECT t.*, m.path, m.origin FROM (
-    SELECT d.*, min(preference) FROM declarations d
-    WHERE name IN (SELECT value FROM json_each(?1)) AND rank = ?2
-    AND (?3 IS NULL OR file NOT IN (SELECT value FROM json_each(?3)))
-    AND (?4 = '' OR (
-        SELECT CAST(origin AS TEXT) FROM members INDEXED BY members_declaring
-        WHERE stage = 'declarations' AND id = d.file
-    ) || '/' || replace(scope, char(9), '/') LIKE ?4)
-    GROUP BY name, depth, scope, owner LIMIT ?5
-) t CROSS JOIN members m INDEXED BY members_declaring ON m.stage = 'declarations' AND m.id = t.file"""
-_MANY_FILES = 2_000
+# A word in the name counts twice as much as one in the doc comment.
+_DESCRIBED = """
+SELECT d.name, d.scope, d.owner, -bm25(description_words, 2, 1) AS fit
+FROM description_words CROSS JOIN descriptions d ON d.id = description_words.rowid
+WHERE description_words MATCH ? ORDER BY fit DESC, d.name, d.file, d.scope LIMIT ?"""
+
+
+class Described(NamedTuple):
+    """A symbol whose name or doc comment has the words that were asked for."""
+
+    name: str
+    scope: str
+    owner: int
+    fit: float  # by BM25
 
 
 class SearchQueries(BaseQueries):
@@ -32,13 +31,11 @@ class SearchQueries(BaseQueries):
     def symbol_table(self) -> SymbolTable:
         self._index.need(DECLARATIONS)
         edition = self._all("SELECT edition FROM state")[0][0]
-        if self._loaded is None or self._loaded[0] != edition:
+        loaded = self._loaded
+        if loaded is None or loaded[0] != edition:
             parts = [part for (part,) in self._all("SELECT part FROM symbol_table ORDER BY rowid")]
-            self._loaded = edition, SymbolTable.unpacked(parts) if parts else SymbolTable.of([])
-        return self._loaded[1]
-
-    def symbol_table_of(self, declared: list[str], word: str) -> SymbolTable:
-        return self._index.ask(lambda db: excerpt(db, declared, word))
+            loaded = self._loaded = edition, SymbolTable.unpacked(parts) if parts else SymbolTableBuilder().table()
+        return loaded[1]
 
     def unknown(self, names: list[str]) -> list[str]:
         """Return those of the names that are neither listed nor declared."""
@@ -47,31 +44,13 @@ class SearchQueries(BaseQueries):
             AND NOT EXISTS (SELECT 1 FROM postings WHERE stage = 'keywords' AND key = CAST(value AS BLOB))"""
         return [name for (name,) in self._all(query, json.dumps(names))]
 
-    def symbols(
-        self, names: list[str], rank: int, like: str, without: list[str], most: int
-    ) -> Iterator[list[StoredDeclaration]]:
-        """Yield, for each name, one declaration for each of up to `most` symbols of this rank, outermost first.
+    def described(self, words: Sequence[str], required: int, most: int) -> list[Described]:
+        """Return the symbols that `required` of the words describe, in any inflection, the best fit first."""
+        groups = (" ".join(f'"{word}"' for word in group) for group in combinations(words, required))
+        return list(map(Described._make, self._all(_DESCRIBED, " OR ".join(f"({group})" for group in groups), most)))
 
-        The files `without` are left out. `like` is empty, or a pattern of SQL's LIKE for the origin's path and the
-        scope, with `/` between their parts.
-        """
-        self._index.need(DECLARATIONS)
-        left_out = json.dumps([file_id(path) for path in without]) if without else None
-        rows = self._all(_SYMBOLS, json.dumps(names), rank, left_out, like, most)
-        rows_by_name = {name: list(group) for name, group in groupby(rows, itemgetter(0))}
-        hit_limit = len(names) > 1 and len(rows) == most
-        for name in names:
-            if hit_limit and name >= rows[-1][0]:  # The names before this one used up the limit.
-                yield to_declarations(self._all(_SYMBOLS, json.dumps([name]), rank, left_out, like, most))
-            else:
-                yield to_declarations(rows_by_name.get(name, []))
-
-    def names_in(self, qualifiers: Sequence[str]) -> set[str] | None:
-        """Return the names in the files where each qualifier starts a path or scope segment, or None if many do."""
-        self._index.need(DECLARATIONS)
-        condition = " AND ".join(["segments LIKE ?"] * len(qualifiers)) or "1"
-        patterns = [f"%/{qualifier}%" for qualifier in qualifiers]
-        rows = self._all(f"SELECT names FROM sources WHERE {condition} LIMIT {_MANY_FILES}", *patterns)
-        if len(rows) == _MANY_FILES:
-            return None
-        return set("\n".join(names for (names,) in rows).split("\n"))
+    def description(self, name: str, scope: str, owner: int) -> str:
+        """Return the start of a symbol's doc comment, which may stand at its prototype in another file."""
+        query = "SELECT text FROM descriptions WHERE name = ? AND scope = ? AND owner = ? AND text != '' ORDER BY file"
+        rows = self._all(query + " LIMIT 1", name, scope, owner)
+        return str(rows[0][0]) if rows else ""

@@ -40,5 +40,5 @@ class StatisticsQueries(BaseQueries):
         for name, ids in self._all("SELECT key, ids FROM postings WHERE stage = 'keywords'"):
             if name in pages_by_declared_name:
                 declared_entries += len(pages_by_declared_name[name].intersection(array("q", ids)))
-        sources = self._all("SELECT count(*) FROM members WHERE stage = 'declarations'")[0][0]
+        sources = self._all("SELECT count(*) FROM sources WHERE language != ''")[0][0]
         return sources, len(declarations), declared_entries

@@ -1,12 +1,11 @@
 """`workspace/symbol`."""
 
-import heapq
 from collections.abc import Sequence
 
 from lsprotocol import types
 from lsprotocol.types import SymbolKind
 
-from kwlsp.features.symbols import Symbol, symbols
+from kwlsp.features.symbols import Symbol, summary, symbols
 from kwlsp.server.protocol import Json
 from kwlsp.server.server import Server
 from kwlsp.server.view import SessionView
@@ -40,8 +39,10 @@ _KINDS = {
     "heading": (SymbolKind.String,),
     "label": (SymbolKind.Constant,),
     "key": (SymbolKind.Property,),
+    "file": (SymbolKind.File,),
 }
 _WORD = SymbolKind.Key, SymbolKind.String
+_MOST_SUMMARIES = 50  # A picker shows only the first results.
 
 
 def register(server: Server) -> None:
@@ -50,12 +51,20 @@ def register(server: Server) -> None:
         workspaces = session.workspaces.values()
         for workspace in workspaces:
             workspace.index.settle()
-        results = [symbols(workspace, params.query) for workspace in workspaces]
-        merged = heapq.merge(*results, key=lambda symbol: symbol.rank)
-        unique = list({symbol.location: symbol for symbol in merged}.values())  # Nested folders find a symbol twice.
-        most = max((workspace.settings.max_symbols for workspace in workspaces), default=0)
+        results = [(symbol, workspace) for workspace in workspaces for symbol in symbols(workspace, params.query)]
+        if len(workspaces) > 1:
+            results.sort(key=lambda result: -result[0].score)
+            # Nested folders find a symbol twice.
+            results = list({(symbol.name, symbol.location): (symbol, at) for symbol, at in results}.values())
+            del results[max(workspace.settings.max_symbols for workspace in workspaces) :]
         client_kinds = session.supports("workspace.symbol.symbol_kind.value_set")
-        return Json([_information(session, symbol, symbol_kind(symbol.kind, client_kinds)) for symbol in unique[:most]])
+        answer = [_information(session, symbol, symbol_kind(symbol.kind, client_kinds)) for symbol, _ in results]
+        experimental = session.supports("experimental")
+        if isinstance(experimental, dict) and experimental.get("symbolSummaries"):
+            for information, (symbol, workspace) in zip(answer[:_MOST_SUMMARIES], results, strict=False):
+                if sentence := summary(workspace, symbol):
+                    information["data"] = {"summary": sentence}
+        return Json(answer)
 
 
 def symbol_kind(kind: str, client_kinds: Sequence[SymbolKind] | None) -> SymbolKind:

@@ -1,0 +1,137 @@
+"""The job of the declarations stage: turns source files into the rows that the index keeps."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from kwlsp.base import paths
+from kwlsp.index import usage
+from kwlsp.index.ranking import Trait
+from kwlsp.index.store import Description, Member, Output, Row, SourceRow, encoded, file_id
+from kwlsp.index.traits import declaration_traits, file_traits
+from kwlsp.pages.origin import Origin
+from kwlsp.pages.reader import Reader
+from kwlsp.source.model import MEMBERS, NOT_CODE, TYPES, Declaration, Form, Kind, Visibility
+from kwlsp.source.modules import ModuleSystem
+
+# These are the ranks of a declaration, best first. FREE is a function or variable outside any class, and NESTED is
+# local to a function.
+TYPE, FREE, MEMBER, NESTED = range(4)
+
+_PREFERRED_FORMS = Form.BODY, Form.PROTOTYPE, Form.FORWARD
+_UNDESCRIBED = NOT_CODE | {Kind.NAMESPACE}  # The comment above one is seldom about it.
+_DESCRIPTION_LENGTH = 400  # characters
+_LONGEST_MODIFIERS = 600  # characters
+_NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
+
+
+def read_declarations(reader: Reader, batch: list[str]) -> Output:
+    output = Output()
+    for source_path in batch:
+        if origin := reader.source_of(source_path):
+            _read(origin, reader.root, output)
+            origin.file.forget()  # The syntax tree is large, and no other batch needs it.
+    return output
+
+
+def rows(origin: Origin, root: str) -> Iterator[tuple[Row, str]]:
+    """Yield an origin's declarations as the index keeps them, each with the start of its doc comment."""
+    from kwlsp.source.docs import DocReader  # This is slow to import, and `check` does not need it.
+
+    source = origin.source
+    if not source:
+        return
+    language, file = source.language, file_id(origin.file.path)
+    package = file_id(paths.parent(origin.path)) if language.folder_is_package else 0
+    public_owner = file if language.file_is_module else package
+    module = ModuleSystem.of(language).scope(paths.relative(origin.path, root))
+    module_length = sum(len(part) + 1 for part in module)
+    docs = DocReader.of(language)
+    stem = paths.name(origin.path).partition(".")[0].replace("_", "").lower()
+    for declaration in source.declarations:
+        scope = "\t".join(declaration.scope)
+        head, _, bases = source.parts(declaration)
+        rank = _rank(declaration)
+        doc = "" if rank == NESTED or declaration.kind in _UNDESCRIBED else docs.doc(origin.string, head)
+        if not doc and rank == TYPE and not scope and declaration.name.lower() == stem:
+            doc = source.summary  # A file that is named after a type is about it.
+        name_start = declaration.span.start
+        before_name = origin.string[max(head.start, name_start - _LONGEST_MODIFIERS) : name_start]
+        row = Row(
+            declaration.name,
+            rank,
+            module_length + (len(scope) + 1 if scope else 0),
+            scope,
+            public_owner if declaration.visibility is Visibility.ANYWHERE else file,
+            _PREFERRED_FORMS.index(declaration.form),
+            file,
+            *origin.file.point(origin.start + name_start),
+            str(declaration.kind),
+            int(declaration.form),
+            int(declaration.visibility),
+            head.start,
+            head.end,
+            bases.of(origin.string) if bases else "",
+            declaration_traits(declaration, before_name, doc),
+        )
+        yield row, doc and _start_of(doc)
+
+
+def name_words(name: str) -> list[str]:
+    """Split `HTTPServer2_start` into `HTTP`, `Server`, `2` and `start`."""
+    return _NAME_WORD.findall(name)
+
+
+def _read(origin: Origin, root: str, output: Output) -> None:
+    source, source_path = origin.source, origin.file.path
+    file, relative_path = file_id(source_path), paths.relative(origin.path, root)
+    declared = list(rows(origin, root))
+    traits = file_traits(relative_path, origin.string)
+    output.declarations += (tuple(row) for row, _ in declared)
+    output.descriptions += map(tuple, _descriptions(declared, traits))
+    imports = json.dumps([imported[:3] for imported in source.imports] if source else [], separators=(",", ":"))
+    output.members.append(Member(source_path, origin.path, origin.file.fingerprint, imports))
+    if source and not traits & Trait.GENERATED and source.summary:
+        name = file_name(origin.path)
+        words = " ".join(name_words(name.partition(".")[0]))
+        output.descriptions.append(tuple(Description(name, "", file, file, words, _start_of(source.summary))))
+    source_row = SourceRow(
+        file,
+        encoded(source_path),
+        encoded(origin.path),
+        origin.language.name if origin.language else "",
+        traits,
+        usage.exports(source, relative_path) if source else None,
+        usage.references(source, relative_path) if source else "",
+    )
+    output.sources.append(tuple(source_row))
+
+
+def file_name(path: str) -> str:
+    """Return the name that a file is searched by: one line of valid Unicode."""
+    return " ".join(paths.name(path).encode("utf-8", "replace").decode().splitlines())
+
+
+def _descriptions(declared: list[tuple[Row, str]], traits: int) -> list[Description]:
+    """A name alone describes a symbol only if it has several words, and if anybody is likely to look for it."""
+    described: dict[tuple[str, str, int], Description] = {}
+    is_obscure = traits & (Trait.GENERATED | Trait.TEST | Trait.VENDORED)
+    for row, doc in declared:
+        if doc or (row.rank <= FREE and not is_obscure and not row.traits and row.kind != Kind.NAMESPACE):
+            key, words = (row.name, row.scope, row.owner), name_words(row.name)
+            if (doc or len(words) > 1) and not (key in described and described[key].text):
+                described[key] = Description(*key, row.file, " ".join(words), doc)
+    return list(described.values())
+
+
+def _start_of(doc: str) -> str:
+    """Return the first two paragraphs, since the first may be only a signature."""
+    return "\n\n".join(doc[:_DESCRIPTION_LENGTH].split("\n\n")[:2])
+
+
+def _rank(declaration: Declaration) -> int:
+    if declaration.visibility is Visibility.FUNCTION:
+        return NESTED
+    if declaration.kind in TYPES:
+        return TYPE
+    return MEMBER if declaration.kind in MEMBERS else FREE

@@ -1,0 +1,54 @@
+"""Reads the yes-or-no signals of ranking from a path or a declaration, by the conventions that projects share."""
+
+import re
+
+from kwlsp.index.ranking import Trait
+from kwlsp.source.derived import VENDOR_FOLDERS, derived_by_name, derived_by_text
+from kwlsp.source.model import Declaration, Form, Visibility
+
+_TEST_FOLDER = re.compile(r"(?:^|/)(?:__)?(?:tests?|testing|testdata|specs?|fixtures|mocks|e2e)(?:__)?/", re.IGNORECASE)
+_TEST_FILE = re.compile(r"^(?:test[_-]|conftest\.)|(?:[._-](?:(?:unit)?tests?|spec)|[a-z](?:Tests?|Spec))\.")
+_PRIVATE_PARTS = frozenset({"internal", "private", "detail", "details", "impl"})
+_SAYS_PRIVATE = re.compile(r"\bprivate\b")
+_DEPRECATED_HEAD = re.compile(r"(?:[@\[]|\b\w+[._])deprecated\b", re.IGNORECASE)
+# An indented note is about a parameter, and not about the whole declaration.
+_DEPRECATED_DOC = re.compile(r"^(?:[@\\]|\.\. |\W{0,2}(?=\w+[:.\]*]))deprecated\b", re.IGNORECASE | re.MULTILINE)
+
+
+def file_traits(relative_path: str, string: str) -> int:
+    *folders, name = relative_path.split("/")
+    traits = 0
+    if _TEST_FOLDER.search(relative_path) or _TEST_FILE.search(name):
+        traits |= Trait.TEST
+    if not VENDOR_FOLDERS.isdisjoint(folders):
+        traits |= Trait.VENDORED
+    if derived_by_name(name) or derived_by_text(name, string):
+        traits |= Trait.GENERATED
+    if any(map(is_private, (*folders, name.partition(".")[0]))):
+        traits |= Trait.INTERNAL
+    return traits
+
+
+def declaration_traits(declaration: Declaration, before_name: str, doc: str) -> int:
+    """`before_name` is the start of the declaration's head, which has its modifiers and attributes."""
+    traits = Trait.DOCUMENTED if doc else 0
+    if declaration.visibility is Visibility.FUNCTION:
+        traits |= Trait.LOCAL
+    elif (
+        declaration.visibility is Visibility.FILE
+        or is_private(declaration.name)
+        or any(map(is_private, declaration.scope))
+        or ("private" in before_name and _SAYS_PRIVATE.search(before_name))
+    ):
+        traits |= Trait.PRIVATE
+    if declaration.form is Form.FORWARD:
+        traits |= Trait.FORWARD
+    if "deprecated" in (before_name + doc).lower() and (
+        _DEPRECATED_HEAD.search(before_name) or _DEPRECATED_DOC.search(doc)
+    ):
+        traits |= Trait.DEPRECATED
+    return traits
+
+
+def is_private(name: str) -> bool:
+    return name in _PRIVATE_PARTS or (name.startswith(("_", "#")) and not name.endswith("__"))
