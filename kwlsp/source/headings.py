@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from kwlsp.base.text import Span
-from kwlsp.source.model import Kind
+from kwlsp.source.model import Kind, Visibility
 from kwlsp.source.scanning import Scanned
 
 
@@ -22,6 +22,7 @@ def sections(titles: list[SectionTitle], end: int) -> list[Scanned]:
         while following and following[-1].level > title.level:
             following.pop()
         extent = Span(title.lines.start, following[-1].lines.start if following else end)
-        found.append(Scanned(" ".join(title.text.split()), Kind.HEADING, title.span, extent, title.lines.end))
+        name = " ".join(title.text.split())
+        found.append(Scanned(name, Kind.HEADING, title.span, extent, title.lines.end, visibility=Visibility.FILE))
         following.append(title)
     return found[::-1]

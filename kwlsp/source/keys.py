@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from kwlsp.base.text import Span
 from kwlsp.source.declarations import DeclarationReader
-from kwlsp.source.model import Declaration, Import, Kind, Parts
+from kwlsp.source.model import Declaration, Import, Kind, Parts, Visibility
 from kwlsp.source.scanning import is_name
 
 MAX_KEY_DEPTH = 8
@@ -31,5 +31,8 @@ class KeyReader(DeclarationReader):
             if len(key.path) <= MAX_KEY_DEPTH and key.path not in first_by_path and all(map(is_name, key.path)):
                 first_by_path[key.path] = key
         kept = sorted(first_by_path.values(), key=lambda key: (len(key.path), key.span))[:MAX_KEYS]
-        declarations = (Declaration(key.path[-1], Kind.KEY, key.path[:-1], key.span, key.extent) for key in kept)
+        declarations = (
+            Declaration(path[-1], Kind.KEY, path[:-1], span, extent, visibility=Visibility.FILE)
+            for path, span, extent in kept
+        )
         return {declaration: Parts(declaration.extent) for declaration in declarations}, []

@@ -52,10 +52,21 @@ def test_each_entry_leads_to_its_declaration_and_shows_its_doc(generated):
             assert "Port::mooring" in shown or name != "a.php"
 
 
-def test_a_search_finds_each_and_no_heading_of_a_page(generated, kwlsp):
-    found = kwlsp(generated, "symbols", "mooring").out
-    assert [name for name in FILES if f"{name}:" not in found] == []
-    assert "docs/" not in found
+def test_a_search_finds_each_kind(make, kwlsp):
+    """The names differ, because a search gives one result for a name that several files declare in one namespace."""
+    fixture = make("")
+    for number, (name, text) in enumerate(FILES.items()):
+        fixture.write(name, text.replace("mooring", f"moor{number:03}"))
+    kwlsp(fixture, "generate")
+    for number, name in enumerate(FILES):
+        assert f"{name}:" in kwlsp(fixture, "symbols", f"moor{number:03}").out.partition("\n")[0]
+
+
+def test_the_same_heading_in_two_files_is_two_results_and_a_page_gives_none(make, kwlsp):
+    fixture = make("--- a.md\n# Declarations\n--- b.md\n# Declarations\n--- c.py\nx = 1\n")
+    kwlsp(fixture, "generate")
+    found = kwlsp(fixture, "symbols", "Declarations").out
+    assert [place in found for place in ("a.md:1", "b.md:1", "docs/")] == [True, True, False]
 
 
 def test_keys_stay_out_of_the_indexes(generated):

@@ -7,7 +7,7 @@ from tests.source.reading import check_uses, declared, shown, source
 
 
 def paths(suffix, text):
-    return [line.removeprefix("key ") for line in declared(suffix, text)]
+    return [line.removeprefix("key ").removesuffix(" file") for line in declared(suffix, text)]
 
 
 def test_json_keys_have_their_path_and_a_list_repeats_none():

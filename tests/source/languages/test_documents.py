@@ -48,21 +48,21 @@ RST = """
 
 def test_markdown_declares_headings_and_link_targets():
     assert declared("md", MARKDOWN) == [
-        "heading The harbour",
-        "heading The harbour.Using moor()",
-        "label The harbour.Using moor().knots",
-        "heading The harbour.Fees",
-        "label The harbour.Fees.chart",
+        "heading The harbour file",
+        "heading The harbour.Using moor() file",
+        "label The harbour.Using moor().knots file",
+        "heading The harbour.Fees file",
+        "label The harbour.Fees.chart file",
     ]
 
 
 def test_rst_declares_titles_and_link_targets():
     assert declared("rst", RST) == [
         "label top",
-        "heading Harbour",
-        "heading Harbour.Using moor",
-        "heading Harbour.Fees",
-        "label Harbour.Fees.the chart",
+        "heading Harbour file",
+        "heading Harbour.Using moor file",
+        "heading Harbour.Fees file",
+        "label Harbour.Fees.the chart file",
     ]
 
 

@@ -34,8 +34,8 @@ def text(request):
 
 def test_code_cells_and_headings_are_declared(text):
     assert declared("ipynb", text) == [
-        "heading Tides",
-        'heading Tides.Load "it"',
+        "heading Tides file",
+        'heading Tides.Load "it" file',
         "variable files",
         "function level",
         "class Gauge",
@@ -65,7 +65,7 @@ def test_outputs_are_not_searched(text):
 
 
 def test_the_code_of_another_kernel_is_not_read():
-    assert declared("ipynb", notebook([("markdown", "# A"), ("code", "x = 1")], language="R")) == ["heading A"]
+    assert declared("ipynb", notebook([("markdown", "# A"), ("code", "x = 1")], language="R")) == ["heading A file"]
 
 
 def test_an_unfinished_cell_spoils_no_other():

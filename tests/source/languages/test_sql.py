@@ -40,7 +40,7 @@ def test_views_functions_and_ctes():
         "cte busy.calls file",
         "column busy.calls.hour file",
         "cte busy.quiet file",
-        "column busy.total",
+        "column busy.total file",
         "function fee",
         "function dbo.sweep",
     ]
@@ -58,7 +58,7 @@ DBT = """
 
 
 def test_dbt_declares_macros_and_imports_models():
-    assert declared("sql", DBT) == ["macro to_kmh", "column kmh"]
+    assert declared("sql", DBT) == ["macro to_kmh", "column kmh file"]
     assert imported("sql", DBT) == [("trips", "", "trips"), ("boats", "", "boats")]
 
 
@@ -70,3 +70,8 @@ def test_signatures_and_comments():
 
 def test_uses():
     check_uses("sql", "select «a|TEXT», '«b|STRING»', {{ «c|NAME»() }} -- «d|COMMENT»")
+
+
+def test_inserted_rows_are_skipped():
+    text = "insert into a (b, c) values (1, 'it''s); create table no ('), (f(2), '');\ncreate table last (d int);"
+    assert declared("sql", text) == ["table last", "column last.d"]

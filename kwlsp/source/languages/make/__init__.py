@@ -11,5 +11,6 @@ LANGUAGES = (
         suffixes=(".mk", ".mak", ".make"),
         interpreters=("make",),
         line_comment="#",
+        file_is_module=True,
     ),
 )

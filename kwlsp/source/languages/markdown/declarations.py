@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from kwlsp.base.text import Span
 from kwlsp.markdown.document import Document, LinkKind, parse
 from kwlsp.source.headings import SectionTitle, sections
-from kwlsp.source.model import Kind
+from kwlsp.source.model import Kind, Visibility
 from kwlsp.source.scanning import Scanned, ScanningReader
 
 
@@ -15,7 +15,7 @@ class MarkdownReader(ScanningReader):
         yield from sections(titles(document), len(self.string))
         for link in document.links:
             if link.kind is LinkKind.DEFINITION:
-                yield Scanned(link.text.of(self.string), Kind.LABEL, link.text, link.span)
+                yield Scanned(link.text.of(self.string), Kind.LABEL, link.text, link.span, visibility=Visibility.FILE)
         yield from self._written_anchors(document)
 
     def _written_anchors(self, document: Document) -> Iterator[Scanned]:
@@ -25,7 +25,7 @@ class MarkdownReader(ScanningReader):
             start = -1 if place in of_headings else self.string.rfind(anchor, *place)
             if start >= 0:
                 span = Span(start, start + len(anchor))
-                yield Scanned(anchor, Kind.LABEL, span, place)
+                yield Scanned(anchor, Kind.LABEL, span, place, visibility=Visibility.FILE)
 
 
 def titles(document: Document) -> list[SectionTitle]:

@@ -78,7 +78,8 @@ class StatementScanner:
         elif clause == "WITH" and text in ("WITH", "RECURSIVE", ","):
             yield from self._cte(at + 1)
         elif clause == "SELECT" and text == "AS" and item_start < at and self[at + 1].is_name:
-            yield self._declaration(Kind.COLUMN, self[at + 1].name, item_start, at + 1)
+            column = self._declaration(Kind.COLUMN, self[at + 1].name, item_start, at + 1)
+            yield column._replace(visibility=Visibility.FILE)
 
     def _created(self, start: int) -> Iterator[Scanned]:
         at = start + 1

@@ -11,8 +11,11 @@ COMMENT = r"--.*|#(?=[#\s]).*|/\*(?s:.*?)(?:\*/|\Z)"
 # Only some dialects escape with a backslash. Before a quote, it is taken for an escape unless the value ends there.
 STRING = r"'(?:[^'\\]++|''|\\\\|\\'(?![ \t]*+[,;)|\n])|\\)*+'?"
 
+# Most of a dump is rows of data, which are skipped in one step.
+_ROW = rf"\((?:{STRING}|[^'()]++|\((?:{STRING}|[^'()]++)*+\))*+\)"
+_INSERTED_ROWS = rf"\b(?i:insert\s++into\s[^;']{{1,2000}}?\bvalues)(?:[\s,]*+{_ROW})++"
 _TOKEN = re.compile(
-    rf"{COMMENT}|(?P<value>{STRING}|\$(?P<tag>[A-Za-z_]*+)\$(?s:.*?)\$(?P=tag)\$|\d[\w.]*+)"
+    rf"{COMMENT}|{_INSERTED_ROWS}|(?P<value>{STRING}|\$(?P<tag>[A-Za-z_]*+)\$(?s:.*?)\$(?P=tag)\$|\d[\w.]*+)"
     r'|(?P<quoted>"[^"\n]++"|`[^`\n]++`|(?<![\w)\]])\[[^\W\d][^\[\]\n,]*+\])'
     r"|(?P<word>[#@]*+[^\W\d][\w$]*+)|(?P<mark>\S)"
 )
@@ -34,7 +37,7 @@ class SqlToken(NamedTuple):
 
 
 def tokenize(string: str) -> list[SqlToken]:
-    """Leave out comments and Jinja's statements. One of Jinja's expressions becomes the mark `?`."""
+    """Leave out comments, inserted rows and Jinja's statements. One of Jinja's expressions becomes the mark `?`."""
     matches = _TOKEN.finditer(re.sub(f"{JINJA_COMMENT}|{JINJA_CODE}", _stand_in, string))
     return [SqlToken(match.lastgroup, match[0].upper(), Span(*match.span())) for match in matches if match.lastgroup]
 
