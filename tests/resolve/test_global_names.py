@@ -1,7 +1,6 @@
 import pytest
 
 from kwlsp.features.definition import definition
-from tests.page_templates import keyword_page
 
 CASES = {
     "C#: a type of a namespace that is used": """
@@ -226,8 +225,5 @@ CASES = {
 @pytest.mark.parametrize("text", CASES.values(), ids=CASES)
 def test_a_name_leads_to_its_declaration_in_another_file(make, text):
     fixture = make(text)
-    for name in [name for name in fixture.texts if not name.startswith("docs/")]:
-        if f"docs/{name}_kw.md" not in fixture.texts:
-            fixture.write(f"docs/{name}_kw.md", keyword_page(name, []))
     with fixture.workspace() as workspace:
         assert fixture.marked(definition(workspace, *fixture.at_cursor()).locations) == fixture.marks
