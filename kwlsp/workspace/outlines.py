@@ -69,6 +69,8 @@ class Outlines:
 
     def declared(self, source_path: str, scope: tuple[str, ...] | None = None) -> list[LocatedDeclaration]:
         """What a file declares, in file order. With `scope`, only what it declares directly in that."""
+        if self._fresh(source_path):
+            return [from_index(stored) for stored in self._queries.declared_in(source_path, scope)]
         origin = self._reader.source_of(source_path)
         if not origin or not (source := origin.source):
             return []

@@ -23,7 +23,7 @@ _WIDTH = 100  # of a line in a hover, in characters
 _MOST_PARAMETERS = 20
 _MOST_OUTCOMES = 3
 _MOST_BODY_LINES = 16
-_MOST_LINES_BEFORE_PARAMETERS = 8
+_MOST_LINES_BEFORE_PARAMETERS = 5  # VS Code shows only some 12 lines of a hover before it scrolls.
 _MOST_EXAMPLE_LINES = 8
 _FENCE_LINES = 3  # two for the fence, and the blank line after it
 _MORE = Run("…")
@@ -114,7 +114,7 @@ def _start(blocks: Sequence[Block], lines: int) -> list[Block]:
         if height([block]) <= room:
             kept.append(_narrowed(block) if isinstance(block, CodeBlock) else block)
             continue
-        if isinstance(block, CodeBlock) and room > _FENCE_LINES + 2:
+        if isinstance(block, CodeBlock) and block.is_source and room > _FENCE_LINES + 2:
             start = "\n".join(block.code.split("\n")[: room - _FENCE_LINES - 1]).rstrip()
             kept.append(_narrowed(replace(block, code=f"{start}\n…")))
         elif isinstance(block, Paragraph) and room > 2:

@@ -1,6 +1,8 @@
 import pyromark
 import pytest
 
+from kwlsp.features.hover import hover
+from kwlsp.index.stages import DECLARATIONS
 from kwlsp.markdown.markup import PLAIN
 
 KILN = '''
@@ -133,3 +135,13 @@ def test_text_from_files_adds_no_link_image_or_html(text, name):
     html = pyromark.html(shown)
     assert "<img" not in html
     assert html.count("<a ") == html.count('<a href="ROOT/') > 0
+
+
+def test_the_index_gives_the_same_hover_as_the_parser(make):
+    fixture = make(KILN + "--- book pots/kiln.py: Ki$0ln")
+    with fixture.workspace() as workspace:
+        parsed = hover(workspace, *fixture.at_cursor())
+        workspace.index.need(DECLARATIONS)
+        workspace.new_revision()
+        assert workspace.queries.indexed(fixture.path("pots/kiln.py"))
+        assert hover(workspace, *fixture.at_cursor()) == parsed
