@@ -6,7 +6,8 @@ from kwlsp.base import paths
 from kwlsp.resolve.modules import is_in_family, source_language
 from kwlsp.resolve.referent import Referent, best
 from kwlsp.source.languages import Language
-from kwlsp.source.model import Kind, Visibility
+from kwlsp.source.model import Import, Kind, Visibility
+from kwlsp.source.modules import ModuleSystem
 from kwlsp.workspace.workspace import Workspace
 
 Name = tuple[str, ...]
@@ -42,7 +43,7 @@ class GlobalNames:
 
     def _meanings(self, scope: Name, name: Name) -> Iterator[Name]:
         """The full names that a written one may stand for, best first."""
-        imports = self._workspace.outlines.imports(self._source_path)
+        imports = self._workspace.remember(("all imports", self._source_path), self._imports)
         separator = self._language.separator
         for statement in imports:
             if statement.name == name[0] and statement.member:
@@ -53,6 +54,13 @@ class GlobalNames:
         for statement in imports:
             if statement.member == "*":
                 yield (*statement.module.split(separator), *name)
+
+    def _imports(self) -> list[Import]:
+        shared = ModuleSystem.of(self._language).shared_import_files
+        folders = paths.ancestors(self._origin, self._workspace.top)
+        candidates = (paths.join(folder, name) for folder in folders for name in shared)
+        files = [self._source_path, *filter(self._workspace.files.is_file, candidates)]
+        return [statement for file in files for statement in self._workspace.outlines.imports(file)]
 
     def _declaring_files(self, name: str) -> dict[Name, list[str]]:
         """The files that declare a name, by scope and with the nearest first."""

@@ -21,6 +21,7 @@ class ModuleSystem:
     own_prefixes: tuple[str, ...] = (".",)  # A module that starts so is the project's, even if its file is missing.
     methods_span_package = False  # a type's methods may be declared in any file of its package
     members_need_self = True  # False where a method names the members of its type, inherited ones too, by themselves
+    shared_import_files: tuple[str, ...] = ()  # Their imports hold in all the files of their folder and below.
 
     standard_namespace = ""  # Its names are from outside the workspace, even if a program reopens it.
     private_namespaces: tuple[str, ...] = ()  # By convention, no header passes their names on.

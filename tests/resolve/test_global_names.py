@@ -15,6 +15,16 @@ CASES = {
         class Trip { Boat boat; }
         --- book land/Trip.cs: Bo$0at
     """,
+    "C#: a global using": """
+        --- Boat.cs
+        namespace Sea { class Boat {} }
+                              ^^^^
+        --- app/GlobalUsings.cs
+        global using Sea;
+        --- app/trips/Trip.cs
+        class Trip { Boat boat; }
+        --- book app/trips/Trip.cs: Bo$0at
+    """,
     "C#: a member of another part of a base type": """
         --- Hull.cs
         namespace Sea { partial class Hull {} class Boat : Hull {} }

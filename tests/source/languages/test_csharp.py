@@ -52,6 +52,7 @@ def test_uses():
         """
         class A { void F(«Boat|NAME» «boat|LOCAL») {
             boat.«Moor|MEMBER»(«knots|MEMBER»: 1, $"«at|STRING» {Tide.«Now|NAME Tide»}"); // «why|COMMENT»
+            «object|KEYWORD» nothing = «null|KEYWORD»;
         } }
         """,
     )

@@ -54,6 +54,7 @@ def test_uses():
     check_uses(
         "kt",
         """
+        import «sea|IMPORT».«gear|IMPORT».«Line|NAME sea.gear»
         fun f(«boat|LOCAL»: «Boat|NAME») {
             boat.«moor|MEMBER»(«knots|MEMBER» = "«at|STRING» ${Tide.«now|NAME Tide»}") // «why|COMMENT»
         }

@@ -1,4 +1,4 @@
-(comment) @comment
+[(comment) (preproc_arg)] @comment
 [(string_literal) (verbatim_string_literal) (raw_string_literal) (interpolated_string_expression)] @string
 (interpolation) @code
 (using_directive !name [(identifier) (qualified_name)] @import)

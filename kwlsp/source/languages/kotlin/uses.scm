@@ -1,6 +1,7 @@
 [(line_comment) (block_comment)] @comment
 [(string_literal) (multiline_string_literal) (character_literal)] @string
 (interpolation) @code
+(import (qualified_identifier (identifier) @import . (identifier)))
 (package_header (qualified_identifier) @import)
 
 [
