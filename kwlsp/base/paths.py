@@ -1,6 +1,7 @@
 """Paths and URIs.
 
 Everywhere in kwlsp a path is an absolute, normalised string with `/` between its parts, on Windows too (`C:/w/x`).
+No folder but `/` ends with a slash, so the top of a drive is `C:`. The system is given `native(folder)`.
 """
 
 import os
@@ -14,15 +15,20 @@ _DRIVE = re.compile(r"/?([A-Za-z]):(?=/|$)")
 _FILE_URI = re.compile(r"file:(?://([^/]*))?(.*)", re.IGNORECASE | re.DOTALL)
 
 
-def absolute(native: str | os.PathLike[str]) -> str:
-    """The path for what the user or the operating system wrote."""
-    path = os.path.abspath(native)
-    return _upper_drive(path.replace(os.sep, "/")) if os.name == "nt" else path
+def absolute(written: str | os.PathLike[str], folder: str = "") -> str:
+    """The path for what the user or the operating system wrote, starting at `folder` or else at the current one."""
+    path = os.path.abspath(os.path.join(native(folder), written))
+    return _upper_drive(path.replace(os.sep, "/").rstrip("/")) if os.name == "nt" else path
+
+
+def native(path: str) -> str:
+    """The path as the system needs it. To Windows, `C:` without a slash means the current folder on that drive."""
+    return path + "/" if os.name == "nt" and path.endswith(":") else path
 
 
 def real(path: str) -> str:
     """The path with every symlink followed."""
-    return absolute(os.path.realpath(path))
+    return absolute(os.path.realpath(native(path)))
 
 
 def join(folder: str, relative: str) -> str:
@@ -88,7 +94,7 @@ def from_uri(uri: str, windows: bool = os.name == "nt") -> str | None:
 
 @lru_cache(maxsize=4096)
 def to_uri(path: str) -> str:
-    quoted = quote(path, safe="/:" if _DRIVE.match(path) else "/", errors="surrogateescape")
+    quoted = quote(native(path), safe="/:" if _DRIVE.match(path) else "/", errors="surrogateescape")
     if path.startswith("//"):
         return f"file:{quoted}"
     return f"file:///{quoted.removeprefix('/')}"

@@ -84,7 +84,7 @@ def _folder(workspace: Workspace, out: str) -> str:
     """A relative `out` starts at the current folder if that is in the root, else at the root."""
     here, real_root = paths.real(os.curdir), paths.real(workspace.root)
     start = paths.relative(here, real_root) if paths.within(here, real_root) else ""
-    folder = paths.absolute(os.path.join(workspace.root, start, out))
+    folder = paths.absolute(os.path.join(start, out), workspace.root)
     if paths.within(folder, real_root):
         folder = paths.join(workspace.root, paths.relative(folder, real_root))
     return as_on_disk(workspace.files, folder)

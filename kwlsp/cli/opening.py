@@ -48,7 +48,7 @@ def require_book(workspace: Workspace) -> None:
 
 def named_path(workspace: Workspace, argument: str) -> str:
     """Return the existing file or folder that an argument names, from the current folder or from the root."""
-    candidates = [paths.absolute(argument), paths.absolute(os.path.join(workspace.root, argument))]
+    candidates = [paths.absolute(argument), paths.absolute(argument, workspace.root)]
     # The current folder comes with its symlinks followed, and the root as it was typed.
     real_root = paths.real(workspace.root)
     if paths.within(candidates[0], real_root):

@@ -33,7 +33,7 @@ def configured_folder(workspace: Workspace) -> str:
         raise RefusedError(
             f"the settings put the book in {out}, which a file name in {error.encoding} cannot hold"
         ) from error
-    folder = paths.absolute(os.path.join(workspace.root, out or DEFAULT_FOLDER))
+    folder = paths.absolute(out or DEFAULT_FOLDER, workspace.root)
     if not workspace.files.inside(folder):  # The settings come with a clone, and must not reach beyond it.
         raise RefusedError(f"the settings put the book in {out}, which is outside the repository")
     return as_on_disk(workspace.files, folder)

@@ -54,7 +54,7 @@ class Git:
         if not self._program:
             return b""
         environment = {name: value for name, value in os.environ.items() if name not in _SET_FOR_HOOKS} | _ENVIRONMENT
-        command = [self._program, "-C", self._root, *_OPTIONS, *arguments]
+        command = [self._program, "-C", paths.native(self._root), *_OPTIONS, *arguments]
         try:
             process = subprocess.run(
                 command, env=environment, input=given, capture_output=True, timeout=_TIMEOUT, check=True

@@ -101,7 +101,7 @@ def run_job(server: Server, job: Job, report_progress: Callable[[Progress], None
 def _jobs_for_workspace(workspace: Workspace) -> list[Job]:
     """Refresh the book that the settings name, or else all that kwlsp wrote here. If there is none, write one."""
     root, out = workspace.root, workspace.settings.generate.out
-    default = Book(root, as_on_disk(workspace.files, paths.absolute(os.path.join(root, out or DEFAULT_FOLDER))))
+    default = Book(root, as_on_disk(workspace.files, paths.absolute(out or DEFAULT_FOLDER, root)))
     books = {}
     for page in [*workspace.index.tree.ending(BOOK_INDEX), default.folder_page(root, FOLDER_INDEX)]:
         book = book_in_workspace(workspace, page)

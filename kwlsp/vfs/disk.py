@@ -7,6 +7,8 @@ from enum import IntEnum
 from hashlib import blake2b
 from operator import attrgetter
 
+from kwlsp.base import paths
+
 MAX_FILE_SIZE = 32 * 1024 * 1024
 
 _TICK_NS = 12_000_000  # File times move in ticks, and a second write within one tick leaves them as they were.
@@ -58,7 +60,7 @@ def read_file(path: str, most: int) -> tuple[bytes, int]:
 def fingerprint(path: str) -> int:
     """Return a number that changes whenever the file or folder does."""
     try:
-        return _fingerprint_of(os.stat(path))
+        return _fingerprint_of(os.stat(paths.native(path)))
     except OSError:
         return unique_fingerprint()
 

@@ -107,7 +107,7 @@ def exclusion(root: str, patterns: Collection[str]) -> Callable[[str], bool]:
 def repository(folder: str) -> str | None:
     """Return the git repository around a folder."""
     while not os.path.lexists(paths.join(folder, ".git")):
-        above = paths.absolute(os.path.dirname(folder))
+        above = paths.absolute(os.pardir, folder)
         if above == folder:
             return None
         folder = above

@@ -140,7 +140,7 @@ def _event_stream(folders: Collection[str]) -> Generator[_Events, None, None]:
     import watchfiles
 
     return watchfiles.watch(
-        *(folder for folder in folders if not _SURROGATE.search(folder)),  # It refuses a name that is not UTF-8.
+        *(paths.native(folder) for folder in folders if not _SURROGATE.search(folder)),  # It takes only UTF-8.
         watch_filter=None,
         debounce=300,
         step=50,

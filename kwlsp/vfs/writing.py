@@ -5,12 +5,14 @@ import os
 import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from time import sleep
 
 from kwlsp.base import paths
 from kwlsp.vfs.files import Files, digest
 
 UNFINISHED = ".kwlsp-tmp"  # The suffix of a file that is still being written, or that a killed run left.
 
+_RETRY_DELAYS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.3, 0.5, 0.5)  # seconds
 _COPYFILE_ACL_AND_XATTR = 1 | 4  # These flags are from macOS's <copyfile.h>.
 
 
@@ -34,16 +36,14 @@ def write(files: Files, path: str, data: bytes, before: bytes | None) -> None:
         raise WriteRefusedError("it is read-only, or not a regular file")
     if status and status.st_nlink > 1:
         raise WriteRefusedError(f"it has {status.st_nlink} hard links, which replacing it would split")
-    os.makedirs(paths.parent(real), exist_ok=True)
+    os.makedirs(paths.native(paths.parent(real)), exist_ok=True)
     temporary = paths.join(paths.parent(real), f".{os.urandom(6).hex()}{UNFINISHED}")
     try:
         with open(temporary, "xb") as file:
             if status:  # The permissions come first, so that private text is never open to others.
                 _copy_metadata(real, temporary, status)
             file.write(data)
-        if _content(real) != before:
-            raise WriteRefusedError("it changed since it was read")
-        os.replace(temporary, real)
+        _retry_while_open(lambda: _replace_if_unchanged(temporary, real, before))
     except BaseException:
         with contextlib.suppress(OSError):
             os.unlink(temporary)
@@ -54,17 +54,17 @@ def remove_file(files: Files, path: str, top: str) -> None:
     """Remove a file, and then each folder up to `top` that this leaves empty."""
     if not files.really_inside(paths.real(paths.parent(path))):
         raise WriteRefusedError("it leads outside the workspace")
-    os.unlink(path)
+    _retry_while_open(lambda: os.unlink(path))
     with contextlib.suppress(OSError):
         for folder in paths.ancestors(path, top):
-            os.rmdir(folder)
+            os.rmdir(paths.native(folder))
 
 
 def respell_folder(files: Files, folder: str, spelling: str) -> None:
     """Change the letter case of a folder's name, on a disk where both spellings name that folder."""
     if not (files.really_inside(paths.real(folder)) and os.path.samefile(folder, spelling)):
         raise WriteRefusedError("it leads outside the workspace, or another folder has that name")
-    os.rename(folder, spelling)
+    _retry_while_open(lambda: os.rename(folder, spelling))
 
 
 def remove_unfinished(candidates: Iterable[str]) -> None:
@@ -94,6 +94,26 @@ def exclusive(top: str, notify: Callable[[str], None]) -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+def _retry_while_open(change: Callable[[], None]) -> None:
+    """Windows refuses to change a file that another program has open, as a virus scanner often does for a moment."""
+    if os.name != "nt":
+        change()
+        return
+    for delay in _RETRY_DELAYS:
+        try:
+            change()
+            return
+        except PermissionError:
+            sleep(delay)
+    raise WriteRefusedError("another program has it open, or you may not change it")
+
+
+def _replace_if_unchanged(temporary: str, path: str, before: bytes | None) -> None:
+    if _content(path) != before:
+        raise WriteRefusedError("it changed since it was read")
+    os.replace(temporary, path)
 
 
 def _copy_metadata(source: str, copy: str, status: os.stat_result) -> None:
