@@ -2,14 +2,18 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 READY := $(VENV)/ready
+WINE_DIR ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/kwlsp-wine
 
-.PHONY: demo test lint lock accuracy bench growth
+.PHONY: demo test test-windows lint lock accuracy bench growth
 
 demo: $(READY)
 	@$(BIN)/python -m tools.demo
 
 test: $(READY)
 	$(BIN)/python -m pytest
+
+test-windows:
+	PYTHON="$(PYTHON)" tools/windows.sh "$(WINE_DIR)" $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check .

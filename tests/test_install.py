@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from tests.generate.books import needs_git
 from tests.reference import PROJECT
 
 
@@ -35,7 +36,7 @@ def git_url(clone):
     return f"git+{clone.as_uri()}"
 
 
-@pytest.mark.parametrize("source", [wheel, git_url])
+@pytest.mark.parametrize("source", [wheel, pytest.param(git_url, marks=needs_git)])
 def test_an_installed_copy_runs(source, clone, tmp_path):
     target = tmp_path / "installed"
     flags = ["--no-deps", "--no-build-isolation", "--no-index", "--target", target]

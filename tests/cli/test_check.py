@@ -1,6 +1,5 @@
 import os
 import shutil
-import stat
 import subprocess
 
 import pytest
@@ -9,7 +8,6 @@ from kwlsp.diagnostics.fixing import fix_all
 from tests.diagnostics.book import DOCS, PAGE, Book, check_book
 
 FAULTS = "[a](Op.py_docs.md) [b](gone.md) â†’"
-posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX file names and modes")
 
 
 @pytest.fixture
@@ -153,15 +151,15 @@ def test_fix_changes_no_other_byte(check, book, encoding):
     assert (book.fixture.folder / PAGE).read_bytes() == fixed.encode(encoding)
 
 
-@posix_only
 def test_fix_keeps_the_mode_and_windows_1252(check, book):
     text = book.read().replace("â†’", "é").replace("→", "-")
     book.write(PAGE, text.encode("cp1252"))
     file = book.fixture.folder / PAGE
     file.chmod(0o640)
+    mode = file.stat().st_mode
     assert check("--fix", "--unsafe-fixes").status == 0
     assert file.read_bytes() == text.replace("(Op", "(op").replace("[b](gone.md)", "b").encode("cp1252")
-    assert stat.S_IMODE(file.stat().st_mode) == 0o640
+    assert file.stat().st_mode == mode
 
 
 def test_fix_skips_a_file_that_changed_since_it_was_read(book):
@@ -183,7 +181,7 @@ def test_diff_is_the_patch_that_fix_makes(check, book):
     assert check("--diff", "--unsafe-fixes")[:2] == (0, "")
 
 
-@posix_only
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no file names with control characters")
 @pytest.mark.parametrize("words", [[], ["--diff"], *(["--format", each] for each in ("json", "github", "sarif"))])
 def test_names_stay_text(check, book, words):
     book.write("::stop,\x1b[2J\n::error::x_kw.md", "- `a` \x1b[31m ##[error]x [a](%1B%0A::error::%25.md) â†’\n")

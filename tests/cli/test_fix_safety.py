@@ -18,7 +18,8 @@ from kwlsp.workspace.workspace import Workspace
 from tests.diagnostics.book import CODES, PAGE, Book
 from tests.fixture import build
 
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs symlinks, and POSIX's limits and signals")
+HAS_SYMLINKS = os.name != "nt"
+needs_symlinks = pytest.mark.skipif(not HAS_SYMLINKS, reason="symlinks need a privilege")
 
 WRONG_CASE = "[a](Op.py_docs.md)"
 NOTES = "docs/lib/index.md"
@@ -48,6 +49,7 @@ def run_patched(book, setup, *words):
 
 
 @pytest.mark.parametrize("names", [[], ["docs/index.md"]])
+@needs_symlinks
 def test_a_page_is_not_fixed_through_a_symlink(check, book, names):
     text = "[src](a.py) [gone](gone.md) â†’\n"
     book.write("README.md", text).write("a.py", "")
@@ -132,6 +134,7 @@ def test_a_link_that_works_outside_the_workspace_is_kept(check, book):
     assert book.read(NOTES) == "[a](../../../LICENSE)"
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no limit on the size of a process's files")
 def test_the_baseline_survives_a_full_disk(check, book):
     update = "--baseline", "accepted.json", "--update-baseline"
     check(*update)
@@ -148,6 +151,7 @@ module.write = lambda *given: (resource.setrlimit(resource.RLIMIT_FSIZE, (100, 1
 
 
 @pytest.mark.parametrize(("link", "target", "name"), [("b.json", "b.json", "b.json"), ("out", "", "out/b.json")])
+@needs_symlinks
 def test_a_symlink_does_not_lead_the_baseline_outside(check, book, tmp_path, link, target, name):
     (book.fixture.folder / link).symlink_to(tmp_path / target)
     ran = check("--baseline", name, "--update-baseline")
@@ -185,7 +189,7 @@ def test_extended_attributes_are_kept(check, book):
 @pytest.mark.parametrize("names", [[], [NOTES]])
 def test_the_next_run_removes_what_a_killed_one_left(check, book, names):
     book.write(NOTES, WRONG_CASE)
-    assert run_patched(book, "os.replace = lambda *_: os.kill(os.getpid(), 9)", "check", "--fix").returncode == -9
+    assert run_patched(book, "os.replace = lambda *_: os._exit(9)", "check", "--fix").returncode == 9
     assert len(list(book.fixture.folder.rglob("*.kwlsp-tmp"))) == 1
     assert book.read(NOTES) == WRONG_CASE
     assert check("--fix", *names).status == 0
@@ -231,6 +235,9 @@ PLACES = [
     ("lib/notes.md", NOTES, "../../lib/notes.md"),
     ("lib/index.md", "docs/lib/more", "../../lib"),
 ]
+ROOTS = ["repo", "repo/docs", "repo/docs/lib", "alias", "repo/shortcut"]
+if not HAS_SYMLINKS:
+    PLACES, ROOTS = PLACES[:1], ROOTS[:3]
 
 
 def reached(top, file, target):
@@ -267,7 +274,7 @@ def with_changes(before, encoding, changes):
     st.sampled_from(ENCODINGS),
     st.sampled_from([b"", b"", b"", b"\xc3"]),
     st.sampled_from(PLACES),
-    st.sampled_from(["repo", "repo/docs", "repo/docs/lib", "alias", "repo/shortcut"]),
+    st.sampled_from(ROOTS),
     st.booleans(),
 )
 def test_fix_changes_only_what_it_reports(lines, encoding, cut, place, root_name, has_git):
@@ -279,8 +286,9 @@ def test_fix_changes_only_what_it_reports(lines, encoding, cut, place, root_name
         )
         if has_git:
             (top / ".git").mkdir()
-        (folder / "alias").symlink_to("repo/docs")
-        (top / "shortcut").symlink_to("docs/lib")
+        if HAS_SYMLINKS:
+            (folder / "alias").symlink_to("repo/docs")
+            (top / "shortcut").symlink_to("docs/lib")
         text = "".join((f"[{n}]({it})" if it in TARGETS else it) + end for n, (it, end) in enumerate(lines))
         before = ("\ufeff" * (encoding == "utf-16-be") + f"# Notes\n\n{text}").encode(encoding, "ignore") + cut
         real, symlink, symlink_target = place

@@ -1,6 +1,7 @@
 import builtins
 import contextlib
 import os
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -20,9 +21,18 @@ def generate(kwlsp):
     return lambda fixture, *words: kwlsp(fixture, "generate", "--format", "json", *words)
 
 
-@pytest.fixture(params=["macOS", "Windows"])
+def rename_in_two_steps(rename, old, new):
+    """Wine 8, unlike Windows, does nothing when a new name differs from the old only in letter case."""
+    rename(old, f"{old}.renaming")
+    rename(f"{old}.renaming", new)
+
+
+@pytest.fixture(params=["as it is"] if os.name == "nt" else ["macOS", "Windows"])
 def any_case(request, monkeypatch, tmp_path):
     """Make `tmp_path` ignore letter case in this process. As on Windows, `realpath` may then give the real spelling."""
+    if os.name == "nt":
+        monkeypatch.setattr(os, "rename", partial(rename_in_two_steps, os.rename))
+        return
     listdir, top = os.listdir, str(tmp_path)
 
     def on_disk(path):
