@@ -24,6 +24,6 @@ def print_scores(heading: str, scores: Sequence[Score]) -> bool:
     width = max([len(heading), *(len(score.title) for score in scores)])
     print(f"\n{heading:<{width}}{'asked':>8}{'right':>8}{'share':>8}{'target':>8}")
     for score in scores:
-        figures = f"{score.asked:>8}{score.right:>8}{score.share:>8.1%}{score.target:>8.0%}"
+        figures = f"{score.asked:>8}{score.right:>8}{score.share:>8.1%}{score.target:>8.1%}"
         print(f"{score.title:<{width}}{figures}{'' if score.is_met else '  FAILED'}")
     return bool(scores) and all(score.is_met for score in scores)
