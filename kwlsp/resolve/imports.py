@@ -21,6 +21,7 @@ Kinds = frozenset[Kind]
 
 _MAX_STEPS = 4_000  # files looked into for one answer
 _MAX_DEPTH = 40
+_MAX_WILDCARDS = 500  # of one file
 _NAMES_A_HEADER = TYPES | {Kind.FUNCTION}
 
 
@@ -230,8 +231,8 @@ class ImportSearch:
         wildcards = [each for each in self._outlines.imports(source_path) if each.member == "*" and not each.name]
         if not wildcards or name == "default":
             return Referent()
-        # A later `*` import overrides an earlier one.
-        attempts = (self.inside(self.follow(source_path, each, kinds), name, kinds) for each in reversed(wildcards))
+        latest_first = wildcards[::-1][:_MAX_WILDCARDS]  # A later `*` import overrides an earlier one.
+        attempts = (self.inside(self.follow(source_path, each, kinds), name, kinds) for each in latest_first)
         return self._unless_circular(source_path, f"*{name}", kinds, attempts)
 
     def _declared_in(self, owner: LocatedDeclaration, name: str, kinds: Kinds) -> Referent:

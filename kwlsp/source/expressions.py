@@ -6,7 +6,7 @@ Locals are replaced here by their types or their values, so the steps hold only 
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from enum import Enum, auto
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
@@ -117,11 +117,15 @@ class ExpressionReader:
         return self.bound_value(node) or self.returned(node) if node else ()
 
     def read(self, node: Node | None) -> Expression:
+        return self.nested(self.expression, node)
+
+    def nested(self, read: Callable[[Node], Expression], node: Node | None) -> Expression:
+        """Every recursion passes through here, since code may nest without end and locals may run in circles."""
         if node is None or self._depth > _MAX_DEPTH:
             return ()
         self._depth += 1
         try:
-            return self.expression(node)
+            return read(node)
         finally:
             self._depth -= 1
 

@@ -15,7 +15,8 @@ _USING = re.compile(r"\nusing\s++(?:::)?(\w++(?:::\w++)++)\s*+;")  # An indented
 _PASTED_PREFIX = re.compile(r"\#\#(?:(?<=\w\#\#)|(?<=\w\ \#\#))")
 _WORD_BEFORE = re.compile(r"\b([A-Za-z]\w{2,}) ?\Z")
 _DEFINE = re.compile(r"#[ \t]*define[ \t]+(\w+)(?:[^\n\\]++|\\\n?)*+")
-_BODY_END = {"{": re.compile(r"\n[ \t]{0,1}\}"), "macro": re.compile(r"(?<!\\)\n")}
+_BRACE = re.compile(r"[{}]")
+_END_OF_MACRO = re.compile(r"\n(?<!\\\n)")
 _MEMBER_MACRO = re.compile(
     r"^[ \t]*+([A-Z][A-Z0-9]*+_[A-Z0-9_]++)(?:\([^()\n]*+\))?;?[ \t]*+(?:\\|/[/*].*)?$", re.MULTILINE
 )
@@ -53,8 +54,15 @@ class CExportReader(ExportReader):
 
     def _body(self, start: int) -> Span:
         """The body of a type if it starts with a brace, else the rest of a macro's definition."""
-        end = _BODY_END["{" if self.string.startswith("{", start) else "macro"].search(self.string, start)
-        return Span(start, end.start() if end else len(self.string))
+        if not self.string.startswith("{", start):
+            end = _END_OF_MACRO.search(self.string, start)
+            return Span(start, end.start() if end else len(self.string))
+        depth = 0
+        for brace in _BRACE.finditer(self.string, start):
+            depth += 1 if brace[0] == "{" else -1
+            if depth == 0:
+                return Span(start, brace.start())
+        return Span(start, len(self.string))
 
     def _pasting_call(self, rest: str, pasted_at: int) -> Span | None:
         """With `#define X(n) PREFIX_##n`, the call `X(rest)`, or the call `LIST(X)` of a list that has `rest`."""

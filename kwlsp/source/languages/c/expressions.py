@@ -57,27 +57,30 @@ class CExpressionReader(ExpressionReader):
     def literal_of_key(self, key: Node) -> Expression | None:
         designator = key.parent
         pair = designator.parent if designator and designator.type == "field_designator" else None
-        return self._initialized(pair.parent, pair, designator) if pair else None
+        return self._designated(designator) if designator and pair else None
 
-    def _initialized(self, braces: Node | None, pair: Node | None, before: Node | None) -> Expression:
-        """The value that a list initializes, followed by the designators that one of its pairs has before a node."""
-        owner = braces.parent if braces else None
-        if owner is None:
-            return ()
-        if owner.type == "initializer_pair":
-            value = self._initialized(owner.parent, owner, braces)
-        elif owner.type == "initializer_list":
-            value = then(self._initialized(owner, None, None), CONTENT)
-        elif owner.type == "init_declarator" and owner.parent:
-            value = self.of_type(child(owner.parent, "type"))
-            declarator = child(owner, "declarator")
-            if value and value[0].type and declarator and declarator.type == "array_declarator":
-                value = (value[0]._replace(type=value[0].type.wrapped_in(TypeShape.ARRAY)),)
-        else:
-            value = self.read(owner) if owner.type in self.typed else ()
+    def _designated(self, part: Node) -> Expression:
+        """The value of a pair's list, followed by the designators before one part of the pair."""
+        pair = part.parent
+        value = self.nested(self._initialized, pair.parent if pair else None)
         for designator in pair.children_by_field_name("designator") if pair else ():
-            if designator == before:
+            if designator == part:
                 break
             is_field = designator.type == "field_designator"
             value = then(value, Step(Operation.MEMBER, (self.text(designator)[1:],)) if is_field else CONTENT)
+        return value
+
+    def _initialized(self, braces: Node) -> Expression:
+        """The value that a list in braces initializes."""
+        owner = braces.parent
+        if owner is None or owner.type in self.typed:
+            return self.read(owner)
+        if owner.type == "initializer_pair":
+            return self._designated(braces)
+        if owner.type == "initializer_list":
+            return then(self.nested(self._initialized, owner), CONTENT)
+        value = self.of_type(child(owner.parent, "type")) if owner.type == "init_declarator" and owner.parent else ()
+        declarator = child(owner, "declarator")
+        if value and value[0].type and declarator and declarator.type == "array_declarator":
+            return (value[0]._replace(type=value[0].type.wrapped_in(TypeShape.ARRAY)),)
         return value

@@ -51,8 +51,10 @@ class GoExpressionReader(ExpressionReader):
 
     def _of_literal(self, body: Node | None) -> Expression:
         """A literal inside that of a slice or a map may leave its type out."""
-        steps: Expression = ()
-        while body and body.parent and body.parent.type != "composite_literal":
-            body = body.parent
-            steps += (CONTENT,) if body.type == "literal_value" else ()
-        return then(self.read(body.parent), *steps) if body else ()
+        parent = body.parent if body else None
+        if parent is None or parent.type == "composite_literal":
+            return self.read(parent)
+        outer = parent.parent
+        if outer and outer.type == "keyed_element":
+            outer = outer.parent
+        return then(self.nested(self._of_literal, outer), CONTENT)

@@ -5,7 +5,7 @@ import re
 from kwlsp.base import paths
 from kwlsp.source.project import ProjectModel
 
-_PACKAGE = re.compile(r"^\s*package\s+([\w.]+)\s*;", re.MULTILINE)
+_PACKAGE = re.compile(r"^[ \t]*+package\s+([\w.]+)\s*;", re.MULTILINE)
 
 
 class JavaProjectModel(ProjectModel):

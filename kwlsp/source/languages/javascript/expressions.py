@@ -73,9 +73,9 @@ class JavaScriptExpressionReader(ExpressionReader):
         if parent is None:
             return ()
         if parent.type == "array":
-            return then(self._expected(parent), CONTENT)
+            return then(self.nested(self._expected, parent), CONTENT)
         if parent.type == "pair" and parent.parent and (key := child(parent, "key")):
-            return then(self._expected(parent.parent), Step(Operation.MEMBER, (self.text(key),)))
+            return then(self.nested(self._expected, parent.parent), Step(Operation.MEMBER, (self.text(key),)))
         if parent.type in ("as_expression", "satisfies_expression"):
             return self.of_type(child(parent, "")) if parent.named_child_count > 1 else ()
         annotation = child(parent, "type") if parent.type in self.assignments else None

@@ -5,7 +5,7 @@ import re
 from kwlsp.base.text import line_start
 from kwlsp.source.conditions import ConditionReader
 
-_OVERLOAD = re.compile(r"(?:@.*\s+)*?@[\w.]*overload\b")
+_OVERLOAD = re.compile(r"(?:@.*+\s++)*?@[\w.]*overload\b")
 _TYPE_CHECKING = re.compile(r"if (?:\w+\.)?TYPE_CHECKING:")
 _MAX_LINES = 200
 

@@ -13,11 +13,15 @@ _MOD = re.compile(r"\bmod\s+\Z")
 class RustDeclarationReader(DeclarationReader):
     def read(self) -> tuple[dict[Declaration, Parts], list[Import]]:
         declarations, imports = super().read()
-        modules = [declaration for declaration in declarations if declaration.kind is Kind.NAMESPACE]
+        modules = (declaration for declaration in declarations if declaration.kind is Kind.NAMESPACE)
+        around: list[Declaration] = []
         rewritten = []
-        for statement in imports:
-            around = [module.name for module in modules if module.extent.holds(statement.span.start)]
-            rewritten.append(self._from_the_top(statement, around))
+        for item in sorted([*modules, *imports], key=lambda item: item.span):
+            around = [module for module in around if item.span.start < module.extent.end]
+            if isinstance(item, Import):
+                rewritten.append(self._from_the_top(item, [module.name for module in around]))
+            else:
+                around.append(item)
         return declarations, [statement for statement in rewritten if statement[:2] != ("self", "*")]
 
     def _from_the_top(self, statement: Import, around: list[str]) -> Import:

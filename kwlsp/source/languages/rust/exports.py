@@ -5,10 +5,8 @@ import re
 from kwlsp.base.text import Span
 from kwlsp.source.exports import ExportReader
 
-# A call at the start of a line ends with that line, or at the next bracket in the first column.
-_ITEM_CALL = re.compile(
-    r"^(?!macro_rules)[\w:]++!\s*+[({\[](?:.*[)}\]];?[ \t]*+(?://.*)?$|(?s:.*?)^[)}\]])", re.MULTILINE
-)
+# A call at the start of a line goes on for as long as the lines are indented.
+_ITEM_CALL = re.compile(r"^(?!macro_rules)[\w:]++!.*+(?:\n++[ \t].*+)*+", re.MULTILINE)
 _COMMENT = re.compile(r"//.*")
 
 
