@@ -101,9 +101,11 @@ class ImportSearch:
         may_be_path = modules.allows_full_paths and (rest or kinds == SCOPES)
         # `import a.b` binds `a` too.
         if any(each.name.startswith(f"{first}.") for each in imports) or may_be_path:
-            referent, after = self._by_path(source_path, parts, modules)
+            # The last part may be a function that has the name of its own module.
+            last = parts[-1:] if rest and not modules.paths_need_import else ()
+            referent, after = self._by_path(source_path, parts[: len(parts) - len(last)], modules)
             if referent:
-                return referent, after
+                return referent, after + last
         referent = self._through_wildcards(source_path, first, kinds)
         if not referent and rest and modules.language.folder_is_package:
             referent = self._package_called(source_path, first, modules.language)
@@ -126,7 +128,8 @@ class ImportSearch:
         """What one import of `source_path` binds."""
         if not statement.member:
             files = module_files(self._workspace, source_path, statement.module)
-            return Referent(self._renamed(files[0], "", kinds).declarations if files else (), files)
+            declarations = self._renamed(files[0], "", kinds).declarations if files else ()
+            return Referent(declarations, files if Kind.NAMESPACE in kinds else ())
         module = self._module(source_path, statement.module)
         if statement.member == "*":
             return module
@@ -219,7 +222,7 @@ class ImportSearch:
             return Referent(list(chain(*declarations)) if modules.has_platform_files else next(declarations, []))
         if referent := first_found(self._export(file, name, kinds, modules) for file in files):
             return referent
-        submodule = modules.implicit_submodule(files[0], name)
+        submodule = modules.implicit_submodule(files[0], name) if Kind.NAMESPACE in kinds else None
         if submodule and (found := module_files(self._workspace, files[0], submodule)):
             return Referent(module=found)
         return self._renamed(files[0], name, kinds) or self._introduced(files[0], name)

@@ -191,7 +191,7 @@ def _by_uses(
     is_only_named = is_forward and referent.declarations[0].kind is Kind.STRUCT and not referent.declarations[0].scope
     if referent and not is_only_named:
         return _resolution(workspace, name, Rule.USED, referent)
-    if Role.IMPORT in roles and Role.MEMBER not in roles and not is_pasted_in:
+    if roles & {Role.IMPORT, Role.NAME} and Role.MEMBER not in roles and not is_pasted_in:
         return _resolution(workspace, name, Rule.IMPORTED, imports.named_module(workspace, origin, name))
     return None
 

@@ -218,6 +218,17 @@ RUST = {
         --- src/dye.rs
         pub struct Vat; HERE
     """),
+    "of two imports, the one that a usual build has": ("Vat", """
+        --- src/loom.rs
+        #[cfg(test)]
+        use crate::mock::Vat;
+        #[cfg(not(test))]
+        use crate::dye::Vat;
+        --- src/mock.rs
+        pub struct Vat;
+        --- src/dye.rs
+        pub struct Vat; HERE
+    """),
     "a macro from a module with macro_use": ("knot", """
         --- src/loom.rs
         fn finish() { knot!(); }

@@ -15,7 +15,9 @@ class JavaScriptExportReader(ExportReader):
     def local_name(self, exported: str) -> str | None:
         """The empty name stands for the module itself, which `module.exports = x` replaces."""
         name = re.escape(exported)
-        patterns = [rf"\bexport\s*(?:type\s*)?\{{[^{{}}]*?(?<![\w$])([\w$]++)\s++as\s+{name}\s*[,}}]"] if exported else []
+        patterns = (
+            [rf"\bexport\s*(?:type\s*)?\{{[^{{}}]*?(?<![\w$])([\w$]++)\s++as\s+{name}\s*[,}}]"] if exported else []
+        )
         if exported in ("", "default"):
             starts = (_DEFAULT, _WHOLE) if exported else (_WHOLE,)
             patterns += (start + value for start in starts for value in (_DECLARING, _PLAIN))

@@ -1,10 +1,11 @@
-"""Which of several items a `#[cfg]` leaves, with no feature named."""
+"""Which of several items a `#[cfg]` leaves."""
 
 import re
+from itertools import takewhile
 
 from kwlsp.source.conditions import ConditionReader, platform_of
 
-_ATTRIBUTES_BEFORE = re.compile(r"(?:^[ \t]*(?:#\[|//).*\n)+[ \t]*\Z", re.MULTILINE)
+_MAX_ATTRIBUTES = 600  # characters
 _CFG = re.compile(r"#\[cfg\((.*)\)\]")
 _INNERMOST = re.compile(r"(all|any|not)\(([01, ]*)\)")
 _OPTION = re.compile(r'\b(?!all\(|any\(|not\()([a-z_]+)(?:\s*=\s*"([^"]*)")?')
@@ -12,8 +13,9 @@ _OPTION = re.compile(r'\b(?!all\(|any\(|not\()([a-z_]+)(?:\s*=\s*"([^"]*)")?')
 
 class RustConditionReader(ConditionReader):
     def is_active(self, head_start: int, platform: str) -> bool:
-        before = _ATTRIBUTES_BEFORE.search(self.string[max(0, head_start - 600) : head_start])
-        return all(_holds(condition, platform) for condition in _CFG.findall(before[0] if before else ""))
+        lines = self.string[max(0, head_start - _MAX_ATTRIBUTES) : head_start].split("\n")[-2::-1]
+        attributes = takewhile(lambda line: line.lstrip().startswith(("#[", "//")), lines)
+        return all(_holds(condition, platform) for line in attributes for condition in _CFG.findall(line))
 
 
 def _holds(condition: str, platform: str) -> bool:

@@ -9,9 +9,10 @@ _CALL = re.compile(r"!(?<=\w!)(?=\()(?<!\bmatches!)")
 _ITEMS = r"(?:pub(?:\([^)]*+\))?\s++)?(?:mod|use|impl|fn|async|unsafe|enum|trait|type|struct\s++\w++\s*+[^\s:])"
 # A call such as `cfg_net! { pub mod net; }` only wraps items. It ends at the brace that has its indentation.
 _WRAPPING_CALL = re.compile(
-    rf"^([ \t]*+)\w++! \{{(?=\n(?:\s++|//.*+|#!?\[.*+)*+{_ITEMS})(?P<items>(?:\n++\1[ \t].*+)++)\n++\1\}}",
+    rf"^(?P<name>([ \t]*+)\w++)! \{{(?=\n(?:\s++|//.*+|#!?\[.*+)*+{_ITEMS})(?P<items>(?:\n++\2[ \t].*+)++)\n++\2\}}",
     re.MULTILINE,
 )
+_MAX_WRAPPERS = 3  # one inside the other
 
 
 class RustSyntax(Syntax):
@@ -23,8 +24,12 @@ class RustSyntax(Syntax):
 
     @cached_property
     def _unwrapped(self) -> str:
-        return _WRAPPING_CALL.sub(_items, self.code) if "! {" in self.code else self.code
+        code = self.code
+        for _ in range(_MAX_WRAPPERS):
+            code = _WRAPPING_CALL.sub(_items_after_call, code) if "! {" in code else code
+        return code
 
 
-def _items(call: re.Match[str]) -> str:
-    return (" " * (call.start("items") - call.start()) + call["items"] + "\n").ljust(len(call[0]))
+def _items_after_call(call: re.Match[str]) -> str:
+    """`wrap! { items }` becomes `wrap!{} items`."""
+    return f"{call['name']}!{{}}{call['items']}\n".ljust(len(call[0]))
