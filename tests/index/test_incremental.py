@@ -15,6 +15,7 @@ from kwlsp.base.settings import Settings
 from kwlsp.features.symbols import symbols
 from kwlsp.index import indexer
 from kwlsp.index.stages import DECLARATIONS, LINKS
+from kwlsp.resolve.modules import module_files
 from kwlsp.vfs.watcher import Changes
 from kwlsp.workspace.workspace import Workspace
 from tests.editor import PATIENCE
@@ -29,6 +30,14 @@ PATHS = FILES | st.sampled_from(["lib", "docs/lib", "docs/docs", "docs", "odd\u3
 EXCLUDES = st.lists(st.sampled_from(["lib/", "/lib", "*.h", "docs/**", "!*/", "!a.py_*", "odd*/"]), max_size=3)
 NAMES = st.lists(st.sampled_from(["Gauge", "Dial", "Architecture", "é"]), max_size=3)
 BATCHES = indexer._batches
+# Each manifest can send one import to either of two folders.
+MANIFESTS = {
+    "tsconfig.json": '{"compilerOptions": {"paths": {"kit": ["FOLDER/kit"]}}}',
+    "go.mod": "module shop\nreplace example.net/kit => ./FOLDER",
+    "pyproject.toml": '[tool.setuptools.package-dir]\n"" = "FOLDER"',
+}
+IMPORTS = {"use.ts": "kit", "use.go": "example.net/kit", "use.py": "kit"}
+KITS = "".join(f"--- {folder}/kit.{suffix}\n" for folder in ("one", "two") for suffix in ("ts", "go", "py"))
 
 
 def content(name, names):
@@ -53,6 +62,10 @@ def dump(workspace):
     return postings, members, tables, descriptions, searches, workspace.queries.books()
 
 
+def imported_files(workspace):
+    return [module_files(workspace, f"{workspace.root}/{importer}", module) for importer, module in IMPORTS.items()]
+
+
 class Machine(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
@@ -61,7 +74,7 @@ class Machine(RuleBasedStateMachine):
         self.small_batches.start()
         self.fixture = build(
             self.scratch / "w",
-            "--- a.py\nclass Gauge: ...\n--- book a.py: Gauge\n--- book docs/a.py_docs.md: Gauge Dial",
+            f"{KITS}--- a.py\nclass Gauge: ...\n--- book a.py: Gauge\n--- book docs/a.py_docs.md: Gauge Dial",
         )
         self.exclude = ()
         self.workspace = self.opened("kept")
@@ -82,6 +95,13 @@ class Machine(RuleBasedStateMachine):
         self.fixture.write(name, content(name, names))
         self.tell(name)
 
+    @rule(name=st.sampled_from(sorted(MANIFESTS)), folder=st.sampled_from(["one", "two", '"']))
+    def write_manifest(self, name, folder):
+        path = self.fixture.path(name)
+        changes = Changes(edited=[path]) if os.path.exists(path) else Changes(moved=[path])
+        self.fixture.write(name, MANIFESTS[name].replace("FOLDER", folder))
+        self.workspace.changed(changes)
+
     @rule(name=FILES, names=NAMES)
     def edit(self, name, names):
         self.buffers[name] = content(name, names)
@@ -96,7 +116,7 @@ class Machine(RuleBasedStateMachine):
     def close(self):
         self.buffers.clear()
 
-    @rule(name=PATHS)
+    @rule(name=PATHS | st.sampled_from(sorted(MANIFESTS)))
     def delete(self, name):
         path = self.fixture.folder / name
         shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
@@ -133,6 +153,7 @@ class Machine(RuleBasedStateMachine):
             fresh.index.need(DECLARATIONS, LINKS)
             self.share_buffers(fresh)
             assert dump(self.workspace) == dump(fresh)
+            assert imported_files(self.workspace) == imported_files(fresh)
 
     def share_buffers(self, workspace):
         workspace.files.buffers.clear()
