@@ -9,7 +9,7 @@ import pytest
 import kwlsp
 
 PACKAGE = Path(kwlsp.__file__).parent
-WRITERS = ("vfs/writing.py", "index/cache.py")
+WRITERS = ("vfs/writing.py", "index/cache.py", "server/crashes.py")  # The last two write only to the cache.
 METHODS = {"write_bytes", "write_text", "touch", "mkdir", "rmdir", "unlink", "chmod", "symlink_to", "hardlink_to"}
 
 

@@ -1,6 +1,7 @@
 """Whatever the files are called, their book passes `check`."""
 
 import contextlib
+import os
 import tempfile
 
 from hypothesis import example, given, settings
@@ -13,6 +14,8 @@ PIECES = [
     *("[[...slug]]", "(group)", "%20", "&amp;", "__", "**", "é", "e\u0301", "Ã©", "日本", "😀", "<!--", "-->", "www."),
     *("a", "B", "1.", "docs", "root", "index", "Keywords", "source", "_kw", "_docs", ".md", "http:", "C:", " - Index"),
 ]
+if os.name == "nt":  # Windows has no name with a colon, but Wine lets one be made.
+    PIECES = [piece for piece in PIECES if ":" not in piece]
 names = st.lists(st.sampled_from(PIECES), min_size=1, max_size=4).map("".join).filter(lambda name: name.strip("."))
 suffixes = st.sampled_from([".py", ".tsx", ".md", ""])
 files = st.builds(lambda parts, suffix: "/".join(parts) + suffix, st.lists(names, min_size=1, max_size=3), suffixes)
