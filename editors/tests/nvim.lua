@@ -86,7 +86,8 @@ end
 
 local function findings_become(codes)
   eventually('the findings ' .. vim.inspect(codes), function()
-    return vim.deep_equal(codes, vim.iter(vim.diagnostic.get(0)):map(function(finding)
+    local warnings = vim.diagnostic.get(0, { severity = vim.diagnostic.severity.WARN })
+    return vim.deep_equal(codes, vim.iter(warnings):map(function(finding)
       return finding.code
     end):totable())
   end)
@@ -170,7 +171,7 @@ test('marks a broken link, and clears it with the quick fix', function()
   open(KEYWORDS, 'Original File')
   vim.cmd('silent substitute#(../../#(../#')
   findings_become({ 'broken-link' })
-  local finding = vim.diagnostic.get(0)[1]
+  local finding = vim.diagnostic.get(0, { severity = vim.diagnostic.severity.WARN })[1]
   vim.fn.cursor(finding.lnum + 1, finding.col + 1)
   vim.lsp.buf.code_action({
     apply = true,
@@ -229,6 +230,42 @@ test('folds, highlights and shows inlay hints', function()
     return has(vim.inspect(vim.lsp.inlay_hint.get({ bufnr = 0 })), 'class · cart.py:4')
   end)
   vim.lsp.inlay_hint.enable(false)
+end)
+
+test('colours names by kind and dims mere words, in keyword files only, until that is turned off', function()
+  --- The default theme's highlight group for the token under the cursor.
+  local function group()
+    vim.cmd.redraw() -- Tokens are highlighted as their lines are drawn.
+    local token = vim.tbl_get(vim.lsp.semantic_tokens.get_at_pos() or {}, 1, 'type')
+    local name = token and '@lsp.type.' .. token
+    return name and vim.fn.synIDattr(vim.fn.synIDtrans(vim.fn.hlID(name)), 'name')
+  end
+  local function becomes(word, expected)
+    vim.fn.cursor(1, 1)
+    assert(vim.fn.search(word, 'c') > 0)
+    eventually(word .. ' to be ' .. tostring(expected), function()
+      return group() == expected
+    end)
+  end
+  local function configure(settings)
+    client().settings = { kwlsp = settings }
+    client():notify('workspace/didChangeConfiguration', { settings = client().settings })
+  end
+
+  open(DOCS)
+  local reply = client():request_sync('textDocument/semanticTokens/full', {
+    textDocument = vim.lsp.util.make_text_document_params(),
+  }, 60000)
+  equal(reply, {})
+  open(KEYWORDS)
+  vim.fn.append('$', '- **`Holds`**: [about](./cart.py_docs.md)')
+  becomes('Holds', 'Comment')
+  becomes('ShoppingCart', 'Type')
+  becomes('add_item', 'Function')
+  configure({ semanticTokens = false })
+  becomes('add_item', nil)
+  configure({ semanticTokens = true })
+  becomes('add_item', 'Function')
 end)
 
 test('completes an anchor', function()

@@ -91,7 +91,9 @@ return {
   -- All but Markdown attach only with settings.kwlsp.sourceFiles.
   filetypes = {
     'markdown', 'python', 'c', 'cpp', 'cuda', 'rust', 'go', 'java', 'sh',
-    'javascript', 'javascriptreact', 'typescript', 'typescriptreact',
+    'javascript', 'javascriptreact', 'typescript', 'typescriptreact', 'vue', 'svelte',
+    'cs', 'pyrex', 'kotlin', 'lua', 'php', 'ruby', 'swift', 'sql',
+    'cmake', 'make', 'terraform', 'json', 'jsonc', 'toml', 'yaml', 'rst',
   },
   root_dir = root_dir,
   before_init = before_init,

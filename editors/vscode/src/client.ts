@@ -22,7 +22,9 @@ import { keepInexactMatches } from "./symbols";
 // Source files are always sent: their unsaved text counts, and kwlsp.toml may turn on `sourceFiles`.
 const LANGUAGES = [
   ...["markdown", "python", "c", "cpp", "cuda-cpp", "rust", "go", "java", "shellscript"],
-  ...["javascript", "javascriptreact", "typescript", "typescriptreact"],
+  ...["javascript", "javascriptreact", "typescript", "typescriptreact", "vue", "svelte"],
+  ...["csharp", "cython", "kotlin", "lua", "php", "ruby", "swift", "sql"],
+  ...["cmake", "makefile", "terraform", "json", "jsonc", "toml", "yaml", "restructuredtext"],
 ];
 
 export class Client extends LanguageClient {

@@ -25,6 +25,7 @@ await editor.press("Control+b");
 await editor.open(keywords, line, 8);
 await editor.see(".squiggly-warning");
 await editor.see(".view-line", /class\s·/);
+await editor.see(".view-line span span", /^Because$/); // Its semantic token parts it from its backticks.
 await editor.press("Control+k", "Control+i");
 await editor.see(".monaco-hover", "latest measurement");
 await editor.page.screenshot({ path: process.argv[2], animations: "disabled" });
