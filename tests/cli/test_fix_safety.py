@@ -12,6 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from kwlsp.base import paths
 from kwlsp.cli.main import main
 from kwlsp.diagnostics.engine import findings
 from kwlsp.workspace.workspace import Workspace
@@ -246,8 +247,8 @@ def reached(top, file, target):
 
 
 def reported_changes(root, path):
-    with Workspace(str(root)) as workspace:
-        fixes = [finding.fix for finding in findings(workspace, str(path), CODES)] if path.exists() else []
+    with Workspace(paths.absolute(root)) as workspace:
+        fixes = [finding.fix for finding in findings(workspace, paths.absolute(path), CODES)] if path.exists() else []
     return sorted(change for fix in fixes if fix and fix.safe for change in fix.changes)
 
 
