@@ -4,12 +4,14 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import nullcontext
 from pathlib import Path
-from unittest.mock import patch
+from unittest.mock import Mock, patch
 
 import pytest
 
 from kwlsp.base import paths
+from kwlsp.vfs.disk import Node, list_folder
 from tests.editor import eventually
 from tests.fixture import Fixture, build
 
@@ -79,6 +81,16 @@ async def test_the_server_at_the_top_of_a_drive(drive, start):
 def test_generate_refuses_another_drive(drive, make, kwlsp):
     ran = kwlsp(make("--- a.py\n"), "generate", "--out", drive / "book")
     assert (ran.status, "on another drive" in ran.err, list(drive.iterdir())) == (2, True, [])
+
+
+@pytest.mark.parametrize(
+    ("tag", "node"), [(0xA0000003, Node.SYMLINK), (0x9000701A, Node.FOLDER)], ids=["junction", "OneDrive"]
+)
+def test_only_a_reparse_point_that_leads_elsewhere_is_a_link(tag, node):
+    entry = Mock(**{"is_file.return_value": False, "is_symlink.return_value": False, "is_dir.return_value": True})
+    entry.stat.return_value.st_reparse_tag = tag
+    with patch("os.scandir", return_value=nullcontext([entry])):
+        assert list_folder("C:/w") == {entry.name: node}
 
 
 def test_a_pipe_gets_utf8(make):

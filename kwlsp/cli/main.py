@@ -2,6 +2,7 @@
 
 import argparse
 import atexit
+import errno
 import gc
 import importlib
 import io
@@ -48,11 +49,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # The reader has gone, as `| head` does.
-        # Without this, Python would report the same error when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
     except (UsageError, OSError) as error:
+        if _is_broken_pipe(error):
+            # Without this, Python would report the same error when it flushes at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 141
         complain(str(error))
         return 2
     except Exception as error:
@@ -60,6 +61,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         complain(f"internal error: {error!r}; `--log-level debug` shows where")
         return 2
     return status
+
+
+def _is_broken_pipe(error: Exception) -> bool:
+    """Whether the reader of the output has gone, as `| head` does. Windows calls that an invalid argument."""
+    if os.name == "nt" and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        return error.filename is None and getattr(error, "winerror", None) is None
+    return isinstance(error, BrokenPipeError)
 
 
 def _replace_closed_streams() -> None:

@@ -11,7 +11,9 @@ from kwlsp.base import paths
 
 MAX_FILE_SIZE = 32 * 1024 * 1024
 
-_TICK_NS = 12_000_000  # File times move in ticks, and a second write within one tick leaves them as they were.
+# File times move in ticks, and a second write within one tick leaves them as they were.
+_TICK_NS = 20_000_000 if os.name == "nt" else 12_000_000
+_NAME_SURROGATE = 0x20000000  # Windows sets this bit in the tag of a reparse point that stands for another path.
 _fingerprinted_fields = attrgetter("st_size", "st_mtime_ns", "st_ctime_ns", "st_ino")
 # Without O_NONBLOCK, opening a pipe that has taken a file's place would hang.
 _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
@@ -91,14 +93,15 @@ def _fingerprint_of(status: os.stat_result) -> int:
 
 def _node(entry: os.DirEntry[str]) -> Node:
     # A Windows junction is a folder to `is_dir`, yet may lead anywhere.
-    if entry.is_symlink() or (os.name == "nt" and _is_reparse_point(entry)):
+    if entry.is_symlink() or (os.name == "nt" and _is_junction(entry)):
         return Node.SYMLINK
     return Node.FOLDER if entry.is_dir(follow_symlinks=False) else Node.SPECIAL
 
 
-def _is_reparse_point(entry: os.DirEntry[str]) -> bool:
-    attributes: int = getattr(entry.stat(follow_symlinks=False), "st_file_attributes", 0)
-    return bool(attributes & stat.FILE_ATTRIBUTE_REPARSE_POINT)
+def _is_junction(entry: os.DirEntry[str]) -> bool:
+    """A folder that OneDrive keeps is a reparse point too, but leads nowhere else."""
+    tag: int = getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0)
+    return bool(tag & _NAME_SURROGATE)
 
 
 def _read(descriptor: int, size: int) -> bytes:

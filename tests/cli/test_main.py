@@ -16,3 +16,13 @@ def test_check_with_its_output_closed_ends_quietly_with_its_status(make, closing
     command = ["sh", "-c", f'exec "$0" -m kwlsp check {closing}', sys.executable]
     ran = subprocess.run(command, cwd=fixture.folder, capture_output=True, text=True)
     assert (ran.returncode, ran.stderr) == (status, "")
+
+
+def test_a_reader_that_has_gone_ends_the_command_quietly(make):
+    fixture = make("--- a.md\n[a](gone.md)")
+    reader, writer = os.pipe()
+    os.close(reader)
+    with open(writer, "wb") as pipe:
+        command = [sys.executable, "-m", "kwlsp", "check", "a.md"]
+        ran = subprocess.run(command, cwd=fixture.folder, stdout=pipe, stderr=subprocess.PIPE)
+    assert (ran.returncode, ran.stderr) == (141, b"")
