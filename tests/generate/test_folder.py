@@ -65,7 +65,7 @@ def test_warns_of_a_documentation_site(make, generate, config, text, site):
     assert generate(fixture).err == ""
 
 
-def test_what_a_replaced_book_leaves_is_named_and_never_documented(make, generate):
+def test_what_a_replaced_book_leaves_is_named_and_never_documented(make, generate, kwlsp):
     fixture = make("--- a.py\nx = 1\n--- book a.py: x\n--- docs/report.md\n# Done\n--- docs/state/run,1.json\n{}\n")
     left = {"docs/report.md": LEFT, "docs/state/run,1.json": LEFT}
     assert reasons(generate(fixture, "--force"), "skipped") == left
@@ -73,6 +73,7 @@ def test_what_a_replaced_book_leaves_is_named_and_never_documented(make, generat
     fixture.write("docs/guide.md", "# Guide\n")
     assert reasons(generate(fixture), "skipped") == left
     assert [name for name in contents(fixture, "docs/docs") if name.endswith("_kw.md")] == ["guide.md_kw.md"]
+    assert kwlsp(fixture, "check", "--format", "json").json == []
     assert [*reasons(generate(fixture, "--include", "report.md"), "skipped")] == ["docs/state/run,1.json"]
 
 

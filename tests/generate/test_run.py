@@ -12,6 +12,10 @@ from tests.generate.books import SHOP, afresh, append, contents, read, reasons
 CART_PAGES = ["docs/shop/cart.py_docs.md", "docs/shop/cart.py_kw.md"]
 
 
+def codes(kwlsp, fixture):
+    return [finding["code"] for finding in kwlsp(fixture, "check", "--format", "json").json]
+
+
 def times(fixture):
     return {file: file.stat().st_mtime_ns for file in fixture.folder.rglob("*")}
 
@@ -73,7 +77,7 @@ def test_an_edited_page_is_kept_and_links_to_it_stay_alive(shop, generate, kwlsp
     append(shop, "shop/cart.py", "def checkout(): ...\n")
     assert generate(shop).status == generate(shop, "--check").status == 1
     assert "[`checkout`](./cart.py_docs.md)" in read(shop, CART_PAGES[1])
-    assert kwlsp(shop, "check", "--format", "json").json == []
+    assert codes(kwlsp, shop) == ["outdated-page"]
     assert read(shop, CART_PAGES[0]) == mine
     assert generate(shop, "--force").status == 0
     assert contents(shop) == afresh(shop, kwlsp)
@@ -132,12 +136,12 @@ def test_paths_limit_a_run(make, generate, kwlsp):
     fixture = make(SHOP)
     generate(fixture, "shop/cart.py")
     assert [name for name in contents(fixture) if name.endswith("_kw.md")] == ["shop/cart.py_kw.md"]
-    assert kwlsp(fixture, "check", "--format", "json").json == []
+    assert codes(kwlsp, fixture) == ["undocumented-file"] * 2
     generate(fixture, ".")
     append(fixture, "shop/cart.py", "def checkout(): ...\n")
     append(fixture, "README.md", "## More\n")
     assert not any("shop" in name for name in generate(fixture, "README.md").json["written"])
-    assert kwlsp(fixture, "check", "--format", "json").json == []
+    assert codes(kwlsp, fixture) == ["outdated-page"]
     assert generate(fixture, "README.md", "--check").status == 0
     assert generate(fixture, "shop", "--check").status == 1
     generate(fixture, CART_PAGES[1])

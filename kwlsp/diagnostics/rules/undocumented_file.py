@@ -33,7 +33,7 @@ def check(page: CheckedPage) -> Iterator[Finding]:
     chain = reader.chain(f"{folder}/{first}") if first else None
     if not chain or not chain.subject:
         return
-    candidates = list(_without_pages(reader, _documented(reader, folder, chain.subject), chain.book))
+    candidates = list(_without_pages(reader, folder, _documented(reader, folder, chain.subject), chain.book))
     if not candidates:
         return
     is_omitted, title = _omission_test(reader), page.title
@@ -59,12 +59,12 @@ def _documented(reader: Reader, folder: str, first_subject: str) -> dict[str, se
     return documented
 
 
-def _without_pages(reader: Reader, documented: dict[str, set[str]], book: str) -> Iterator[str]:
+def _without_pages(reader: Reader, folder: str, documented: dict[str, set[str]], book: str) -> Iterator[str]:
     for sources, names in documented.items():
-        if any(map(page_kind, names)):
-            continue  # This folder is part of a book, which a second run documented.
+        if paths.within(sources, book) and sources != folder:
+            continue  # These files are in the book itself, among its pages and its generator's reports.
         listing = reader.files.listing(sources)
-        others = [name for name in listing.keys() - names if listing[name] is Node.FILE and not page_kind(name)]
+        others = [name for name in listing.keys() - names if listing[name] is Node.FILE and not page_kind(name.lower())]
         languages = {language_of(name) for name in names} - {None} if others else set()
         for name in sorted(others):
             path = paths.join(sources, name)
