@@ -11,7 +11,7 @@ folder=$(realpath "$1")
 shift
 cd "$(dirname "$0")/.."
 
-packages="python=3.11 pip" # Newer Pythons do not start in Wine 8.
+version=3.11 # Python 3.12 needs more of Windows than Wine 8 has.
 host_python=${PYTHON:-python3}
 drive=$folder/prefix/drive_c
 environment=$drive/python
@@ -43,9 +43,8 @@ create_prefix() {
 
 install_python() {
     rm -rf "$environment"
-    # shellcheck disable=SC2086 # This is a list of words.
-    micromamba create --quiet --yes --root-prefix "$folder/mamba" --prefix "$environment" \
-        --platform win-64 --channel conda-forge $packages
+    micromamba create --yes --root-prefix "$folder/mamba" --prefix "$environment" \
+        --platform win-64 --channel conda-forge "python=$version" pip
     # Pure Python packages arrive in the layout of the host.
     cp -r "$environment"/lib/python3.*/site-packages/. "$site_packages"
     rm -r "${environment:?}/lib"
@@ -55,12 +54,12 @@ install_python() {
 }
 
 install_requirements() {
-    local version
-    version=$(windows python -c 'import platform; print(platform.python_version(), end="")')
+    local full_version
+    full_version=$(windows python -c 'import platform; print(platform.python_version(), end="")')
     # The host's pip downloads the wheels. It evaluates markers for the host, so the one for Windows is removed.
     sed -E "s/ ; .*'win32'.*//" requirements-dev.txt >"$folder/requirements.txt"
     "$host_python" -m pip install --quiet --upgrade --no-deps --no-compile --target "$site_packages" \
-        --platform win_amd64 --python-version "$version" --only-binary :all: --requirement "$folder/requirements.txt"
+        --platform win_amd64 --python-version "$full_version" --only-binary :all: --requirement "$folder/requirements.txt"
 }
 
 # The tests run on drive C, where file names behave as on Windows. Changes that are not committed are copied too.
@@ -83,10 +82,10 @@ for program in wine micromamba ld; do
 done
 
 once create_prefix win10
-once install_python "$packages"
-once install_requirements "$packages $(cksum <requirements-dev.txt)"
+once install_python "$version"
+once install_requirements "$version $(cksum <requirements-dev.txt)"
 copy_checkout
-once install_kwlsp "$packages $(cksum <pyproject.toml)"
+once install_kwlsp "$version $(cksum <pyproject.toml)"
 
 # Some tests need a second drive, which Wine maps through a symlink.
 rm -rf "$folder/drive_p"
