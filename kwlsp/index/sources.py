@@ -23,11 +23,15 @@ def source_paths(reader: Reader, tree: FileTree, origins: list[str]) -> list[str
 
 def _without_pages(reader: Reader, tree: FileTree, origins: set[str]) -> Iterator[str]:
     is_ignored = ignored_by_files(reader.files, reader.top)
+    book = None  # The walk goes through a book's folders in one run, so a page is read only for the first of them.
     for folder, names in tree.folders.items():
         prefix = folder.rstrip("/") + "/"
         files = [prefix + name for name in names if not name.endswith((KEYWORDS_SUFFIX, DOCS_SUFFIX))]
         files = [path for path in files if path not in origins and language_of(path)]
-        if any(map(is_markdown, files)) and reader.book_of(folder) not in (None, reader.top):
-            files = [path for path in files if not is_markdown(path)]  # These are the book's own pages.
+        if any(map(is_markdown, files)):
+            if not (book and paths.within(folder, book)):
+                book = reader.book_of(folder)
+            if book not in (None, reader.top):
+                files = [path for path in files if not is_markdown(path)]  # These are the book's own pages.
         if files and not any(is_ignored(above + "/") for above in paths.ancestors(files[0], reader.top)[:-1]):
             yield from (path for path in files if not is_ignored(path))

@@ -6,7 +6,9 @@ from kwlsp.index.ranking import Trait
 from kwlsp.source.derived import VENDOR_FOLDERS, derived_by_name, derived_by_text
 from kwlsp.source.model import Declaration, Form, Visibility
 
-_TEST_FOLDER = re.compile(r"(?:^|/)(?:__)?(?:tests?|testing|testdata|specs?|fixtures|mocks|e2e)(?:__)?/", re.IGNORECASE)
+_TEST_FOLDER = re.compile(
+    r"(?:^|/)_*(?:tests?|testing|testdata|specs?|fixtures|mocks|e2e|examples|benchmarks|benches)_*/", re.IGNORECASE
+)
 _TEST_FILE = re.compile(r"^(?:test[_-]|conftest\.)|(?:[._-](?:(?:unit)?tests?|spec)|[a-z](?:Tests?|Spec))\.")
 _PRIVATE_PARTS = frozenset({"internal", "private", "detail", "details", "impl"})
 _SAYS_PRIVATE = re.compile(r"\bprivate\b")
