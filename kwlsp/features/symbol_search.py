@@ -9,7 +9,7 @@ from typing import NamedTuple
 from kwlsp.base import paths
 from kwlsp.base.cancellation import check_cancelled
 from kwlsp.features.symbol_query import Qualifiers, Reading
-from kwlsp.index.name_matches import NameMatches
+from kwlsp.index.name_matches import LITERAL_MATCHES, NameMatches
 from kwlsp.index.queries.search import Described
 from kwlsp.index.ranking import FILE, WORD, Fit, Match, Relevance, relevance
 from kwlsp.index.symbol_table import KINDS, Record, SymbolTable
@@ -95,14 +95,16 @@ class TableSearch:
         if not table.qualities:
             return
         files = self._files_with(query.qualifiers)
-        matches = NameMatches(table, query.name, None if files is None else table.lines_in(files))
+        among = None if files is None else table.lines_in(files)
+        is_known = bool(query.qualifiers) or reading.matches == LITERAL_MATCHES
+        matches = NameMatches(table, query.name, among, is_known)
         placed = self._placer(reading, files)
         has_exact = False
         for match in reading.matches:
             if match is Match.TYPO and has_exact:
                 continue
             # Whoever qualifies a name knows it, and is not helped by hundreds of others that look a little like it.
-            if query.qualifiers and match not in (Match.EXACT, Match.RESPELLED, Match.PREFIX):
+            if query.qualifiers and match not in (Match.EXACT, Match.PREFIX):
                 is_loose = match in _LOOSE_MATCHES
                 if has_exact or (is_loose and len(self._best) >= FEW_RESULTS):
                     continue

@@ -18,16 +18,19 @@ _SURE_TYPO = 6  # A name of this length is seldom one typo away by chance.
 class NameMatches:
     """Nothing is searched until it is asked for, since the first kinds of match often fill the answer."""
 
-    def __init__(self, table: SymbolTable, query: str, among: set[int] | None = None) -> None:
-        """`query` is one line. If `among` is given, only those lines count."""
+    def __init__(self, table: SymbolTable, query: str, among: set[int] | None = None, is_known: bool = False) -> None:
+        """`query` is one line. If `among` is given, only those lines count.
+
+        `is_known` says that the query is likely to be a whole name. It changes the time taken, and not the matches.
+        """
         self._table = table
         self._query = query
         self._lower = "".join(map(str.lower, query))
         self._words = words_of(self._lower)
         self._letters = "".join(self._words)
         self._among = among
-        # Few names have any of these, so a search for the query as it is comes to an end at once.
-        self._is_rare = among is None and any(separator in query for separator in ".:/")
+        # Narrowing the table pays only if the looser matches are asked for too.
+        self._is_narrowing_deferred = is_known and len(query) >= _SHORTEST_TYPO
 
     def lines(self, match: Match) -> Iterator[int]:
         """Yield the lines that match in this way, in the table's order. Some may match in a better way too."""
@@ -40,7 +43,7 @@ class NameMatches:
             lines = self._table.matcher.having_words(self._words) if " " in self._lower else iter(())
         elif match is Match.INITIALS and (len(self._lower) < 2 or self._letters != self._lower):
             return iter(())
-        elif self._is_rare and match in LITERAL_MATCHES:
+        elif self._is_narrowing_deferred and match in LITERAL_MATCHES:
             lines = self._search(self._table.matcher, match)
         else:
             matcher, few = self._narrowed
