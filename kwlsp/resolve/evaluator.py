@@ -173,7 +173,16 @@ class Evaluator:
             return _referent(referent)
         if wrapped and step.operation is Operation.ARROW:
             return Referent()
-        return _referent(self._member(self._declaration_of(operand), step))
+        named = self._declaration_of(operand)
+        referent = _referent(self._member(named, step))
+        if not referent and written.arguments and written.arguments[0] and self._is_wrapper(named):
+            return _referent(self._member(Typed(written.arguments[0], site), step))
+        return referent
+
+    def _is_wrapper(self, named: Referent) -> bool:
+        alias = next((each for each in named.declarations if each.kind is Kind.ALIAS), None)
+        read = self._read(alias.location.path) if alias else None
+        return bool(alias and read and read[1].is_wrapper(name_span(read[0], alias), alias.head))
 
     def _member_of_declared(self, owner: LocatedDeclaration, step: Step) -> Referent:
         if owner.kind in CALLABLES and owner.kind is not Kind.PROPERTY:
@@ -211,11 +220,11 @@ class Evaluator:
         return Referent(best(members))
 
     def _inherited(self, owner: LocatedDeclaration, step: Step) -> Referent:
-        bases = self._bases(owner)
-        if bases and self._rules(bases[0].site).bases_are_fields:
-            embedded = (base for base in bases if base.type.name[-1:] == step.name)
-            if referent := first_found(map(self._declaration_of, embedded)):
-                return referent
+        bases, read, name = self._bases(owner), self._read(owner.location.path), step.name[0]
+        if read and bases and (span := read[1].embedded(owner.head, name)):
+            field = undeclared(read[0], name, Kind.FIELD, (*owner.scope, owner.name), span, span)
+            type_ = first_found(self._declaration_of(base) for base in bases if base.type.name[-1:] == step.name)
+            return Referent([*field.declarations, *type_.declarations])
         return first_found(_referent(self._member(base, step)) for base in bases)
 
     def _macro_field(self, owner: LocatedDeclaration, name: str) -> Referent:

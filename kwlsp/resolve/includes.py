@@ -128,6 +128,7 @@ class ScopeLookup:
         complete = _complete(candidates) or candidates
         least = min(map(distance, complete))
         nearest = [candidate for candidate in complete if distance(candidate) == least]
+        nearest.sort(key=lambda candidate: candidate.kind is not Kind.MACRO)  # The preprocessor has the first word.
         return _with_overloads(active_first(self._workspace, self._origin.path, nearest)[0], candidates)
 
     def reexported(self, name: str, site: _Context) -> list[LocatedDeclaration]:

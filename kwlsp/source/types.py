@@ -12,6 +12,7 @@ from kwlsp.source.written_types import Token, TypeParser, TypeShape, WrittenType
 
 _NOT_A_BASE = re.compile(r"\b\w++=[\w.]*+|\b(?:extends|implements|with)\b|(?<!:):(?!:)|\+")
 _INFERRED = frozenset({"auto", "var", "val", "let", "decltype", "Final", "_"})
+_FIRST_PARAMETER = re.compile(r"<\s*(\w+)")
 _MAX_HEAD_TOKENS = 40
 
 
@@ -34,7 +35,6 @@ class TypeReader:
     result_marks: tuple[str, ...] = ("->", ":")  # what stands between the parameters and the result
     type_comes_first = False  # as in `int count`
     has_overloads = False
-    bases_are_fields = False  # An embedded type can be named like a field.
     values_are_first_items = False  # `a, ok := x` gives `a` the type of `x`.
     type_kinds = TYPES  # what a written type may name
     self_types: tuple[str, ...] = ("Self",)
@@ -102,6 +102,17 @@ class TypeReader:
         listed = _NOT_A_BASE.sub(",", written)
         parser = self._parser(listed)
         return list(filter(None, map(parser.whole, parser.items(Span(0, len(listed))))))
+
+    def embedded(self, head: Span, name: str) -> Span | None:
+        """Where a type embeds another of this name, if that can be named like a field."""
+        return None
+
+    def is_wrapper(self, name: Span, head: Span) -> bool:
+        """Whether an alias only adds to its first type parameter, as `type Saved<T> = T & { id: string }` does."""
+        parameter = _FIRST_PARAMETER.match(self.string, name.end)
+        written = self.declared(Kind.ALIAS, name, head) if parameter else None
+        parts = written.arguments if written and written.shape is TypeShape.UNION else (written,)
+        return any(parameter and part and part.name == (parameter[1],) for part in parts)
 
     @classmethod
     def wrapped(cls, written: WrittenType, through_arrow: bool) -> WrittenType | None:

@@ -9,6 +9,7 @@ from kwlsp.base.text import Span
 
 _MAX_DEPTH = 8
 _MAX_LENGTH = 100_000  # characters
+_MAX_ARGUMENT_TOKENS = 200
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _NULLS = frozenset({"None", "null", "undefined", "nil"})
 _QUALIFIERS = frozenset({"const", "volatile", "restrict", "__restrict", "__restrict__", "inline", "constexpr"})
@@ -169,12 +170,14 @@ class TypeParser:
 
     def _after_closer(self, opener: str, start: int, end: int) -> int:
         """Where a pair of brackets ends. A `<` that nothing closes is only an operator."""
-        depth, at = 1, start
+        depth, at, tokens = 1, start, 0
         while match := self._token.match(self._string, at, end):
-            at = match.end()
+            at, tokens = match.end(), tokens + 1
             depth += (match["text"] == opener) - (match["text"] == _CLOSERS[opener])
             if depth == 0:
                 return at
-            if opener == "<" and at - start > 1000:
+            if opener == "<" and match["text"] == "{":
+                at = self._after_closer("{", at, end)
+            elif opener == "<" and tokens > _MAX_ARGUMENT_TOKENS:
                 break
         return start if opener == "<" else end

@@ -159,6 +159,15 @@ GO = {
         type Sender Address
         type Address struct{ Town string } HERE
     """),
+    "an embedded type, named like a field": ("Item", """
+        --- post/send.go
+        func inner(p Parcel) any { return p.Item }
+        --- post/parcel.go
+        type Item struct{}
+        type Parcel struct {
+            *Item HERE
+        }
+    """),
     "an embedded type's method, in a loop": ("Weigh", """
         --- post/send.go
         func send(bag map[string]*Parcel) { for _, p := range bag { p.Weigh() } }
@@ -258,6 +267,14 @@ SCRIPTS = {
           }[]
         }
     """),
+    "an alias that only adds to its argument": ("watts", """
+        --- room.ts
+        import { Bulb, Lit } from "./lamp";
+        function power(bulb: Lit<Bulb>) { return bulb.watts; }
+        --- lamp.ts
+        export type Lit<B extends object> = B & { on: true };
+        export type Bulb = Readonly<{ watts: number }>; HERE
+    """),
     "a key of an exported object": ("watts", """
         --- room.js
         import defaults from "./lamp";
@@ -318,3 +335,10 @@ CASES = C | GO | JAVA | RUST | SCRIPTS
 @pytest.mark.parametrize("case", CASES)
 def test_landing(make, case):
     check_landing(make, *CASES[case])
+
+
+def test_a_long_record_is_still_a_type_argument(make):
+    fields = "".join(f"  setting{number}: string;\n" for number in range(300))
+    room = 'import { Bulb } from "./lamp";\nfunction power(bulb: Bulb) { return bulb.watts; }\n'
+    lamp = f"export type Bulb = Readonly<{{\n{fields}  watts: number; HERE\n}}>;\n"
+    check_landing(make, "watts", f"--- room.ts\n{room}--- lamp.ts\n{lamp}")

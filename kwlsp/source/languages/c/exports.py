@@ -8,7 +8,7 @@ from kwlsp.source.exports import ExportReader
 
 # A call at the start of a line makes its first argument, or the second where the first is a built-in type.
 _DECLARING_CALL = re.compile(
-    r"\n(?:[A-Z_]++ )?[A-Z][A-Z0-9]*+_\w++\(\s*+(?:(?:bool|int|char|void|long|float|double|\w+_t)\b[ *]*+,\s*+)?"
+    r"\n(?:[A-Z_]++ )?[A-Z][A-Z0-9]*+(?:_\w++)?\(\s*+(?:(?:bool|int|char|void|long|float|double|\w+_t)\b[ *]*+,\s*+)?"
     r"(?!\w*_t\b)([A-Za-z_]\w*+)\s*+[,)]"
 )
 _USING = re.compile(r"\nusing\s++(?:::)?(\w++(?:::\w++)++)\s*+;")  # An indented one may be a class's.

@@ -1,7 +1,8 @@
 """Written types in Go, which follow their names with no mark between."""
 
 import re
-from itertools import dropwhile, islice
+from collections.abc import Iterator
+from itertools import dropwhile
 
 from kwlsp.base.text import Span
 from kwlsp.source.model import CALLABLES, Kind
@@ -12,7 +13,6 @@ _FURTHER_NAMES = re.compile(r"(?:\s*,\s*\w+)*+")
 
 
 class GoTypeReader(TypeReader):
-    bases_are_fields = True
     values_are_first_items = True
     self_types = ()
 
@@ -27,14 +27,20 @@ class GoTypeReader(TypeReader):
         return self.parser.leading(Span(start, rest.end))
 
     def bases(self, name: str, head: Span, written: str) -> list[WrittenType]:
+        return list(filter(None, map(self.parser.of_tokens, self._embedded_types(head))))
+
+    def embedded(self, head: Span, name: str) -> Span | None:
+        words = (tokens[0] for tokens in self._embedded_types(head))
+        ends = (word.span.end for word in words if word.text.rpartition(".")[2] == name)
+        return next((Span(end - len(name), end) for end in ends), None)
+
+    def _embedded_types(self, head: Span) -> Iterator[list[Token]]:
         """An embedded type is a member that has no name."""
-        body = next(islice(self.parser.tokens(Span(head.end, len(self.string))), 1), None)
-        bases = []
+        body = next(self.parser.tokens(Span(head.end, len(self.string))), None)
         for statement in self.statements(body.inside) if body and body.text == "{" else ():
             tokens = [token for token in dropwhile(_is_star, statement) if token.text not in ("`", '"')]
             if len(tokens) == 1 or (len(tokens) == 2 and tokens[1].text == "["):
-                bases.append(self.parser.of_tokens(tokens))
-        return list(filter(None, bases))
+                yield tokens
 
     def field_name(self, statement: list[Token], name: str) -> Token | None:
         return statement[0] if statement[0].text == name else None
