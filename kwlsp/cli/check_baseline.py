@@ -5,7 +5,8 @@ from collections.abc import Callable, Container, Iterable
 from pathlib import PurePath
 
 from kwlsp.base import paths
-from kwlsp.cli.terminal import UsageError, complain
+from kwlsp.base.errors import UsageError
+from kwlsp.cli.terminal import complain
 from kwlsp.diagnostics import baseline
 from kwlsp.diagnostics.model import NOTICE, Finding
 from kwlsp.markdown.markup import counted

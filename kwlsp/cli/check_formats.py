@@ -10,11 +10,12 @@ from urllib.parse import quote
 from kwlsp import __version__
 from kwlsp.base import paths
 from kwlsp.base.text import Location, printable
-from kwlsp.cli.terminal import complain, json_place
+from kwlsp.cli.terminal import complain
 from kwlsp.diagnostics.grouping import folded
 from kwlsp.diagnostics.model import Finding
 from kwlsp.diagnostics.rules import rule_for
 from kwlsp.markdown.escape import plain
+from kwlsp.results.findings import json_finding
 from kwlsp.workspace.workspace import Workspace
 
 _GITHUB_LEVELS = {"error": "error", "warning": "warning", "information": "notice", "hint": "notice"}
@@ -25,20 +26,7 @@ _MOST_SARIF_KEPT = 5_000
 
 
 def _json(findings: Iterable[Finding], severity: Mapping[str, str], workspace: Workspace) -> None:
-    rows = (
-        {
-            **json_place(finding.location, workspace.root),
-            "end_line": finding.location.end.line + 1,
-            "end_column": finding.location.end.column + 1,
-            "code": finding.code,
-            "severity": severity[finding.code],
-            "message": finding.message,
-            "target": finding.target,
-            "target_path": finding.target_path and workspace.relative(finding.target_path),
-            "fix": finding.fix and ("safe" if finding.fix.safe else "unsafe"),
-        }
-        for finding in findings
-    )
+    rows = (json_finding(workspace, finding, severity) for finding in findings)
     _print_rows(rows, lambda listed: listed)
 
 

@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Iterable
 
 from kwlsp.base import paths
-from kwlsp.cli.opening import named_path, open_workspace, workspace_arguments
+from kwlsp.base.errors import UsageError
+from kwlsp.cli.opening import open_workspace, workspace_arguments
 from kwlsp.cli.patch import print_patch
-from kwlsp.cli.terminal import ProgressBar, UsageError, complain, paint, print_json, shown_path
+from kwlsp.cli.terminal import ProgressBar, complain, paint, print_json, shown_path
 from kwlsp.generate.book import DEFAULT_FOLDER, Book
 from kwlsp.generate.folder import RefusedError, as_on_disk, configured_folder
 from kwlsp.generate.report import Report
@@ -16,6 +17,7 @@ from kwlsp.generate.run import ForeignBookError, generate
 from kwlsp.generate.subjects import INCLUDABLE
 from kwlsp.generate.updating import EDITED, FOREIGN, Rules
 from kwlsp.markdown.markup import counted
+from kwlsp.results.arguments import named_path
 from kwlsp.workspace.workspace import Workspace
 
 _LABELS = {"outlines": "Reading files", "pages": "Writing pages"}

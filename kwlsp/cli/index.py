@@ -2,9 +2,10 @@
 
 from argparse import ArgumentParser, Namespace
 
-from kwlsp.cli.opening import open_workspace, require_book, workspace_arguments
+from kwlsp.cli.opening import open_workspace, workspace_arguments
 from kwlsp.cli.terminal import paint, print_json
 from kwlsp.markdown.markup import counted, size
+from kwlsp.results.arguments import require_book
 
 
 def arguments(parser: ArgumentParser) -> None:

@@ -1,14 +1,36 @@
 """`kwlsp inspect` shows how one keyword file was read."""
 
 from argparse import ArgumentParser, Namespace
+from typing import NamedTuple
 
-from kwlsp.cli.opening import keyword_file, open_workspace, workspace_arguments
-from kwlsp.cli.terminal import complain, paint, print_json
+from kwlsp.base.text import Location
+from kwlsp.book.keywords import Entry
+from kwlsp.cli.opening import open_workspace, workspace_arguments
+from kwlsp.cli.terminal import complain, paint, place, print_json
 from kwlsp.markdown.markup import counted
+from kwlsp.resolve.cursor import Name
+from kwlsp.resolve.lookup import resolve
+from kwlsp.resolve.names import Rule, Word
+from kwlsp.results.arguments import keyword_file
+from kwlsp.results.places import json_place
+from kwlsp.vfs.files import File
+from kwlsp.workspace.workspace import Workspace
+
+_IN_CODE = {Rule.DECLARED: "declared", Rule.IMPORTED: "imported", Rule.USED: "used"}
+_MAX_NAME_WIDTH = 60
+
+
+class _Row(NamedTuple):
+    name: str
+    kind: str | None
+    line: int
+    resolution: str = ""  # It is empty without --resolve.
+    location: Location | None = None
 
 
 def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a keyword file")
+    parser.add_argument("--resolve", action="store_true", help="also say what each entry is, and where it leads")
     workspace_arguments(parser)
 
 
@@ -21,18 +43,46 @@ def run(options: Namespace) -> int:
         related = {role: getattr(chain, role) if chain else None for role in ("subject", "docs_page", "origin")}
         shown = {role: workspace.relative(path) if path else None for role, path in related.items()}
         missing = [role for role, path in related.items() if path and not workspace.files.is_file(path)]
-        entries = [(entry.name, entry.kind, file.line_at(entry.span.start) + 1) for entry in keywords.entries]
+        rows = [_row(workspace, file, entry, options.resolve) for entry in keywords.entries]
     if options.format == "json":
-        listed = [{"name": name, "kind": kind, "line": line} for name, kind, line in entries]
-        print_json({**shown, "missing": missing, "entries": listed})
+        print_json({**shown, "missing": missing, "entries": [_as_json(row, workspace.root) for row in rows]})
     else:
         for role, path in shown.items():
             note = paint(" (missing)", "yellow") if role in missing else ""
             print(f"{paint(role.replace('_', ' ').ljust(9), 'bold')}  {paint(path or 'none')}{note}")
-        print(paint(counted(len(entries), "entry", "entries"), "bold"))
-        width = min(60, max((len(name) for name, _, _ in entries), default=0))
-        for name, kind, line in entries:
-            print(f"{paint(f'{line:>7}', 'dim')}  {paint(name.ljust(width))}  {paint(kind or '', 'cyan')}".rstrip())
+        _print_rows(rows)
     if not keywords.known:
         complain(f"{options.file} is in no layout that kwlsp knows: it has no list, table or headings of keywords")
     return 0 if keywords.known else 1
+
+
+def _row(workspace: Workspace, file: File, entry: Entry, is_resolved: bool) -> _Row:
+    fields = entry.name, entry.kind, file.line_at(entry.span.start) + 1
+    if not is_resolved:
+        return _Row(*fields)
+    resolution = resolve(workspace, file, Name(entry.span, entry.name, entry))
+    if resolution is None or resolution.word in (Word.ABSENT, Word.PAGE):
+        return _Row(*fields, "unknown")
+    if resolution.word is Word.TEMPLATE:
+        return _Row(*fields, "template-word", resolution.locations[0])
+    return _Row(*fields, _IN_CODE.get(resolution.rule, "word"), resolution.locations[0])
+
+
+def _as_json(row: _Row, root: str) -> dict[str, object]:
+    entry: dict[str, object] = {"name": row.name, "kind": row.kind, "line": row.line}
+    if row.resolution:
+        entry["resolution"] = row.resolution
+        entry["place"] = json_place(row.location, root) if row.location else None
+    return entry
+
+
+def _print_rows(rows: list[_Row]) -> None:
+    print(paint(counted(len(rows), "entry", "entries"), "bold"))
+    name_width = min(_MAX_NAME_WIDTH, max((len(row.name) for row in rows), default=0))
+    kind_width = max((len(row.kind or "") for row in rows if row.resolution), default=0)
+    for row in rows:
+        kind = (row.kind or "").ljust(kind_width)
+        cells = [paint(f"{row.line:>7}", "dim"), paint(row.name.ljust(name_width)), paint(kind, "cyan")]
+        if row.resolution:
+            cells += [row.resolution.ljust(len("template-word")), paint(place(row.location)) if row.location else ""]
+        print("  ".join(cells).rstrip())

@@ -13,14 +13,17 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from kwlsp import YOUNG_OBJECTS, __version__
+from kwlsp.base.errors import UsageError
 from kwlsp.base.settings import unknown
-from kwlsp.cli.terminal import UsageError, complain
+from kwlsp.cli.terminal import complain
 
 # Each is a module here with `arguments(parser)` and `run(options)`, imported only when it is chosen.
 _COMMANDS = {
     "serve": "run the language server on standard input and output (the default)",
+    "mcp": "run the MCP server for coding agents on standard input and output",
     "symbols": "search the workspace's declarations and keywords",
     "show": "say what a name is, and where it is declared",
+    "outline": "list the declarations of a source file as a tree",
     "references": "list the keyword files that have a name",
     "inspect": "show how one keyword file was read",
     "check": "report broken links and other findings, and fix them",

@@ -16,10 +16,6 @@ _COLOURS = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "blue": 3
 _PROGRESS_DELAY = 0.5  # seconds before a progress bar appears
 
 
-class UsageError(Exception):
-    """kwlsp could not run. The message is one line that says what to do."""
-
-
 class ProgressBar:
     """A progress bar on standard error, if that is a terminal and the work is long."""
 
@@ -63,11 +59,6 @@ def shown_path(path: str, here: str = "") -> str:
     """`here` is the current folder, if the caller has it at hand."""
     here = here or paths.absolute(os.curdir)
     return paths.relative(path, here) if paths.within(path, here) else path
-
-
-def json_place(location: Location, root: str) -> dict[str, object]:
-    start = location.start
-    return {"path": paths.relative(location.path, root), "line": start.line + 1, "column": start.column + 1}
 
 
 def print_json(value: object) -> None:

@@ -86,6 +86,15 @@ class Index:
             # After one wait in vain, nobody waits again until the thread has caught up.
             self._is_worth_waiting = self._background.wait(_SETTLE_SECONDS if self._is_worth_waiting else 0)
 
+    def flush_watcher(self) -> None:
+        """Have the listener told at once of every change on disk so far."""
+        if self._background:
+            self._background.watcher.flush()
+
+    def wait(self, seconds: float) -> bool:
+        """Wait until the background thread has stored all that it knows of. Return False if that takes longer."""
+        return self._background is None or self._background.wait(seconds)
+
     def ask(self, query: Callable[[sqlite3.Connection], T]) -> T:
         """Run a query. If the store is damaged, replace it and run the query again."""
         edition = self.cache.edition

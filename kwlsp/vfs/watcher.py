@@ -7,7 +7,6 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Collection, Generator
-from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from kwlsp.base import paths
@@ -18,6 +17,8 @@ if TYPE_CHECKING:
 _Events = set[tuple["Change", str]]
 
 _IS_RECURSIVE = sys.platform != "linux"  # Linux needs a watch for each folder, so none goes to folders that we skip.
+_READ_SECONDS = 0.05  # A group of events ends when none has come for so long.
+_LONGEST_GROUP_SECONDS = 0.3
 _POLL_SECONDS = 1.2  # With the time for the answer, a change to an open page's chain shows within two seconds.
 _LONGEST_RESCAN_SECONDS = 60.0
 _FILES_PER_SECOND = 1_000  # Waiting a second for this many files keeps polling near 1% of a core.
@@ -36,14 +37,42 @@ class Changes(NamedTuple):
     unheard: bool = False  # A watch has just begun, and nobody reported what changed before it.
 
 
+class _Watch:
+    """One watch on some folders. Whoever reads it holds its lock until the events are reported."""
+
+    def __init__(self, folders: Collection[str]) -> None:
+        # macOS reports a path with its symlinks followed, so those paths are watched and events are mapped back.
+        self.by_real_path = {paths.real(folder): folder for folder in folders}
+        self.lock = threading.Lock()
+        self._stream = _event_stream(self.by_real_path)
+        self._group = next(self._stream)  # The watch is in place only once the generator has run.
+        self._group_began = time.monotonic()
+
+    def read(self, at_once: bool) -> _Events:
+        """Return the events so far. Unless they are wanted at once, they are held back while more keep coming."""
+        if not self._group:
+            self._group_began = time.monotonic()
+        new = next(self._stream, set())
+        self._group |= new
+        if new and not at_once and time.monotonic() < self._group_began + _LONGEST_GROUP_SECONDS:
+            return set()
+        group, self._group = self._group, set()
+        return group
+
+    def close(self) -> None:
+        with self.lock:
+            self._stream.close()
+
+
 class Watcher:
-    """Calls `report` from a thread of its own."""
+    """Calls `report` from a thread of its own, and from a thread that calls `flush`."""
 
     def __init__(self, root: str, report: Callable[[Changes], None]) -> None:
         self._root = root
         self._report = report
         self._folders: frozenset[str] = frozenset()
         self._stop = threading.Event()  # It ends the present thread.
+        self._watches: list[_Watch] = []  # There are two while one replaces the other.
         self._is_polling = True
         self._is_broken = False
         self._is_closed = False
@@ -71,17 +100,21 @@ class Watcher:
         self._report(Changes(unheard=True))
         return set(wanted - watched)
 
+    def flush(self) -> None:
+        """Report every change so far before returning. Without events from the system, any file may have changed."""
+        for watch in list(self._watches):
+            self._read(watch, at_once=True)
+        if not self.is_listening:
+            self._report(Changes(anything=True))
+
     def close(self) -> None:
         self._is_closed = True
         self._stop.set()
 
     def _start(self, file_count: int) -> None:
         self._is_broken = False
-        # macOS reports a path with its symlinks followed, so those paths are watched and events are mapped back.
-        by_real_path = {paths.real(folder): folder for folder in self._folders}
         try:
-            stream = _event_stream(by_real_path)
-            first = next(stream)  # The watch is in place only once the generator has run.
+            watch = _Watch(self._folders)
         except (OSError, RuntimeError, ImportError) as error:
             log.info("polling %s, as it cannot be watched: %s", self._root, error)
             self._is_polling = True
@@ -90,27 +123,27 @@ class Watcher:
             threading.Thread(target=self._poll, args=(self._stop, interval), name="poll", daemon=True).start()
         else:
             self._is_polling = False
-            arguments = self._stop, first, stream, by_real_path
-            threading.Thread(target=self._listen, args=arguments, name="watch", daemon=True).start()
+            self._watches.append(watch)
+            threading.Thread(target=self._listen, args=(self._stop, watch), name="watch", daemon=True).start()
 
-    def _listen(
-        self,
-        stop: threading.Event,
-        first: _Events,
-        stream: Generator[_Events, None, None],
-        by_real_path: dict[str, str],
-    ) -> None:
-        with contextlib.closing(stream):
+    def _listen(self, stop: threading.Event, watch: _Watch) -> None:
+        with contextlib.closing(watch):
+            while not stop.wait(_READ_SECONDS) and not self._is_closed:
+                self._read(watch, at_once=False)
+            self._read(watch, at_once=True)
+        self._watches.remove(watch)
+
+    def _read(self, watch: _Watch, at_once: bool) -> None:
+        with watch.lock:
             try:
-                for events in chain([first], stream):
-                    if events and not self._is_closed:
-                        self._report_events(events, by_real_path)
-                    if stop.is_set() or self._is_closed:
-                        return
+                events = watch.read(at_once)
             except RuntimeError as error:  # One cause is an event about a name that is not UTF-8.
                 log.info("the watch on %s broke: %s", self._root, error)
                 self._is_broken = True
                 self._report(Changes(anything=True))
+            else:
+                if events and not self._is_closed:
+                    self._report_events(events, watch.by_real_path)
 
     def _report_events(self, events: _Events, by_real_path: dict[str, str]) -> None:
         from watchfiles import Change
@@ -136,15 +169,15 @@ class Watcher:
 
 
 def _event_stream(folders: Collection[str]) -> Generator[_Events, None, None]:
-    """Yield the events in groups, and an empty group whenever there has been none for a moment."""
+    """Yield the events since the last time, which may be none. It waits only about a millisecond for more."""
     import watchfiles
 
     return watchfiles.watch(
         *(paths.native(folder) for folder in folders if not _SURROGATE.search(folder)),  # It takes only UTF-8.
         watch_filter=None,
-        debounce=300,
-        step=50,
-        rust_timeout=40,
+        debounce=20,
+        step=1,
+        rust_timeout=1,
         yield_on_timeout=True,
         debug=False,  # It would print to standard output, which carries the protocol.
         force_polling=False,

@@ -20,7 +20,7 @@ def test_symbols(make, kwlsp):
     fixture = make(BOOK)
     assert kwlsp(fixture, "symbols", "g.Gauge", "--format", "json").json == [
         {"name": "Gauge", "kind": "class", "container": "lab.g", "path": "lab/g.py", "line": 1, "column": 7}
-        | {"summary": "Reads a pressure."}
+        | {"signature": "class Gauge", "summary": "Reads a pressure."}
     ]
     assert kwlsp(fixture, "symbols", "read").out.splitlines() == [
         "read   method  lab.g.Gauge  lab/g.py:3:9",
@@ -32,7 +32,8 @@ def test_symbols(make, kwlsp):
 @pytest.mark.parametrize("where", [[], ["--in", PAGE]])
 def test_show(make, kwlsp, where):
     shown = kwlsp(make(BOOK), "show", "Gauge", *where, "--format", "json").json
-    assert (shown["name"], shown["definitions"]) == ("Gauge", [{"path": "lab/g.py", "line": 1, "column": 7}])
+    [definition] = shown["definitions"]
+    assert (shown["name"], definition["path"], definition["line"], definition["column"]) == ("Gauge", "lab/g.py", 1, 7)
     assert "Reads a pressure." in shown["hover"]
 
 

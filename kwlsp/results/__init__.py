@@ -1,0 +1,1 @@
+"""What the command line and the MCP server share: reading their arguments, and their results as JSON values."""
