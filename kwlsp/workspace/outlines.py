@@ -1,6 +1,7 @@
 """What a source file declares and imports: from the index while that is fresh, else from parsing the file."""
 
 import json
+import re
 from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
@@ -15,7 +16,8 @@ from kwlsp.source.model import MEMBERS, Declaration, Form, Import, Kind, Parts, 
 from kwlsp.source.modules import ModuleSystem
 
 _MOST_SCANS = 100  # Scanning a file for many more names would cost more than parsing it.
-_OPERATORS = "+-*/%^&|~!=<>,()[]"  # `operator==` may be written with spaces, so only `operator` is looked for.
+# `operator==` may be written with spaces, and a heading with markup, so only the first word of a name is looked for.
+_FIRST_WORD = re.compile(r"\w+")
 
 
 class LocatedDeclaration(NamedTuple):
@@ -61,7 +63,7 @@ class Outlines:
         if not origin or not origin.source:
             return []
         self._scans[source_path] += 1
-        first_word = name.partition(" ")[0].rstrip(_OPERATORS)
+        first_word = word[0] if (word := _FIRST_WORD.search(name)) else ""
         if self._scans[source_path] <= _MOST_SCANS and first_word not in origin.string:  # This saves parsing the file.
             return []
         source = origin.source

@@ -88,3 +88,9 @@ def test_a_word_of_a_notebooks_output_is_said_to_be_there(make):
     """)
     with fixture.workspace() as workspace:
         assert "a notebook's outputs" in hover(workspace, *fixture.at_cursor()).text
+
+
+def test_a_heading_with_markup_is_found_before_it_is_indexed(make):
+    fixture = make("--- a.md\n# **Tides**: a table\n")
+    with fixture.workspace() as workspace:
+        assert [each.kind for each in workspace.outlines.named(fixture.path("a.md"), "Tides: a table")] == ["heading"]

@@ -50,6 +50,11 @@ def test_what_the_grammar_lacks_is_read(text):
     assert declared("kt", text) == ["class A", "field A.b"]
 
 
+def test_annotations_with_arguments_are_no_expressions():
+    text = "package p\n@Kept @Until(RUN) annotation class A\n@Kept @Until(RUN) annotation class B\nclass C {\n}\n"
+    assert declared("kt", text) == ["namespace p", "class p.A", "class p.B", "class p.C"]
+
+
 def test_uses():
     check_uses(
         "kt",

@@ -47,3 +47,8 @@ def test_uses():
         }
         """,
     )
+
+
+def test_thousands_of_open_comments_are_not_parsed():
+    assert declared("swift", "struct A {}\n" + "/* " * 3000) == []
+    assert declared("swift", "/* a /* b */ struct No {} */ struct A {}") == ["struct A"]

@@ -14,9 +14,12 @@ _UNREADABLE = re.compile(
     r"|(?P<before_brace>(?<=\S) (?=\}))"
     # It wants a primary constructor on the line of its class.
     r"|(?P<class_line>\bclass \w++(?:<[^{}()\n]*>)?\n(?=\s*+(?:[@\w]++\s++){0,3}constructor\())"
+    # It wants a semicolon after an annotation class that is only a name, unless that ends the file.
+    r"|(?P<bare_class>\bannotation class \w++\n(?!\Z))"
     # It knows no `$$"..."`, and takes `@A annotation class B` for an expression.
     r'|(?P<unknown>\$\$(?=")|\bannotation(?= class ))'
 )
+_TEXT_OR_ANNOTATION = re.compile(rf"{_TEXT}|(?<!\w)(?P<annotation>@[\w.]++)\([\w\s.,:=\[\]]*+\)")
 _DECLARING_WORD = re.compile(r"(?<!::)\b(?:fun|class|interface|object)\b")
 _STRUCTURE = re.compile(rf"{_TEXT}|`[^`\n]*+`|(?P<mark>[{{}}]|{_DECLARING_WORD.pattern})")
 
@@ -33,7 +36,12 @@ class KotlinSyntax(Syntax):
             if not _DECLARING_WORD.search(self.code, start, stop):
                 pieces += [self.code[end:start], " " * (stop - start)]
                 end = stop
-        return "".join(pieces) + self.code[end:]
+        return _TEXT_OR_ANNOTATION.sub(_without_arguments, "".join(pieces) + self.code[end:])
+
+
+def _without_arguments(match: re.Match[str]) -> str:
+    """The grammar may take `@A(B) class C` for an expression that starts with `(B)`."""
+    return match["annotation"].ljust(len(match[0])) if match["annotation"] else match[0]
 
 
 def _function_bodies(code: str) -> Iterator[Span]:
@@ -54,6 +62,8 @@ def _function_bodies(code: str) -> Iterator[Span]:
 def _readable(match: re.Match[str]) -> str:
     if match["before_brace"]:
         return "\n"
+    if match["bare_class"]:
+        return match[0].replace("annotation", " " * len("annotation"), 1).replace("\n", ";")
     if match["class_line"]:
         return match[0].replace("\n", " ")
     return " " * len(match[0]) if match["unknown"] else match[0]
