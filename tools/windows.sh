@@ -96,5 +96,6 @@ export KWLSP_TEST_DRIVE=P:
 reference=$(realpath "${KWLSP_REFERENCE:-../shared}")
 export KWLSP_REFERENCE=Z:$reference
 export PYTHONPYCACHEPREFIX='C:\pycache' # Compiled modules outlive the copy of the checkout.
+unset PYTHONDONTWRITEBYTECODE           # Without them, each server that a test starts takes seconds longer.
 cd "$drive/kwlsp"
 windows python -u -m pytest "$@"
