@@ -10,13 +10,13 @@ from kwlsp.cli.terminal import complain, paint, place, print_json
 from kwlsp.markdown.markup import counted
 from kwlsp.resolve.cursor import Name
 from kwlsp.resolve.lookup import resolve
-from kwlsp.resolve.names import Rule, Word
+from kwlsp.resolve.resolution import ResolutionRule, WordKind
 from kwlsp.results.arguments import keyword_file
 from kwlsp.results.places import json_place
 from kwlsp.vfs.files import File
 from kwlsp.workspace.workspace import Workspace
 
-_IN_CODE = {Rule.DECLARED: "declared", Rule.IMPORTED: "imported", Rule.USED: "used"}
+_IN_CODE = {ResolutionRule.DECLARED: "declared", ResolutionRule.IMPORTED: "imported", ResolutionRule.USED: "used"}
 _MAX_NAME_WIDTH = 60
 
 
@@ -61,9 +61,9 @@ def _row(workspace: Workspace, file: File, entry: Entry, is_resolved: bool) -> _
     if not is_resolved:
         return _Row(*fields)
     resolution = resolve(workspace, file, Name(entry.span, entry.name, entry))
-    if resolution is None or resolution.word in (Word.ABSENT, Word.PAGE):
+    if resolution is None or resolution.word_kind in (WordKind.ABSENT, WordKind.PAGE):
         return _Row(*fields, "unknown")
-    if resolution.word is Word.TEMPLATE:
+    if resolution.word_kind is WordKind.TEMPLATE:
         return _Row(*fields, "template-word", resolution.locations[0])
     return _Row(*fields, _IN_CODE.get(resolution.rule, "word"), resolution.locations[0])
 

@@ -7,7 +7,7 @@ from kwlsp.cli.opening import open_workspace, workspace_arguments
 from kwlsp.cli.terminal import complain, paint, place, print_json
 from kwlsp.features.hover import describe
 from kwlsp.markdown.markup import MARKDOWN, PLAIN
-from kwlsp.resolve.names import Resolution
+from kwlsp.resolve.resolution import Resolution
 from kwlsp.results.arguments import named_file, require_book
 from kwlsp.results.definitions import json_definition, look_up
 from kwlsp.workspace.workspace import Workspace

@@ -10,7 +10,7 @@ from kwlsp.workspace.workspace import Workspace
 
 
 class Definition(NamedTuple):
-    source: Location  # what was asked about
+    source: Location  # This is the text under the cursor, which the editor underlines.
     locations: Sequence[Location]
 
 

@@ -8,7 +8,7 @@ from kwlsp.features.name_references import References, of_name
 from kwlsp.markdown.markup import MARKDOWN, Style, counted
 from kwlsp.resolve import names
 from kwlsp.resolve.cursor import word_at
-from kwlsp.resolve.names import Resolution
+from kwlsp.resolve.resolution import Resolution
 from kwlsp.vfs.files import File
 from kwlsp.workspace.workspace import Workspace
 

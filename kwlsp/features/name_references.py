@@ -10,7 +10,8 @@ from kwlsp.base.text import Location
 from kwlsp.book.pages import DOCS_SUFFIX, PageKind, page_kind
 from kwlsp.index.stages import KEYWORDS, Stage
 from kwlsp.markdown.markup import counted
-from kwlsp.resolve.names import Resolution, in_code
+from kwlsp.resolve.names import in_code
+from kwlsp.resolve.resolution import Resolution
 from kwlsp.source.languages import language_of
 from kwlsp.workspace.workspace import Workspace
 
@@ -59,7 +60,7 @@ def of_name(
     if len(entries) > most:
         count = max(len(entries), *map(queries.listed, names))
         note = f"{name} is listed in {counted(count, 'keyword file')}; these are the first {most:,}."
-    declarations = resolution.locations if resolution and resolution.word is None else []
+    declarations = resolution.locations if resolution and resolution.word_kind is None else []
     return References(declarations, entries[:most], note)
 
 

@@ -41,7 +41,7 @@ class SymbolFilter:
         return (not self.languages or language in self.languages) and (self.path is None or self.path(origin))
 
 
-class Candidate(NamedTuple):
+class SymbolCandidate(NamedTuple):
     score: float
     name: str
     reading: Reading
@@ -56,12 +56,12 @@ class BestCandidates:
         self.threshold = -float("inf")  # A candidate must score more than this to be among the first `limit`.
         self._limit = limit
         self._scores: list[float] = []  # a heap
-        self._by_symbol: dict[object, Candidate] = {}
+        self._by_symbol: dict[object, SymbolCandidate] = {}
 
     def __len__(self) -> int:
         return len(self._by_symbol)
 
-    def add(self, candidate: Candidate) -> None:
+    def add(self, candidate: SymbolCandidate) -> None:
         key = candidate.name, id(candidate.table), candidate.record
         if known := self._by_symbol.get(key):
             if candidate.score > known.score:
@@ -74,7 +74,7 @@ class BestCandidates:
             heapq.heappushpop(self._scores, candidate.score)
             self.threshold = self._scores[0]
 
-    def in_order(self) -> list[Candidate]:
+    def in_order(self) -> list[SymbolCandidate]:
         return sorted(self._by_symbol.values(), key=lambda it: (-it.score, len(it.name), it.name))
 
 
@@ -115,7 +115,7 @@ class TableSearch:
         record = self._table.find(described.name, described.scope, described.owner)
         if record and self._has_kind(reading, KINDS[record.kind]) and self._has_file(record.file):
             score = record.quality + relevance(Relevance(Match.DESCRIPTION, coverage))
-            self._best.add(Candidate(score, described.name, reading, self._table, record))
+            self._best.add(SymbolCandidate(score, described.name, reading, self._table, record))
 
     def _add_matches(self, reading: Reading, matches: NameMatches, match: Match, placed: _Placer) -> bool:
         """Add the symbols whose names match in one way, and return whether there were any."""
@@ -145,9 +145,9 @@ class TableSearch:
                 if place := placed(record):
                     has_symbols = True
                     if (score := points(length, is_other_case, place) + record.quality) > best.threshold:
-                        best.add(Candidate(score, name, reading, table, record))
+                        best.add(SymbolCandidate(score, name, reading, table, record))
             if record is None and (place := self._place_of_word(reading, match)):
-                best.add(Candidate(points(length, is_other_case, place) + qualities[line], name, reading, table))
+                best.add(SymbolCandidate(points(length, is_other_case, place) + qualities[line], name, reading, table))
         return has_symbols
 
     def _placer(self, reading: Reading, files: set[int] | None) -> _Placer:

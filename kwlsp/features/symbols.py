@@ -10,7 +10,7 @@ from typing import NamedTuple
 from kwlsp.base.text import TOP, Location
 from kwlsp.features.symbol_buffers import new_words, source_table
 from kwlsp.features.symbol_query import Reading, SymbolQuery, parse_query
-from kwlsp.features.symbol_search import FEW_RESULTS, BestCandidates, Candidate, SymbolFilter, TableSearch
+from kwlsp.features.symbol_search import FEW_RESULTS, BestCandidates, SymbolCandidate, SymbolFilter, TableSearch
 from kwlsp.index.declarations import file_name
 from kwlsp.index.ranking import FILE, WORD, Fit, Match, Relevance, relevance
 from kwlsp.index.stages import DECLARATIONS
@@ -72,7 +72,7 @@ def summary(workspace: Workspace, symbol: Symbol) -> str:
     return DocReader.of(language).first_sentence(doc) if doc else ""
 
 
-def _candidates(workspace: Workspace, query: SymbolQuery, only: SymbolFilter, limit: int) -> list[Candidate]:
+def _candidates(workspace: Workspace, query: SymbolQuery, only: SymbolFilter, limit: int) -> list[SymbolCandidate]:
     best, root = BestCandidates(limit), workspace.root
     indexed, buffers = workspace.queries.symbol_table(), open_sources(workspace)
     unsaved = [*(source_table(origin, root, indexed) for origin in buffers), new_words(workspace)]
@@ -117,7 +117,7 @@ def _resolved(workspace: Workspace, query: SymbolQuery, only: SymbolFilter) -> I
             yield symbol
 
 
-def _located(workspace: Workspace, candidates: list[Candidate]) -> Iterator[Symbol]:
+def _located(workspace: Workspace, candidates: list[SymbolCandidate]) -> Iterator[Symbol]:
     pages = workspace.queries.first_listing([candidate.name for candidate in candidates if not candidate.record])
     for candidate in candidates:
         if candidate.record:
@@ -126,7 +126,7 @@ def _located(workspace: Workspace, candidates: list[Candidate]) -> Iterator[Symb
             yield word
 
 
-def _in_source(candidate: Candidate, record: Record) -> Symbol:
+def _in_source(candidate: SymbolCandidate, record: Record) -> Symbol:
     score, name, reading, table, _ = candidate
     kind, file, scope = KINDS[record.kind], table.file(record.file), table.scopes.string(record.scope)
     if kind == FILE:
@@ -142,7 +142,7 @@ def _in_source(candidate: Candidate, record: Record) -> Symbol:
     return Symbol(name, kind, around, location, label, score, file.origin, scope, record.owner)
 
 
-def _word(workspace: Workspace, candidate: Candidate, page: str) -> Symbol | None:
+def _word(workspace: Workspace, candidate: SymbolCandidate, page: str) -> Symbol | None:
     name, query = candidate.name, candidate.reading.query
     label = _label(query, workspace.relative(page).split("/") if page else [], name) if query.qualifiers else name
     entry = label and (entry_in(workspace, page, name) or best_entry(workspace, name))

@@ -96,7 +96,7 @@ class Background:
         writer.update(changes, self._has_pending)
         self.unwalked_folders = writer.listed_folders().difference(writer.tree.folders)
         if (newly_watched := self._watch()) is not None:
-            self.changed(newly_watched or None)
+            self.changed(newly_watched or None)  # After a restart of the watch, anything may have changed.
         self._end_run()
         if not self._is_verified:
             self._is_verified = True

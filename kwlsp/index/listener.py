@@ -18,4 +18,5 @@ class Listener:
     idle: Callable[[], None] = lambda: None  # A run of indexing has ended.
     problem: Callable[[str], None] = log.warning  # The user should see this message.
     busy: Callable[[], None] = lambda: None  # The background thread starts on the whole workspace.
-    changed: Callable[[Changes], None] = lambda _: None  # The owner passes these on to `Workspace.changed`.
+    # The watcher saw changes. The owner passes them to `Workspace.changed`, on the thread that uses the workspace.
+    changed: Callable[[Changes], None] = lambda _: None

@@ -14,7 +14,7 @@ from kwlsp.index.ranking import FILE, WORD, Quality, Trait, quality
 from kwlsp.index.store import decoded
 from kwlsp.index.symbol_table import KINDS, SourceFile, SymbolTableBuilder
 from kwlsp.index.traits import is_private
-from kwlsp.index.usage import Usage, module_of, namespace_qualifiers
+from kwlsp.index.usage import UsageCounts, module_of, namespace_qualifiers
 from kwlsp.source.languages import LANGUAGES, Language
 from kwlsp.source.modules import ModuleSystem
 
@@ -64,7 +64,7 @@ class _Build:
         self._builder = SymbolTableBuilder()
         self._sources = dict(self._read_sources(root))
         packages = db.execute("SELECT file, exports FROM sources WHERE exports IS NOT NULL")
-        self._usage = Usage(
+        self._usage = UsageCounts(
             (source.module for source in self._sources.values()),
             (references for (references,) in db.execute("SELECT refs FROM sources")),
             ((self._sources[file].module, exports) for file, exports in packages),

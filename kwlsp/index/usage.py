@@ -1,8 +1,8 @@
 """Counts how many files use each declaration, from the text of their imports and qualified names.
 
 Resolving every name as go-to-definition does would take minutes on a large project. So a worker only notes what each
-file writes, as pairs of a qualifier and a name, and `Usage` matches the pairs with paths. A wrong match costs a little
-rank, and nothing else.
+file writes, as pairs of a qualifier and a name, and `UsageCounts` matches the pairs with paths. A wrong match costs a
+little rank, and nothing else.
 
 A module is written as a path, such as `shop/cart`. A namespace is written as its parts, each after a `:`.
 """
@@ -77,7 +77,7 @@ def exports(source: "Source", relative_path: str) -> str | None:
     )
 
 
-class Usage:
+class UsageCounts:
     """The references and exports of all files."""
 
     def __init__(self, modules: Iterable[str], references: Iterable[str], exports: Iterable[tuple[str, str]]) -> None:

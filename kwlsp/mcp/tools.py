@@ -168,7 +168,7 @@ def _shown(
     definitions = [json_definition(workspace, resolution, location, with_source) for location in locations]
     for number, definition in enumerate(definitions):
         _shorten(answer, definition, is_first=number == 0)
-    if resolution.word is None:  # The hover would only repeat what the definitions say.
+    if resolution.word_kind is None:  # The hover would only repeat what the definitions say.
         return {"name": name, "definitions": definitions}
     hover = describe(workspace, resolution, file.path if file else None, PLAIN)
     return {"name": name, "hover": hover, "definitions": definitions}

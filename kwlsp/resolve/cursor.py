@@ -13,7 +13,9 @@ from kwlsp.workspace.workspace import Workspace
 
 _IDENTIFIER = re.compile(r"[\w$]+")
 _QUALIFIER = re.compile(r"(?:[\w$]+(?:::|\.))+\Z")
-_MAX_NAME = 300  # characters to each side of the cursor that a name may span
+_MAX_NAME = 300  # A name may reach this many characters to each side of the cursor.
+_MAX_MARKUP_BEFORE = 6  # characters
+_MAX_MARKUP_AFTER = 2
 
 
 class Name(NamedTuple):
@@ -78,8 +80,8 @@ def word_at(string: str, offset: int) -> Span | None:
 
 def _on_markup(entry: Entry, offset: int) -> bool:
     """Whether the offset is on what may mark the name up, such as the `- **` before it or the `**` after it."""
-    start = max(entry.extent.start, entry.span.start - 6)
-    end = min(entry.extent.end - 1, entry.span.end + 2)
+    start = max(entry.extent.start, entry.span.start - _MAX_MARKUP_BEFORE)
+    end = min(entry.extent.end - 1, entry.span.end + _MAX_MARKUP_AFTER)
     return start <= offset <= end
 
 

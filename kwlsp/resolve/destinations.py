@@ -42,7 +42,7 @@ def destination(reader: Reader, page: str, target: str) -> Location | None:
 def anchor(reader: Reader, file: File, fragment: str) -> Span | None:
     """What a decoded fragment names in a file, as GitHub and browsers find it."""
     if lines := LINES.fullmatch(fragment):
-        count = file.line_count - file.string.endswith("\n")
+        count = file.line_count - 1 if file.string.endswith("\n") else file.line_count
         if all(1 <= int(number) <= count for number in lines.groups() if number):
             return file.line_span(int(lines[1]) - 1)
     if not is_markdown(file.path):
@@ -61,7 +61,11 @@ def section(reader: Reader, page: File, name: str) -> Span | None:
 
 
 def meant_path(reader: Reader, page: str, written: str) -> str | None:
-    """What a missing path meant: the page's subject or docs page of that name, else the path at another depth."""
+    """The file that a link to a missing path was meant to reach.
+
+    That is the page's own subject or docs page, if it has the same name. Else the link may have the wrong number of
+    `../`, and counts if the rest of it exists below exactly one of the folders around the page.
+    """
     written = written.replace("\\", "/")
     tail = re.sub(r"\A(?:\.{0,2}/)+", "", written).rstrip("/")
     if not tail:
@@ -71,15 +75,17 @@ def meant_path(reader: Reader, page: str, written: str) -> str | None:
     own_files = [path for path in (chain.subject, chain.docs_page) if path] if chain else []
     for own in own_files:
         # If the link names another folder that exists, it means a file there that is gone, and not this one.
-        is_slip = paths.composed(own).endswith(paths.composed(f"/{tail}")) or not reader.files.node(paths.parent(named))
-        if is_slip and _same_name(own, tail) and reader.files.is_file(own):
+        means_own = paths.composed(own).endswith(paths.composed(f"/{tail}")) or not reader.files.node(
+            paths.parent(named)
+        )
+        if means_own and _same_name(own, tail) and reader.files.is_file(own):
             return own
     if paths.composed(named) in map(paths.composed, own_files):
         return None
     candidates = (reader.files.spelling(paths.join(folder, tail)) for folder in paths.ancestors(page, reader.top))
     existing = [path for path in candidates if path and reader.files.node(path) in (Node.FILE, Node.FOLDER)]
     existing = [path for path in existing if path != page or "/" in tail]
-    if len(existing) != 1 or existing[0] == page or _is_namesake(reader, page, named, tail, existing[0]):
+    if len(existing) != 1 or existing[0] == page or _only_shares_name(reader, page, named, tail, existing[0]):
         return None
     return existing[0]
 
@@ -109,8 +115,8 @@ def named_file(workspace: Workspace, page: str, text: str) -> str | None:
     return path
 
 
-def _is_namesake(reader: Reader, page: str, named: str, tail: str, candidate: str) -> bool:
-    """Whether the link looks right and its file is gone, so that `candidate` is only another of that name."""
+def _only_shares_name(reader: Reader, page: str, named: str, tail: str, candidate: str) -> bool:
+    """Whether the link looks right and its file was deleted. `candidate` is then another file of the same name."""
     folder = paths.parent(page)
     if page_kind(candidate):  # The link means a page beside this one, and any folder may have one of that name.
         return paths.parent(named) == folder and "/" not in tail and paths.name(candidate) != "keywords.md"

@@ -12,7 +12,7 @@ from kwlsp.resolve.macros import macro_field
 from kwlsp.resolve.modules import family_files, source_language
 from kwlsp.resolve.overloads import by_fit, fit
 from kwlsp.resolve.project import project_model
-from kwlsp.resolve.referent import Referent, active_first, best, first_found, name_span, undeclared
+from kwlsp.resolve.referent import Referent, active_first, best, first_found, implicit_declaration, name_span
 from kwlsp.source.expressions import ANY_KIND, Expression, Operation, Step, Usage
 from kwlsp.source.model import CALLABLES, TYPES, Kind
 from kwlsp.source.modules import ModuleSystem
@@ -26,7 +26,7 @@ P = ParamSpec("P")
 # The work for one answer is counted and not timed, so that a busy machine gives the same answers.
 _MAX_STEPS = 600
 _MAX_DEPTH = 30
-_MAX_PARSED = 400_000  # characters of other files, to read the values of variables that state no type
+_MAX_PARSED = 400_000  # To infer variables' types, at most this many characters of other files are parsed.
 
 
 class Site(NamedTuple):
@@ -168,7 +168,7 @@ class Evaluator:
             return self._record_field(operand, step.name[0])
         if not written.name:
             return Referent()
-        wrapped = self._rules(site).wrapped(written, step.operation is Operation.ARROW)
+        wrapped = self._type_reader(site).wrapped(written, step.operation is Operation.ARROW)
         if wrapped and (referent := self._member(Typed(wrapped, site), step._replace(operation=Operation.MEMBER))):
             return _referent(referent)
         if wrapped and step.operation is Operation.ARROW:
@@ -222,7 +222,7 @@ class Evaluator:
     def _inherited(self, owner: LocatedDeclaration, step: Step) -> Referent:
         bases, read, name = self._bases(owner), self._read(owner.location.path), step.name[0]
         if read and bases and (span := read[1].embedded(owner.head, name)):
-            field = undeclared(read[0], name, Kind.FIELD, (*owner.scope, owner.name), span, span)
+            field = implicit_declaration(read[0], name, Kind.FIELD, (*owner.scope, owner.name), span, span)
             type_ = first_found(self._declaration_of(base) for base in bases if base.type.name[-1:] == step.name)
             return Referent([*field.declarations, *type_.declarations])
         return first_found(_referent(self._member(base, step)) for base in bases)
@@ -235,11 +235,11 @@ class Evaluator:
         field = read[1].record_field(record.type.body, name) if read else None
         if not read or not field:
             return Referent()
-        return undeclared(read[0], name, field.kind, record.site.scope, field.name, field.head)
+        return implicit_declaration(read[0], name, field.kind, record.site.scope, field.name, field.head)
 
     def _declaration_of(self, value: Typed) -> Referent:
         """What the name of a written type refers to."""
-        name, rules = value.type.name, self._rules(value.site)
+        name, rules = value.type.name, self._type_reader(value.site)
         if name[0] in rules.self_types:
             name = (*value.site.scope[-1:], *name[1:])
         return self._lookup(value.site, name, Usage(rules.type_kinds)) if name else Referent()
@@ -274,7 +274,7 @@ class Evaluator:
 
     def _accessed(self, site: Site, receiver: Value, method: str) -> Value:
         """What a well-known method of an outside type gives, as `list.get(0)` and `result.unwrap()` do."""
-        gives_content = self._rules(site).accessors.get(method)
+        gives_content = self._type_reader(site).accessors.get(method)
         if gives_content is None:
             return Referent()
         return self._content(receiver) if gives_content else receiver
@@ -286,11 +286,11 @@ class Evaluator:
             if written.shape is TypeShape.POINTER and (inner := written.arguments[0]):
                 return Typed(inner, site)
             content = written.arguments[0] if written.shape is TypeShape.ARRAY else None
-            if written.name and not (content := self._rules(site).content(written)):
-                wrapped = self._rules(site).wrapped(written, False)
+            if written.name and not (content := self._type_reader(site).content(written)):
+                wrapped = self._type_reader(site).wrapped(written, False)
                 return self._content(Typed(wrapped, site) if wrapped else self._declaration_of(holder))
             return Typed(content, site) if content else Referent()
-        return next(filter(None, map(self._content, self._one_step_in(holder))), Referent())
+        return next(filter(None, map(self._content, self._underlying_types(holder))), Referent())
 
     @_bounded
     def _item(self, value: Value, index: int) -> Value:
@@ -300,9 +300,9 @@ class Evaluator:
             return Typed(part, value.site) if part else Referent()
         if isinstance(value, Referent) and value.declarations and value.declarations[0].kind not in TYPES:
             return self._item(self._type_of(value.declarations[0]), index)
-        return value if index == 0 and self._rules(Site(self._user)).values_are_first_items else Referent()
+        return value if index == 0 and self._type_reader(Site(self._user)).values_are_first_items else Referent()
 
-    def _one_step_in(self, referent: Referent) -> Iterator[Value]:
+    def _underlying_types(self, referent: Referent) -> Iterator[Value]:
         """The type of a value or an alias, else the bases of a type."""
         for declaration in referent.declarations[:1]:
             if declaration.kind in TYPES and declaration.kind is not Kind.ALIAS:
@@ -326,7 +326,7 @@ class Evaluator:
             return None
         return origin, origin.language.implementation(TypeReader)(origin.string, origin.language)
 
-    def _rules(self, site: Site) -> type[TypeReader]:
+    def _type_reader(self, site: Site) -> type[TypeReader]:
         language = source_language(self._workspace, site.source_path)
         return language.implementation(TypeReader) if language else TypeReader
 

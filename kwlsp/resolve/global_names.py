@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from kwlsp.base import paths
 from kwlsp.resolve.modules import is_in_family, source_language
-from kwlsp.resolve.referent import Referent, best
+from kwlsp.resolve.referent import Referent, best, first_found
 from kwlsp.source.languages import Language
 from kwlsp.source.model import Import, Kind, Visibility
 from kwlsp.source.modules import ModuleSystem
 from kwlsp.workspace.workspace import Workspace
 
-Name = tuple[str, ...]
+QualifiedName = tuple[str, ...]
 Kinds = frozenset[Kind]
 
 
@@ -28,11 +28,11 @@ class GlobalNames:
         language = source_language(workspace, source_path)
         return cls(workspace, source_path, language) if language and language.has_global_names else None
 
-    def written(self, scope: Name, name: Name, kinds: Kinds) -> Referent:
-        """What a name means that the file writes inside `scope`."""
-        return next(filter(None, (self.declared(full, kinds) for full in self._meanings(scope, name))), Referent())
+    def written(self, scope: QualifiedName, name: QualifiedName, kinds: Kinds) -> Referent:
+        """What a name means where the file writes it inside `scope`."""
+        return first_found(self.declared(full_name, kinds) for full_name in self._full_names(scope, name))
 
-    def declared(self, full_name: Name, kinds: Kinds) -> Referent:
+    def declared(self, full_name: QualifiedName, kinds: Kinds) -> Referent:
         scope, name = full_name[:-1], full_name[-1]
         for source_path in self._declaring_files(name).get(scope, []):
             named = self._workspace.outlines.named(source_path, name)
@@ -41,7 +41,7 @@ class GlobalNames:
                 return Referent(declarations)
         return Referent()
 
-    def _meanings(self, scope: Name, name: Name) -> Iterator[Name]:
+    def _full_names(self, scope: QualifiedName, name: QualifiedName) -> Iterator[QualifiedName]:
         """The full names that a written one may stand for, best first."""
         imports = self._workspace.remember(("all imports", self._source_path), self._imports)
         separator = self._language.separator
@@ -62,11 +62,11 @@ class GlobalNames:
         files = [self._source_path, *filter(self._workspace.files.is_file, candidates)]
         return [statement for file in files for statement in self._workspace.outlines.imports(file)]
 
-    def _declaring_files(self, name: str) -> dict[Name, list[str]]:
+    def _declaring_files(self, name: str) -> dict[QualifiedName, list[str]]:
         """The files that declare a name, by scope and with the nearest first."""
 
-        def find() -> dict[Name, list[str]]:
-            files: dict[Name, list[str]] = {}
+        def find() -> dict[QualifiedName, list[str]]:
+            files: dict[QualifiedName, list[str]] = {}
             for group in self._workspace.queries.declarers(name, self._is_visible):
                 if group.kind is not Kind.COLUMN:  # Which table a column is of would have to be inferred.
                     files.setdefault(group.scope, []).extend(group.source_paths)

@@ -13,7 +13,7 @@ from kwlsp.workspace.names import declarations_of
 from kwlsp.workspace.outlines import LocatedDeclaration
 from kwlsp.workspace.workspace import Workspace
 
-# Such a word is made of several, so it is hardly English. `Graph` and `NOTE` may well be.
+# A word like `DataLoader` or `max_size` is surely a name. `Graph` and `NOTE` may be plain English.
 _COMPOUND = re.compile(r"[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[^\W_]_++[^\W_]")
 
 
@@ -21,8 +21,10 @@ def guess(workspace: Workspace, page: str, name: str) -> list[LocatedDeclaration
     """The declarations that a word of a page's origin probably means. The origin may be missing."""
     chain = workspace.chain(page)
     origin = workspace.origin(page)
-    language = origin.language if origin else language_of(chain.origin) if chain and chain.origin else None
-    if not chain or not chain.origin or not language:
+    if not chain or not chain.origin:
+        return []
+    language = origin.language if origin else language_of(chain.origin)
+    if not language:
         return []
     name = names.bare(name)
     if origin is None:

@@ -16,12 +16,12 @@ from kwlsp.source.modules import ModuleSystem
 from kwlsp.workspace.outlines import LocatedDeclaration
 from kwlsp.workspace.workspace import Workspace
 
-Name = tuple[str, ...]
+QualifiedName = tuple[str, ...]
 Kinds = frozenset[Kind]
 
-_MAX_STEPS = 4_000  # files looked into for one answer
+_MAX_STEPS = 4_000  # One answer looks into at most this many files.
 _MAX_DEPTH = 40
-_MAX_WILDCARDS = 500  # of one file
+_MAX_WILDCARDS = 500  # Only the last so many `*` imports of a file are followed.
 _NAMES_A_HEADER = TYPES | {Kind.FUNCTION}
 
 
@@ -37,7 +37,7 @@ def imported(workspace: Workspace, origin: Origin, name: str) -> Referent:
 
 
 def named_module(workspace: Workspace, origin: Origin, name: str) -> Referent:
-    """The module that `name` is a part of the path of: `nn` for `import torch.nn.init`, `shape` for `"shape.h"`."""
+    """The module whose path has `name` as a part: `nn` for `import torch.nn.init`, `shape` for `"shape.h"`."""
     for statement in workspace.outlines.imports(origin.file.path):
         if origin.language and name in ModuleSystem.of(origin.language).inner_names(statement.module):
             outer, _, _ = statement.module.rpartition(name)
@@ -83,7 +83,9 @@ class ImportSearch:
         self._in_progress: set[tuple[str, str, Kinds]] = set()
         self._steps = 0
 
-    def start(self, source_path: str, scope: Name, parts: Name, kinds: Kinds) -> tuple[Referent, Name]:
+    def start(
+        self, source_path: str, scope: QualifiedName, parts: QualifiedName, kinds: Kinds
+    ) -> tuple[Referent, QualifiedName]:
         """What the start of a qualified name means in a file, and the parts that are left. The last has `kinds`."""
         modules = self._module_system(source_path)
         if modules is None:
@@ -120,7 +122,9 @@ class ImportSearch:
     def bound(self, source_path: str, name: str, kinds: Kinds) -> Referent:
         """What the imports of a file bind to a name. A module may share the name with something that it declares."""
         statements = [statement for statement in self._outlines.imports(source_path) if statement.name == name]
-        statements.sort(key=lambda statement: bool(statement.member) == (kinds == SCOPES))
+        # Where a scope is wanted, imports of a module come first. Anywhere else, imports of a member do.
+        wants_scope = kinds == SCOPES
+        statements.sort(key=lambda statement: bool(statement.member) == wants_scope)
         attempts = (self.follow(source_path, statement, kinds) for statement in statements)
         return self._unless_circular(source_path, name, kinds, attempts) if statements else Referent()
 
@@ -162,7 +166,7 @@ class ImportSearch:
             referent = self.inside(referent, part, TYPES)
         return referent
 
-    def _by_path(self, source_path: str, parts: Name, modules: ModuleSystem) -> tuple[Referent, Name]:
+    def _by_path(self, source_path: str, parts: QualifiedName, modules: ModuleSystem) -> tuple[Referent, QualifiedName]:
         """The longest start of a name that is the name of a module."""
         for size in range(len(parts), 0, -1):
             module = modules.language.separator.join(parts[:size])
@@ -170,7 +174,9 @@ class ImportSearch:
                 return Referent(module=files), parts[size:]
         return Referent(), ()
 
-    def _in_file(self, source_path: str, scope: Name, name: str, kinds: Kinds, modules: ModuleSystem) -> Referent:
+    def _in_file(
+        self, source_path: str, scope: QualifiedName, name: str, kinds: Kinds, modules: ModuleSystem
+    ) -> Referent:
         """What a file declares in the scopes around a place, else what it imports by name."""
         named = self._named(source_path, name, kinds - MEMBERS if modules.members_need_self else kinds)
         for size in range(len(scope), -1, -1):
@@ -179,7 +185,7 @@ class ImportSearch:
         return self.bound(source_path, name, kinds)
 
     def instead_of(self, declarations: Sequence[LocatedDeclaration], kinds: Kinds) -> Referent:
-        """The import that a file's declarations only stand in for, followed by them."""
+        """If a usual build has none of these declarations and imports the name, return what it imports, then them."""
         source_path, name = declarations[0].location.path, declarations[0].name
         is_imported = any(statement.name == name for statement in self._outlines.imports(source_path))
         if not is_imported or any(is_active(self._workspace, source_path, each) for each in declarations):
@@ -247,6 +253,7 @@ class ImportSearch:
         return self.bound(source_path, name, kinds) or self._through_wildcards(source_path, name, kinds)
 
     def _renamed(self, source_path: str, exported: str, kinds: Kinds) -> Referent:
+        """What a file exports as `exported`, and itself calls by another name."""
         reader, modules = self._export_reader(source_path), self._module_system(source_path)
         local = reader.local_name(exported) if reader else None
         return self._in_file(source_path, (), local, kinds, modules) if local and modules else Referent()

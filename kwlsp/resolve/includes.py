@@ -33,7 +33,7 @@ Scope = tuple[str, ...]
 _OPENED = 1_000  # seen through `using namespace`
 _INVISIBLE = 2_000
 
-_MAX_PARSED = 2_000_000  # characters, for one answer, of files that the index does not have
+_MAX_PARSED = 2_000_000  # One answer parses at most this many characters of files that the index lacks.
 _MAX_NOT_INCLUDED = 200  # files
 _MAX_BASES = 12
 _CLASSES = TYPES - {Kind.ALIAS}
@@ -44,7 +44,7 @@ class _Context(NamedTuple):
 
     scope: Scope
     qualifier: Scope = ()
-    kinds: frozenset[Kind] = ANY_KIND  # that the name may have there
+    kinds: frozenset[Kind] = ANY_KIND  # The name must be of one of these kinds.
 
 
 class _IndexedName(NamedTuple):
@@ -101,17 +101,17 @@ class ScopeLookup:
         name = self._exports.full_name(name[0]) + name[1:]
         if self.is_standard(name[:-1]):
             return []
-        site = _Context(scope, name[:-1], kinds)
-        if (name, site) not in self._found:
-            self._found[name, site] = self.visible(name[-1], site) or self.reexported(name[-1], site)
-        return self._found[name, site]
+        context = _Context(scope, name[:-1], kinds)
+        if (name, context) not in self._found:
+            self._found[name, context] = self.visible(name[-1], context) or self.reexported(name[-1], context)
+        return self._found[name, context]
 
     def is_standard(self, scope: Scope) -> bool:
         return scope[:1] == (self._modules.standard_namespace,)
 
-    def visible(self, name: str, site: _Context, with_bases: bool = True) -> list[LocatedDeclaration]:
+    def visible(self, name: str, context: _Context, with_bases: bool = True) -> list[LocatedDeclaration]:
         """What the language's own lookup finds: in the innermost scope, its base types or an opened namespace."""
-        distance = partial(_distance, site, self._visible_scopes(site, with_bases))
+        distance = partial(_distance, context, self._visible_scopes(context, with_bases))
         indexed = [declarers for declarers in self._indexed(name).declarers if declarers.form is not Form.FORWARD]
         least_possible = min(map(distance, indexed), default=_INVISIBLE)
         candidates: list[LocatedDeclaration] = []
@@ -131,36 +131,37 @@ class ScopeLookup:
         nearest.sort(key=lambda candidate: candidate.kind is not Kind.MACRO)  # The preprocessor has the first word.
         return _with_overloads(active_first(self._workspace, self._origin.path, nearest)[0], candidates)
 
-    def reexported(self, name: str, site: _Context) -> list[LocatedDeclaration]:
+    def reexported(self, name: str, context: _Context) -> list[LocatedDeclaration]:
         """A header's `using` may carry a name into another namespace. That is assumed if only one namespace has it."""
-        if site.qualifier:
-            owners = self.visible(site.qualifier[-1], _Context(site.scope, site.qualifier[:-1]), with_bases=False)
+        if context.qualifier:
+            outer = _Context(context.scope, context.qualifier[:-1])
+            owners = self.visible(context.qualifier[-1], outer, with_bases=False)
             if not owners or owners[0].kind is not Kind.NAMESPACE:
                 return []
         candidates = [
             declaration
             for level in self._included_declarations(name)
             for declaration in _complete(level)
-            if declaration.kind in site.kinds - MEMBERS - {Kind.NAMESPACE}
+            if declaration.kind in context.kinds - MEMBERS - {Kind.NAMESPACE}
             # An unqualified function is just as likely the standard library's.
-            if site.qualifier or declaration.kind in TYPES or declaration.kind is Kind.CONSTANT
+            if context.qualifier or declaration.kind in TYPES or declaration.kind is Kind.CONSTANT
             if self._is_in_public_namespace(declaration)
         ]
         candidates = [candidate for candidate in candidates if candidate.kind is not Kind.ALIAS] or candidates
         is_unique = len({candidate.scope for candidate in candidates}) == 1
         return _with_overloads(candidates[0], candidates) if is_unique else []
 
-    def _visible_scopes(self, site: _Context, with_bases: bool) -> dict[Scope, int]:
+    def _visible_scopes(self, context: _Context, with_bases: bool) -> dict[Scope, int]:
         """The scopes that a use can see into, each with its distance."""
-        enclosing = [site.scope[:size] for size in range(len(site.scope), -1, -1)]
-        qualifier = tuple(filter(None, site.qualifier))
+        enclosing = [context.scope[:size] for size in range(len(context.scope), -1, -1)]
+        qualifier = tuple(filter(None, context.qualifier))
         nearest_first = []
         for scope in enclosing:
             nearest_first.append(scope + qualifier)
             if with_bases and not qualifier and scope and self._may_be_type(scope[-1]):
                 nearest_first += self._hierarchy(_Context(scope[:-1], scope[-1:]))
         if with_bases and qualifier:
-            nearest_first += self._hierarchy(_Context(site.scope, qualifier))
+            nearest_first += self._hierarchy(_Context(context.scope, qualifier))
         distances: dict[Scope, int] = {}
         for distance, scope in enumerate(nearest_first):
             distances.setdefault(scope, distance)
@@ -169,18 +170,19 @@ class ScopeLookup:
                 distances.setdefault(scope + namespace + qualifier, _OPENED)
         return distances
 
-    def _hierarchy(self, site: _Context) -> list[Scope]:
-        """The scopes of the type that `site.qualifier` names, and of its base types."""
-        if site in self._hierarchies:
-            return self._hierarchies[site]
-        scopes = self._hierarchies[site] = []  # It is entered now, as a base may be named through its own heir.
-        waiting = [site]
+    def _hierarchy(self, context: _Context) -> list[Scope]:
+        """The scopes of the type that `context.qualifier` names, and of its base types."""
+        if context in self._hierarchies:
+            return self._hierarchies[context]
+        scopes = self._hierarchies[context] = []  # Looking up a base may lead back here, so it is cached now.
+        waiting = [context]
         while waiting and len(scopes) < _MAX_BASES:
             scope, written, _ = waiting.pop(0)
-            name, type_site = written[-1], _Context(scope, written[:-1], SCOPES)
-            if self.is_standard(type_site.qualifier) or self._is_namespace(name):
+            name, type_context = written[-1], _Context(scope, written[:-1], SCOPES)
+            if self.is_standard(type_context.qualifier) or self._is_namespace(name):
                 continue
-            declarations = self.visible(name, type_site, bool(type_site.qualifier)) or self.reexported(name, type_site)
+            visible = self.visible(name, type_context, with_bases=bool(type_context.qualifier))
+            declarations = visible or self.reexported(name, type_context)
             type_ = declarations[0] if declarations else None
             if type_ and type_.kind in TYPES and (*type_.scope, name) not in scopes:
                 scopes.append((*type_.scope, name))
@@ -257,11 +259,11 @@ class ScopeLookup:
         return True
 
 
-def _distance(site: _Context, scopes: dict[Scope, int], declaration: LocatedDeclaration | Declarers) -> int:
-    if declaration.kind not in site.kinds:
+def _distance(context: _Context, scopes: dict[Scope, int], declaration: LocatedDeclaration | Declarers) -> int:
+    if declaration.kind not in context.kinds:
         return _INVISIBLE
     if declaration.kind is Kind.MACRO:
-        return _INVISIBLE if site.qualifier else 0
+        return _INVISIBLE if context.qualifier else 0
     if declaration.kind is Kind.CONSTRUCTOR:
         return _INVISIBLE
     distance = scopes.get(declaration.scope, _INVISIBLE)

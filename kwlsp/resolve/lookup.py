@@ -10,23 +10,23 @@ from kwlsp.pages.origin import Origin
 from kwlsp.resolve import names
 from kwlsp.resolve.cursor import Name, Pointer
 from kwlsp.resolve.destinations import destination, named_file
-from kwlsp.resolve.names import Resolution, Rule, Word
 from kwlsp.resolve.qualified import qualified
+from kwlsp.resolve.resolution import Resolution, ResolutionRule, WordKind
 from kwlsp.source.model import Use
 from kwlsp.vfs.files import File
 from kwlsp.workspace.names import best_entry, declarations_of
 from kwlsp.workspace.workspace import Workspace
 
-_MAX_ORIGINS = 20  # that one entry of a folder or global index is looked up in
+_MAX_ORIGINS = 20  # An entry of a folder or global index is looked up in at most this many files.
 
 
 def resolve(workspace: Workspace, page: File, reference: Name | Link | Pointer) -> Resolution | None:
     """What the thing that `cursor` found on a page refers to."""
     if isinstance(reference, Pointer):
-        return Resolution(reference.span.of(page.string), Rule.LINKED, [reference.place])
+        return Resolution(reference.span.of(page.string), ResolutionRule.LINKED, [reference.place])
     if isinstance(reference, Link):
         location = destination(workspace, page.path, reference.target)
-        return Resolution(reference.target, Rule.LINKED, [location]) if location else None
+        return Resolution(reference.target, ResolutionRule.LINKED, [location]) if location else None
     if reference.entry is None:
         return _of_word(workspace, page, reference)
     return _of_entry(workspace, page, reference.entry)
@@ -46,16 +46,16 @@ def anywhere(workspace: Workspace, written: str, near: str | None = None) -> Res
     """Resolve a name that has no origin to be looked up in: to its best declarations, else to its best entry."""
     if declarations := qualified(workspace, written).declarations or declarations_of(workspace, written, near):
         locations = [declaration.location for declaration in declarations]
-        return Resolution(declarations[0].name, Rule.USED, locations, declarations)
+        return Resolution(declarations[0].name, ResolutionRule.USED, locations, declarations)
     listed = best_entry(workspace, written)
     page = workspace.files.read(listed.path) if listed else None
     entry = entry_named(workspace, page, written) if page else None
     if not (listed and page and entry):
         return None
     resolution = names.of_entry(workspace, page, entry)
-    if resolution.word is None:
+    if resolution.word_kind is None:
         return resolution
-    return resolution._replace(rule=Rule.LISTED, locations=[listed])
+    return resolution._replace(rule=ResolutionRule.LISTED, locations=[listed])
 
 
 def entry_named(workspace: Workspace, page: File, name: str) -> Entry | None:
@@ -80,16 +80,17 @@ def _of_word(workspace: Workspace, page: File, word: Name) -> Resolution | None:
     occurrence = names.in_origin(workspace, origin, written)
     if occurrence and word.in_copy:
         return occurrence
-    # The origin's own local is not another file's function of that name.
-    if occurrence and occurrence.word not in (Word.COMMENT, Word.STRING, Word.TEXT):
+    # A word of the origin's code, such as a local, must not lead to another file's declaration of the same name.
+    if occurrence and occurrence.word_kind not in (WordKind.COMMENT, WordKind.STRING, WordKind.TEXT):
         return _at_its_entry(workspace, page, occurrence) or occurrence
     return anywhere(workspace, written, page.path) or occurrence
 
 
 def _at_its_entry(workspace: Workspace, page: File, occurrence: Resolution) -> Resolution | None:
+    """Lead to the word's entry in a keyword file of the page's own source, if one lists it."""
     own_pages = workspace.queries.keyword_files(workspace.source_path(page.path) or "")
     listed = best_entry(workspace, occurrence.name, own_pages)
-    return occurrence._replace(rule=Rule.LISTED, locations=[listed]) if listed else None
+    return occurrence._replace(rule=ResolutionRule.LISTED, locations=[listed]) if listed else None
 
 
 def _copied_use(workspace: Workspace, page: File, origin: Origin, word: Name) -> Use | None:

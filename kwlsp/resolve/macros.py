@@ -6,13 +6,13 @@ from itertools import islice
 from kwlsp.pages.reader import Origin
 from kwlsp.resolve.include_graph import include_levels
 from kwlsp.resolve.includes import ScopeLookup
-from kwlsp.resolve.referent import Referent, introduction, name_span, undeclared
+from kwlsp.resolve.referent import Referent, implicit_declaration, introduction, name_span
 from kwlsp.source.exports import ExportReader
 from kwlsp.source.model import Kind
 from kwlsp.workspace.outlines import LocatedDeclaration
 from kwlsp.workspace.workspace import Workspace
 
-_MAX_LEVELS = 3  # of includes
+_MAX_LEVELS = 3  # Includes are followed this deep.
 _MAX_HEADERS = 24
 _MAX_MACROS = 24
 
@@ -28,8 +28,8 @@ def introduced(workspace: Workspace, origin: Origin, name: str) -> Referent:
             break
     for header in headers[:_MAX_HEADERS]:
         key = "introductions", header, workspace.files.fingerprint(header)
-        starts = workspace.remember(key, partial(_name_starts, workspace, header), len)
-        if name.startswith(starts):
+        prefixes = workspace.remember(key, partial(_name_starts, workspace, header), len)
+        if name.startswith(prefixes):
             included = workspace.source_of(header)
             span = _reader(included).introduction(name) if included else None
             if included and span:
@@ -49,8 +49,8 @@ def macro_field(workspace: Workspace, lookup: ScopeLookup, owner: LocatedDeclara
             if header := workspace.source_of(macro.location.path):
                 reader, body = _reader(header), name_span(header, macro).end
                 if field := reader.macro_field(body, name):
-                    at_call = undeclared(origin, name, Kind.FIELD, scope, call, call)
-                    in_macro = undeclared(header, name, Kind.FIELD, scope, *field)
+                    at_call = implicit_declaration(origin, name, Kind.FIELD, scope, call, call)
+                    in_macro = implicit_declaration(header, name, Kind.FIELD, scope, *field)
                     return Referent([*at_call.declarations, *in_macro.declarations])
                 waiting += ((call, inner.of(header.string)) for inner in reader.macro_calls(body))
     return Referent()

@@ -1,10 +1,8 @@
-"""Resolves a name against its page's origin. `Rule` lists the ways, in the order that they are tried."""
+"""Resolves a name against its page's origin. `of_entry` tries the ways in the order of `ResolutionRule`."""
 
 import re
-from collections.abc import Iterator, Sequence
-from enum import Enum, IntEnum
+from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
 
 from kwlsp.base.text import Location, Span, whole_words
 from kwlsp.book.keywords import Entry
@@ -15,6 +13,7 @@ from kwlsp.resolve.destinations import destination, named_file
 from kwlsp.resolve.evaluator import Evaluator, Site
 from kwlsp.resolve.overloads import by_fit
 from kwlsp.resolve.referent import Referent, active_first, best, first_found
+from kwlsp.resolve.resolution import Resolution, ResolutionRule, WordKind
 from kwlsp.source.expressions import ANY_KIND, Expression, Operation, Step
 from kwlsp.source.model import Form, Kind, Role, Use
 from kwlsp.source.modules import ModuleSystem
@@ -23,58 +22,20 @@ from kwlsp.vfs.files import File
 from kwlsp.workspace.outlines import LocatedDeclaration
 from kwlsp.workspace.workspace import Workspace
 
-_MAX_USES = 60  # of one name in one file, that are classified
-_MAX_LOOKUPS = 8
+_MAX_USES = 60  # Only this many occurrences of a name in a file are classified.
+_MAX_LOOKUPS = 8  # Only this many of them are looked up.
 _QUALIFIED = re.compile(r"[\w$]+(?:(?:::|\.|#)~?[\w$]+)+")
 
 
-class Rule(IntEnum):
-    """Why a resolution leads where it does."""
-
-    DECLARED = 1  # The origin declares the name.
-    IMPORTED = 2  # The origin imports it.
-    USED = 3  # The origin uses it, and another file declares it.
-    OCCURS = 4  # Nothing declares it, so it leads to its first occurrence.
-    LISTED = 5  # It leads to an entry, or where the entry links.
-    LINKED = 6  # It is no name, but a link or other text that stands for a place.
-
-
-class Word(Enum):
-    """What a name is that leads to no declaration."""
-
-    TEMPLATE = "template"
-    COMMENT = "comment"
-    STRING = "string"
-    KEYWORD = "keyword"
-    LOCAL = "local"
-    MEMBER = "member"
-    OUTSIDE = "outside"  # imported from outside the workspace
-    UNRESOLVED = "unresolved"  # code that no visible file declares
-    TEXT = "text"  # in an origin that is in no known language
-    PAGE = "page"  # on a page whose origin is missing
-    ABSENT = "absent"
-
-
-class Resolution(NamedTuple):
-    """What a name or a link refers to. Definition, hover and the other features all answer from this."""
-
-    name: str
-    rule: Rule
-    locations: Sequence[Location]
-    declarations: Sequence[LocatedDeclaration] = ()
-    word: Word | None = None  # what the name is, if it leads to no declaration or file
-    seen: Location | None = None  # where the word is
-
-
-_WORDS = {
-    Role.NAME: Word.UNRESOLVED,
-    Role.MEMBER: Word.MEMBER,
-    Role.LOCAL: Word.LOCAL,
-    Role.KEYWORD: Word.KEYWORD,
-    Role.IMPORT: Word.UNRESOLVED,
-    Role.STRING: Word.STRING,
-    Role.COMMENT: Word.COMMENT,
-    Role.TEXT: Word.TEXT,
+_WORD_KINDS = {
+    Role.NAME: WordKind.UNRESOLVED,
+    Role.MEMBER: WordKind.MEMBER,
+    Role.LOCAL: WordKind.LOCAL,
+    Role.KEYWORD: WordKind.KEYWORD,
+    Role.IMPORT: WordKind.UNRESOLVED,
+    Role.STRING: WordKind.STRING,
+    Role.COMMENT: WordKind.COMMENT,
+    Role.TEXT: WordKind.TEXT,
 }
 
 
@@ -97,20 +58,23 @@ def in_code(workspace: Workspace, origin: Origin, name: str, use: Use | None = N
     if name != bare(name) and not origin.source.named(name):  # A key or a heading may really be `@types/node`.
         name = bare(name)
     own = best(workspace.outlines.named(origin.file.path, name))
+    # In `a.name`, the type of `a` decides, even if the origin declares a `name` of its own.
     if use and (member := _typed_member(workspace, origin, use)):
         is_own = member.declarations and member.declarations[0].location.path == origin.file.path
-        return _resolution(workspace, name, Rule.DECLARED if is_own else Rule.USED, member)
+        return _resolution(workspace, name, ResolutionRule.DECLARED if is_own else ResolutionRule.USED, member)
     if use:
         own = _visible_from(use, origin, own)
+    # A declaration that a usual build leaves out only stands in for an import of the same name.
     if own and (real := imports.ImportSearch(workspace).instead_of(own, ANY_KIND)):
-        return _resolution(workspace, name, Rule.IMPORTED, real)
+        return _resolution(workspace, name, ResolutionRule.IMPORTED, real)
     if own and own[0].form is not Form.FORWARD:
-        return _resolution(workspace, name, Rule.DECLARED, Referent(own))
+        return _resolution(workspace, name, ResolutionRule.DECLARED, Referent(own))
     if not own and (referent := imports.imported(workspace, origin, name)):
-        return _resolution(workspace, name, Rule.IMPORTED, _as_used(workspace, origin, name, referent))
+        return _resolution(workspace, name, ResolutionRule.IMPORTED, _as_used(workspace, origin, name, referent))
     if _QUALIFIED.fullmatch(name):
         return _qualified(workspace, origin, name)
-    return _by_uses(workspace, origin, name, [use] if use else list(islice(origin.source.uses(name), _MAX_USES)), own)
+    uses = [use] if use else list(islice(origin.source.uses(name), _MAX_USES))
+    return _by_uses(workspace, origin, name, uses, forward=own)
 
 
 def in_origin(workspace: Workspace, origin: Origin, name: str) -> Resolution | None:
@@ -119,22 +83,22 @@ def in_origin(workspace: Workspace, origin: Origin, name: str) -> Resolution | N
     is_page = is_markdown(origin.path) and not origin.is_copy
     if is_page or not origin.source:
         span = _on_page(workspace, origin.file, name) if is_page else next(whole_words(origin.string, name), None)
-        return _occurrence(name, Word.TEXT, origin.locate(span)) if span else None
+        return _occurrence(name, WordKind.TEXT, origin.locate(span)) if span else None
     first = None
     for use in origin.source.uses(name):
         if use.role not in (Role.STRING, Role.COMMENT, Role.TEXT):
-            word = Word.OUTSIDE if _is_from_outside(workspace, origin, name, use) else _WORDS[use.role]
-            return _occurrence(name, word, origin.locate(use.span))
+            word_kind = WordKind.OUTSIDE if _is_from_outside(workspace, origin, name, use) else _WORD_KINDS[use.role]
+            return _occurrence(name, word_kind, origin.locate(use.span))
         if first is None or (use.role is Role.TEXT and first.role is not Role.TEXT):
             first = use
-    return _occurrence(name, _WORDS[first.role], origin.locate(first.span)) if first else None
+    return _occurrence(name, _WORD_KINDS[first.role], origin.locate(first.span)) if first else None
 
 
 def own_link(workspace: Workspace, page: File, entry: Entry) -> Resolution:
     """Resolve an entry to where its own link leads, else to itself."""
     destinations = (destination(workspace, page.path, target) for target in targets_of(workspace, page, entry))
     location = next(filter(None, destinations), None) or page.locate(entry.span)
-    return Resolution(entry.name, Rule.LISTED, [location], word=Word.ABSENT)
+    return Resolution(entry.name, ResolutionRule.LISTED, [location], word_kind=WordKind.ABSENT)
 
 
 def targets_of(workspace: Workspace, page: File, entry: Entry) -> Iterator[str]:
@@ -175,24 +139,25 @@ def _visible_from(use: Use, origin: Origin, own: list[LocatedDeclaration]) -> li
 def _by_uses(
     workspace: Workspace, origin: Origin, name: str, uses: list[Use], forward: list[LocatedDeclaration]
 ) -> Resolution | None:
-    """Resolve a name that the origin at most declares forward."""
+    """Resolve a name by the places that use it. The origin has no declaration of it but those in `forward`."""
     # A forward declaration counts as a use, since the complete declaration is in another file.
-    evaluator, named = Evaluator(workspace, origin.file.path), (Step(Operation.NAME, (name,)),)
-    completed = first_found(evaluator.referent(Site(origin.file.path, each.scope), named) for each in forward)
+    evaluator = Evaluator(workspace, origin.file.path)
+    expression = (Step(Operation.NAME, (name,)),)
+    completed = first_found(evaluator.referent(Site(origin.file.path, each.scope), expression) for each in forward)
     referent = completed or _used(workspace, origin, uses)
     is_forward = bool(referent.declarations) and referent.declarations[0].form is Form.FORWARD
     if forward and (is_forward or not referent):
-        return _resolution(workspace, name, Rule.DECLARED, Referent(forward))
+        return _resolution(workspace, name, ResolutionRule.DECLARED, Referent(forward))
     roles = {use.role for use in uses}
-    is_pasted_in = bool(origin.language and origin.language.has_includes) and Role.NAME in roles
-    if not referent and is_pasted_in and not any(_is_standard(origin, use) for use in uses):
+    may_be_from_header = bool(origin.language and origin.language.has_includes) and Role.NAME in roles
+    if not referent and may_be_from_header and not any(_is_standard(origin, use) for use in uses):
         referent = macros.introduced(workspace, origin, name)
     # Any header may say `struct timeval;`, so a global struct that is only named may well be the system's.
     is_only_named = is_forward and referent.declarations[0].kind is Kind.STRUCT and not referent.declarations[0].scope
     if referent and not is_only_named:
-        return _resolution(workspace, name, Rule.USED, referent)
-    if roles & {Role.IMPORT, Role.NAME} and Role.MEMBER not in roles and not is_pasted_in:
-        return _resolution(workspace, name, Rule.IMPORTED, imports.named_module(workspace, origin, name))
+        return _resolution(workspace, name, ResolutionRule.USED, referent)
+    if roles & {Role.IMPORT, Role.NAME} and Role.MEMBER not in roles and not may_be_from_header:
+        return _resolution(workspace, name, ResolutionRule.IMPORTED, imports.named_module(workspace, origin, name))
     return None
 
 
@@ -203,9 +168,11 @@ def _used(workspace: Workspace, origin: Origin, uses: list[Use]) -> Referent:
 
 
 def _distinct(origin: Origin, uses: list[Use]) -> Iterator[tuple[Site, Expression]]:
+    """The expression of each use. One that is repeated under the same three outer scopes is given once."""
     seen = set()
     for use in uses:
-        expression = origin.source.expression(use.span) if origin.source and use.role <= Role.MEMBER else ()
+        is_reference = use.role in (Role.NAME, Role.MEMBER)
+        expression = origin.source.expression(use.span) if origin.source and is_reference else ()
         # A key or a label is no name, though it looks like one.
         is_label = use.role is Role.MEMBER and len(expression) == 1
         if expression and not is_label and (key := (use.scope[:3], expression)) not in seen:
@@ -214,7 +181,7 @@ def _distinct(origin: Origin, uses: list[Use]) -> Iterator[tuple[Site, Expressio
 
 
 def _typed_member(workspace: Workspace, origin: Origin, use: Use) -> Referent:
-    """What one occurrence refers to if it follows an operand, whatever else the file declares under its name."""
+    """What the `name` of `a.name` or `a::name` refers to. Any other use gives nothing."""
     return _used(workspace, origin, [use]) if use.role is Role.MEMBER or use.qualifier else Referent()
 
 
@@ -238,23 +205,23 @@ def _qualified(workspace: Workspace, origin: Origin, written: str) -> Resolution
     *qualifier, name = re.split(r"::|\.|#", written)
     named = workspace.outlines.named(origin.file.path, name)
     if own := [declaration for declaration in named if declaration.scope[-len(qualifier) :] == tuple(qualifier)]:
-        return _resolution(workspace, name, Rule.DECLARED, Referent(best(own)))
-    is_pasted_in = bool(origin.language and origin.language.has_includes)
-    if not is_pasted_in and (
-        whole := imports.ImportSearch(workspace).start(origin.file.path, (), (written,), ANY_KIND)[0]
-    ):
-        return _resolution(workspace, written, Rule.USED, whole)  # A shell function may be called `log::warn`.
+        return _resolution(workspace, name, ResolutionRule.DECLARED, Referent(best(own)))
+    if not (origin.language and origin.language.has_includes):
+        # The whole text may be one name: a shell function may be called `log::warn`.
+        whole, _ = imports.ImportSearch(workspace).start(origin.file.path, (), (written,), ANY_KIND)
+        if whole:
+            return _resolution(workspace, written, ResolutionRule.USED, whole)
     spans = islice(whole_words(origin.string, written), _MAX_USES)
     uses = [origin.source.use_at(Span(span.end - len(name), span.end)) for span in spans if origin.source]
     if referent := _used(workspace, origin, uses):
-        return _resolution(workspace, written, Rule.USED, referent)
-    return _resolution(workspace, written, Rule.IMPORTED, imports.named_module(workspace, origin, written))
+        return _resolution(workspace, written, ResolutionRule.USED, referent)
+    return _resolution(workspace, written, ResolutionRule.IMPORTED, imports.named_module(workspace, origin, written))
 
 
 def _as_file(workspace: Workspace, page: File, name: str) -> Resolution | None:
     """An entry that is a path counts as imported, even where the origin is missing and cannot say so."""
     path = named_file(workspace, page.path, name) if "/" in name else None
-    return Resolution(name, Rule.IMPORTED, [Location(path)]) if path else None
+    return Resolution(name, ResolutionRule.IMPORTED, [Location(path)]) if path else None
 
 
 def _in_subject(workspace: Workspace, page: File, name: str, origin: Origin | None) -> Resolution | None:
@@ -263,7 +230,7 @@ def _in_subject(workspace: Workspace, page: File, name: str, origin: Origin | No
     for path in chain.pages if chain else ():
         subject = workspace.files.read(path)
         if subject and (span := _on_page(workspace, subject, name)):
-            return _occurrence(name, Word.TEMPLATE if origin else Word.PAGE, subject.locate(span))
+            return _occurrence(name, WordKind.TEMPLATE if origin else WordKind.PAGE, subject.locate(span))
     return None
 
 
@@ -278,11 +245,11 @@ def _on_page(workspace: Workspace, page: File, name: str) -> Span | None:
     return next((span for region in regions for span in whole_words(page.string, name, *region)), None)
 
 
-def _occurrence(name: str, word: Word, seen: Location) -> Resolution:
-    return Resolution(name, Rule.OCCURS, [seen], word=word, seen=seen)
+def _occurrence(name: str, word_kind: WordKind, location: Location) -> Resolution:
+    return Resolution(name, ResolutionRule.OCCURS, [location], word_kind=word_kind, occurrence=location)
 
 
-def _resolution(workspace: Workspace, name: str, rule: Rule, referent: Referent) -> Resolution | None:
+def _resolution(workspace: Workspace, name: str, rule: ResolutionRule, referent: Referent) -> Resolution | None:
     if referent.declarations:
         declarations = [*referent.declarations, *includes.bodies(workspace, referent.declarations)]
         return Resolution(name, rule, [declaration.location for declaration in declarations], declarations)

@@ -11,6 +11,7 @@ from kwlsp.workspace.outlines import LocatedDeclaration
 from kwlsp.workspace.workspace import Workspace
 
 _MAX_OVERLOADS = 24
+_ALWAYS_FITS = 1_000  # This is the score where there is no call, or no function to compare it with.
 _TAKES_LITERAL = {
     "string": r"[sS]tring\w*|CharSequence|char\s*(?:const\s*)?\*",
     "char": r"char|Character|string",
@@ -27,10 +28,10 @@ def by_fit(workspace: Workspace, overloads: Sequence[LocatedDeclaration], usage:
 
 
 def fit(workspace: Workspace, overload: LocatedDeclaration, usage: Usage) -> int:
-    """It is negative if the call has too few or too many arguments, and higher for each argument of the right type."""
+    """Score an overload: below 0 for the wrong number of arguments, and higher for each argument of the right type."""
     arguments = usage.arguments
     if arguments is None or overload.kind not in CALLABLES:
-        return 1_000
+        return _ALWAYS_FITS
     origin = workspace.source_of(overload.location.path)
     if not origin or not origin.language or not (reader := origin.language.implementation(TypeReader)).has_overloads:
         return 0
@@ -39,7 +40,8 @@ def fit(workspace: Workspace, overload: LocatedDeclaration, usage: Usage) -> int
     is_variadic = any(parameter.is_variadic for parameter in parameters)
     if len(arguments) < required or (len(arguments) > len(parameters) and not is_variadic):
         return -1
-    return max(0, len(arguments) * 2 + 2 * sum(map(_likeness, parameters, arguments)) - is_variadic)
+    score = 2 * (len(arguments) + sum(map(_likeness, parameters, arguments)))
+    return max(0, score - 1 if is_variadic else score)  # A variadic overload loses a tie.
 
 
 def _likeness(parameter: Parameter, argument: str) -> int:
@@ -48,7 +50,8 @@ def _likeness(parameter: Parameter, argument: str) -> int:
         return 0
     if _has_type(parameter, _TAKES_LITERAL.get(argument) or re.escape(argument)):
         return 1
-    return -any(_has_type(parameter, pattern) for pattern in _TAKES_LITERAL.values())
+    takes_literal = any(_has_type(parameter, pattern) for pattern in _TAKES_LITERAL.values())
+    return -1 if takes_literal else 0
 
 
 def _has_type(parameter: Parameter, pattern: str) -> bool:

@@ -18,7 +18,7 @@ def project_model(workspace: Workspace, language: Language) -> ProjectModel:
 
 
 class _SavedFiles:
-    """The saved files. What comes of them is kept until the disk changes, so no buffer may count."""
+    """Reads files from disk and never from a buffer, since the results are cached until the disk changes."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace

@@ -13,7 +13,7 @@ from kwlsp.workspace.outlines import LocatedDeclaration
 from kwlsp.workspace.workspace import Workspace
 
 _QUALIFIED = re.compile(r"[\w$]++(?:(::|\.)[\w$]++){1,16}")
-_MAX_MODULES = 6  # that have the name of the first part
+_MAX_MODULES = 6  # Of the modules that are named like the first part, only this many are tried.
 
 
 def qualified(workspace: Workspace, written: str) -> Referent:

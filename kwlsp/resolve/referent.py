@@ -16,7 +16,7 @@ _MAX_ALTERNATIVES = 12  # More declarations of one name than this are overloads,
 
 
 class Referent(NamedTuple):
-    """Declarations, or the files of a module. It is false if nothing was found."""
+    """What a name in code refers to: declarations, or the files of a module. It is false if nothing was found."""
 
     declarations: Sequence[LocatedDeclaration] = ()
     module: Sequence[str] = ()
@@ -52,13 +52,14 @@ def best(declarations: Sequence[LocatedDeclaration]) -> list[LocatedDeclaration]
 def active_first(
     workspace: Workspace, user: str, declarations: Sequence[LocatedDeclaration]
 ) -> Sequence[LocatedDeclaration]:
-    """Put first the alternatives that a build of the file `user` would take."""
+    """Where `#if` or the like chooses among declarations, put first those for the platform of the file `user`."""
     if not 1 < len(declarations) <= _MAX_ALTERNATIVES:
         return declarations
     return sorted(declarations, key=lambda declaration: not is_active(workspace, user, declaration))
 
 
 def is_active(workspace: Workspace, user: str, declaration: LocatedDeclaration) -> bool:
+    """Whether a usual build has the declaration, on the platform of `user`, the file that uses the name."""
     language = language_of(declaration.origin)
     reader = language.implementation(ConditionReader) if language else ConditionReader
     origin = workspace.source_of(declaration.location.path) if reader is not ConditionReader else None
@@ -75,8 +76,10 @@ def name_span(origin: Origin, declaration: LocatedDeclaration) -> Span:
     return Span(start, start + len(declaration.name))
 
 
-def undeclared(origin: Origin, name: str, kind: Kind, scope: tuple[str, ...], span: Span, head: Span) -> Referent:
-    """Something that a file has without declaring it, such as the key of an object or the product of a macro."""
+def implicit_declaration(
+    origin: Origin, name: str, kind: Kind, scope: tuple[str, ...], span: Span, head: Span
+) -> Referent:
+    """Make up a declaration for a name that the file's outline lacks, such as an object's key or a macro's product."""
     location = origin.locate(span)
     return Referent(
         [LocatedDeclaration(name, kind, scope, Form.BODY, Visibility.FILE, location, origin.path, head, "")]
@@ -85,7 +88,7 @@ def undeclared(origin: Origin, name: str, kind: Kind, scope: tuple[str, ...], sp
 
 def introduction(origin: Origin, name: str, span: Span) -> Referent:
     """The place where a macro call or an export makes a name. Its line serves as the head."""
-    return undeclared(origin, name, Kind.VARIABLE, (), span, whole_lines(origin.string, span))
+    return implicit_declaration(origin, name, Kind.VARIABLE, (), span, whole_lines(origin.string, span))
 
 
 def _offer_order(declaration: LocatedDeclaration) -> tuple[bool, int, int]:

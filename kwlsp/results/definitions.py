@@ -10,8 +10,8 @@ from kwlsp.pages.origin import Origin
 from kwlsp.resolve import names
 from kwlsp.resolve.documentation import documentation
 from kwlsp.resolve.lookup import anywhere, on_page
-from kwlsp.resolve.names import Resolution
 from kwlsp.resolve.referent import name_span
+from kwlsp.resolve.resolution import Resolution
 from kwlsp.results.places import JsonPlace, json_place
 from kwlsp.source.docs import DocReader
 from kwlsp.source.markups.model import DocComment
@@ -49,7 +49,7 @@ def json_definition(
     """Describe one of a resolution's locations."""
     if declaration := next((each for each in resolution.declarations if each.location == location), None):
         definition, source = _of_declaration(workspace, declaration, resolution)
-    elif resolution.word is None:
+    elif resolution.word_kind is None:
         definition, source = _of_file(workspace, location)
     else:
         definition, source = _of_word(workspace, location, resolution.name)

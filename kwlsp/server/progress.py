@@ -27,7 +27,7 @@ class Phase(NamedTuple):
     end: int = 100
 
 
-class ProgressBar:
+class WorkDoneProgress:
     """It appears at `begin`, or at the first report about many files. Any thread may call its public methods."""
 
     def __init__(
@@ -102,22 +102,22 @@ class ProgressBar:
             self._created.add_done_callback(send_if_accepted)
 
 
-def indexing_progress(server: "Server") -> ProgressBar:
+def indexing_progress(server: "Server") -> WorkDoneProgress:
     phases = {
         "keywords": Phase("keyword files", 0, 12),
         "declarations": Phase("declarations", 12, 65),
         "template words": Phase("template words", 65, 80),
         "links": Phase("links", 80, 100),
     }
-    return ProgressBar(server, "Indexing", phases)
+    return WorkDoneProgress(server, "Indexing", phases)
 
 
 @contextlib.contextmanager
-def request_progress(server: "Server", title: str, phases: Mapping[str, Phase]) -> Iterator[ProgressBar]:
+def request_progress(server: "Server", title: str, phases: Mapping[str, Phase]) -> Iterator[WorkDoneProgress]:
     """Give an async handler a bar, whose Cancel button cancels the request."""
     task = asyncio.current_task()
     assert task
-    bar = ProgressBar(server, title, phases, task.cancel)
+    bar = WorkDoneProgress(server, title, phases, task.cancel)
     try:
         yield bar
     finally:

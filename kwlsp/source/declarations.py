@@ -13,7 +13,7 @@ from kwlsp.source.chains import type_names
 from kwlsp.source.imports import read_imports
 from kwlsp.source.model import CALLABLES, TYPES, VALUES, Declaration, Form, Import, Kind, Parts, Visibility
 from kwlsp.source.patterns import bound_names
-from kwlsp.source.syntax import Match, Syntax, span_of
+from kwlsp.source.syntax import QueryMatch, Syntax, span_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -43,7 +43,7 @@ class CapturedName(NamedTuple):
     kind: Kind  # as captured
     wrapper: str  # the type of the node around the name, such as `function_declarator`
     prefix: str  # the code from the start of the declaration to its name: decorators, modifiers and type
-    match: Match
+    match: QueryMatch
 
 
 class DeclarationReader:
@@ -141,7 +141,7 @@ class DeclarationReader:
     def _contents(self) -> tuple[dict[Declaration, Parts], list[Import]]:
         return ({}, []) if len(self.string) > syntax.MAX_CHARACTERS else self.read()
 
-    def _walk(self, matches: list[Match], code: str) -> Iterator[tuple[Declaration, Parts]]:
+    def _walk(self, matches: list[QueryMatch], code: str) -> Iterator[tuple[Declaration, Parts]]:
         """Go through the captures in file order, keeping track of what is around each."""
         enclosures = [Enclosure(len(code) + 1, Kind.NAMESPACE, (), Visibility.ANYWHERE)]
         seen_values = set()
@@ -167,7 +167,7 @@ class DeclarationReader:
                     enclosures.append(_inside(declaration))
                 yield declaration, self._parts(extent, match)
 
-    def _candidates(self, kind: Kind, extent: Span, match: Match, code: str) -> Iterator[CapturedName]:
+    def _candidates(self, kind: Kind, extent: Span, match: QueryMatch, code: str) -> Iterator[CapturedName]:
         for span, wrapper in self.names(match.nodes["name"], code):
             name = span.of(self.string)
             if not name.isidentifier():
@@ -175,7 +175,7 @@ class DeclarationReader:
             prefix = code[max(extent.start, span.start - _MAX_PREFIX) : span.start]
             yield CapturedName(name, span, extent, kind, wrapper, prefix, match)
 
-    def _anonymous_enclosure(self, capture: str, extent: Span, match: Match, outer: Enclosure) -> Enclosure:
+    def _anonymous_enclosure(self, capture: str, extent: Span, match: QueryMatch, outer: Enclosure) -> Enclosure:
         """What a capture that declares nothing gives the declarations inside it."""
         if capture == "closure":
             return Enclosure(extent.end, Kind.FUNCTION, outer.scope, Visibility.FUNCTION)
@@ -187,7 +187,7 @@ class DeclarationReader:
             return Enclosure(extent.end, Kind.NAMESPACE, outer.scope, max(outer.visibility, Visibility.FILE))
         return Enclosure(extent.end, _KINDS[capture], outer.scope, outer.visibility)
 
-    def _parts(self, extent: Span, match: Match) -> Parts:
+    def _parts(self, extent: Span, match: QueryMatch) -> Parts:
         body = match.nodes.get("body")
         head = Span(extent.start, body.start_byte) if body else extent
         bases, more_bases = match.span("bases"), match.span("more_bases")
@@ -196,10 +196,10 @@ class DeclarationReader:
         return Parts(head, match.span("type"), bases or more_bases)
 
 
-_Capture = tuple[Span, str, Match]  # the extent, the capture's name, and the match that it is from
+_Capture = tuple[Span, str, QueryMatch]  # the extent, the capture's name, and the match that it is from
 
 
-def _in_file_order(matches: list[Match]) -> list[_Capture]:
+def _in_file_order(matches: list[QueryMatch]) -> list[_Capture]:
     """Outer captures come first. Where several patterns capture one name, the one with the most captures counts."""
     best: dict[object, _Capture] = {}
     for match in sorted(matches, key=lambda match: len(match.nodes)):

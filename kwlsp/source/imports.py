@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from kwlsp.base.text import Span
 from kwlsp.source.model import Import
-from kwlsp.source.syntax import Match
+from kwlsp.source.syntax import QueryMatch
 
 _COMMENT = r"//.*|/\*(?s:.*?)(?:\*/|\Z)"
 _PATH_TOKEN = re.compile(rf"{_COMMENT}|\bas\s++(?P<alias>\w++)|(?:r#)?(?P<part>[\w$]++|\*)|(?P<mark>[{{}},])")
@@ -16,7 +16,7 @@ _LISTED_NAME = re.compile(
 _MAX_PARTS = 64
 
 
-def read_imports(matches: list[Match], string: str, separator: str) -> list[Import]:
+def read_imports(matches: list[QueryMatch], string: str, separator: str) -> list[Import]:
     """The imports among `matches`, in file order."""
     imports: set[Import] = set()
     for match in matches:
@@ -35,7 +35,7 @@ def read_imports(matches: list[Match], string: str, separator: str) -> list[Impo
     return sorted(with_names | without_names, key=lambda statement: statement.span)
 
 
-def _single_import(module_span: Span, match: Match, string: str) -> Import:
+def _single_import(module_span: Span, match: QueryMatch, string: str) -> Import:
     module = module_span.of(string)
     member_span = match.span("member")
     member = member_span.of(string) if member_span else match.settings.get("member") or ""

@@ -85,7 +85,7 @@ class Syntax:
             return SyntaxTree(_parse(data, self.language.grammar, self.gap) if is_allowed else None, self.language)
 
 
-class Match(NamedTuple):
+class QueryMatch(NamedTuple):
     nodes: dict[str, Node]  # by capture name
     settings: dict[str, str | None]  # from `#set!`
 
@@ -99,7 +99,7 @@ class SyntaxTree:
         self._language = language
         self._seconds_left = MAX_SECONDS  # Only slow queries use it up. They come of text that is far from valid.
 
-    def matches(self, query_file: str, touching: Span | None = None) -> list[Match]:
+    def matches(self, query_file: str, touching: Span | None = None) -> list[QueryMatch]:
         """What a query in the language's folder finds. The tree becomes empty when its queries run out of time."""
         root = self.root
         if root is None or not (compiled := _query(self._language, query_file)):
@@ -120,7 +120,7 @@ class SyntaxTree:
             self.root = None
             return []
         return [
-            Match({capture: nodes[0] for capture, nodes in captures.items()}, settings[pattern])
+            QueryMatch({capture: nodes[0] for capture, nodes in captures.items()}, settings[pattern])
             for pattern, captures in matches
         ]
 

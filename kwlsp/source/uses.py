@@ -12,7 +12,7 @@ from kwlsp.source import syntax
 from kwlsp.source.chains import Access, chain_before
 from kwlsp.source.model import Role
 from kwlsp.source.patterns import bound_names
-from kwlsp.source.syntax import Match, Syntax, SyntaxTree, span_of
+from kwlsp.source.syntax import QueryMatch, Syntax, SyntaxTree, span_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -83,10 +83,10 @@ class UseReader:
         is_local = self._local(span.of(self.string), span, matches, surroundings)
         return Classification(Role.LOCAL if is_local else Role.NAME)
 
-    def matches(self, span: Span) -> list[Match]:
+    def matches(self, span: Span) -> list[QueryMatch]:
         return self.tree.matches("uses.scm", span) if span.start < span.end else []
 
-    def text_role(self, span: Span, matches: list[Match]) -> Role | None:
+    def text_role(self, span: Span, matches: list[QueryMatch]) -> Role | None:
         """The role of the comment, string or import around `span`. The innermost counts, as strings may hold code."""
         around = [
             (node.end_byte - node.start_byte, capture)
@@ -115,12 +115,12 @@ class UseReader:
             return True
         return span_of(node) == span and (not node.is_named or node.type in (word.lower(), "primitive_type"))
 
-    def outermost_region(self, place: Span, matches: list[Match]) -> Span | None:
+    def outermost_region(self, place: Span, matches: list[QueryMatch]) -> Span | None:
         """The region in which any local that is visible at `place` must be bound."""
         regions = regions_around(place, matches, "block") + regions_around(place, matches, "statement")
         return min(regions, key=lambda region: (region.start, -region.end), default=None)
 
-    def binding_at(self, span: Span, matches: list[Match], outermost: Span) -> Binding | None:
+    def binding_at(self, span: Span, matches: list[QueryMatch], outermost: Span) -> Binding | None:
         """The binding that the word at `span` makes, if it makes one."""
         bindings = []
         for match in matches:
@@ -135,7 +135,7 @@ class UseReader:
         """The local that `name` would mean at `place`."""
         return self._local(name, place, self.matches(place), surroundings)
 
-    def _binds(self, match: Match, span: Span) -> bool:
+    def _binds(self, match: QueryMatch, span: Span) -> bool:
         pattern = match.nodes.get("local")
         if pattern is None or not pattern.start_byte <= span.start < pattern.end_byte:
             return False
@@ -170,7 +170,7 @@ class UseReader:
             return Classification(Role.NAME, words)
         return Classification(Role.MEMBER)
 
-    def _local(self, name: str, place: Span, matches: list[Match], surroundings: Surroundings) -> Binding | None:
+    def _local(self, name: str, place: Span, matches: list[QueryMatch], surroundings: Surroundings) -> Binding | None:
         outermost = self.outermost_region(place, matches)
         if outermost is None:
             return None
@@ -193,12 +193,12 @@ class UseReader:
         return self._bindings[name, region]
 
 
-def regions_around(place: Span, matches: list[Match], capture: str) -> list[Span]:
+def regions_around(place: Span, matches: list[QueryMatch], capture: str) -> list[Span]:
     spans = (match.span(capture) for match in matches)
     return [span for span in spans if span and span.start <= place.start < span.end]
 
 
-def _binding(match: Match, region: Span, at: int) -> Binding:
+def _binding(match: QueryMatch, region: Span, at: int) -> Binding:
     pattern = match.nodes["local"]
     statement = pattern.parent if "arm" not in match.settings else None
     value = statement and (statement.child_by_field_name("value") or statement.child_by_field_name("right"))

@@ -32,7 +32,7 @@ class Changes(NamedTuple):
     """What has happened on disk. An empty one is a poll: it asks the receiver to look at the open pages' chains."""
 
     edited: Collection[str] = ()
-    moved: Collection[str] = ()  # created, deleted or renamed
+    moved: Collection[str] = ()  # These may have been created, deleted or renamed.
     anything: bool = False  # Any file may have changed.
     unheard: bool = False  # A watch has just begun, and nobody reported what changed before it.
 
@@ -83,7 +83,10 @@ class Watcher:
         return not (self._is_polling or self._is_broken)
 
     def watch(self, folders: Collection[str], file_count: int) -> set[str] | None:
-        """Watch these folders. If that takes a new watch, return those that were not watched until now."""
+        """Watch these folders, and return those that were not watched until now.
+
+        None means that nothing has changed. An empty set means that the watch on the same folders was restarted.
+        """
         wanted = frozenset(folders)
         if _IS_RECURSIVE:
             wanted = frozenset(folder for folder in wanted if folder == "/" or paths.parent(folder) not in wanted)

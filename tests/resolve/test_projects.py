@@ -2,7 +2,7 @@
 
 import pytest
 
-from kwlsp.resolve.names import Word
+from kwlsp.resolve.resolution import WordKind
 from kwlsp.vfs.watcher import Changes
 from tests.resolve.landing import check_landing, resolve
 
@@ -464,11 +464,11 @@ def test_an_edited_manifest_changes_the_answer(make):
 @pytest.mark.parametrize(
     ("statement", "word"),
     [
-        ("from requests import spade", Word.OUTSIDE),
-        ("from shed import spade", Word.UNRESOLVED),
-        ("from shed.native import spade", Word.UNRESOLVED),
-        ("from .gone import spade", Word.UNRESOLVED),
+        ("from requests import spade", WordKind.OUTSIDE),
+        ("from shed import spade", WordKind.UNRESOLVED),
+        ("from shed.native import spade", WordKind.UNRESOLVED),
+        ("from .gone import spade", WordKind.UNRESOLVED),
     ],
 )
 def test_only_what_is_not_the_projects_is_called_outside(make, statement, word):
-    assert check_landing(make, "spade", f"--- plan.py\n{statement}\n--- shed/__init__.py\n").word is word
+    assert check_landing(make, "spade", f"--- plan.py\n{statement}\n--- shed/__init__.py\n").word_kind is word

@@ -14,7 +14,7 @@ from kwlsp.pages.links import link_path
 from kwlsp.resolve.cursor import Name, Pointer, cursor
 from kwlsp.resolve.destinations import destination
 from kwlsp.resolve.lookup import resolve
-from kwlsp.resolve.names import Resolution
+from kwlsp.resolve.resolution import Resolution
 from kwlsp.workspace.workspace import Workspace
 
 
@@ -45,11 +45,11 @@ def describe(workspace: Workspace, resolution: Resolution, page: str | None, sty
     if resolution.declarations:
         blocks = declaration_blocks(workspace, resolution.declarations, style)
         footer = declaration_links(workspace, resolution.declarations[0], page, style)
-    elif resolution.word is None:
+    elif resolution.word_kind is None:
         blocks, footer = [describe_file(workspace, resolution.locations[0], style)], []
     else:
         blocks = list(word_blocks(workspace, resolution, page, style))
-        footer = [place_link(workspace, resolution.seen, style)] if resolution.seen else []
+        footer = [place_link(workspace, resolution.occurrence, style)] if resolution.occurrence else []
     if count := workspace.queries.listed(resolution.name):
         so_far = "" if workspace.index.is_full(KEYWORDS) else " so far"
         footer.append(f"listed in {counted(count, 'keyword file')}{so_far}")

@@ -18,12 +18,13 @@ from kwlsp.source.model import Form, Kind
 from kwlsp.workspace.outlines import LocatedDeclaration
 from kwlsp.workspace.workspace import Workspace
 
-_LINES = 40  # A hover takes about so many.
+_LINES = 40  # A hover should be about this many lines long.
 _FEWEST_DOC_LINES = 16
 _MOST_SIGNATURES = 3
 _MOST_CONSTRUCTORS = 2
 _MOST_MEMBERS = 10
-_MOST_REFERENCES = 12  # that are looked up for one hover
+_MOST_REFERENCES = 12  # One hover looks up at most this many of the names in a doc comment.
+_PARAMETER_NAME = re.compile(r"[(,]\s*+\**+(\w++)(?= ?[,:=)])")
 
 
 def declaration_blocks(
@@ -49,10 +50,10 @@ def declaration_blocks(
     after = list(_notes(workspace, first, found, members, style))
     if found is None:
         return [*before, *after]
-    taken = sum(block.count("\n") + 2 for block in (*before, *after)) + 1  # The last line holds the links.
+    other_lines = sum(block.count("\n") + 2 for block in (*before, *after)) + 1  # The last line holds the links.
     comment = DocComment(found.comment.summary) if is_brief else found.comment
     writer = DocWriter(style, fence, _locator(workspace, found, style))
-    return [*before, *writer.comment(excerpt(comment, max(_LINES - taken, _FEWEST_DOC_LINES))), *after]
+    return [*before, *writer.comment(excerpt(comment, max(_LINES - other_lines, _FEWEST_DOC_LINES))), *after]
 
 
 def declaration_links(
@@ -104,13 +105,12 @@ def _with_constructor(
 def _locator(workspace: Workspace, found: Documentation, style: Style) -> Callable[[str], Location | None]:
     """A name gets no link if it is a parameter or the declaration itself. Plain text has no links to look up."""
     signature, _ = workspace.outlines.signature_and_doc(found.declaration)
-    unlinked = {field.name for field in found.comment.parameters} | set(
-        re.findall(r"[(,]\s*+\**+(\w++)(?= ?[,:=)])", signature)
-    )
+    parameters = {field.name for field in found.comment.parameters}
+    parameters.update(_PARAMETER_NAME.findall(signature))
     looked_up: list[str] = []
 
     def locate(name: str) -> Location | None:
-        if style is not MARKDOWN or name in unlinked or len(looked_up) >= _MOST_REFERENCES:
+        if style is not MARKDOWN or name in parameters or len(looked_up) >= _MOST_REFERENCES:
             return None
         looked_up.append(name)
         referent = referred_to(workspace, found.declaration, name)

@@ -8,7 +8,8 @@ from kwlsp.vfs.files import File
 from kwlsp.workspace.outlines import LocatedDeclaration
 from kwlsp.workspace.workspace import Workspace
 
-# A page has headings of its own, such as "Original Source", so the name must be all of a title but its kind and marks.
+# A heading is about a name only if it has nothing else but markup, a kind and a qualifier. So a class `Source` is not
+# linked to the heading "Original Source".
 _BEFORE_NAME = re.compile(
     rf"(?:##(?=#)|##(?=.*`))#*+ (?:[\W\d]|(?:{'|'.join(Kind)}|def|async|fn|func|type)\W)*+(?:\w++(?:\.|::))*+", re.I
 )

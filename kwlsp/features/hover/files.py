@@ -41,8 +41,14 @@ def describe_file(workspace: Workspace, place: Location, style: Style) -> str:
     except UnreadableError as error:
         return joined([f"{name} · {size(workspace.files.size(path))} · {error}"])
     kind, language = workspace.kind(path), language_of(path, file.string)
-    type_ = _PAGES[kind] if kind else language.name if language else "Markdown" if is_markdown(path) else "text"
-    lines = counted(file.line_count - (not file.line(file.line_count - 1)), "line")
+    if kind:
+        type_ = _PAGES[kind]
+    elif language:
+        type_ = language.name
+    else:
+        type_ = "Markdown" if is_markdown(path) else "text"
+    last_line = file.line(file.line_count - 1)
+    lines = counted(file.line_count if last_line else file.line_count - 1, "line")
     blocks = [f"{name} · {type_} · {size(workspace.files.size(path))} · {lines}"]
     if place.start != TOP:
         blocks.append(style.block(quoted_line(file, place), language.fence if language else ""))
@@ -79,7 +85,12 @@ def _summary(workspace: Workspace, origin: Origin, style: Style) -> Iterator[str
     yield DocWriter(style, origin.language.fence).prose(shortened_prose(reader.read(comment).summary, _LONGEST_SUMMARY))
     if names := main_declarations(declarations):
         kinds = {each.kind for each in declarations}
-        verb = "Declares" if kinds - NOT_CODE else "Has the keys" if Kind.KEY in kinds else "Has the sections"
+        if kinds - NOT_CODE:
+            verb = "Declares"
+        elif Kind.KEY in kinds:
+            verb = "Has the keys"
+        else:
+            verb = "Has the sections"
         yield f"{verb} {name_list(names, _MAIN_DECLARATIONS, style)}."
 
 

@@ -14,16 +14,15 @@ from kwlsp.resolve.names import bare
 from kwlsp.vfs.files import File
 from kwlsp.workspace.workspace import Workspace
 
-_SECONDS = 2.0
+_SECONDS = 2.0  # The entries that are not resolved in this time are not counted.
 _MOST_LACKING = 6
 
 
 def entries_blocks(workspace: Workspace, page: File, pointer: Pointer, style: Style) -> Iterator[str]:
     chain = workspace.chain(page.path)
     is_heading = page.line(page.line_at(pointer.span.start)).lstrip().startswith("#")
-    if page_kind(page.path) is not PageKind.KEYWORDS or not (
-        is_heading and chain and chain.subject == pointer.place.path
-    ):
+    is_title = is_heading and chain and chain.subject == pointer.place.path
+    if not is_title or page_kind(page.path) is not PageKind.KEYWORDS:
         return
     keywords, origin = workspace.keywords(beginning(page)), workspace.origin(page.path)
     if not keywords or not origin or not origin.source:

@@ -8,9 +8,9 @@ from kwlsp.source.markups.model import (
     Block,
     CodeBlock,
     DocComment,
+    DocHeading,
     Face,
     Field,
-    Heading,
     ListItem,
     Paragraph,
     Prose,
@@ -133,4 +133,4 @@ def _narrowed(block: CodeBlock) -> CodeBlock:
 
 
 def _announces(block: Block) -> bool:
-    return isinstance(block, Heading) or (not isinstance(block, CodeBlock) and text_of(block.prose).endswith(":"))
+    return isinstance(block, DocHeading) or (not isinstance(block, CodeBlock) and text_of(block.prose).endswith(":"))

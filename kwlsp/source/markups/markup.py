@@ -13,15 +13,15 @@ from kwlsp.source.markups.model import (
     Block,
     CodeBlock,
     DocComment,
+    DocHeading,
     Face,
     Field,
-    Heading,
     Paragraph,
     Prose,
     Run,
     text_of,
 )
-from kwlsp.source.markups.sections import Extent, Section, SectionRule, read_sections
+from kwlsp.source.markups.sections import DocSection, Extent, SectionRule, read_sections
 from kwlsp.source.markups.titles import Topic, label_of, topic_of
 
 _MAX_COMMENT = 100_000  # characters
@@ -63,7 +63,7 @@ class _CommentReader:
     def finished(self) -> DocComment:
         doc = self._doc
         start = 1 if doc.body and isinstance(doc.body[0], CodeBlock) else 0  # A comment may open with a signature.
-        if not doc.summary and doc.body[start:] and isinstance(first := doc.body[start], Paragraph | Heading):
+        if not doc.summary and doc.body[start:] and isinstance(first := doc.body[start], Paragraph | DocHeading):
             doc.summary = first.prose
             del doc.body[start]
         if "" in self._types and not doc.results:
@@ -72,7 +72,7 @@ class _CommentReader:
             fields[:] = [field._replace(type=field.type or self._types.get(field.name, "")) for field in fields]
         return doc
 
-    def _add(self, section: Section, depth: int) -> None:
+    def _add(self, section: DocSection, depth: int) -> None:
         doc = self._doc
         match topic_of(section.title):
             case Topic.PARAMETERS:
@@ -102,7 +102,7 @@ class _CommentReader:
             case _:
                 doc.body += self._section_blocks(section, 0)
 
-    def _fields(self, section: Section) -> list[Field]:
+    def _fields(self, section: DocSection) -> list[Field]:
         if section.name is not None:
             return [self._field(section.name, section.type, section.text)]
         before, written = split_fields(section.text, is_numpy=section.extent is Extent.NEXT_ALIKE)
@@ -112,7 +112,7 @@ class _CommentReader:
         self._doc.body += self._blocks(before)
         return [self._field(*field) for field in written]
 
-    def _outcomes(self, section: Section, is_named: bool) -> list[Field]:
+    def _outcomes(self, section: DocSection, is_named: bool) -> list[Field]:
         """A result or an error may be described in prose, with no name."""
         if section.name is None and is_named:
             before, written = split_fields(section.text, is_numpy=section.extent is Extent.NEXT_ALIKE)
@@ -125,7 +125,7 @@ class _CommentReader:
         name = self._plain(name).strip("[]").partition("=")[0]
         return Field(name, self._plain(written_type), self._blocks(_LEADING_DASH.sub("", text)))
 
-    def _example(self, section: Section) -> list[Block]:
+    def _example(self, section: DocSection) -> list[Block]:
         """An example that marks no code as such is all code, unless it reads as a sentence."""
         blocks = self._blocks(section.text)
         lines = section.text.split("\n")
@@ -141,7 +141,7 @@ class _CommentReader:
         sections = read_sections(text, self._markup.sections)
         return [block for section in sections for block in self._section_blocks(section, depth + 1)]
 
-    def _section_blocks(self, section: Section, depth: int) -> list[Block]:
+    def _section_blocks(self, section: DocSection, depth: int) -> list[Block]:
         if not section.title:
             return list(read_blocks(section.text, self._prose))
         match topic_of(section.title):
@@ -162,7 +162,7 @@ class _CommentReader:
         return [Paragraph((label,)), *blocks]
 
     def _heading(self, title: str) -> list[Block]:
-        return [Heading(prose)] if (prose := self._prose(title)) else []
+        return [DocHeading(prose)] if (prose := self._prose(title)) else []
 
     def _prose(self, text: str) -> Prose:
         return read_inline(text, self._inline_rules)

@@ -40,7 +40,7 @@ class ListItem:
 
 
 @dataclass(frozen=True)
-class Heading:
+class DocHeading:
     prose: Prose
 
 
@@ -50,7 +50,7 @@ class CodeBlock:
     is_source: bool = True  # False for a table, a drawing or a formula, which must not be highlighted
 
 
-Block = Paragraph | ListItem | Heading | CodeBlock
+Block = Paragraph | ListItem | DocHeading | CodeBlock
 
 
 class Field(NamedTuple):

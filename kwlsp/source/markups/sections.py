@@ -29,7 +29,7 @@ class SectionRule(NamedTuple):
     extent: Extent
 
 
-class Section(NamedTuple):
+class DocSection(NamedTuple):
     title: str  # It is empty for the text between sections.
     text: str
     extent: Extent | None = None
@@ -46,14 +46,14 @@ UNDERLINED = SectionRule(re.compile(r"(?P<title>\w.{0,80}?):?\n *+(?:-{3,}+|={3,
 HEADING = SectionRule(re.compile(r"#{1,6} ++(?P<title>[^\n]{1,80}?)[ #:]*+$", re.M), Extent.NEXT_ALIKE)
 
 
-def read_sections(text: str, rules: Sequence[SectionRule]) -> Iterator[Section]:
+def read_sections(text: str, rules: Sequence[SectionRule]) -> Iterator[DocSection]:
     lines = text.split("\n")
     starts = dict(_starts(lines, rules))
     done = 0
     for at, (rule, match) in starts.items():
         if at < done:
             continue
-        yield Section("", "\n".join(lines[done:at]))
+        yield DocSection("", "\n".join(lines[done:at]))
         last = at + match[0].count("\n")  # of the lines that the pattern took
         first_words = match.string[match.end() :].partition("\n")[0].strip()
         done = _end(lines, last, rule, starts, bool(first_words))
@@ -61,8 +61,8 @@ def read_sections(text: str, rules: Sequence[SectionRule]) -> Iterator[Section]:
         groups = match.groupdict()
         name = groups["name"] or "" if "name" in groups else None
         content = f"{first_words}\n{rest}" if first_words else rest
-        yield Section(groups["title"], content, rule.extent, name, groups.get("type") or "")
-    yield Section("", "\n".join(lines[done:]))
+        yield DocSection(groups["title"], content, rule.extent, name, groups.get("type") or "")
+    yield DocSection("", "\n".join(lines[done:]))
 
 
 def _starts(lines: list[str], rules: Sequence[SectionRule]) -> Iterator[tuple[int, tuple[SectionRule, re.Match[str]]]]:

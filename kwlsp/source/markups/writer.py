@@ -13,9 +13,9 @@ from kwlsp.source.markups.model import (
     Block,
     CodeBlock,
     DocComment,
+    DocHeading,
     Face,
     Field,
-    Heading,
     ListItem,
     Paragraph,
     Prose,
@@ -75,7 +75,7 @@ class DocWriter:
     def _block(self, block: Block) -> str:
         if isinstance(block, CodeBlock):
             return self._style.block(block.code, self._fence if block.is_source else "text")
-        if isinstance(block, Heading):
+        if isinstance(block, DocHeading):
             return self.prose((Run(text_of(block.prose), Face.STRONG),))
         return self.prose(block.prose)
 

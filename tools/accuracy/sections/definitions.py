@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from kwlsp.base import paths
 from kwlsp.resolve.lookup import on_page
-from kwlsp.resolve.names import Word
+from kwlsp.resolve.resolution import WordKind
 from kwlsp.workspace.workspace import Workspace
 from tools import setup
 from tools.accuracy.oracles import Place
@@ -112,7 +112,8 @@ def _trial(workspace: Workspace, root: Path, question: Question) -> Trial:
     stays = landed.path in (root / question.file, _page(root, question.file))
     expected = None if question.category == "outside" else Place(root / question.target, question.line)
     is_right = landed.path == expected.path and abs(landed.line - expected.line) <= NEAR if expected else stays
-    trial = Trial(question, is_right, not (is_right or stays), bool(expected) and resolution.word is Word.OUTSIDE)
+    is_called_outside = bool(expected) and resolution.word_kind is WordKind.OUTSIDE
+    trial = Trial(question, is_right, not (is_right or stays), is_called_outside)
     if not is_right:
         verdict = "WRONG" if trial.is_wrong else "called outside" if trial.is_disowned else "stays"
         print(f"{question.name} ({question.category}) in {root.name}/{question.file}: {verdict}")

@@ -8,7 +8,7 @@ from kwlsp.base.text import Span
 from kwlsp.source.chains import Access, chain_before
 from kwlsp.source.languages.c import text
 from kwlsp.source.model import Role
-from kwlsp.source.syntax import Match, span_of
+from kwlsp.source.syntax import QueryMatch, span_of
 from kwlsp.source.uses import Binding, UseReader, regions_around
 
 _DIRECTIVE_ROLES = {"error": Role.STRING, "warning": Role.STRING, "pragma": Role.KEYWORD}
@@ -30,7 +30,7 @@ _AFTER_BINDING = re.compile(r"[\s\\]*+(?:[;,)\[{(>]|=(?!=)|:(?!:))")
 class CUseReader(UseReader):
     dot_follows_modules = False
 
-    def text_role(self, span: Span, matches: list[Match]) -> Role | None:
+    def text_role(self, span: Span, matches: list[QueryMatch]) -> Role | None:
         index = bisect_right(self._text_regions, span.start, key=lambda region: region[0].start) - 1
         if index < 0:
             return None
@@ -50,11 +50,11 @@ class CUseReader(UseReader):
         is_directive = self._bare[max(0, span.start - 9) : span.start].strip(" ").endswith("\n#")
         return is_directive or bool(_KEYWORD.fullmatch(span.of(self.string)))
 
-    def outermost_region(self, place: Span, matches: list[Match]) -> Span | None:
+    def outermost_region(self, place: Span, matches: list[QueryMatch]) -> Span | None:
         macro = self._macro_at(place.start)
         return macro.extent if macro else super().outermost_region(place, matches)
 
-    def binding_at(self, span: Span, matches: list[Match], outermost: Span) -> Binding | None:
+    def binding_at(self, span: Span, matches: list[QueryMatch], outermost: Span) -> Binding | None:
         binding = super().binding_at(span, matches, outermost)
         if binding is None and self._looks_bound(span):
             return Binding(max(regions_around(span, matches, "block"), default=outermost), span.start)

@@ -6,7 +6,7 @@ from kwlsp.base.text import Span
 from kwlsp.source.declarations import DeclarationReader
 from kwlsp.source.model import Declaration, Import, Kind, Parts
 from kwlsp.source.scanning import Scanned, nested
-from kwlsp.source.syntax import Match, span_of
+from kwlsp.source.syntax import QueryMatch, span_of
 
 # Each type of block has a kind and a scope.
 _WITH_ONE_LABEL = {
@@ -32,7 +32,7 @@ class TerraformReader(DeclarationReader):
                 imports.append(Import(self._text(match, "value"), "", "", self._unquoted(match, "value")))
         return nested(found), imports
 
-    def _block(self, block_type: str, match: Match) -> Iterator[Scanned]:
+    def _block(self, block_type: str, match: QueryMatch) -> Iterator[Scanned]:
         extent = span_of(match.nodes["block"])
         if block_type in _WITH_ONE_LABEL and match.nodes["first"].type != "block_start":
             kind, scope = _WITH_ONE_LABEL[block_type]
@@ -42,10 +42,10 @@ class TerraformReader(DeclarationReader):
             name = self._unquoted(match, "second")
             yield Scanned(name.of(self.string), Kind.RESOURCE, name, extent, qualifier=qualifier)
 
-    def _text(self, match: Match, capture: str) -> str:
+    def _text(self, match: QueryMatch, capture: str) -> str:
         return self._unquoted(match, capture).of(self.string)
 
-    def _unquoted(self, match: Match, capture: str) -> Span:
+    def _unquoted(self, match: QueryMatch, capture: str) -> Span:
         span = span_of(match.nodes[capture])
         is_quoted = span.end - span.start > 1 and self.string[span.start] == '"'
         return Span(span.start + 1, span.end - 1) if is_quoted else span

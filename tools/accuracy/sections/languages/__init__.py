@@ -8,6 +8,7 @@ from typing import NamedTuple
 from kwlsp.base import paths
 from kwlsp.book.pages import page_kind
 from kwlsp.resolve import names
+from kwlsp.resolve.resolution import ResolutionRule
 from kwlsp.source.languages import language_of
 from kwlsp.workspace.workspace import Workspace
 from tools.accuracy.oracles import Place
@@ -92,7 +93,7 @@ def _by_line(workspace: Workspace, facts: list[Fact]) -> Iterator[str]:
     for (path, name), expected in lines.items():
         origin = workspace.source_of(paths.absolute(str(path)))
         resolution = names.in_code(workspace, origin, name)
-        is_declared = resolution and resolution.rule is names.Rule.DECLARED
+        is_declared = resolution and resolution.rule is ResolutionRule.DECLARED
         landed = Place(path, resolution.locations[0].start.line + 1) if is_declared else None
         if landed and landed.line in expected:
             yield ""
