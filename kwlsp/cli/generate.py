@@ -15,7 +15,7 @@ from kwlsp.generate.folder import RefusedError, as_on_disk, configured_folder
 from kwlsp.generate.report import Report
 from kwlsp.generate.run import ForeignBookError, generate
 from kwlsp.generate.subjects import INCLUDABLE
-from kwlsp.generate.updating import EDITED, FOREIGN, Rules
+from kwlsp.generate.updating import EDITED, FOREIGN, RunOptions
 from kwlsp.markdown.markup import counted
 from kwlsp.results.arguments import named_path
 from kwlsp.workspace.workspace import Workspace
@@ -40,7 +40,7 @@ def arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     if options.diff and options.format != "text":
         raise UsageError(f"--diff prints a patch; leave out --format {options.format}")
-    rules = Rules(
+    rules = RunOptions(
         check=options.check or options.diff, force=options.force, tracked_only=options.tracked, diff=options.diff
     )
     bar = ProgressBar()

@@ -28,7 +28,7 @@ def key_of(finding: Finding, root: str) -> BaselineKey:
 
 
 def accept(baseline: Baseline, finding: Finding, root: str) -> bool:
-    """Whether the baseline holds the finding. If so, it holds one less like it from now on."""
+    """Whether the baseline holds the finding. Each stored finding accepts only one."""
     key = key_of(finding, root)
     keys = [key]
     if key.code == "broken-link" and has_backslash(key.target):

@@ -1,4 +1,4 @@
-"""What the rules about a book that lags behind its sources share."""
+"""Shared by the rules that report a book which is older than its sources."""
 
 from kwlsp.base import paths
 from kwlsp.book.mark import read_mark
@@ -13,7 +13,7 @@ def remedy(page: CheckedPage) -> str:
 
 
 def deleted_subject(page: CheckedPage) -> str | None:
-    """Return the page's subject if it no longer exists. In a book without any of its sources, none counts as that."""
+    """Return the page's subject if it was deleted. If the book has none of its sources, they were just not shipped."""
     chain, files = page.reader.chain(page.path), page.reader.files
     if not chain or not chain.subject or files.node(chain.subject):
         return None

@@ -117,7 +117,7 @@ def _faulty_links(page: CheckedPage) -> list[FaultyLink]:
 
 
 def _needs_no_parsing(page: CheckedPage) -> bool:
-    """Whether all that looks like a target works. Parsing every page instead makes a check six times as slow."""
+    """Whether everything that looks like a link works. Parsing every page makes a check six times as slow."""
     targets = possible_targets(page.own_text)
     if targets is None:
         return False

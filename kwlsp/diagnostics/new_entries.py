@@ -26,7 +26,9 @@ def add_entries(page: CheckedPage, keywords: Keywords, kinds: Mapping[str, str])
     for name in sorted(kinds, key=str.casefold):
         model = max(keywords.entries, key=lambda entry: _likeness(keywords, entry, name, kinds[name]))
         goes_after = model.name.casefold() < name.casefold() and page.string.endswith("\n", 0, model.extent.end)
-        added[model.extent.end if goes_after else model.extent.start] += _like(page.string, model, name, kinds[name])
+        added[model.extent.end if goes_after else model.extent.start] += _entry_like(
+            page.string, model, name, kinds[name]
+        )
     changes = tuple(Change(at, at, text) for at, text in sorted(added.items()))
     after = page.string
     for change in reversed(changes):
@@ -46,14 +48,14 @@ def _likeness(keywords: Keywords, entry: Entry, name: str, kind: str) -> tuple[b
     return is_in_its_group, group_kind in (None, "identifier"), is_before, entry.name.casefold() if is_before else ""
 
 
-def _like(string: str, model: Entry, name: str, kind: str) -> str:
-    """Keep the model's markup, its links to files and its field for the kind. The rest is about the model alone."""
+def _entry_like(string: str, model: Entry, name: str, kind: str) -> str:
+    """Write an entry for `name` with the model's markup, links to files and kind field, but not its description."""
     opening, rest = string[model.extent.start : model.span.start], string[model.span.end : model.extent.end]
     closing = _CLOSING.match(rest)
     head = _OWN_ANCHOR.sub("", opening + name + (closing[0] if closing else ""))
     tail, *lines = rest[closing.end() if closing else 0 :].split("\n")
 
-    def kept(part: str) -> str:
+    def adapted(part: str) -> str:
         field = _KIND_FIELD.fullmatch(part)
         if field and vocabulary.kind(field[2]):
             return field[1] + (kind.title() if field[2].istitle() else kind) + field[3]
@@ -62,6 +64,6 @@ def _like(string: str, model: Entry, name: str, kind: str) -> str:
         return "" if any(map(str.isalnum, part)) else part
 
     cells = tail.split("|") if "|" in opening else None
-    tail = "|".join(cell and (kept(cell) or " ") for cell in cells) if cells else kept(tail)
-    lines = [kept(line) for line in lines if not line or (kept(line) and "```" not in line)]
+    tail = "|".join(cell and (adapted(cell) or " ") for cell in cells) if cells else adapted(tail)
+    lines = [adapted(line) for line in lines if not line or (adapted(line) and "```" not in line)]
     return _BLANK_LINES.sub("\n\n", _FRAGMENT.sub("", "\n".join([head + tail, *lines])))

@@ -17,7 +17,7 @@ class OutdatedPages(NamedTuple):
 def count_outdated(workspace: Workspace) -> OutdatedPages:
     """Count the pages as they are on disk. A page that is missing counts too."""
     codes = tuple(code for code in CODES if workspace.settings.severity[code] != "off")
-    reporters: dict[str, str] = {}  # for each outdated page or file without one, the page that says so
+    reporters: dict[str, str] = {}  # It maps each outdated page or undocumented file to the page with the finding.
     for finding in check_book(workspace, codes, "outdated pages").findings if codes else ():
         if finding.code in codes:
             missing = finding.target_path if finding.code == "undocumented-file" else None

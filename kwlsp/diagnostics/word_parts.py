@@ -17,11 +17,12 @@ _BOUNDARY = r"(?:(?<![A-Za-z])|(?![A-Za-z])|(?<=[a-z])(?=[A-Z])|(?=[A-Z][a-z]))"
 
 
 def renamed(page: CheckedPage, subject: File, names: set[str], name_count: int) -> set[str]:
-    """Return the stale ones of `names`, which the subject's text or path holds, though perhaps not as whole words."""
+    """Return those of `names` that are stale. Each is in the subject's text or path, but maybe inside a longer word."""
     names = set(filter(_IDENTIFIER.fullmatch, names))
     if not names:
         return names
-    words, path = set(ascii_words(subject.string.lower())), page.reader.relative(subject.path).lower()
+    words = set(ascii_words(subject.string.lower()))
+    path = page.reader.relative(subject.path).lower()
     parts = {name for name in names if name.lower() not in words and name.lower() not in path}
     mark = read_mark(page.string)
     if not parts or len(parts) > MOST_SEARCHES or (mark and mark.subject == text_sum(subject.string)):
@@ -29,9 +30,11 @@ def renamed(page: CheckedPage, subject: File, names: set[str], name_count: int) 
     copy = _copy(page)
     if mark and copy is None:
         return parts  # kwlsp lists whole words.
+    # A name that is a whole word in the embedded copy was one when the list was made, so it has been renamed since.
     were_whole = parts.intersection(ascii_words(copy or ""))
+    # `Cart` is a whole part of `ShoppingCart`, but `add_item` cuts through a part of `add_items`.
     cut = {name for name in parts - were_whole if not _is_whole_part(name, subject.string)}
-    # A plain word may be a stem, if the copy has it just so, or if the page has many like it.
+    # A generator may have stemmed a plain word. That is assumed if the copy has it too, or if many words are cut.
     may_be_stems = len(cut) > max(1, name_count // 5)
     stems = {
         name for name in cut if not _COMPOUND.search(name) and (may_be_stems or name.lower() in (copy or "").lower())

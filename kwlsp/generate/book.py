@@ -13,14 +13,14 @@ from kwlsp.vfs.files import Files, UnreadableError
 
 DEFAULT_FOLDER = "docs"
 FOLDER_PAGE, FOLDER_INDEX, BOOK_INDEX = "index.md", "sub.md", "keywords.md"
-LETTERS = "keyword-index"  # the folder of a large index's parts
+INDEX_PARTS_FOLDER = "keyword-index"  # A large index is split by letter into pages in this folder.
 
 
 class Book(NamedTuple):
     root: str  # the folder of the sources
     folder: str
     source: bool = True  # whether docs pages embed a copy
-    include: tuple[str, ...] = ()  # patterns for the files that are left out by default, and get pages
+    include: tuple[str, ...] = ()  # Files that match these get pages, even if they are left out by default.
     left: tuple[str, ...] = ()  # See `ExistingPages.left_files`.
     case_variants: Mapping[str, str] | None = None  # See `ExistingPages.case_variants`.
 

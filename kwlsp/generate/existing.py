@@ -47,7 +47,7 @@ class ExistingPages:
         return not self.has_own() and any(map(self._is_foreign, self._keyword_files))
 
     def left_files(self) -> tuple[str, ...]:
-        """Return the files that are no pages, and were in another generator's book when this one replaced it.
+        """Return the files other than pages that were in another generator's book when this one replaced it.
 
         They are probably that generator's reports, but may be a person's, so they are neither removed nor documented.
         The mark of the book's index remembers them.

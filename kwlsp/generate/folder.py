@@ -64,7 +64,7 @@ def check_folder(workspace: Workspace, book: Book) -> None:
 def site_in(workspace: Workspace, folder: str) -> str | None:
     """Name the documentation site that is built from a folder, as in "a Sphinx site (docs/conf.py)".
 
-    There is none to speak of if the settings name the folder, because the user has then chosen it.
+    No site is named if the settings name the folder, because the user has then chosen it.
     """
     files, out = workspace.files, workspace.settings.generate.out
     if out and paths.join(workspace.root, out) == folder:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from kwlsp.base import paths
 from kwlsp.book.mark import with_own_sum
 from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX
-from kwlsp.generate.book import BOOK_INDEX, FOLDER_INDEX, FOLDER_PAGE, LETTERS, Book, target
+from kwlsp.generate.book import BOOK_INDEX, FOLDER_INDEX, FOLDER_PAGE, INDEX_PARTS_FOLDER, Book, target
 from kwlsp.generate.comments import sentence
 from kwlsp.generate.file_pages import alphabetical, entry_line
 from kwlsp.generate.items import SECTION
@@ -93,7 +93,7 @@ def _book_index(book: Book, names: list[_IndexLink]) -> dict[str, Callable[[Miss
     pages: dict[str, Callable[[MissingAnchors], str]] = {}
     rows = []
     for label, part in _parts(names):
-        page = book.folder_page(book.root, f"{LETTERS}/{label.lower()}/{BOOK_INDEX}")
+        page = book.folder_page(book.root, f"{INDEX_PARTS_FOLDER}/{label.lower()}/{BOOK_INDEX}")
         pages[page] = partial(index, page, label, {"All names": top}, part)
         rows.append(f"- [Names under {label}]({target(top, page)})")
     return pages | {top: lambda missing: "\n\n".join([index(top, "Repository", links, [], missing), _lines(rows)])}

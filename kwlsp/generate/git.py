@@ -33,7 +33,7 @@ class Git:
             self._program = None
 
     def files(self, tracked_only: bool) -> list[str]:
-        """Return the files that are committed or staged and, if wanted, those that are neither that nor ignored."""
+        """Return the files that are committed or staged and, if wanted, the untracked ones that are not ignored."""
         listed = self._run("ls-files", "-z", "--cached", *(() if tracked_only else ("--others", "--exclude-standard")))
         return [paths.join(self._root, name) for name in os.fsdecode(listed).split("\0") if name]
 

@@ -12,7 +12,7 @@ from kwlsp.source.model import MEMBERS, Declaration, Form, Import, Kind, Visibil
 from kwlsp.source.source import Source
 from kwlsp.vfs.files import File
 
-SECTION, IMPORT, INCLUDE = "section", "import", "include"  # the kinds of item that are no declaration
+SECTION, IMPORT, INCLUDE = "section", "import", "include"  # Items of these kinds are not declarations.
 
 
 _MAX_ENTRY_LENGTH = 200

@@ -7,9 +7,10 @@ from kwlsp.generate.git import Git
 
 
 def is_merge_of_generated(git: Git, page: str, text: str, new_text: str) -> bool:
-    """Whether each line of a page, whose mark does not hold, is from a version that kwlsp wrote or is about to write.
+    """Whether each line of a page is from a version that kwlsp wrote or is about to write.
 
-    The merge may have left its markers, or someone may have resolved it by choosing lines.
+    This is asked of a page that no longer matches the checksum in its mark. A merge may have left conflict markers
+    in it, or someone may have resolved the conflict by choosing lines.
     """
     conflicts = find_conflicts(text)
     resolved = sides(text, conflicts)

@@ -17,7 +17,7 @@ class Report:
     written: list[str] = field(default_factory=list)
     removed: list[str] = field(default_factory=list)
     kept: dict[str, str] = field(default_factory=dict)  # the pages that are not as they should be, and why
-    changes: dict[str, PageChange] = field(default_factory=dict)  # by page, if the rules ask for them
+    changes: dict[str, PageChange] = field(default_factory=dict)  # by page; filled only with `RunOptions.diff`
     ignored: list[str] = field(default_factory=list)  # the pages that git ignores
     untracked: list[str] = field(default_factory=list)  # with `tracked_only`, the pages to add to git
     site: str | None = None  # the documentation site whose folder holds the book

@@ -18,7 +18,7 @@ from kwlsp.generate.outline import Outline, read_outlines
 from kwlsp.generate.report import Report
 from kwlsp.generate.selection import Selection
 from kwlsp.generate.subjects import find_subjects
-from kwlsp.generate.updating import PageStatus, Rules, SubjectResult, SubjectTask, Update, Updater, update_subjects
+from kwlsp.generate.updating import PageStatus, RunOptions, SubjectResult, SubjectTask, Update, Updater, update_subjects
 from kwlsp.index.cache import code_checksum
 from kwlsp.index.indexer import Progress
 from kwlsp.index.pool import Pool
@@ -27,47 +27,48 @@ from kwlsp.vfs.writing import exclusive, remove_unfinished
 from kwlsp.workspace.workspace import Workspace
 
 _SUFFIXES = (DOCS_SUFFIX, KEYWORDS_SUFFIX)
-_BATCH = 64
-_FEW = 200  # The pages of this many subjects are written before workers would have started.
+_BATCH = 64  # subjects
+_WORTH_WORKERS = 200  # The pages of this many subjects are written before workers would have started.
 
 
 class ForeignBookError(RefusedError):
-    """The folder holds another generator's book, which only `Rules.force` replaces."""
+    """The folder holds another generator's book, which only `RunOptions.force` replaces."""
 
 
-def generate(workspace: Workspace, book: Book, rules: Rules, only: Collection[str] = ()) -> Report:
+def generate(workspace: Workspace, book: Book, options: RunOptions, only: Collection[str] = ()) -> Report:
     """Write or refresh a book. `only` limits that to some files, folders or pages, and the indexes that list them."""
-    if rules.check:
-        return _generate(workspace, book, rules, Selection(book, only))
+    if options.check:
+        return _generate(workspace, book, options, Selection(book, only))
     with exclusive(workspace.top, workspace.index.listener.problem):
         workspace.new_revision()  # Another run may have written while this one waited.
-        return _generate(workspace, book, rules, Selection(book, only))
+        return _generate(workspace, book, options, Selection(book, only))
 
 
-def _generate(workspace: Workspace, book: Book, rules: Rules, selection: Selection) -> Report:
+def _generate(workspace: Workspace, book: Book, options: RunOptions, selection: Selection) -> Report:
     check_folder(workspace, book)
     existing = ExistingPages(workspace, book)
-    if not rules.force and existing.is_another_generators():
+    if not options.force and existing.is_another_generators():
         raise ForeignBookError(f"{workspace.relative(book.folder)} holds another generator's book")
     book = book._replace(left=existing.left_files())
-    is_new, ignored = not existing.has_own(), ignoring(workspace, rules.tracked_only)
+    is_new = not existing.has_own()
+    ignored = ignoring(workspace, options.tracked_only)
     outlines, skipped = _read_subjects(workspace, book, existing, selection, ignored)
     report = Report(sum(map(selection.has_subject, outlines)), skipped, site=site_in(workspace, book.folder))
-    if not rules.check:
+    if not options.check:
         existing.clean_up()
     try:
-        report.add(_update_pages(workspace, book, rules, selection, existing, outlines))
+        report.add(_update_pages(workspace, book, options, selection, existing, outlines))
     except Cancelled:  # The workers were ended at once, perhaps in the middle of a page.
-        if not rules.check:
+        if not options.check:
             remove_unfinished(os.path.join(folder, name) for folder, _, names in os.walk(book.folder) for name in names)
         raise
-    if (report.written and not rules.check) or rules.tracked_only:
+    if (report.written and not options.check) or options.tracked_only:
         workspace.new_revision()
         ignored = ignoring(workspace)
     ignored_pages = _ignored_pages(workspace, book, existing, ignored)
-    # A book that is ignored whole may be meant to be, so only the first run says so.
+    # If git ignores the whole book, that is probably on purpose, so only the first run reports it.
     report.ignored = sorted(ignored_pages) if is_new or len(ignored_pages) < len(existing.fingerprints) else []
-    if rules.tracked_only:
+    if options.tracked_only:
         untracked = _ignored_pages(workspace, book, existing, ignoring(workspace, tracked_only=True))
         report.untracked = sorted(untracked - ignored_pages)
     return report
@@ -76,7 +77,7 @@ def _generate(workspace: Workspace, book: Book, rules: Rules, selection: Selecti
 def _update_pages(
     workspace: Workspace,
     book: Book,
-    rules: Rules,
+    options: RunOptions,
     selection: Selection,
     existing: ExistingPages,
     outlines: dict[str, Outline],
@@ -84,18 +85,18 @@ def _update_pages(
     # If no input and no page has changed since a complete run, there is nothing to do. The path of every file is
     # an input, because a file without pages can still change where an import leads.
     current = CurrentPages(workspace, book)
-    options = digest(repr((book, code_checksum())))
+    common_inputs = digest(repr((book, code_checksum())))
     all_files = sorted(path for path in workspace.index.tree.files("") if not paths.within(path, book.folder))
-    inputs = digest(repr((options, all_files, [(path, outline.checksum) for path, outline in outlines.items()])))
+    inputs = digest(repr((common_inputs, all_files, [(path, outline.checksum) for path, outline in outlines.items()])))
     if _book_key(inputs, existing) in current:
         return []
 
     # Removals come first: where the disk ignores case, a renamed file's new page has the old one's name.
     indexes = folder_pages(book, outlines.values())
     wanted = {book.page(path, suffix) for path in outlines for suffix in _SUFFIXES} | indexes.keys()
-    updater = Updater(existing.files, Git(workspace), book, rules)
+    updater = Updater(existing.files, Git(workspace), book, options)
     updates = [updater.remove(page) for page in existing.obsolete(wanted) if selection.has_page(page)]
-    if not rules.check and existing.respell_folders(wanted):
+    if not options.check and existing.respell_folders(wanted):
         existing.scan()
     removed = [removal.page for removal in updates if removal.status is PageStatus.REMOVED]
     if case_variants := existing.case_variants(wanted, removed):
@@ -106,7 +107,7 @@ def _update_pages(
     # A subject's pages are made again only if they, or what they are made from, have changed.
     graph = neighbours(workspace, outlines)
     subject_inputs = {
-        path: digest(repr((options, case_variants, outline.checksum, graph[path])))
+        path: digest(repr((common_inputs, case_variants, outline.checksum, graph[path])))
         for path, outline in outlines.items()
     }
 
@@ -127,19 +128,19 @@ def _update_pages(
         if selection.has_page(page) or page not in existing.fingerprints:
             updates.append(updater.update(page, make_text(missing_anchors)))
 
-    if not rules.check:
+    if not options.check:
         existing.record(updates)
-    still_stale = {result.subject for result in results if not _all_current(result.pages, rules)}
+    still_stale = {result.subject for result in results if not _all_current(result.pages, options)}
     keys = [subject_key(path) for path in outlines if path not in still_stale]
-    if selection.is_everything and _all_current(updates, rules):
+    if selection.is_everything and _all_current(updates, options):
         keys.append(_book_key(inputs, existing))
     current.replace(keys)
     return updates
 
 
-def _all_current(updates: list[Update], rules: Rules) -> bool:
+def _all_current(updates: list[Update], options: RunOptions) -> bool:
     """Whether the pages on disk are now as they should be."""
-    done = () if rules.check else (PageStatus.WRITTEN, PageStatus.REMOVED)
+    done = () if options.check else (PageStatus.WRITTEN, PageStatus.REMOVED)
     return all(page.status is PageStatus.CURRENT or page.status in done for page in updates)
 
 
@@ -178,17 +179,16 @@ def _read_subjects(
 
 
 def _run_tasks(workspace: Workspace, updater: Updater, tasks: list[SubjectTask]) -> Iterator[SubjectResult]:
-    files, git, book, rules = updater
-    job = partial(update_subjects, files.boundary, git, book, rules)
+    files, git, book, options = updater
+    job = partial(update_subjects, files.boundary, git, book, options)
     count = 0
     batches = [tasks[at : at + _BATCH] for at in range(0, len(tasks), _BATCH)]
     with Pool() as pool:
-        for batch, updated, failed in pool.run(job, batches, parallel=len(tasks) > _FEW):
+        for batch, updated, failed in pool.run(job, batches, parallel=len(tasks) > _WORTH_WORKERS):
             yield from updated
             for path in (task.outline.path for task in failed):
-                yield SubjectResult(
-                    path, [Update(book.page(path, DOCS_SUFFIX), PageStatus.KEPT, "writing it failed")], set()
-                )
+                kept = Update(book.page(path, DOCS_SUFFIX), PageStatus.KEPT, "writing it failed")
+                yield SubjectResult(path, [kept], set())
             count += len(batch)
             workspace.index.listener.progress(Progress("pages", count, len(tasks)))
 

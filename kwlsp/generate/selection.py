@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from kwlsp.base import paths
 from kwlsp.book.pages import DOCS_SUFFIX, page_kind, page_stem
-from kwlsp.generate.book import LETTERS, Book
+from kwlsp.generate.book import INDEX_PARTS_FOLDER, Book
 
 
 class Selection:
@@ -37,4 +37,4 @@ class Selection:
         if paths.parent(page) in self._folders_above:
             return True
         # Any part of a split index may list a selected file's names.
-        return bool(self._stems) and paths.within(page, f"{self._book.folder}/{LETTERS}")
+        return bool(self._stems) and paths.within(page, f"{self._book.folder}/{INDEX_PARTS_FOLDER}")

@@ -24,10 +24,10 @@ EDITED, FOREIGN = "it was edited after it was generated", "kwlsp did not write i
 
 class PageStatus(Enum):
     CURRENT = "current"
-    WRITTEN = "written"  # or would be, if only checking
+    WRITTEN = "written"  # In a run that only checks, it would be written.
     REMOVED = "removed"
-    KEPT = "kept"  # out of date, but it may not or cannot be changed
-    NOT_SELECTED = "not selected"  # out of date, but the run was limited to other pages
+    KEPT = "kept"  # It is out of date, but may not or cannot be changed.
+    NOT_SELECTED = "not selected"  # It is out of date, but the run was limited to other pages.
 
 
 class PageChange(NamedTuple):
@@ -41,13 +41,13 @@ class Update(NamedTuple):
     page: str
     status: PageStatus
     why: str = ""  # why it was kept
-    checksum: int = 0  # of what was written
-    change: PageChange | None = None  # if the rules ask for it
+    checksum: int = 0  # This is the CRC of the bytes that were written.
+    change: PageChange | None = None  # It is set only with `RunOptions.diff`.
 
 
-class Rules(NamedTuple):
-    check: bool = False
-    force: bool = False
+class RunOptions(NamedTuple):
+    check: bool = False  # whether only to report what would change
+    force: bool = False  # whether to replace pages that were edited, or that kwlsp did not write
     unsaved: Collection[str] = ()  # pages with changes in an editor
     overwrite: Collection[str] = ()  # pages that are treated as with `force`
     tracked_only: bool = False  # whether to document only the files that were added to git
@@ -74,7 +74,7 @@ class Updater(NamedTuple):
     files: Files
     git: Git
     book: Book
-    rules: Rules
+    options: RunOptions
 
     def update(self, page: str, text: str, selected: bool = True, subject_sum: str = "") -> Update:
         text = self.book.marked(page, text, subject_sum)
@@ -87,11 +87,11 @@ class Updater(NamedTuple):
                 return Update(page, PageStatus.NOT_SELECTED)
             if why := self._reason_to_keep(page, before, text):
                 return Update(page, PageStatus.KEPT, why)
-            if not self.rules.check:
+            if not self.options.check:
                 writing.write(self.files, page, data, before)
         except (OSError, UnreadableError) as error:
             return _failed(page, error) if selected else Update(page, PageStatus.NOT_SELECTED)
-        change = PageChange(before, data) if self.rules.diff else None
+        change = PageChange(before, data) if self.options.diff else None
         return Update(page, PageStatus.WRITTEN, checksum=zlib.crc32(data), change=change)
 
     def remove(self, page: str) -> Update:
@@ -100,17 +100,18 @@ class Updater(NamedTuple):
             before = self._content(page)
             if why := self._reason_to_keep(page, before, ""):
                 return Update(page, PageStatus.KEPT, why)
-            if not self.rules.check:
+            if not self.options.check:
                 writing.remove_file(self.files, page, self.book.folder)
         except (OSError, UnreadableError) as error:
             return _failed(page, error)
-        return Update(page, PageStatus.REMOVED, change=PageChange(before, None) if self.rules.diff else None)
+        return Update(page, PageStatus.REMOVED, change=PageChange(before, None) if self.options.diff else None)
 
     def update_subject(self, task: SubjectTask) -> SubjectResult:
         book, path = self.book, task.outline.path
         docs, keywords = book.page(path, DOCS_SUFFIX), book.page(path, KEYWORDS_SUFFIX)
         file = self.files.read(path)
-        if not file or digest(file.string) != task.outline.checksum:  # It may hold a secret by now.
+        # Only the text that was outlined has been searched for secrets, so no other text may be copied.
+        if not file or digest(file.string) != task.outline.checksum:
             kept = Update(docs, PageStatus.KEPT, "its subject changed meanwhile; run again")
             return SubjectResult(path, [kept], set())
         subject = Subject(path, file.string, *task.outline.unpack(), task.neighbours)
@@ -134,9 +135,9 @@ class Updater(NamedTuple):
         return self.files.data(page) if self.files.node(page) else None
 
     def _reason_to_keep(self, page: str, before: bytes | None, new_text: str) -> str | None:
-        if page in self.rules.unsaved:
+        if page in self.options.unsaved:
             return "it has unsaved changes"
-        if before is None or self.rules.force or page in self.rules.overwrite:
+        if before is None or self.options.force or page in self.options.overwrite:
             return None
         text = page_text(before)
         mark = read_mark(text)
@@ -149,12 +150,12 @@ class Updater(NamedTuple):
 
 
 def update_subjects(
-    boundary: tuple[str, ...], git: Git, book: Book, rules: Rules, tasks: list[SubjectTask]
+    boundary: tuple[str, ...], git: Git, book: Book, options: RunOptions, tasks: list[SubjectTask]
 ) -> list[SubjectResult]:
     """Update the two pages of each subject. This runs in a worker process."""
     files = _files(boundary)
     files.new_revision()
-    return [*map(Updater(files, git, book, rules).update_subject, tasks)]
+    return [*map(Updater(files, git, book, options).update_subject, tasks)]
 
 
 def _failed(page: str, error: Exception) -> Update:

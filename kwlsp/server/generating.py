@@ -11,7 +11,7 @@ from kwlsp.generate.book import BOOK_INDEX, DEFAULT_FOLDER, FOLDER_INDEX, Book, 
 from kwlsp.generate.folder import RefusedError, as_on_disk, configured_folder, site_in
 from kwlsp.generate.report import Report
 from kwlsp.generate.run import ForeignBookError, generate
-from kwlsp.generate.updating import EDITED, Rules
+from kwlsp.generate.updating import EDITED, RunOptions
 from kwlsp.index.index import Listener
 from kwlsp.index.indexer import Progress
 from kwlsp.server.server import Server
@@ -78,7 +78,7 @@ def run_job(server: Server, job: Job, report_progress: Callable[[Progress], None
     loaded = settings.load(book.root)
     if loaded.unreadable:  # Going on might copy files that the settings exclude.
         return Outcome(f"The book was not generated: {'; '.join(loaded.problems)}.")
-    rules = Rules(force=job.force, unsaved=_unsaved_pages(session, book), overwrite=job.overwrite)
+    rules = RunOptions(force=job.force, unsaved=_unsaved_pages(session, book), overwrite=job.overwrite)
     try:
         with Workspace(book.root, job.settings, Listener(report_progress)) as workspace:
             if job.is_new:

@@ -38,7 +38,7 @@ _BANNER = re.compile(r"\s*+[-=*/#~_+]{4,}+ *+\n[ \t]*+(?:\S++ ++){0,4}\S*[^\s.] 
 _LICENCE = re.compile(r"copyright|\(c\) \d|©|\blicen[sc]ed?\b|SPDX-|all rights reserved", re.IGNORECASE)
 _PREAMBLE = re.compile(r"(?:\s++|#\s*+pragma .*|#ifndef (\w+)\n#define \1\b.*|['\"]use strict['\"];?)*+")
 
-# It takes a name as the file would use it, and returns the text of the file that declares it, and the head there.
+# A `Lookup` resolves a name that the file uses, to the declaring file's text and the span of the declaration's head.
 Lookup = Callable[[str], tuple[str, Span] | None]
 
 
@@ -131,7 +131,7 @@ class DocReader:
         return " " * len(before)
 
     def trimmed_head(self, text: str, kind: Kind) -> str:
-        """A head without what is no part of a signature."""
+        """A head, less the parts that a signature does not show."""
         return text
 
     def documents_next(self, line: str) -> bool:

@@ -14,11 +14,11 @@ class ExportReader:
         return None
 
     def full_name(self, name: str) -> tuple[str, ...]:
-        """The qualified name that the file makes a plain one stand for, as `using a::name` does."""
+        """The qualified name that a plain one stands for in this file, as after `using a::name`."""
         return (name,)
 
     def introduction(self, name: str) -> Span | None:
-        """Where something that is no declaration brings a name into being."""
+        """Where a name is created without a declaration, such as by a macro call."""
         return None
 
     def name_starts(self) -> tuple[str, ...]:

@@ -44,7 +44,7 @@ class Operation(Enum):
 
 
 class Usage(NamedTuple):
-    """What the place of a name says about the thing that it names."""
+    """How a name is used in one place, which narrows down what it may refer to."""
 
     kinds: frozenset[Kind] = ANY_KIND
     arguments: tuple[str, ...] | None = None  # If it is called, this has the type of each argument, or "" if unknown.
@@ -72,7 +72,7 @@ class ExpressionReader:
     typed: ClassVar[Mapping[str, str]] = {}  # casts and literals, whose field is a type
     indexed: ClassVar[Mapping[str, str]] = {}
     transparent: ClassVar[Mapping[str, str]] = {}  # These have the type of their operand.
-    # In these two the field is the value that the node's pattern is bound to, or that it runs through.
+    # In these two tables the field holds the value that is assigned, or that the loop iterates over.
     assignments: ClassVar[Mapping[str, str]] = {}
     loops: ClassVar[Mapping[str, str]] = {}
     plain_patterns: tuple[str, ...] = ()  # These wrap a bound name, and leave its type alone.
@@ -114,7 +114,9 @@ class ExpressionReader:
     def value_of(self, name: Span) -> Expression:
         """The value that a declared name is given, or that a function returns in its last statement."""
         node = self.uses.tree.node_at(name)
-        return self.bound_value(node) or self.returned(node) if node else ()
+        if node is None:
+            return ()
+        return self.bound_value(node) or self.returned(node)
 
     def read(self, node: Node | None) -> Expression:
         return self.nested(self.expression, node)
@@ -170,11 +172,9 @@ class ExpressionReader:
         """The value that a statement binds to its pattern, or None if the node is no such statement."""
         if statement.type in self.loops:
             return then(self.read(child(statement, self.loops[statement.type])), CONTENT)
-        return (
-            self.read(child(statement, self.assignments[statement.type]))
-            if statement.type in self.assignments
-            else None
-        )
+        if statement.type in self.assignments:
+            return self.read(child(statement, self.assignments[statement.type]))
+        return None
 
     def bound_of(self, parameter: str, place: Node) -> Expression:
         """The bound of a type parameter, where that is not written beside its name."""
@@ -336,4 +336,5 @@ def item(pattern: Node, part: Node) -> Expression:
 
 
 def then(expression: Expression, *steps: Step) -> Expression:
+    """Add steps to an expression. An unknown expression stays unknown."""
     return (*expression, *steps) if expression else ()

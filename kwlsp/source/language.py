@@ -40,7 +40,7 @@ class Language:
     file_names: tuple[str, ...] = ()
     suffixes: tuple[str, ...] = ()
     interpreters: tuple[str, ...] = ()  # as a shebang names them
-    excluded_endings: tuple[str, ...] = ()  # A file whose name ends in one of these is not, whatever its suffix.
+    excluded_endings: tuple[str, ...] = ()  # A name with such an ending is excluded, whatever its suffix.
 
     # These say how it is written.
     separator: str = "."  # between the parts of a qualified name

@@ -18,9 +18,9 @@ class ModuleSystem:
     allows_full_paths = False  # `a.b.f` may be written without importing `a`
     paths_need_import = True  # False where an import's own path may start with an imported name
     has_platform_files = False  # several files of a package may declare one name, each for another platform
-    own_prefixes: tuple[str, ...] = (".",)  # A module that starts so is the project's, even if its file is missing.
+    own_prefixes: tuple[str, ...] = (".",)  # A module with such a prefix is the project's, even if it is missing.
     methods_span_package = False  # a type's methods may be declared in any file of its package
-    members_need_self = True  # False where a method names the members of its type, inherited ones too, by themselves
+    members_need_self = True  # False where a method may name a member without `self.` or `this.`
     shared_import_files: tuple[str, ...] = ()  # Their imports hold in all the files of their folder and below.
 
     standard_namespace = ""  # Its names are from outside the workspace, even if a program reopens it.

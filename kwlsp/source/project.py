@@ -96,7 +96,9 @@ def table(data: object, *keys: str) -> dict[str, Any]:
 def listed(data: object, *keys: str) -> list[Any]:
     """The list that `keys` lead to. A single value counts as a list of one."""
     value = table(data, *keys[:-1]).get(keys[-1]) if keys else data
-    return value if isinstance(value, list) else [] if value is None else [value]
+    if value is None:
+        return []
+    return value if isinstance(value, list) else [value]
 
 
 def strings(data: object, *keys: str) -> list[str]:

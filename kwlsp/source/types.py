@@ -38,12 +38,12 @@ class TypeReader:
     values_are_first_items = False  # `a, ok := x` gives `a` the type of `x`.
     type_kinds = TYPES  # what a written type may name
     self_types: tuple[str, ...] = ("Self",)
-    ignored = ""  # the pattern of what is skipped like a comment
+    ignored = ""  # Text that matches this pattern is skipped like a comment.
 
     wrappers = re.compile(r"Optional")  # The members of their first argument are taken as their own.
     containers = re.compile(r"Array|List")  # An index or a loop gives their first argument.
     mappings = re.compile(r"Dictionary|Map")  # An index gives their second argument.
-    # These are methods of outside types. Each says whether it gives the content, or something like its receiver.
+    # These are methods of library types. True means that one returns the content, and False the receiver's own type.
     accessors: ClassVar[Mapping[str, bool]] = {}
 
     def __init__(self, string: str, language: Language) -> None:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _TEXT_ROLES = {"comment": Role.COMMENT, "string": Role.STRING, "import": Role.IMPORT, "code": None}  # by capture
-_MAX_OCCURRENCES = 2000  # of one name in one function, that are checked for being its binding
+_MAX_OCCURRENCES = 2000  # A local's binding is looked for among this many occurrences of its name.
 
 
 class Binding(NamedTuple):
@@ -28,7 +28,7 @@ class Binding(NamedTuple):
     at: int
     pattern: Node | None = None  # It holds the name, and maybe others.
     type: Span | None = None  # of the whole pattern; for a type parameter, its bound
-    value: Span | None = None  # The name is not yet bound in there.
+    value: Span | None = None  # This is the assigned value, inside which the name is not yet bound.
     is_type: bool = False
     is_global: bool = False  # The statement says that the name is not local here.
 

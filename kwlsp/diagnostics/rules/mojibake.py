@@ -7,7 +7,7 @@ that spells a file or a word just as the disk or the subject does.
 from collections.abc import Iterator
 
 from kwlsp.base.text import Span
-from kwlsp.diagnostics.code import code_ranges
+from kwlsp.diagnostics.code_ranges import code_ranges
 from kwlsp.diagnostics.misreading import may_be_misread, misread_runs, repaired
 from kwlsp.diagnostics.model import Change, Finding, Fix, quoted
 from kwlsp.diagnostics.occurrences import occurring

@@ -22,7 +22,7 @@ from kwlsp.pages.chain import Chain
 from kwlsp.vfs.files import File
 
 
-class _Change(NamedTuple):
+class _SubjectChange(NamedTuple):
     line: Span | None  # the first line of the copy that differs, if there is a copy
 
 
@@ -37,8 +37,10 @@ def check(page: CheckedPage) -> Iterator[Finding]:
             yield _finding(page, chain.subject, obsolete_message(page, chain.subject), [])
         return
     change = _change(page, chain)
-    if not change or (not is_docs_page and (docs := _other_page(page, chain)) and _change(docs, chain)):
+    if not change:
         return
+    if not is_docs_page and (docs := _other_page(page, chain)) and _change(docs, chain):
+        return  # The docs page gets the finding.
     related = [page.related(change.line, "the copy differs from here on")] if change.line else []
     related.append(Related(Location(chain.subject), "the subject"))
     message = f"{page.quoted_path(chain.subject)} has changed since this page was made; {remedy(page)}."
@@ -60,7 +62,7 @@ def _chain(page: CheckedPage) -> Chain | None:
     return reader.chain(page.path)
 
 
-def _change(page: CheckedPage, chain: Chain) -> _Change | None:
+def _change(page: CheckedPage, chain: Chain) -> _SubjectChange | None:
     mark = read_mark(page.string)
     recorded = mark.subject if mark else ""
     if not recorded and not page.copy:
@@ -70,12 +72,12 @@ def _change(page: CheckedPage, chain: Chain) -> _Change | None:
         return None
     line = None
     if page.copy:
-        # A generator goes on writing its own log after it has documented it.
+        # A subject inside the book may be the generator's own log, which grows after its page is made.
         is_in_book = paths.within(subject.path, chain.book) and paths.parent(subject.path) != paths.parent(page.path)
         line = changed_line(page.string, page.copy, subject.string, may_have_grown=not is_in_book)
     if line and not recorded and _may_be_misread(page, subject, line):
         return None
-    return _Change(line) if line or recorded else None
+    return _SubjectChange(line) if line or recorded else None
 
 
 def _may_be_misread(page: CheckedPage, subject: File, line: Span) -> bool:

@@ -1,7 +1,7 @@
 """`undocumented-file`: a source file has no page, although others of its language in its folder have.
 
 One page of each of the book's folders reports the files: the index, else the folder page, else the first keyword file.
-A file that git ignores, or that `kwlsp generate` would leave out, is not missed.
+A file that git ignores, or that `kwlsp generate` would leave out, is not reported.
 """
 
 from collections import defaultdict
@@ -24,10 +24,12 @@ _FOLDER_PAGES = ("sub.md", "index.md", "doc.md")
 
 
 def check(page: CheckedPage) -> Iterator[Finding]:
-    reader, (folder, _, name) = page.reader, page.path.rpartition("/")
+    reader = page.reader
+    folder, _, name = page.path.rpartition("/")
     listing = reader.files.listing(folder)
-    reporter = next(filter(listing.__contains__, _FOLDER_PAGES), None)
-    if name != reporter and (reporter or name != reader.files.first(folder, KEYWORDS_SUFFIX)):
+    folder_page = next(filter(listing.__contains__, _FOLDER_PAGES), None)
+    reporter = folder_page or reader.files.first(folder, KEYWORDS_SUFFIX)
+    if name != reporter:
         return
     first = reader.files.first(folder, KEYWORDS_SUFFIX)
     chain = reader.chain(f"{folder}/{first}") if first else None

@@ -1,4 +1,4 @@
-"""Which of several items a `#[cfg]` leaves."""
+"""Decides whether an item under `#[cfg]` is compiled."""
 
 import re
 from itertools import takewhile
@@ -19,14 +19,18 @@ class RustConditionReader(ConditionReader):
 
 
 def _holds(condition: str, platform: str) -> bool:
+    """Replace each option by 1 or 0, and then each `all`, `any` and `not` by its result, from the inside out."""
+
     def value(option: re.Match[str]) -> str:
         word = option[2] or option[1]
         # A feature is taken to be on, since the item without it is mostly a stub.
         is_set = option[1] == "feature" or platform_of(word) == platform or (word == "unix" and platform != "windows")
-        return "01"[is_set]
+        return "1" if is_set else "0"
 
     def combined(call: re.Match[str]) -> str:
-        return "01"["1" in call[2] if call[1] == "any" else "0" not in call[2] if call[1] == "all" else "0" in call[2]]
+        operator, operands = call.groups()
+        results = {"any": "1" in operands, "all": "0" not in operands, "not": "0" in operands}
+        return "1" if results[operator] else "0"
 
     text, count = _OPTION.sub(value, condition), 1
     while count:
