@@ -14,7 +14,7 @@ from tests.editor import PATIENCE, eventually
 from tests.server.wire import Wire
 
 BOOK = "--- lab/g.py\nclass Gauge: ...\n--- book lab/g.py: Gau$0ge"
-posix = pytest.mark.skipif(os.name == "nt", reason="needs POSIX files and limits")
+posix = pytest.mark.skipif(os.name == "nt", reason="needs symlinks, resource limits, or to delete an open file")
 
 
 def server(prelude):
@@ -119,7 +119,8 @@ async def test_killed_while_indexing_it_leaves_no_process_and_resumes(start, mak
     with Wire() as wire:
         wire.initialize(fixture.uri(""))
         process = psutil.Process(wire.process.pid)
-        await eventually(lambda: bool(process.children()))
+        # A worker that runs has a second thread. Wine never starts one whose parent dies while it is being created.
+        await eventually(lambda: any(child.num_threads() > 1 for child in process.children(recursive=True)))
         workers = process.children(recursive=True)
     await eventually(lambda: [each for each in workers if is_alive(each)], [])
     editor = await start(fixture)

@@ -11,6 +11,7 @@ from lsprotocol import types
 from kwlsp.base import paths
 from tests.editor import eventually
 from tests.fixture import build
+from tests.generate.books import needs_git
 
 BOOK = "--- lab/g.py\nclass Gauge: ...\n--- book lab/g.py: Gau$0ge"
 PAGE = "docs/lab/g.py_kw.md"
@@ -118,6 +119,7 @@ async def test_everything_deleted_and_written_again(start, part):
     await eventually(lambda: editor.names(""), ["Gauge", "Third"])
 
 
+@needs_git
 async def test_a_git_checkout(start, make):
     fixture = make(BOOK)
 
