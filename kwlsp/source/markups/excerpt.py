@@ -30,7 +30,7 @@ _MORE = Run("…")
 
 
 def excerpt(doc: DocComment, lines: int) -> DocComment:
-    """Return a comment that takes about so many lines. It takes more only if the parameters need them."""
+    """Shorten a comment to about the given number of lines. It takes more only if the parameters need them."""
     brief = _essentials(doc, field_lines=3)
     for field_lines in (2, 1):
         if height(comment_blocks(brief)) > lines - (_MOST_EXAMPLE_LINES if doc.examples else 0):
@@ -107,7 +107,7 @@ def _one_paragraph(blocks: list[Block], most: int) -> list[Block]:
 
 
 def _start(blocks: Sequence[Block], lines: int) -> list[Block]:
-    """The first blocks that fit. The last of them may be cut, but it never announces something that is left out."""
+    """The first blocks that fit. The last may be cut, and is never a heading or a lead-in that ends in a colon."""
     kept: list[Block] = []
     for block in blocks:
         room = lines - height(kept)

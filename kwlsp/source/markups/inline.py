@@ -74,7 +74,7 @@ def _compiled(rules: Sequence[InlineRule]) -> tuple[re.Pattern[str], list[int]]:
 
 
 def _emphasized(face: Face) -> Callable[[str], Run | str]:
-    """Faces do not nest, so text that holds other markup keeps that and loses its emphasis."""
+    """Styles do not nest, so text that holds other markup keeps that and loses its emphasis."""
     return lambda text: text if re.search(r"[`\\<{\[*]", text) else Run(text, face)
 
 

@@ -17,7 +17,7 @@ class Face(Enum):
 
 
 class Run(NamedTuple):
-    """A stretch of text in one face."""
+    """A stretch of text in one style."""
 
     text: str
     face: Face = Face.TEXT

@@ -6,12 +6,12 @@ from functools import cached_property
 from kwlsp.base.text import Span, whole_words
 from kwlsp.source.exports import ExportReader
 
-# A call at the start of a line makes its first argument, or the second where the first is a built-in type.
+# A macro call that starts a line declares its first argument, or its second if the first is a built-in type.
 _DECLARING_CALL = re.compile(
     r"\n(?:[A-Z_]++ )?[A-Z][A-Z0-9]*+(?:_\w++)?\(\s*+(?:(?:bool|int|char|void|long|float|double|\w+_t)\b[ *]*+,\s*+)?"
     r"(?!\w*_t\b)([A-Za-z_]\w*+)\s*+[,)]"
 )
-_USING = re.compile(r"\nusing\s++(?:::)?(\w++(?:::\w++)++)\s*+;")  # An indented one may be a class's.
+_USING = re.compile(r"\nusing\s++(?:::)?(\w++(?:::\w++)++)\s*+;")  # An indented one may be in a class.
 _PASTED_PREFIX = re.compile(r"\#\#(?:(?<=\w\#\#)|(?<=\w\ \#\#))")
 _WORD_BEFORE = re.compile(r"\b([A-Za-z]\w{2,}) ?\Z")
 _DEFINE = re.compile(r"#[ \t]*define[ \t]+(\w+)(?:[^\n\\]++|\\\n?)*+")

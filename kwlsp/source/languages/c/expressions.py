@@ -50,7 +50,7 @@ class CExpressionReader(ExpressionReader):
         return super().expression(node)
 
     def usage(self, name: Node, whole: Node) -> Usage:
-        """The parser takes many values for types, so only a keyword or a `::` makes that sure."""
+        """The parser mistakes many values for types, so a name counts as a type only by a keyword or a `::`."""
         is_type = (whole.parent and whole.parent.type in _TAGS) or self.string.startswith("::", name.end_byte)
         return Usage(SCOPES | {Kind.MACRO}) if is_type and name == whole else super().usage(name, whole)
 

@@ -23,7 +23,7 @@ class JavaExpressionReader(ExpressionReader):
     marks_types = True
 
     def argument_list(self, callee: Node) -> Node | None:
-        """One node is both the member and its call."""
+        """In this grammar a single node holds both the method's name and its arguments."""
         return child(callee, "arguments") if callee.type == "method_invocation" else None
 
     def usage(self, name: Node, whole: Node) -> Usage:

@@ -50,7 +50,7 @@ class JavaScriptProjectModel(ProjectModel):
         yield from conventional
 
     def global_files(self, importer: str, name: str, kinds: frozenset[Kind]) -> list[str]:
-        """A declaration file that is no module, or has `declare global`, speaks for all files under its config."""
+        """A declaration file that is no module, or has `declare global`, applies to all files under its config."""
         for config in self.nearest(importer, *_CONFIGS)[:1] if not _AUGMENTED.fullmatch(name) else ():
             folder = paths.parent(config)
             return self.files.remember(("globals", folder), partial(self._globals, folder)).get(name, [])

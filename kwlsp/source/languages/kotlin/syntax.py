@@ -10,13 +10,13 @@ from kwlsp.source.syntax import Syntax
 _TEXT = r'''//.*|/\*(?s:.*?)(?:\*/|\Z)|"""(?s:.*?)(?:"""|\Z)|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?'''
 _UNREADABLE = re.compile(
     rf"{_TEXT}"
-    # It wants a line end after each member, as it lacks in `object A { val b = 1 }`.
+    # The grammar needs a line end after each member, which `object A { val b = 1 }` lacks.
     r"|(?P<before_brace>(?<=\S) (?=\}))"
-    # It wants a primary constructor on the line of its class.
+    # The grammar needs a primary constructor on the line of its class.
     r"|(?P<class_line>\bclass \w++(?:<[^{}()\n]*>)?\n(?=\s*+(?:[@\w]++\s++){0,3}constructor\())"
-    # It wants a semicolon after an annotation class that is only a name, unless that ends the file.
+    # The grammar needs a semicolon after an annotation class that is only a name, unless that ends the file.
     r"|(?P<bare_class>\bannotation class \w++\n(?!\Z))"
-    # It knows no `$$"..."`, and takes `@A annotation class B` for an expression.
+    # The grammar does not know `$$"..."`, and takes `@A annotation class B` for an expression.
     r'|(?P<unknown>\$\$(?=")|\bannotation(?= class ))'
 )
 _TEXT_OR_ANNOTATION = re.compile(rf"{_TEXT}|(?<!\w)(?P<annotation>@[\w.]++)\([\w\s.,:=\[\]]*+\)")

@@ -9,7 +9,7 @@ class RubyModuleSystem(ModuleSystem):
     members_need_self = False
 
     def targets(self, importer: str, module: str, top: str) -> list[Target]:
-        """It is beside the importer, or in a `lib` folder, which is on the load path by convention."""
+        """A required file is beside the importer, or in a `lib` folder, which is on the load path by convention."""
         file = module.removesuffix(".rb") + ".rb"
         libraries = [paths.join(folder, "lib") for folder in paths.ancestors(importer, top)]
         return [Target(paths.join(folder, file)) for folder in (paths.parent(importer), *libraries)]

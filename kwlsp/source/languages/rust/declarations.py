@@ -28,7 +28,7 @@ class RustDeclarationReader(DeclarationReader):
             else:
                 around.append(item)
         if "#[cfg" in self.string:
-            # The first import of a name counts, and the last `*`. Those places go to the ones that a usual build has.
+            # The first import of a name wins, and so does the last `*`. So those of a usual build are moved there.
             rewritten.sort(key=lambda statement: self._is_active(statement) == (statement.member == "*"))
         return declarations, [statement for statement in rewritten if statement[:2] != ("self", "*")]
 
