@@ -29,9 +29,9 @@ interface Row extends QuickPickItem {
  * Adding the query to the name keeps it. Only the best results get that, because VS Code then ranks them high.
  */
 export function keepInexactMatches(query: string, symbols: SymbolInformation[]): SymbolInformation[] {
-  const [word = ""] = query.trim().split(/\s+/); // VS Code matches any further words against the container.
+  const word = query.trim(); // VS Code sends only the first word of what was typed.
   for (const symbol of symbols.slice(0, BEST_RESULTS)) {
-    if (!hasInOrder(symbol.name, word)) symbol.name += ` (for ${query.trim()})`;
+    if (!hasInOrder(symbol.name, word)) symbol.name += ` (for ${word})`;
   }
   return symbols;
 }

@@ -30,11 +30,12 @@ session(
       await editor.see(".squiggly-error");
     });
 
-    test("answers Ctrl+T from kwlsp alone, which forgives a typo", async (editor) => {
+    test("answers Ctrl+T from kwlsp alone, which forgives a typo and explains each result", async (editor) => {
+      const row = /BankDepositPlan.*class • shop • .*till\.h.*Counts the takings\./;
       await eventually(async () => {
         await editor.press("Escape", "Control+t");
         await editor.find(".quick-input-box input[placeholder*=book]").fill("BankDepositPlam", { timeout: 5000 });
-        await editor.see(".quick-input-list .monaco-list-row:has(.codicon-symbol-class)", /shop.*till\.h/, 10_000);
+        await editor.see(".quick-input-list .monaco-list-row:has(.codicon-symbol-class)", row, 10_000);
       });
       await editor.press("Enter");
       await editor.at("till.h", "3,");
