@@ -20,7 +20,7 @@ from kwlsp.vfs.disk import digest
 _BYTES_PER_FILE = 2_000  # Opening a file takes as long as reading this much.
 _FEW_CHANGES = 50  # With more, comparing every fingerprint is quicker than searching the dependencies for each.
 _MANY_FILES = 15_000  # Comparing this many fingerprints takes longer than starting a worker.
-_SYMBOL_TABLE_SECONDS = 9.0  # A long stage makes what it has read searchable this often.
+_SYMBOL_TABLE_SECONDS = 45.0  # A long stage makes what it has read searchable this often, which takes seconds.
 _NEARLY_DONE = 0.8  # From here on, the symbol table that follows the stage comes soon enough.
 _TIME_SLICE_SECONDS = 0.5  # A fill is not preempted sooner, so it ends even while files keep changing.
 _SEARCHABLE = KEYWORDS.name, DECLARATIONS.name
@@ -120,10 +120,13 @@ class _StageRun:
                 raise PreemptedError
             if time.monotonic() > stored_at + stage.interval:
                 self._store()
-                if self._done < _NEARLY_DONE * self.total and time.monotonic() > searchable_at + _SYMBOL_TABLE_SECONDS:
+                is_due = time.monotonic() > searchable_at + _SYMBOL_TABLE_SECONDS
+                if is_due and indexer.in_background and self._done < _NEARLY_DONE * self.total:
                     update_symbol_table(indexer)
                     searchable_at = time.monotonic()
                 stored_at = time.monotonic()
+        if stage.name in _SEARCHABLE:
+            indexer.pool.release()  # The symbol table, which is built next, takes as much memory as the workers.
         self._store()
 
     def _add(self, batch: list[str], output: PackedOutput, failed: list[str]) -> None:

@@ -96,6 +96,11 @@ class Pool:
 
         return result
 
+    def release(self) -> None:
+        """End the workers, which must be idle. The next job starts new ones."""
+        for worker in self._workers:
+            worker.end()
+
     def close(self) -> None:
         for worker in self._workers:
             worker.close()
@@ -122,7 +127,7 @@ class _Worker:
             process.stdin.flush()
             error, result = pickle.load(process.stdout)
         except (OSError, EOFError, ValueError, pickle.UnpicklingError) as death:
-            self._end()
+            self.end()
             raise (PoolClosedError if self._closed else WorkerError)("the worker died or hung") from death
         if error:
             raise WorkerError(error)
@@ -131,7 +136,7 @@ class _Worker:
 
     def close(self) -> None:
         self._closed = True
-        self._end()
+        self.end()
 
     def _started(self) -> subprocess.Popen[bytes]:
         with self._lock:
@@ -148,7 +153,7 @@ class _Worker:
                 )
             return self._process
 
-    def _end(self) -> None:
+    def end(self) -> None:
         with self._lock:
             process, self._process = self._process, None
         if process:

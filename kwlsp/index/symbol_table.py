@@ -140,16 +140,16 @@ class SymbolTableBuilder:
 
     def __init__(self) -> None:
         self._names: list[str] = []
-        self._qualities: list[float] = []
+        self._qualities = array("d")
         self._records: list[bytes] = []
         self._files: list[SourceFile] = []
-        self._file_names: list[set[int]] = []
+        self._file_names: list[array[int]] = []
         self._file_scopes: list[set[str]] = []
         self._scopes: dict[str, int] = {}
 
     def add_file(self, file: SourceFile) -> int:
         self._files.append(file)
-        self._file_names.append(set())
+        self._file_names.append(array("i"))
         self._file_scopes.append(set())
         return len(self._files) - 1
 
@@ -158,7 +158,7 @@ class SymbolTableBuilder:
         symbols.sort(key=_QUALITY, reverse=True)
         records, number = [], len(self._names)
         for quality, kind, file, scope, owner, line, column, utf8, utf16 in symbols:
-            self._file_names[file].add(number)
+            self._file_names[file].append(number)
             self._file_scopes[file].add(scope)
             scope_index = self._scopes.setdefault(scope, len(self._scopes))
             records.append(RECORD.pack(quality, kind, file, scope_index, owner, line, column, utf8, utf16))
@@ -168,7 +168,7 @@ class SymbolTableBuilder:
 
     def add_words(self, words: list[str], qualities: Iterable[float]) -> None:
         self._names += words
-        self._qualities += qualities
+        self._qualities.extend(qualities)
         self._records += [b""] * len(words)
 
     def table(self) -> SymbolTable:
@@ -177,7 +177,7 @@ class SymbolTableBuilder:
         # Each sort keeps the order of the one before it among equals.
         order = sorted(alphabetical, key=list(map(len, names)).__getitem__)
         order.sort(key=self._qualities.__getitem__, reverse=True)
-        lines = sorted(range(len(order)), key=order.__getitem__)
+        lines = array("i", sorted(range(len(order)), key=order.__getitem__))
         ordered_names = [names[index] for index in order]
         return SymbolTable(
             Slices.of(list(map(str.encode, ordered_names))),
@@ -185,7 +185,7 @@ class SymbolTableBuilder:
             Slices.of_strings("\0".join(file) for file in self._files),
             Slices.of_strings(self._scopes),
             Slices.of_strings(map(_places, self._files, self._file_scopes)),
-            Slices.of([array("i", [lines[index] for index in indexes]).tobytes() for indexes in self._file_names]),
+            Slices.of([array("i", {lines[index] for index in indexes}).tobytes() for indexes in self._file_names]),
             array("f", [self._qualities[index] for index in order]),
             array("i", [lines[index] for index in alphabetical if records[index]]),
             FuzzyMatcher.of(ordered_names),

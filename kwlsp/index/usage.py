@@ -12,7 +12,7 @@ import re
 import string
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from kwlsp.base import paths
@@ -82,8 +82,7 @@ class UsageCounts:
 
     def __init__(self, modules: Iterable[str], references: Iterable[str], exports: Iterable[tuple[str, str]]) -> None:
         """`exports` has each package with its lines."""
-        self._by_ending = _by_ending(modules)
-        self._module = cache(self._find_module)
+        find_module = cache(partial(_find_module, _by_ending(modules)))
         self.module_users = Counter[str]()
         self.name_users = defaultdict[str, Counter[str]](Counter)  # by name, and then by qualifier
         lines = Counter[str]()
@@ -91,7 +90,7 @@ class UsageCounts:
             lines.update(text.splitlines())
         for line, count in lines.items():
             written, _, name = line.partition("\t")
-            qualifier = written if written.startswith(":") else self._module(written)
+            qualifier = written if written.startswith(":") else find_module(written)
             if qualifier is not None and name:
                 self.name_users[name][qualifier] += count
             elif qualifier is not None:
@@ -100,7 +99,7 @@ class UsageCounts:
         for package, text in exports:
             for line in text.splitlines():
                 written, _, name = line.partition("\t")
-                if (module := self._module(written)) is not None:
+                if (module := find_module(written)) is not None:
                     self._exporters[module][name].append(package)
 
     def exporters(self, module: str, name: str) -> list[str]:
@@ -114,21 +113,22 @@ class UsageCounts:
                 found += (package for package in packages if package not in found)
         return found[1:]
 
-    def _find_module(self, written: str) -> str | None:
-        """An import may start with what is no folder, such as a host or `crate`, and may end with a suffix."""
-        while written:
-            for ending in written, posixpath.splitext(written)[0]:
-                if ending in self._by_ending:
-                    return self._by_ending[ending]
-            written = written.partition("/")[2]
-        return None
-
 
 def namespace_qualifiers(scope: str) -> Iterator[str]:
     """Yield each way to write a scope, whose parts are apart by tabs. Code inside a namespace leaves its start out."""
     while scope:
         yield ":" + scope.replace("\t", ":")
         scope = scope.partition("\t")[2]
+
+
+def _find_module(by_ending: dict[str, str], written: str) -> str | None:
+    """An import may start with what is no folder, such as a host or `crate`, and may end with a suffix."""
+    while written:
+        for ending in written, posixpath.splitext(written)[0]:
+            if ending in by_ending:
+                return by_ending[ending]
+        written = written.partition("/")[2]
+    return None
 
 
 def _by_ending(modules: Iterable[str]) -> dict[str, str]:
