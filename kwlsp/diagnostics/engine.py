@@ -10,7 +10,8 @@ from kwlsp.diagnostics.rules import rule_for, unreadable_file
 from kwlsp.diagnostics.safety import trustworthy
 from kwlsp.diagnostics.suppression import unsuppressed
 from kwlsp.pages.reader import Reader
-from kwlsp.vfs.files import File, UnreadableError
+from kwlsp.vfs.disk import UnreadableError
+from kwlsp.vfs.files import File
 
 _GROUP_CHARACTERS = 200_000  # The pages of a group, and the files that they lead to, must fit in the cache of files.
 

@@ -13,7 +13,7 @@ from kwlsp.diagnostics.check_pages import CheckResult
 from kwlsp.diagnostics.model import Finding, compatible
 from kwlsp.diagnostics.page import checksum
 from kwlsp.markdown.targets import has_backslash
-from kwlsp.vfs.files import UnreadableError
+from kwlsp.vfs.disk import UnreadableError
 from kwlsp.vfs.writing import WriteRefusedError, write
 from kwlsp.workspace.workspace import Workspace
 

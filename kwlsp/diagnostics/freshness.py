@@ -5,7 +5,8 @@ from kwlsp.book.mark import read_mark
 from kwlsp.book.pages import KEYWORDS_SUFFIX
 from kwlsp.diagnostics.page import CheckedPage
 from kwlsp.pages.chain import header_of
-from kwlsp.vfs.files import Files, Node
+from kwlsp.vfs.disk import Node
+from kwlsp.vfs.files import Files
 
 
 def remedy(page: CheckedPage) -> str:

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from kwlsp.base import paths
 from kwlsp.base.text import Location, Span
+from kwlsp.book.pages import is_markdown
 from kwlsp.diagnostics.misreading import is_misread
 from kwlsp.diagnostics.model import Change, Fix, Related, quoted
 from kwlsp.diagnostics.page import CheckedPage
 from kwlsp.markdown.document import Link, LinkKind
 from kwlsp.markdown.targets import possible_targets, quote_target, split_target
 from kwlsp.pages.links import anchored_page, link_path
-from kwlsp.pages.reader import is_markdown
 from kwlsp.resolve.destinations import LINES, anchor, meant_path
-from kwlsp.vfs.files import Node
+from kwlsp.vfs.disk import Node
 
 LINK_CODES = ("broken-link", "broken-anchor", "case-mismatch")
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 
 from kwlsp.base import paths
+from kwlsp.book.pages import is_markdown
 from kwlsp.diagnostics.links import destination_like, fragment_span, path_span
 from kwlsp.diagnostics.model import Change, Finding, Fix, quoted
 from kwlsp.diagnostics.page import CheckedPage
 from kwlsp.markdown.escape import plain
 from kwlsp.markdown.targets import quote_target, split_target
-from kwlsp.pages.reader import is_markdown
 
 _MOST_GUESSES = 3
 _LEAST_SIMILARITY = 70  # percent

@@ -8,7 +8,7 @@ from kwlsp.index.stages import LINKS
 from kwlsp.index.store import posting
 from kwlsp.markdown.markup import counted
 from kwlsp.pages.reader import Reader
-from kwlsp.vfs.files import Node
+from kwlsp.vfs.disk import Node
 from kwlsp.vfs.tree import walk
 from kwlsp.workspace.workspace import Workspace
 

@@ -9,7 +9,8 @@ from kwlsp.book.mark import Mark, marked, read_mark
 from kwlsp.book.pages import page_kind
 from kwlsp.diagnostics.misreading import repaired
 from kwlsp.markdown.targets import quote_target
-from kwlsp.vfs.files import Files, UnreadableError
+from kwlsp.vfs.disk import UnreadableError
+from kwlsp.vfs.files import Files
 
 DEFAULT_FOLDER = "docs"
 FOLDER_PAGE, FOLDER_INDEX, BOOK_INDEX = "index.md", "sub.md", "keywords.md"

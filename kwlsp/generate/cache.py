@@ -5,7 +5,7 @@ from array import array
 from collections.abc import Iterable
 
 from kwlsp.generate.book import Book
-from kwlsp.vfs.files import digest
+from kwlsp.vfs.disk import digest
 from kwlsp.workspace.workspace import Workspace
 
 

@@ -14,7 +14,7 @@ from kwlsp.book.pages import KEYWORDS_SUFFIX, page_kind, page_stem
 from kwlsp.generate.book import BOOK_INDEX, Book, book_of
 from kwlsp.generate.updating import PageStatus, Update
 from kwlsp.pages.reader import Reader
-from kwlsp.vfs.files import UnreadableError
+from kwlsp.vfs.disk import UnreadableError
 from kwlsp.vfs.tree import walk
 from kwlsp.vfs.writing import UNFINISHED, remove_unfinished, respell_folder
 from kwlsp.workspace.workspace import Workspace

@@ -19,7 +19,7 @@ from kwlsp.source.docs import DocReader
 from kwlsp.source.languages import language_of
 from kwlsp.source.model import MEMBERS, Import, Kind
 from kwlsp.source.source import Source
-from kwlsp.vfs.files import digest
+from kwlsp.vfs.disk import digest
 from kwlsp.workspace.workspace import Workspace
 
 _MAX_ITEMS = 50_000  # With many more, a page would outgrow what kwlsp itself reads.

@@ -22,7 +22,7 @@ from kwlsp.generate.updating import PageStatus, RunOptions, SubjectResult, Subje
 from kwlsp.index.cache import code_checksum
 from kwlsp.index.indexer import Progress
 from kwlsp.index.pool import Pool
-from kwlsp.vfs.files import digest
+from kwlsp.vfs.disk import digest
 from kwlsp.vfs.writing import exclusive, remove_unfinished
 from kwlsp.workspace.workspace import Workspace
 

@@ -8,7 +8,7 @@ from kwlsp.book.pages import KEYWORDS_SUFFIX, page_kind
 from kwlsp.generate.book import Book, book_of
 from kwlsp.pages.omissions import Omissions
 from kwlsp.source.derived import Derived
-from kwlsp.vfs.files import Node
+from kwlsp.vfs.disk import Node
 from kwlsp.vfs.writing import UNFINISHED
 from kwlsp.workspace.workspace import Workspace
 

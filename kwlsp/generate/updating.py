@@ -17,7 +17,8 @@ from kwlsp.generate.merges import is_merge_of_generated
 from kwlsp.generate.outline import Outline
 from kwlsp.markdown.document import parse
 from kwlsp.vfs import writing
-from kwlsp.vfs.files import Files, Node, UnreadableError, digest
+from kwlsp.vfs.disk import Node, UnreadableError, digest
+from kwlsp.vfs.files import Files
 
 EDITED, FOREIGN = "it was edited after it was generated", "kwlsp did not write it"  # `force` overrules these.
 
@@ -159,7 +160,8 @@ def update_subjects(
 
 
 def _failed(page: str, error: Exception) -> Update:
-    return Update(page, PageStatus.KEPT, str(error.strerror if isinstance(error, OSError) else error).lower())
+    reason = error.strerror if isinstance(error, OSError) else None
+    return Update(page, PageStatus.KEPT, (reason or str(error)).lower())
 
 
 @lru_cache(maxsize=1)

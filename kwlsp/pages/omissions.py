@@ -10,7 +10,7 @@ from kwlsp.pages.reader import Reader
 from kwlsp.source.derived import VENDOR_FOLDERS, Derived, derived_by_name, derived_by_text
 from kwlsp.source.secrets import has_secret_name, holds_secret
 from kwlsp.source.syntax import MAX_CHARACTERS
-from kwlsp.vfs.files import Node, UnreadableError
+from kwlsp.vfs.disk import Node, UnreadableError
 from kwlsp.vfs.git_files import attribute
 from kwlsp.vfs.gitignore import GitIgnore
 

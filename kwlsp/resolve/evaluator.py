@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import cached_property, wraps
 from typing import Concatenate, NamedTuple, ParamSpec
 
-from kwlsp.pages.reader import Origin
+from kwlsp.pages.origin import Origin
 from kwlsp.resolve.global_names import GlobalNames
 from kwlsp.resolve.imports import ImportSearch
 from kwlsp.resolve.includes import ScopeLookup

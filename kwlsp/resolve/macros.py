@@ -3,7 +3,7 @@
 from functools import partial
 from itertools import islice
 
-from kwlsp.pages.reader import Origin
+from kwlsp.pages.origin import Origin
 from kwlsp.resolve.include_graph import include_levels
 from kwlsp.resolve.includes import ScopeLookup
 from kwlsp.resolve.referent import Referent, implicit_declaration, introduction, name_span

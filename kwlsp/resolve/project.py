@@ -7,7 +7,7 @@ from kwlsp.base import paths
 from kwlsp.base.text import decode, normalize
 from kwlsp.source.languages import Language
 from kwlsp.source.project import ProjectModel
-from kwlsp.vfs.files import UnreadableError
+from kwlsp.vfs.disk import UnreadableError
 from kwlsp.workspace.workspace import Workspace
 
 T = TypeVar("T")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from kwlsp.base.text import Span, whole_lines
-from kwlsp.pages.reader import Origin
+from kwlsp.pages.origin import Origin
 from kwlsp.source.conditions import DEFAULT_PLATFORM, ConditionReader, platform_of
 from kwlsp.source.languages import language_of
 from kwlsp.source.model import TYPES, Form, Kind, Visibility

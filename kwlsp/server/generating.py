@@ -12,11 +12,11 @@ from kwlsp.generate.folder import RefusedError, as_on_disk, configured_folder, s
 from kwlsp.generate.report import Report
 from kwlsp.generate.run import ForeignBookError, generate
 from kwlsp.generate.updating import EDITED, RunOptions
-from kwlsp.index.index import Listener
 from kwlsp.index.indexer import Progress
+from kwlsp.index.listener import Listener
 from kwlsp.server.server import Server
 from kwlsp.server.view import SessionView
-from kwlsp.vfs.files import UnreadableError
+from kwlsp.vfs.disk import UnreadableError
 from kwlsp.vfs.watcher import Changes
 from kwlsp.workspace.workspace import Workspace
 

@@ -256,7 +256,9 @@ class ExpressionReader:
     def _path(self, parts: tuple[str, ...], usage: Usage) -> Expression:
         if parts[0] not in self.types.self_types:
             return (Step(Operation.NAME, parts, usage),)
-        steps = [Step(Operation.MEMBER, (part,), usage if part is parts[-1] else Usage()) for part in parts[1:]]
+        steps = [Step(Operation.MEMBER, (part,), Usage()) for part in parts[1:-1]]
+        if len(parts) > 1:
+            steps.append(Step(Operation.MEMBER, parts[-1:], usage))
         return then(self.of_self(), *steps)
 
     def _of_chain(self, span: Span, usage: Usage) -> Expression:

@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterable, Iterator
 from time import sleep
 
 from kwlsp.base import paths
-from kwlsp.vfs.files import Files, digest
+from kwlsp.vfs.disk import digest
+from kwlsp.vfs.files import Files
 
 UNFINISHED = ".kwlsp-tmp"  # The suffix of a file that is still being written, or that a killed run left.
 

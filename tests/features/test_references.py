@@ -140,4 +140,4 @@ def test_the_command(make, kwlsp):
     ran = kwlsp(fixture, "references", "Nothing", "--format", "json")
     assert (ran.status, ran.json) == (1, [])
     assert kwlsp(fixture, "references", "Node", "--limit", -1).status == 2
-    assert kwlsp(fixture, "references", "Node", "--in", "c.py").status == 2
+    assert kwlsp(fixture, "references", "Node", "--in", "missing.py").status == 2

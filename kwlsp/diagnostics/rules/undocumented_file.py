@@ -17,7 +17,7 @@ from kwlsp.diagnostics.page import CheckedPage
 from kwlsp.diagnostics.rules import Rule
 from kwlsp.pages.reader import Reader
 from kwlsp.source.languages import language_of
-from kwlsp.vfs.files import Node
+from kwlsp.vfs.disk import Node
 from kwlsp.vfs.tree import exclusion
 
 _FOLDER_PAGES = ("sub.md", "index.md", "doc.md")
