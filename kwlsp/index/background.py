@@ -28,6 +28,7 @@ class Background:
         self._condition = threading.Condition()
         self._pending: set[str] | None = None  # None means that anything may have changed.
         self._is_running = False
+        self._has_names = False  # The present run has stored the keywords and declarations.
         self._is_verified = False
         self._is_closed = False
 
@@ -52,10 +53,22 @@ class Background:
         with self._condition:
             return self._condition.wait_for(lambda: not self.is_behind, seconds)
 
+    def wait_for_names(self, seconds: float) -> bool:
+        """Wait until the keywords and declarations hold every change. Return False if that takes longer."""
+        with self._condition:
+            return self._condition.wait_for(
+                lambda: not self.is_behind or (self._has_names and not self._has_pending()), seconds
+            )
+
     def close(self) -> None:
         self.watcher.close()
         with self._condition:
             self._is_closed = True
+            self._condition.notify_all()
+
+    def _note_names(self) -> None:
+        with self._condition:
+            self._has_names = True
             self._condition.notify_all()
 
     def _has_pending(self) -> bool:
@@ -70,7 +83,7 @@ class Background:
                 if self._is_closed:
                     return
                 changes, self._pending = self._pending, set()
-                self._is_running = True
+                self._is_running, self._has_names = True, False
             try:
                 self._catch_up(changes)
             except PreemptedError:
@@ -93,7 +106,7 @@ class Background:
             writer.walk_again()
             if changes is not None:
                 changes |= newly_watched
-        writer.update(changes, self._has_pending)
+        writer.update(changes, self._has_pending, self._note_names)
         self.unwalked_folders = writer.listed_folders().difference(writer.tree.folders)
         if (newly_watched := self._watch()) is not None:
             self.changed(newly_watched or None)  # After a restart of the watch, anything may have changed.

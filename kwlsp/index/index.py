@@ -91,9 +91,9 @@ class Index:
         if self._background:
             self._background.watcher.flush()
 
-    def wait(self, seconds: float) -> bool:
-        """Wait until the background thread has stored all that it knows of. Return False if that takes longer."""
-        return self._background is None or self._background.wait(seconds)
+    def wait_for_names(self, seconds: float) -> bool:
+        """Wait until the keywords and declarations hold every known change. Return False if that takes longer."""
+        return self._background is None or self._background.wait_for_names(seconds)
 
     def ask(self, query: Callable[[sqlite3.Connection], T]) -> T:
         """Run a query. If the store is damaged, replace it and run the query again."""

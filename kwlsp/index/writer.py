@@ -77,10 +77,13 @@ class Writer:
 
         self._write(work)
 
-    def update(self, changes: Collection[str] | None, has_newer_changes: Callable[[], bool]) -> None:
+    def update(
+        self, changes: Collection[str] | None, has_newer_changes: Callable[[], bool], has_names: Callable[[], None]
+    ) -> None:
         """Apply the changes to the stages that are full, and fill the others.
 
         A fill takes long, so it raises `PreemptedError` when there are newer changes. The next call resumes it.
+        It calls `has_names` once the keywords and declarations are stored, and only the links are left.
         """
         preemption = Preemption(changes or (), has_newer_changes)
 
@@ -97,6 +100,8 @@ class Writer:
                     self._run(indexer, TEMPLATE_WORDS, None, preemption)
                     self._run(indexer, DECLARATIONS, ())  # This adds and drops the origins that were guessed wrong.
                     self._has_provisional_keywords = False
+                if stage is LINKS:
+                    has_names()
                 if stage.name not in self.full:
                     self._run(indexer, stage, None, preemption)
                 elif stage not in already_read:

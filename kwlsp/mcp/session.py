@@ -30,7 +30,7 @@ class WatchedWorkspace:
     def indexed(self) -> tuple[Workspace, bool]:
         """Wait until the index has every change so far. Return the workspace, and whether the wait was long enough."""
         self._workspace.index.flush_watcher()
-        is_complete = self._workspace.index.wait(_PATIENCE_SECONDS)
+        is_complete = self._workspace.index.wait_for_names(_PATIENCE_SECONDS)
         return self.snapshot(), is_complete
 
     def close(self) -> None:

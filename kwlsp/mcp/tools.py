@@ -12,7 +12,7 @@ from kwlsp.base.text import normalize
 from kwlsp.diagnostics.model import NOTICE
 from kwlsp.features.hover import describe
 from kwlsp.features.name_references import of_name
-from kwlsp.features.symbols import symbols
+from kwlsp.features.symbols import SymbolFilter, symbols
 from kwlsp.markdown.markup import PLAIN
 from kwlsp.mcp.answers import Answer
 from kwlsp.mcp.session import WatchedWorkspace
@@ -23,14 +23,18 @@ from kwlsp.results.outline import JsonDeclaration, json_outline, walk
 from kwlsp.results.places import json_place
 from kwlsp.results.symbols import KIND_NAMES, LANGUAGE_NAMES, json_symbol, symbol_filter
 from kwlsp.vfs.files import File
+from kwlsp.workspace.names import split_qualified
 from kwlsp.workspace.workspace import Workspace
 
 _MOST_NAMES = 10
 _MOST_MEMBERS = 60
 _MOST_CONSTRUCTORS = 10
+_MOST_SIMILAR = 5
 _DOC_CHARACTERS = 6_000
+_EXCERPT_LINES = 50
 _OTHER_DOC_CHARACTERS = 200  # for each definition after the first
 _SOURCE_CHARACTERS = 16_000
+_LONG_DOC = "A long `doc` was cut; `source` or the file has the rest."
 
 _Text = Annotated[str, Field(min_length=1, max_length=1_000)]
 _Texts = _Text | list[_Text] | None
@@ -161,11 +165,15 @@ def _shown(
     if resolution is None:
         if file is None:
             require_book(workspace)
-        answer.note(f"{name!r} was not found; `symbols` finds similar names.")
-        return {"name": name, "definitions": []}
+        answer.note(f"{name!r} was not found; see `similar`, or search with `symbols`.")
+        similar = symbols(workspace, split_qualified(name).name or name, SymbolFilter(limit=_MOST_SIMILAR))
+        return {"name": name, "definitions": [], "similar": [json_symbol(workspace, symbol) for symbol in similar]}
     note = f"{name!r} has {len(resolution.locations)} definitions; qualify it, give `file`, or raise `limit`."
     locations = answer.first(resolution.locations, limit, note)
     definitions = [json_definition(workspace, resolution, location, with_source) for location in locations]
+    if len(definitions[0]["doc"]) > _DOC_CHARACTERS:  # An excerpt keeps the parameters, which often come last.
+        answer.truncated(_LONG_DOC)
+        definitions[0] = json_definition(workspace, resolution, locations[0], with_source, _EXCERPT_LINES)
     for number, definition in enumerate(definitions):
         _shorten(answer, definition, is_first=number == 0)
     if resolution.word_kind is None:  # The hover would only repeat what the definitions say.
@@ -176,7 +184,7 @@ def _shown(
 
 def _shorten(answer: Answer, definition: JsonDefinition, is_first: bool) -> None:
     if is_first:
-        most, note = _DOC_CHARACTERS, "A long `doc` was cut; the file has the rest."
+        most, note = _DOC_CHARACTERS, _LONG_DOC
     else:
         most, note = _OTHER_DOC_CHARACTERS, "Only a name's first definition has its whole `doc`."
     definition["doc"] = answer.start_of(definition["doc"], most, note)

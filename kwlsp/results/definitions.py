@@ -14,6 +14,7 @@ from kwlsp.resolve.referent import name_span
 from kwlsp.resolve.resolution import Resolution
 from kwlsp.results.places import JsonPlace, json_place
 from kwlsp.source.docs import DocReader
+from kwlsp.source.markups.excerpt import excerpt
 from kwlsp.source.markups.model import DocComment
 from kwlsp.source.markups.writer import DocWriter
 from kwlsp.source.model import TYPES
@@ -44,11 +45,11 @@ def look_up(workspace: Workspace, name: str, file: File | None) -> Resolution | 
 
 
 def json_definition(
-    workspace: Workspace, resolution: Resolution, location: Location, with_source: bool
+    workspace: Workspace, resolution: Resolution, location: Location, with_source: bool, doc_lines: int | None = None
 ) -> JsonDefinition:
-    """Describe one of a resolution's locations."""
+    """Describe one of a resolution's locations. `doc_lines` shortens a declaration's doc comment as a hover does."""
     if declaration := next((each for each in resolution.declarations if each.location == location), None):
-        definition, source = _of_declaration(workspace, declaration, resolution)
+        definition, source = _of_declaration(workspace, declaration, resolution, doc_lines)
     elif resolution.word_kind is None:
         definition, source = _of_file(workspace, location)
     else:
@@ -65,13 +66,14 @@ def last_line(origin: Origin, extent: Span) -> int:
 
 
 def _of_declaration(
-    workspace: Workspace, declaration: LocatedDeclaration, resolution: Resolution
+    workspace: Workspace, declaration: LocatedDeclaration, resolution: Resolution, doc_lines: int | None
 ) -> tuple[JsonDefinition, str]:
     # An overload or a body without a comment takes that of another declaration of the name.
     found = documentation(workspace, [declaration, *resolution.declarations])
     definition = _bare(workspace, declaration.location, declaration.kind.value, declaration.qualified(workspace.root))
     definition["signature"] = workspace.outlines.signature_and_doc(declaration)[0]
-    definition["doc"] = _plain_text(found.comment) if found else ""
+    if found:
+        definition["doc"] = _plain_text(excerpt(found.comment, doc_lines) if doc_lines else found.comment)
     if declaration.kind in TYPES:
         members = members_of(workspace, declaration)
         definition["constructors"] = [workspace.outlines.signature_and_doc(each)[0] for each in members.constructors]

@@ -10,6 +10,7 @@ from kwlsp.results.places import JsonPlace, json_place
 from kwlsp.source.docs import DocReader
 from kwlsp.source.model import Declaration, Form
 from kwlsp.source.source import Source
+from kwlsp.vfs.files import File
 from kwlsp.workspace.workspace import Workspace
 
 _DEEPEST = 30  # Deeper declarations are listed beside their parents, since JSON readers limit nesting.
@@ -25,13 +26,22 @@ class JsonDeclaration(JsonPlace):
 
 
 def json_outline(workspace: Workspace, argument: str) -> list[JsonDeclaration]:
-    """Return the declarations of the source file that an argument names, or of a page's origin.
-
-    They are nested by scope, so a method is under its type even where the language writes it outside.
-    """
+    """Return the declarations of the source file that an argument names, or of a page's origin."""
     origin, source = _source(workspace, argument)
+    return origin.file.parsed(_tree, origin, source, workspace.root)
+
+
+def walk(nodes: list[JsonDeclaration], depth: int = 0) -> Iterator[tuple[int, JsonDeclaration]]:
+    """Yield each declaration with its depth, before those that are in it."""
+    for node in nodes:
+        yield depth, node
+        yield from walk(node["children"], depth + 1)
+
+
+def _tree(_: File, origin: Origin, source: Source, root: str) -> list[JsonDeclaration]:
+    """Nest the declarations by scope, so a method is under its type even where the language writes it outside."""
     declarations = [each for each in source.declarations if each.form is not Form.FORWARD]
-    nodes = [_json_declaration(workspace, origin, source, declaration) for declaration in declarations]
+    nodes = [_json_declaration(origin, source, declaration, root) for declaration in declarations]
     # A scope stands for its latest declaration so far, or for its first one if that is still to come.
     owners = {(*each.scope, each.name): node for each, node in zip(declarations[::-1], nodes[::-1], strict=True)}
     top: list[JsonDeclaration] = []
@@ -43,13 +53,6 @@ def json_outline(workspace: Workspace, argument: str) -> list[JsonDeclaration]:
         siblings.append(node)
         owners[(*declaration.scope, declaration.name)] = node
     return top
-
-
-def walk(nodes: list[JsonDeclaration], depth: int = 0) -> Iterator[tuple[int, JsonDeclaration]]:
-    """Yield each declaration with its depth, before those that are in it."""
-    for node in nodes:
-        yield depth, node
-        yield from walk(node["children"], depth + 1)
 
 
 def _source(workspace: Workspace, argument: str) -> tuple[Origin, Source]:
@@ -67,15 +70,13 @@ def _source(workspace: Workspace, argument: str) -> tuple[Origin, Source]:
     return origin, origin.source
 
 
-def _json_declaration(
-    workspace: Workspace, origin: Origin, source: Source, declaration: Declaration
-) -> JsonDeclaration:
+def _json_declaration(origin: Origin, source: Source, declaration: Declaration, root: str) -> JsonDeclaration:
     docs, head = DocReader.of(source.language), source.parts(declaration).head
     doc = docs.doc(origin.string, head)
     return {
         "name": declaration.name,
         "kind": declaration.kind.value,
-        **json_place(origin.locate(declaration.span), workspace.root),
+        **json_place(origin.locate(declaration.span), root),
         "end_line": last_line(origin, declaration.extent),
         "signature": docs.signature(origin.string, head, declaration.kind),
         "summary": docs.first_sentence(doc) if doc else "",

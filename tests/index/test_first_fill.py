@@ -63,7 +63,7 @@ def test_a_fill_that_is_cut_short_is_finished_at_the_next_start(fixture, monkeyp
 
     with Workspace(fixture.root, listener=Listener(stop)) as first:
         with pytest.raises(PoolClosedError):
-            first.index._writer.update(None, lambda: False)
+            first.index._writer.update(None, lambda: False, lambda: None)
         first.index.need = lambda *_: None
         assert [each.name for each in symbols(first, "A") if each.kind == "word"][:2] == ["Aim", "Alloy"]
     with filled(fixture) as second:

@@ -92,6 +92,9 @@ async def test_every_tool_answers_as_the_command_line_does_and_writes_nothing(ma
         imported = await agent.call("show", name="Gauge", file="lab/rig.py")
         assert imported["results"][0]["definitions"][0]["qualified_name"] == "lab.g.Gauge"
 
+        [misspelt] = (await agent.call("show", name="lab.Guage"))["results"]
+        assert (misspelt["definitions"], misspelt["similar"][0]["name"]) == ([], "Gauge")
+
         outline = await agent.call("outline", file="docs/lab/g.py_kw.md")
         assert outline["path"] == "lab/g.py"
         assert [member["name"] for member in outline["declarations"][0]["children"]] == ["__init__", "read"]
@@ -129,14 +132,16 @@ async def test_the_very_next_call_sees_an_edit(make, program):
 async def test_an_answer_says_when_it_was_cut(make):
     methods = "".join(f"    def step{number}(self): ...\n" for number in range(150))
     names = " ".join(f"Gone{number}" for number in range(30))
-    source = f"class Big:\n    '''{'Long. ' * 4000}'''\n{methods}def last(): ...\n"
+    doc = "Is big.\n\n" + "    It goes on.\n\n" * 1000 + "    Args:\n        size: How big.\n    "
+    source = f"class Big:\n    '''{doc}'''\n{methods}def last(): ...\n"
     async with connected(make(f"{BOOK}--- lab/big.py\n{source}--- book lab/big.py: {names}\n")) as agent:
         found = await agent.call("symbols", query="step")
         assert (len(found["symbols"]), found["truncated"], "`limit`" in found["note"]) == (10, True, True)
 
         shown = await agent.call("show", name="Big", source=True)
         [big] = shown["results"][0]["definitions"]
-        assert (len(big["members"]), big["source"][-1], big["doc"][-1], shown["truncated"]) == (60, "…", "…", True)
+        assert (len(big["members"]), big["source"][-1], shown["truncated"]) == (60, "…", True)
+        assert len(big["doc"]) <= 6_000 and "size: How big." in big["doc"]
 
         outline = await agent.call("outline", file="lab/big.py", limit=5)
         sizes = {node["name"]: len(node.get("children", [])) for node in outline["declarations"]}

@@ -1,6 +1,7 @@
 import os
 import queue
 import shutil
+import sys
 
 import pytest
 import watchfiles
@@ -103,3 +104,16 @@ def test_a_watch_that_follows_a_failed_one_has_missed_every_folder(make):
     assert watcher.is_listening
     assert Changes(unheard=True) in reports
     watcher.close()
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="macOS delivers its events after a delay")
+def test_a_flush_reports_each_change_before_it_returns(make):
+    fixture, reports = make("--- a.py\n"), []
+    watcher = Watcher(fixture.root, reports.append)
+    watcher.flush()
+    assert reports == [Changes(anything=True)]  # Nothing is watched yet.
+    watcher.watch({fixture.root}, 0)
+    fixture.write("b.py", "")
+    watcher.flush()
+    watcher.close()
+    assert any(fixture.path("b.py") in changes.moved for changes in reports)
