@@ -226,12 +226,14 @@ class ImportSearch:
             likely_first = sorted(files, key=lambda file: paths.name(file).partition(".")[0] != name)
             declarations = filter(None, (self._top_level(file, name, kinds) for file in likely_first))
             return Referent(list(chain(*declarations)) if modules.has_platform_files else next(declarations, []))
-        if referent := first_found(self._export(file, name, kinds, modules) for file in files):
-            return referent
+        exported = first_found(self._export(file, name, kinds, modules) for file in files)
+        # A module that only a `*` import reaches does not hide the package's own submodule of that name.
+        if exported.declarations or (exported and self.bound(files[0], name, kinds)):
+            return exported
         submodule = modules.implicit_submodule(files[0], name) if Kind.NAMESPACE in kinds else None
         if submodule and (found := module_files(self._workspace, files[0], submodule)):
             return Referent(module=found)
-        return self._renamed(files[0], name, kinds) or self._introduced(files[0], name)
+        return exported or self._renamed(files[0], name, kinds) or self._introduced(files[0], name)
 
     def _export(self, source_path: str, name: str, kinds: Kinds, modules: ModuleSystem) -> Referent:
         return self._in_file(source_path, (), name, kinds, modules) or self._through_wildcards(source_path, name, kinds)

@@ -107,6 +107,21 @@ DECLARED = {
 }
 
 IMPORTED = {
+    "from a package's own submodule, not from a namesake behind a wildcard": """
+        --- pkg/__init__.py
+        from pkg.parts import *
+        from pkg import tools as tools
+        --- pkg/parts/__init__.py
+        --- pkg/parts/tools.py
+        def trim(): ...
+        --- pkg/tools.py
+        def trim(): ...
+            ^^^^
+        --- app.py
+        import pkg
+        pkg.tools.trim()
+        --- book app.py: tr$0im
+    """,
     "through re-exports and an alias": """
         --- pkg/__init__.py
         from .parts import *
