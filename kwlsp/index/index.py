@@ -15,8 +15,6 @@ from kwlsp.index.writer import Writer
 from kwlsp.pages.reader import Reader
 from kwlsp.vfs.tree import FileTree, iter_folders
 
-__all__ = ["Index", "Listener"]
-
 T = TypeVar("T")
 
 _SMALL_WORKSPACE = 1_000  # files

@@ -6,15 +6,13 @@ from kwlsp.base import paths
 from kwlsp.base.text import Span
 from kwlsp.book.copies import Copy, blank_copy, find_copy, only_copy
 from kwlsp.book.keywords import Keywords, read_keywords
-from kwlsp.book.pages import DOCS_SUFFIX, PageKind, is_markdown, page_kind, page_stem
+from kwlsp.book.pages import DOCS_SUFFIX, PageKind, page_kind, page_stem
 from kwlsp.markdown.admonitions import has_admonitions
 from kwlsp.markdown.document import Document, parse
 from kwlsp.pages.chain import Chain, read_chain
 from kwlsp.pages.origin import Origin
 from kwlsp.pages.roots import BookRoots
 from kwlsp.vfs.files import File, Files
-
-__all__ = ["Bounds", "Origin", "Reader", "is_markdown"]
 
 _KINDS_WITH_ENTRIES = PageKind.KEYWORDS, PageKind.INDEX
 _MKDOCS_SETTINGS = ("mkdocs.yml", "mkdocs.yaml")

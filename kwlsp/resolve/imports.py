@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from kwlsp.base import paths
-from kwlsp.pages.reader import Origin
+from kwlsp.pages.origin import Origin
 from kwlsp.resolve.modules import family_files, module_files, source_language
 from kwlsp.resolve.project import project_model
 from kwlsp.resolve.referent import Referent, best, first_found, introduction, is_active

@@ -6,12 +6,12 @@ from typing import NamedTuple
 from kwlsp.base import paths
 from kwlsp.base.errors import UsageError
 from kwlsp.base.settings import SEVERITIES
+from kwlsp.book.pages import is_markdown
 from kwlsp.diagnostics.check_pages import CheckResult, all_pages, check_book, check_pages
 from kwlsp.diagnostics.model import Finding
-from kwlsp.pages.reader import is_markdown
 from kwlsp.results.arguments import listed_values, named_path, require_book
 from kwlsp.results.places import JsonPlace, json_place
-from kwlsp.vfs.files import Node
+from kwlsp.vfs.disk import Node
 from kwlsp.workspace.workspace import Workspace
 
 

@@ -11,10 +11,8 @@ from kwlsp.base import paths
 from kwlsp.base.cancellation import check_cancelled
 from kwlsp.base.text import Location, Span, Text, decode, normalize, with_unix_line_ends
 from kwlsp.vfs import disk
-from kwlsp.vfs.disk import Node, UnreadableError, digest
+from kwlsp.vfs.disk import Node, UnreadableError
 from kwlsp.vfs.folders import Folders
-
-__all__ = ["NOT_TEXT", "File", "Files", "Node", "UnreadableError", "digest"]
 
 T = TypeVar("T")
 Ts = TypeVarTuple("Ts")

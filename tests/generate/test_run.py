@@ -165,7 +165,7 @@ def test_an_interrupted_run_resumes(make, generate, kwlsp, monkeypatch):
 
 
 def test_workers_write_the_same_book(shop, kwlsp, monkeypatch):
-    monkeypatch.setattr(run, "_FEW", 0)
+    monkeypatch.setattr(run, "_WORTH_WORKERS", 0)
     assert contents(shop) == afresh(shop, kwlsp)
 
 
