@@ -22,6 +22,7 @@ from kwlsp.workspace.workspace import Workspace
 log = logging.getLogger(__name__)
 
 _NO_DIAGNOSTICS = result_id([])
+_MOST_WAIT_SECONDS = 0.25  # A slow request delays a file's first check by no more than this.
 
 
 class FileReport(NamedTuple):
@@ -41,6 +42,7 @@ class OpenFiles:
         self._reports: dict[str, FileReport] = {}
         self._client_ids: dict[str, str] = {}  # The client has these reports, or has been asked to pull them.
         self._edited: set[str] = set()
+        self._has_new_file = False  # A file has been opened since the last check began.
         self._waiting: list[str] = []
         self._reviews = 0
         self._reviewer: asyncio.Task[None] | None = None
@@ -60,6 +62,7 @@ class OpenFiles:
             self._client_ids.pop(path, None)  # The client pulls after an edit without being asked.
         else:
             self._edited.add(path)
+            self._has_new_file |= path not in self._reports
         self._stop_checking(path)
         self.review()
 
@@ -85,12 +88,19 @@ class OpenFiles:
 
     async def _review_waiting(self) -> None:
         while self._waiting:
-            path = self._waiting.pop()
-            task = self._checking[path] = asyncio.create_task(self._update_client(path))
-            await asyncio.wait([task])
-            self._checking.pop(path, None)
-            if not task.cancelled() and task.exception():
-                log.error("checking %s failed", path, exc_info=task.exception())
+            if self._has_new_file:
+                # An editor sends a burst of requests with a file, and a check beside them would double their time.
+                await self._server.wait_for_quiet(_MOST_WAIT_SECONDS)
+                self._has_new_file = False
+            if self._waiting:  # The file may have been closed meanwhile.
+                await self._review_file(self._waiting.pop())
+
+    async def _review_file(self, path: str) -> None:
+        task = self._checking[path] = asyncio.create_task(self._update_client(path))
+        await asyncio.wait([task])
+        self._checking.pop(path, None)
+        if not task.cancelled() and task.exception():
+            log.error("checking %s failed", path, exc_info=task.exception())
 
     async def _update_client(self, path: str) -> None:
         report = await self._report(path)

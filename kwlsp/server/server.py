@@ -5,6 +5,7 @@ import contextlib
 import json
 import logging
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
@@ -29,6 +30,7 @@ Handler = TypeVar("Handler", bound=Callable[[SessionView, Any], object])
 ActionProvider = Callable[[SessionView, RequestedFile], list[types.CodeAction]]
 
 _MOST_THREADS = 32  # A thread starts only when all the others are busy.
+_QUIET_SECONDS = 0.005  # The requests of one burst follow each other more closely than this.
 
 log = logging.getLogger(__name__)
 
@@ -47,6 +49,8 @@ class Server(LanguageServer):
         self.action_providers: list[ActionProvider] = []  # Their actions are offered beside the quick fixes.
         self._until_initialized: list[Callable[[], object]] | None = []
         self._collector = Collector()
+        self._unanswered = 0
+        self._last_answer_time = 0.0
         self._threads = ThreadPoolExecutor(_MOST_THREADS, "request")
 
     def request(self, method: str, options: object = None) -> Callable[[Handler], Handler]:
@@ -54,12 +58,25 @@ class Server(LanguageServer):
 
         def register(handler: Handler) -> Handler:
             async def serve(params: Any) -> Json:
-                return await self.run_to_json(lambda session: handler(session, params))
+                self._unanswered += 1
+                try:
+                    return await self.run_to_json(lambda session: handler(session, params))
+                finally:
+                    self._unanswered -= 1
+                    self._last_answer_time = time.monotonic()
 
             self.feature(method, options)(serve)
             return handler
 
         return register
+
+    async def wait_for_quiet(self, most_seconds: float) -> None:
+        """Wait for a pause in the requests that are registered with `request`."""
+        deadline = time.monotonic() + most_seconds
+        while (start := time.monotonic()) < deadline:
+            await asyncio.sleep(_QUIET_SECONDS)
+            if not self._unanswered and self._last_answer_time < start:
+                return
 
     async def run(self, work: Callable[[SessionView], T]) -> T:
         """Call `work` in a thread, with a snapshot of the session. Cancelling the task stops the work."""

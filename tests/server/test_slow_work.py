@@ -148,6 +148,17 @@ async def test_a_hover_is_answered_while_another_page_is_checked(start, gate):
     assert gate.calls == 2  # The texts in between were never checked.
 
 
+async def test_an_opened_page_is_checked_while_a_request_stays_unanswered(start, gate):
+    editor = await start(BOOK, command=gate.before("kwlsp.features.hover", "describe"))
+    slow = asyncio.ensure_future(editor.hover())
+    await gate.reached()
+    editor.open("docs/new_docs.md", "[a](gone.md)\n")
+    await eventually(lambda: len(editor.diagnostics.get(editor.fixture.uri("docs/new_docs.md"), ())), 1)
+    assert not slow.done()
+    gate.open()
+    assert "class Gauge" in await slow
+
+
 async def test_a_page_that_is_closed_during_its_check_is_left_with_no_findings(start, gate):
     gate.open()
     editor = await start(BOOK, command=gate.before("kwlsp.server.diagnostics", "findings"))
