@@ -100,7 +100,6 @@ def keyword_file(subject: PurePosixPath, groups: dict[str, list[str]]) -> str:
         f"**Folder**: `{subject.parent}`",
     ]
     blocks = [f"# Keyword Index: `{subject}`", "## File Information", _bullets(header), "## Keywords Extracted"]
-    blocks.append("Pattern Matching picked these names. Each links to the Page that describes its file.")
     for title, names in groups.items():
         blocks += [f"### {title}", _bullets(f"**`{name}`**: {docs_link}" for name in names)]
     section_rows = (f"**{title}**: See that part of the docs page" for title in MAPPED_SECTIONS)
