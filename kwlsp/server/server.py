@@ -85,7 +85,10 @@ class Server(LanguageServer):
 
         def job() -> Any:
             with cancellable(cancelled), contextlib.suppress(Cancelled):
-                return work(snapshot)
+                try:
+                    return work(snapshot)
+                except StopIteration as error:  # A future cannot hold this one, and would never be done.
+                    raise RuntimeError("an iterator ended early") from error
 
         with self._collector.postponed():
             future: asyncio.Future[T] = self.loop.run_in_executor(self._threads, job)
