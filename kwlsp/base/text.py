@@ -38,6 +38,12 @@ class Span(NamedTuple):
     def moved(self, by: int) -> "Span":
         return Span(self.start + by, self.end + by)
 
+    def trimmed(self, string: str) -> "Span":
+        """The span without the white space at either end."""
+        text = string[self.start : self.end].lstrip()
+        start = self.end - len(text)
+        return Span(start, start + len(text.rstrip()))
+
 
 class Point(NamedTuple):
     """A zero-based position, with its column in every unit that a client may ask for."""

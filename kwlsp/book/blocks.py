@@ -83,7 +83,7 @@ def read_sections(string: str) -> list[Section]:
         if group and "`" in match[group] and (pasted := _OPEN_CODE.match(string, start)):
             at = pasted.end()
         if item and (indent > item_indent + 1 or _continues_unindented(match, item)):
-            text = _trimmed(string, *match.span(group or 0))
+            text = Span(*match.span(group or 0)).trimmed(string)
             if group == "item" and not item.nested and _heads_group(string, item, text):
                 _open_section(sections, string, sections[-1].blocks.pop(), PSEUDO_HEADING)
             else:
@@ -143,7 +143,7 @@ def _add_block(sections: list[Section], string: str, match: re.Match[str], end: 
 def _block(block_type: BlockType, string: str, start: int, end: int, text_start: int, text_end: int) -> Block:
     text = Span(text_start, text_end)
     if string[text_end - 1] in " \t":
-        text = _trimmed(string, *text)
+        text = text.trimmed(string)
     return Block(block_type, start, end, text, read_name(string, *text))
 
 
@@ -197,15 +197,10 @@ def _lines(string: str, start: int, end: int) -> list[Span]:
 
 
 def _cells(string: str, row: Span) -> list[Span]:
-    start, end = _trimmed(string, *row)
+    start, end = row.trimmed(string)
     if string.startswith("|", start):
         start += 1
     if string.endswith("|", start, end):
         end -= 1
     bars = [bar.start() for bar in _BAR.finditer(string, start, end)]
-    return [_trimmed(string, left + 1, right) for left, right in pairwise([start - 1, *bars, end])]
-
-
-def _trimmed(string: str, start: int, end: int) -> Span:
-    text = string[start:end].lstrip()
-    return Span(end - len(text), end - len(text) + len(text.rstrip()))
+    return [Span(left + 1, right).trimmed(string) for left, right in pairwise([start - 1, *bars, end])]

@@ -13,7 +13,7 @@ from kwlsp.book.blocks import Block, BlockType, Section
 from kwlsp.book.names import WrittenName, read_name, value_after
 from kwlsp.book.pages import page_stem
 from kwlsp.book.subjects import names_page
-from kwlsp.book.vocabulary import GROUP_ROLES, HeadingRole
+from kwlsp.book.vocabulary import GROUP_ROLES
 
 NUMBER = re.compile(r"[\W_]*+\d[\d\W_TZ]*+(?:bytes|[KM]B)?\W*")
 
@@ -44,6 +44,7 @@ class _Verdict(Enum):
 
 
 def block_candidates(string: str, section: Section) -> list[Candidate]:
+    """A block is tried as a record (`Keyword: a`), then as a run of names (`a, b, c`), then as a single name."""
     candidates: list[Candidate] = []
     labels = Counter(block.name.text for block in section.blocks if block.name and block.name.colon)
     for header, blocks in groupby(section.blocks, key=lambda block: block.header):
@@ -53,9 +54,10 @@ def block_candidates(string: str, section: Section) -> list[Candidate]:
         for block in blocks:
             if not (name := block.name):
                 continue
-            if labels[name.text] > 1 and name.markup != "code" and (record := _record(string, section, block, name)):
+            label_repeats = labels[name.text] > 1 and name.markup != "code"
+            if label_repeats and (record := _record_candidate(string, section, block, name)):
                 candidates.append(record)
-            elif run := _run(string, section, block, name, _run_end(string, block)):
+            elif run := _run_candidates(string, section, block, name, _run_end(string, block)):
                 candidates += run
             elif (verdict := _judge(string, section, block, name)) is not _Verdict.NO_ENTRY:
                 certain = verdict is _Verdict.ENTRY
@@ -125,7 +127,7 @@ def _is_navigation(name: WrittenName) -> bool:
     return name.text.endswith("/") or ("." in name.text and names_page(name.text, linked))
 
 
-def _record(string: str, section: Section, block: Block, label: WrittenName) -> Candidate | None:
+def _record_candidate(string: str, section: Section, block: Block, label: WrittenName) -> Candidate | None:
     """Return the entry `a` of a block like `Keyword: a`."""
     name = value_after(string, label, block.text.end) if vocabulary.introduces_name(label.text) else None
     if not name or " " in name.text or name.target or label.text.lower() == "type":
@@ -133,11 +135,11 @@ def _record(string: str, section: Section, block: Block, label: WrittenName) -> 
     return Candidate(name, block, section, True, Span(block.start, block.end), label.text)
 
 
-def _run(string: str, section: Section, block: Block, first: WrittenName, end: int) -> list[Candidate]:
+def _run_candidates(string: str, section: Section, block: Block, first: WrittenName, end: int) -> list[Candidate]:
     """Return the entries of a run of names, such as `a, b, c` or `Functions: a, b`."""
     labelled = first.colon and first.markup != "code" and vocabulary.names_group(first.text)
     start = value_after(string, first, end) if labelled else first
-    names = _separated(string, start, end, _SEPARATOR if labelled or block.type is BlockType.LINE else _COMMA)
+    names = _separated_names(string, start, end, _SEPARATOR if labelled or block.type is BlockType.LINE else _COMMA)
     if not names:
         return []
     last = names[-1]
@@ -168,7 +170,7 @@ def _run_end(string: str, block: Block) -> int:
     return end
 
 
-def _separated(string: str, name: WrittenName | None, end: int, separators: re.Pattern[str]) -> list[WrittenName]:
+def _separated_names(string: str, name: WrittenName | None, end: int, separators: re.Pattern[str]) -> list[WrittenName]:
     """Return the names from `name` on, or none if anything else stands before `end`."""
     names = []
     while name:
@@ -192,8 +194,9 @@ def _are_names(names: list[WrittenName]) -> bool:
     if names[-1].text.endswith((".", ":")):
         return False
     spaces = [name.text.count(" ") for name in names]
-    letters = len(names) > 3 and all(len(name.text) == 1 for name in names)
-    return max(spaces) < 3 and 2 * spaces.count(0) > len(names) and not letters and not NUMBER.fullmatch(names[0].text)
+    mostly_single_words = max(spaces) < 3 and 2 * spaces.count(0) > len(names)
+    is_alphabet = len(names) > 3 and all(len(name.text) == 1 for name in names)
+    return mostly_single_words and not is_alphabet and not NUMBER.fullmatch(names[0].text)
 
 
 def _table_candidates(string: str, section: Section, header: list[Span], rows: list[Block]) -> list[Candidate]:
@@ -202,7 +205,7 @@ def _table_candidates(string: str, section: Section, header: list[Span], rows: l
         return []
     candidates = []
     for row, name, end in _names_in_column(string, rows, column):
-        run = _run(string, section, row, name, end)
+        run = _run_candidates(string, section, row, name, end)
         candidates += run or [Candidate(name, row, section, True, Span(row.start, row.end))]
     return candidates
 
@@ -235,13 +238,3 @@ def _names_in_column(string: str, rows: list[Block], column: int) -> list[tuple[
 
 def _is_single_word(name: WrittenName) -> bool:
     return " " not in name.text and not _is_navigation(name) and not NUMBER.fullmatch(name.text)
-
-
-def is_aside(section: Section) -> bool:
-    """Whether the section is, or lies in, one like "File Information"."""
-    around: Section | None = section
-    while around and around.level > 1:
-        if around.role in (HeadingRole.ASIDE, HeadingRole.SECTION_MAP):
-            return True
-        around = around.parent if around.role is not HeadingRole.LIST else None
-    return False

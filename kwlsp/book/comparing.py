@@ -8,7 +8,7 @@ import re
 from itertools import zip_longest
 
 from kwlsp.base.text import Span
-from kwlsp.book.copies import Copy
+from kwlsp.book.copies import Copy, shared_length
 
 _NOTE_OF_CUT = re.compile(
     r"\s*+(?:\W++)?.{0,80}?\b(?:truncated|omitted|more lines|too (?:large|long))\b", re.IGNORECASE
@@ -38,8 +38,8 @@ def changed_line(string: str, copy: Copy, subject: str, may_have_grown: bool = T
             return line if is_whole else None
         line = Span(at, at + len(old))
         at = line.end + 1
-        if new is None or _plain(old) != _plain(new):
-            shared = _shared_length(old, new or "")
+        if new is None or _comparable(old) != _comparable(new):
+            shared = shared_length(old, 0, new or "")
             is_cut = not is_whole and _is_cut(string[line.start + shared : copy.content.end], shared, len(text))
             return None if is_cut else line
     return None
@@ -68,10 +68,5 @@ def _is_cut(rest: str, column: int, copy_length: int) -> bool:
     return bool(_NOTE_OF_CUT.match(rest))
 
 
-def _plain(line: str) -> str:
+def _comparable(line: str) -> str:
     return _BACKTICKS.sub("`", line.rstrip())
-
-
-def _shared_length(old: str, new: str) -> int:
-    pairs = enumerate(zip(old, new, strict=False))
-    return next((at for at, (this, that) in pairs if this != that), min(len(old), len(new)))

@@ -103,7 +103,7 @@ def _after_whole(string: str, marker: str, start: int, subject: str) -> Span | N
 
 def _after_cut(string: str, marker: str, start: int, subject: str) -> Span | None:
     """Return the closing fence of a copy that is the beginning of `subject`."""
-    end = start + _shared_length(string, start, subject)
+    end = start + shared_length(string, start, subject)
     closing = _closing(string, marker, end)
     if not (closing and _CUT_NOTE.fullmatch(string, end, closing.start)):
         # The subject may go on just as the page does, so that the match runs into the fence or beyond.
@@ -114,8 +114,8 @@ def _after_cut(string: str, marker: str, start: int, subject: str) -> Span | Non
     return closing if closing and _PAGE_GOES_ON.match(string, closing.end) else None
 
 
-def _shared_length(string: str, start: int, subject: str) -> int:
-    """Count the characters of `subject` that the page repeats from `start` on."""
+def shared_length(string: str, start: int, subject: str) -> int:
+    """Count the characters of `subject` that `string` repeats from `start` on."""
     step = 4096
     low = 0
     while low < len(subject) and string.startswith(subject[low : low + step], start + low):

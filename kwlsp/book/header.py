@@ -119,7 +119,8 @@ def read_any_header(string: str) -> Header:
 
 def _is_about_file(heading: str, level: int) -> bool:
     """Whether a heading is like "File Information". A lower heading of one word, `### path`, is an entry."""
-    return bool(_ABOUT_FILE.search(heading)) and (level == 2 or " " in heading) and "eyword" not in heading
+    is_about_keywords = "eyword" in heading  # The first letter may be in either case.
+    return bool(_ABOUT_FILE.search(heading)) and (level == 2 or " " in heading) and not is_about_keywords
 
 
 def _title(string: str, span: Span) -> Claim | None:

@@ -19,8 +19,8 @@ _KIND_FIELD = re.compile(r"(?<![a-z])(?:type|kind|category)[*_]*:(?!:)[*_ `]*+([
 _KIND_IN_PROSE = re.compile(
     r"(?:<a [^<>]*></a>|\{#[^{}]*\}|\W|description\W|keyword\W.*)*+([a-z/]+)(?: (?!or )|\W*$|[:),\n])", re.I
 )
-_EMPTY_INDEX = re.compile(r"^\W*key ?word|^#.*(?:key ?word|index|关键[词字])|no keywords|binary file", re.I | re.M)
-_SOME_COUNTED = re.compile(r"total(?: unique)? keywords\W+[1-9]", re.IGNORECASE)
+_LOOKS_LIKE_INDEX = re.compile(r"^\W*key ?word|^#.*(?:key ?word|index|关键[词字])|no keywords|binary file", re.I | re.M)
+_NONZERO_TOTAL = re.compile(r"total(?: unique)? keywords\W+[1-9]", re.IGNORECASE)
 
 
 class Entry(NamedTuple):
@@ -96,8 +96,9 @@ class Keywords:
         """Whether the page is an index, even an empty one. A page in no layout at all is not."""
         if self.names or not self._string.strip():
             return True
+        # A page that says it has keywords, of which none was found, was not understood.
         top = self._string[:2000]
-        return bool(_EMPTY_INDEX.search(top) or read_header(top).claims) and not _SOME_COUNTED.search(top)
+        return bool(_LOOKS_LIKE_INDEX.search(top) or read_header(top).claims) and not _NONZERO_TOTAL.search(top)
 
     @cached_property
     def _sections(self) -> list[Section]:

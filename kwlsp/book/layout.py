@@ -13,7 +13,7 @@ from itertools import pairwise
 from kwlsp.base.text import Span
 from kwlsp.book import vocabulary
 from kwlsp.book.blocks import PSEUDO_HEADING, BlockType, Section
-from kwlsp.book.candidates import NUMBER, Candidate, block_candidates, is_aside
+from kwlsp.book.candidates import NUMBER, Candidate, block_candidates
 from kwlsp.book.names import WrittenName
 from kwlsp.book.vocabulary import GROUP_ROLES, HeadingRole
 
@@ -61,7 +61,7 @@ def _block_candidates(string: str, sections: list[Section]) -> list[list[Candida
         beside_main_list = has_main_list and section.level == 2 and section.role is HeadingRole.OTHER
         if candidates and section.level < 2:
             candidates = _below_title(candidates, sections)
-        elif candidates and (beside_main_list or is_aside(section)):
+        elif candidates and (beside_main_list or _is_aside(section)):
             candidates = [_doubted(candidate) for candidate in candidates]
         by_section.append(
             [_doubted(candidate) if candidate.name.text in fields else candidate for candidate in candidates]
@@ -84,7 +84,7 @@ def _doubted(candidate: Candidate) -> Candidate:
 
 def _below_title(candidates: list[Candidate], sections: list[Section]) -> list[Candidate]:
     """What stands right below the title is probably the header's fields, unless the page has nothing else."""
-    parts = [section for section in sections if section.level > 1 and not is_aside(section)]
+    parts = [section for section in sections if section.level > 1 and not _is_aside(section)]
     if any(section.role in GROUP_ROLES for section in parts):
         return [_doubted(candidate) for candidate in candidates]
     lines = [candidate for candidate in candidates if candidate.block.type is BlockType.LINE]
@@ -104,7 +104,18 @@ def _only_fields(section: Section, fields: set[str]) -> bool:
     )
 
 
+def _is_aside(section: Section) -> bool:
+    """Whether the section is, or lies in, one like "File Information"."""
+    around: Section | None = section
+    while around and around.level > 1:
+        if around.role in (HeadingRole.ASIDE, HeadingRole.SECTION_MAP):
+            return True
+        around = around.parent if around.role is not HeadingRole.LIST else None
+    return False
+
+
 def _is_main_list(section: Section) -> bool:
+    """Whether the section is one like "Extracted Keywords", and is not empty."""
     filled = section.blocks or not section.leaf
     return section.level == 2 and section.role is HeadingRole.LIST and "Keyword" in section.title and bool(filled)
 
@@ -151,11 +162,11 @@ def _style(candidate: Candidate) -> _Style:
     return candidate.block.type, candidate.name.markup
 
 
-def _belongs(string: str, candidate: Candidate, amid_entries: bool, near_certain: bool, leads: set[str]) -> bool:
+def _belongs(string: str, candidate: Candidate, amid_entries: bool, section_has_certain: bool, leads: set[str]) -> bool:
     """Whether a doubtful block is an entry, such as `File` between `Field` and `Filter`.
 
-    `amid_entries` says that it follows an entry directly, or has entries on both sides. `near_certain` says that its
-    section has a certain entry. `leads` are those of the page's certain entries.
+    `amid_entries` says that it follows an entry directly, or has entries on both sides. `leads` are those of the
+    page's certain entries.
     """
     name, section = candidate.name, candidate.section
     lead = _lead(string, candidate)
@@ -163,20 +174,20 @@ def _belongs(string: str, candidate: Candidate, amid_entries: bool, near_certain
     if section.role is HeadingRole.LETTER and len(section.title) == 1:
         # Under a letter, a name with that initial is an entry.
         initials = {block.name.text[0].upper() for block in section.blocks[:3] if block.name}
-        if name.text[0].upper() == section.title.upper() and (near_certain or len(initials) == 1):
+        if name.text[0].upper() == section.title.upper() and (section_has_certain or len(initials) == 1):
             return True
     if name.colon and NUMBER.fullmatch(string, name.end, min(candidate.block.text.end, name.end + 60)):
         # `Lines: 12` is a statistic, unless the entries have counts too.
         return amid_entries and not (label and " " in name.text) and any(other[-1:].isdigit() for other in leads)
-    if is_aside(section):
+    if _is_aside(section):
         return not label and lead in leads and bool(section.parent and section.parent.role is HeadingRole.LIST)
     if label:
         # `File: ...` is a field, unless the entries are also written with text after the name.
         colons = any(other.startswith((":", " ")) for other in leads) and (" " not in name.text or lead in leads)
-        if near_certain:
+        if section_has_certain:
             return colons and (amid_entries or (lead in leads and section.level > 1))
         return section.role in GROUP_ROLES and (lead in leads or (not leads and _stands_alone(candidate)))
-    if near_certain:
+    if section_has_certain:
         return True
     if section.role not in GROUP_ROLES or section.level < 2:
         return lead in leads
@@ -220,17 +231,19 @@ def _with_field_lines(entries: list[Candidate]) -> list[Candidate]:
 def _heading_candidates(sections: list[Section], by_section: list[list[Candidate]]) -> list[Candidate]:
     """Return the headings that may be entries."""
     top = [section for section in sections if section.level == 2]
-    # Beside "Extracted Keywords" stand the page's other parts, such as "License".
-    lowest = 3 if len(top) <= _FEW_SECTIONS and any(map(_is_main_list, top)) else 2
+    # If one of a few `##` headings is "Extracted Keywords", the others are parts of the page, such as "License".
+    min_level = 3 if len(top) <= _FEW_SECTIONS and any(map(_is_main_list, top)) else 2
     candidates = []
     for section, below in zip(sections, by_section, strict=True):
         name, parent = section.heading.name, section.parent
-        if not name or not parent or not 1 < section.level < PSEUDO_HEADING or is_aside(parent):
+        if not name or not parent or not 1 < section.level < PSEUDO_HEADING or _is_aside(parent):
             continue
         heads_part = not section.leaf or (" " in section.title and section.level < 3)
         if heads_part and section.role is not HeadingRole.OTHER and name.markup != "code":
             continue
-        named = section.role is HeadingRole.OTHER and " " not in name.text and section.leaf and section.level >= lowest
+        named = (
+            section.role is HeadingRole.OTHER and " " not in name.text and section.leaf and section.level >= min_level
+        )
         certain = (named or name.markup == "code") and not any(candidate.certain for candidate in below)
         candidates.append(Candidate(name, section.heading, section, certain, Span(section.heading.start, section.end)))
     return candidates
@@ -302,7 +315,7 @@ def _restore_underscores(candidates: list[Candidate]) -> list[Candidate]:
     formatter rewrote it.
     """
     names = [candidate.name for candidate in candidates]
-    if all(name.markup == "plain" and name.text[:2] == "__" == name.text[-2:] and name.text[4:] for name in names):
+    if all(map(_is_between_underscores, names)):
         if any(_DUNDER.fullmatch(name.text) for name in names):
             return candidates
         return [
@@ -316,6 +329,10 @@ def _restore_underscores(candidates: list[Candidate]) -> list[Candidate]:
         if name.markup == "bold" and name.text.isidentifier() and (mostly_plain or _DUNDER.fullmatch(dunder)):
             candidates[number] = candidate._replace(name=_resized(name, dunder, 2))
     return candidates
+
+
+def _is_between_underscores(name: WrittenName) -> bool:
+    return name.markup == "plain" and len(name.text) > 4 and name.text.startswith("__") and name.text.endswith("__")
 
 
 def _resized(name: WrittenName, text: str, margin: int) -> WrittenName:

@@ -19,7 +19,7 @@ _MARK = re.compile(
     r"(?: subject=(?P<subject>[0-9a-f]{16}))?(?: left=(?P<left>\S+))?(?P<sum> sum=[0-9a-f]{16}) -->"
 )
 _LINE_SUM = re.compile(r"(.*) <!-- [0-9a-f]{6} -->")
-# These come and go with the lines that have their own sum.
+# The page's checksum skips blank lines and these headings, since they come and go with the lines under them.
 _UNSUMMED = frozenset(
     ["", *(f"## {title}" for title in [*"ABCDEFGHIJKLMNOPQRSTUVWXYZ", "Other", "Files", "Subfolders", "Imported By"])]
 )

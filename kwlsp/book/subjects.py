@@ -46,13 +46,13 @@ def _claimed_paths(header: Header) -> list[str]:
     """A link counts only if neither the title nor a field names the file."""
     claimed = [_portable(claim.path) for claim in header.claims if claim.source in ("title", "file")]
     if not claimed:
-        claimed = [_without_dots(claim.path) for claim in header.claims if claim.source == "link"]
+        claimed = [_without_dot_segments(claim.path) for claim in header.claims if claim.source == "link"]
     return [path for path in claimed if paths.name(path) not in ("", ".", "..")]
 
 
 def names_page(subject: str, stem: str) -> bool:
     """Whether a page called `stem` is named after `subject`: `x.py`, `x_py`, `x` and `src_x.py` all suit `src/x.py`."""
-    return paths.name(subject) == stem or _letters(stem) in _page_names(subject)
+    return paths.name(subject) == stem or _normalized(stem) in _page_names(subject)
 
 
 class FileNames:
@@ -65,7 +65,7 @@ class FileNames:
                 self._by_page_name[page_name].append(name)
 
     def for_page(self, stem: str) -> list[str]:
-        return self._by_page_name.get(_letters(stem), [])
+        return self._by_page_name.get(_normalized(stem), [])
 
 
 def mirrored_root(subject: str, page: str) -> str | None:
@@ -76,7 +76,7 @@ def mirrored_root(subject: str, page: str) -> str | None:
     if folder.endswith(f"/{mirrored}"):
         return folder[: -len(mirrored) - 1] or "/"
     parts, depth = folder.split("/"), mirrored.count("/") + 1
-    if depth < len(parts) and list(map(_letters, parts[-depth:])) == list(map(_letters, mirrored.split("/"))):
+    if depth < len(parts) and list(map(_normalized, parts[-depth:])) == list(map(_normalized, mirrored.split("/"))):
         return "/".join(parts[:-depth]) or "/"
     return None
 
@@ -84,11 +84,11 @@ def mirrored_root(subject: str, page: str) -> str | None:
 def _page_names(subject: str) -> set[str]:
     name = paths.name(subject)
     forms = {name, name.rpartition(".")[0] or name, subject, subject.rpartition(".")[0] or subject}
-    return set(map(_letters, forms))
+    return set(map(_normalized, forms))
 
 
-def _letters(name: str) -> str:
-    """Reduce a name to its letters and digits, as generators replace punctuation in different ways."""
+def _normalized(name: str) -> str:
+    """Turn each run of punctuation into one `_`, as generators replace punctuation in different ways."""
     return _PUNCTUATION.sub("_", paths.composed(name)).strip("_")
 
 
@@ -97,5 +97,5 @@ def _portable(path: str) -> str:
     return paths.name(path) if path.startswith(("/", "../")) or path[1:3] == ":/" or "/../" in path else path
 
 
-def _without_dots(path: str) -> str:
+def _without_dot_segments(path: str) -> str:
     return "/".join(part for part in path.split("/") if part not in ("", ".", ".."))

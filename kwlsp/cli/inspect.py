@@ -56,9 +56,9 @@ def run(options: Namespace) -> int:
     return 0 if keywords.known else 1
 
 
-def _row(workspace: Workspace, file: File, entry: Entry, is_resolved: bool) -> _Row:
+def _row(workspace: Workspace, file: File, entry: Entry, with_resolution: bool) -> _Row:
     fields = entry.name, entry.kind, file.line_at(entry.span.start) + 1
-    if not is_resolved:
+    if not with_resolution:
         return _Row(*fields)
     resolution = resolve(workspace, file, Name(entry.span, entry.name, entry))
     if resolution is None or resolution.word_kind in (WordKind.ABSENT, WordKind.PAGE):

@@ -12,7 +12,7 @@ from kwlsp.base.text import Location, printable
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
 
-_COLOURS = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "blue": 34, "magenta": 35, "cyan": 36}
+_COLOURS = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "blue": 34, "cyan": 36}
 _PROGRESS_DELAY = 0.5  # seconds before a progress bar appears
 
 

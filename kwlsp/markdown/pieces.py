@@ -53,7 +53,7 @@ def _may_have_distant_effects(string: str) -> bool:
 
 
 def _piece(string: str, at: int) -> tuple[Span, Span]:
-    """Return a table's head, which may be empty, and the lines around `at` that can be parsed after it alone."""
+    """Return the head and the row of the table at `at`. Elsewhere, return an empty head and the enclosing blocks."""
     start = 0
     for mark in _FRESH_STARTS:
         start = max(start, string.rfind(mark, start, at + 1) + 1)

@@ -46,11 +46,5 @@ def lines_with_text(string: str, content: Span) -> Span:
     """Trim an element's content of white space, and of the first and last lines that have only tags."""
     written = content.of(string)
     text = _TAG.sub(lambda tag: " " * len(tag[0]), written)
-    start, end = whole_lines(written, _trimmed(text, Span(0, len(text)))) if text.strip() else (0, len(text))
-    return _trimmed(written, Span(start, end)).moved(content.start)
-
-
-def _trimmed(string: str, span: Span) -> Span:
-    text = span.of(string).lstrip()
-    start = span.end - len(text)
-    return Span(start, start + len(text.rstrip()))
+    start, end = whole_lines(written, Span(0, len(text)).trimmed(text)) if text.strip() else (0, len(text))
+    return Span(start, end).trimmed(written).moved(content.start)

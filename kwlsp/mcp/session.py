@@ -45,7 +45,7 @@ class WatchedWorkspace:
         with self._lock:
             self._workspace.changed(changes)
             touches_settings = not self._settings_files.isdisjoint([*changes.edited, *changes.moved])
-            if touches_settings or changes.anything or changes.unheard:
+            if touches_settings or changes.anything or changes.new_watch:
                 self._load_settings()
 
     def _load_settings(self) -> None:

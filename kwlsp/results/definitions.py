@@ -35,7 +35,7 @@ class JsonDefinition(JsonPlace):
 
 
 def look_up(workspace: Workspace, name: str, file: File | None) -> Resolution | None:
-    """Resolve a name as a page or a source file means it, or else anywhere."""
+    """Resolve a name in the context of a page or a source file. Without a file, search the whole workspace."""
     if file is None:
         return anywhere(workspace, name)
     if workspace.keywords(file) is not None or workspace.chain(file.path):
@@ -118,7 +118,7 @@ def _bare(workspace: Workspace, location: Location, kind: str, qualified_name: s
 
 
 def _extent(origin: Origin, declaration: LocatedDeclaration) -> Span:
-    """Return all of a declaration, with its indentation. What a macro or an export makes has only its lines."""
+    """Return all of a declaration, with its indentation. If the parser did not find it, return its head's lines."""
     name = name_span(origin, declaration)
     namesakes = origin.source.named(declaration.name) if origin.source else []
     parsed = next((each for each in namesakes if each.span.start == name.start), None)

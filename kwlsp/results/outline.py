@@ -42,7 +42,7 @@ def _tree(_: File, origin: Origin, source: Source, root: str) -> list[JsonDeclar
     """Nest the declarations by scope, so a method is under its type even where the language writes it outside."""
     declarations = [each for each in source.declarations if each.form is not Form.FORWARD]
     nodes = [_json_declaration(origin, source, declaration, root) for declaration in declarations]
-    # A scope stands for its latest declaration so far, or for its first one if that is still to come.
+    # If a scope is declared several times, a member goes under the last declaration before it, else under the first.
     owners = {(*each.scope, each.name): node for each, node in zip(declarations[::-1], nodes[::-1], strict=True)}
     top: list[JsonDeclaration] = []
     for declaration, node in zip(declarations, nodes, strict=True):

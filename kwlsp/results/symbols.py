@@ -51,14 +51,14 @@ def json_symbol(workspace: Workspace, symbol: Symbol) -> JsonSymbol:
 
 
 def _signature(workspace: Workspace, symbol: Symbol) -> str:
-    """A file and a word have none."""
+    """Return the signature of a symbol that is a declaration. That of a file or a word is empty."""
     namesakes = workspace.outlines.named(symbol.location.path, symbol.name) if symbol.origin else []
     declaration = next((each for each in namesakes if each.location.start == symbol.location.start), None)
     return workspace.outlines.signature_and_doc(declaration)[0] if declaration else ""
 
 
 def _path_test(workspace: Workspace, patterns: Sequence[str]) -> Callable[[str], bool]:
-    """A file is wanted if the patterns match it, or else the nearest folder above it of which they say anything."""
+    """Return a test for the wanted files. If no pattern matches a file, the nearest folder that one matches decides."""
     if not all(pattern.strip() for pattern in patterns):
         raise UsageError("a path pattern is empty; give one such as src/ or *.h")
     gitignore = GitIgnore(pattern.removeprefix(".") if pattern.startswith("./") else pattern for pattern in patterns)

@@ -73,7 +73,7 @@ class Session(SessionView):
         workspaces = [workspace for workspace in self.workspaces.values() if root in (None, workspace.root)]
         concerned = [workspace for workspace in workspaces if workspace.changed(changes)]
         settings_files = {paths.join(folder, name) for folder in self.workspaces for name in settings.FILES}
-        if changes.anything or changes.unheard or not settings_files.isdisjoint([*changes.edited, *changes.moved]):
+        if changes.anything or changes.new_watch or not settings_files.isdisjoint([*changes.edited, *changes.moved]):
             self._configure()
         elif concerned:
             self._announce_change()

@@ -51,7 +51,8 @@ def platform_of(relative_path: str) -> str | None:
 
 def holds(condition: str, is_set: Callable[[str], bool]) -> bool:
     """Evaluate words that are joined by `!`, `&&`, `||` and parentheses. Anything else counts as true."""
-    text = re.sub(r"[\w.]+", lambda word: "01"[is_set(word[0])], condition[:_MAX_CONDITION])
+    # Each word becomes a digit, and the text is then rewritten until one digit is left.
+    text = re.sub(r"[\w.]+", lambda word: "1" if is_set(word[0]) else "0", condition[:_MAX_CONDITION])
     text = "".join(text.split())
     while len(text) > 1:
         reduced = (pattern.sub(value, text) for pattern, value in _REDUCTIONS)

@@ -93,7 +93,7 @@ class DeclarationReader:
             return self.owned_field(candidate, enclosures)
         if "global" in candidate.match.settings:
             enclosures = enclosures[:1]
-        if candidate.kind in VALUES and not _is_kept(candidate, enclosures[-1]):
+        if candidate.kind in VALUES and not _declares_value(candidate, enclosures[-1]):
             return None
         enclosure = self.enclosure(candidate, enclosures)
         kind = self.kind(candidate, enclosure)
@@ -238,7 +238,7 @@ def _inside(declaration: Declaration) -> Enclosure:
     return Enclosure(declaration.extent.end, declaration.kind, (*declaration.scope, declaration.name), visibility)
 
 
-def _is_kept(value: CapturedName, enclosure: Enclosure) -> bool:
+def _declares_value(value: CapturedName, enclosure: Enclosure) -> bool:
     """Locals are not declarations, nor are the fields of a type that has no name."""
     if value.kind is Kind.FIELD:
         return enclosure.kind in TYPES

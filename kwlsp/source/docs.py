@@ -69,6 +69,7 @@ class DocReader:
         """The comment above a head, else the one at the end of its line."""
         lines = list(self._lines_above(string, head.start))
         if lines and (text := self._without_markers("\n".join(reversed(lines)))):
+            # The comment's markers are gone, so this allows for them, and for a line or two above it.
             is_at_top = line_start(string, head.start) < len(text) * 2 + 100
             if not (is_at_top and is_licence(text)):
                 return text

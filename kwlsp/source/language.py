@@ -10,6 +10,12 @@ that is imported at start-up. The rest of the folder is loaded on first use, and
     uses.scm                                  the query that it runs
     docs.py            a `DocReader`          signatures and doc comments
     modules.py         a `ModuleSystem`       where an import leads
+    project.py         a `ProjectModel`       what the manifests say about imports
+    exports.py         an `ExportReader`      names that a file offers without declaring them
+    types.py           a `TypeReader`         the types that declarations state
+    expressions.py     an `ExpressionReader`  what a word is a member of
+    conditions.py      a `ConditionReader`    which declarations an ordinary build uses
+    privacy.py         a `Privacy`            which declarations are meant for other files
 
 Each of these base classes is in the module of the same name in this package, and does what most languages need. A
 language overrides only what differs. A new concern needs no change here: write its base class in a new module, and ask

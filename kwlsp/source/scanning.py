@@ -11,14 +11,14 @@ MAX_NAME = 200  # characters
 
 
 class Scanned(NamedTuple):
-    """A declaration that does not yet know what it is written in."""
+    """A declaration whose scope is still to be worked out, by `nested`."""
 
     name: str
     kind: Kind
     span: Span
     extent: Span
     head_end: int | None = None  # By default the head is the whole extent.
-    qualifier: tuple[str, ...] = ()  # the part of its scope that it writes itself
+    qualifier: tuple[str, ...] = ()  # the scope that is written before its name, as `A` is in `A::f`
     form: Form = Form.BODY
     visibility: Visibility = Visibility.ANYWHERE
     bases: Span | None = None

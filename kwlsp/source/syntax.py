@@ -40,7 +40,8 @@ def _allow_all(grammar: str, code: bytes) -> contextlib.AbstractContextManager[b
     return contextlib.nullcontext(True)
 
 
-# Each parse runs inside this, which may forbid it. The server replaces it, so that no grammar crashes it for good.
+# Each parse runs in this context, which says whether it is allowed. The server replaces it with one that refuses
+# text that has crashed a grammar before.
 guard: Callable[[str, bytes], contextlib.AbstractContextManager[bool]] = _allow_all
 
 
@@ -176,7 +177,7 @@ def _parse(data: bytes, grammar: str, gap: re.Pattern[bytes] | None) -> Node | N
 
 
 def _ranges_between_gaps(data: bytes, gap: re.Pattern[bytes]) -> list[tree_sitter.Range]:
-    """Most of an outline is blank, and the lexer would step through it one byte at a time."""
+    """Most of what `for_declarations` returns is blank, and the lexer would step through it one byte at a time."""
     from tree_sitter import Range
 
     gaps = [match.span() for match in gap.finditer(data)]

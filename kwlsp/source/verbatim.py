@@ -9,6 +9,7 @@ from kwlsp.source.model import Kind
 
 _MAX_LINES = 8
 _MAX_WIDTH = 120
+_MAX_HEAD = 16_000  # characters that are read for a signature
 _MAX_LEAD = 2000  # characters after a heading, in which its first paragraph is looked for
 _BLOCK_END = re.compile(r"\n\s*\n|\n(?=#|```|[-*] )")
 _HEADING_LINE = re.compile(r"^#.*", re.MULTILINE)
@@ -21,7 +22,7 @@ class VerbatimDocReader(DocReader):
 
     def signature(self, string: str, head: Span, kind: Kind) -> str:
         column = head.start - line_start(string, head.start)
-        text = string[head.start : min(head.end, head.start + _MAX_LINES * _MAX_LEAD)]
+        text = string[head.start : min(head.end, head.start + _MAX_HEAD)]
         lines = [line.rstrip() for line in (" " * min(column, _MAX_WIDTH) + text).split("\n") if line.strip()]
         if len(lines) > _MAX_LINES:
             lines[_MAX_LINES - 1 :] = [re.sub(r"\S.*", "…", lines[_MAX_LINES - 1])]

@@ -100,6 +100,7 @@ class TypeParser:
         return self.of_tokens(tokens)
 
     def whole(self, span: Span, depth: int = 0) -> WrittenType | None:
+        """The type that fills a span, up to a mark such as `=`. Unlike in `leading`, it may take several lines."""
         tokens = []
         for token in self.tokens(span):
             if token.text in _ENDS:
@@ -121,6 +122,7 @@ class TypeParser:
         return WrittenType(TypeShape.UNION, arguments=known) if len(known) > 1 else next(iter(known), None)
 
     def _single(self, tokens: list[Token], depth: int) -> WrittenType | None:
+        """Read a type that is not a union."""
         written: WrittenType | None = None
         brackets = 0  # Square brackets that a type follows make an array of it, as in `[]T` and `map[K]T`.
         previous = ""

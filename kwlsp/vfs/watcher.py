@@ -34,7 +34,7 @@ class Changes(NamedTuple):
     edited: Collection[str] = ()
     moved: Collection[str] = ()  # These may have been created, deleted or renamed.
     anything: bool = False  # Any file may have changed.
-    unheard: bool = False  # A watch has just begun, and nobody reported what changed before it.
+    new_watch: bool = False  # A watch has just begun, and nobody reported what changed before it.
 
 
 class _Watch:
@@ -100,7 +100,7 @@ class Watcher:
         stop_previous.set()  # The two watches overlap, so no event falls between them.
         if is_retry and self._is_polling:
             return None  # Reporting the same failure again would make the caller try again without end.
-        self._report(Changes(unheard=True))
+        self._report(Changes(new_watch=True))
         return set(wanted - watched)
 
     def flush(self) -> None:

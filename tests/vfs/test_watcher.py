@@ -102,7 +102,7 @@ def test_a_watch_that_follows_a_failed_one_has_missed_every_folder(make):
     reports.clear()
     assert watcher.watch({root}, 0) == {root}
     assert watcher.is_listening
-    assert Changes(unheard=True) in reports
+    assert Changes(new_watch=True) in reports
     watcher.close()
 
 

@@ -33,7 +33,7 @@ def read_blocks(text: str, prose: Callable[[str], Prose]) -> Iterator[Block]:
             yield from code_block(lines[at + 1 : end], not _OTHER_LANGUAGE.match(fence[2].strip()))
             end += 1
         elif line.lstrip().startswith(">>>"):
-            end = _first(lines, at, lambda other: not other.strip())
+            end = _next_line(lines, at, lambda other: not other.strip())
             yield from code_block(lines[at:end])
         elif (bullet := _BULLET.match(line)) and not announced:
             end = _paragraph_end(lines, at)
@@ -42,10 +42,9 @@ def read_blocks(text: str, prose: Callable[[str], Prose]) -> Iterator[Block]:
             written = "\n".join(lines[at:end])[bullet.end() :]
             is_code_next = written.endswith("::")
             yield ListItem(prose(_one_colon(written)), marker, min(len(list_indents) - 1, _MAX_LIST_DEPTH))
-        elif (announced and indent(line)) or (
-            indent(line) > 1 and not _is_prose(lines[at : _paragraph_end(lines, at)])
-        ):
-            end = indented_end(lines, at, min(indent(line), list_indents[-1] + 4 if list_indents else 2) - 1)
+        elif _starts_indented_code(lines, at, announced):
+            code_indent = list_indents[-1] + 4 if list_indents else 2
+            end = indented_end(lines, at, min(indent(line), code_indent) - 1)
             yield from code_block(lines[at:end], not _is_laid_out(lines[at:end]))
         else:
             end = _paragraph_end(lines, at)
@@ -71,17 +70,24 @@ def indent(line: str) -> int:
 
 def indented_end(lines: list[str], at: int, margin: int) -> int:
     """Where the lines after `at` stop being blank or indented by more than `margin`."""
-    return _first(lines, at, lambda line: bool(line.strip()) and indent(line) <= margin)
+    return _next_line(lines, at, lambda line: bool(line.strip()) and indent(line) <= margin)
 
 
 def fence_end(lines: list[str], at: int) -> int:
     """The line that closes the fence which line `at` opens."""
     marker = lines[at].lstrip()[:3]
-    return _first(lines, at, lambda line: line.lstrip().startswith(marker))
+    return _next_line(lines, at, lambda line: line.lstrip().startswith(marker))
 
 
-def _first(lines: list[str], after: int, fits: Callable[[str], bool]) -> int:
+def _next_line(lines: list[str], after: int, fits: Callable[[str], bool]) -> int:
     return next((at for at in range(after + 1, len(lines)) if fits(lines[at])), len(lines))
+
+
+def _starts_indented_code(lines: list[str], at: int, announced: bool) -> bool:
+    """After `::` any indented text is code. Elsewhere it must be indented by two, and must not read as prose."""
+    if announced and indent(lines[at]):
+        return True
+    return indent(lines[at]) > 1 and not _is_prose(lines[at : _paragraph_end(lines, at)])
 
 
 def _paragraph_end(lines: list[str], start: int) -> int:

@@ -54,6 +54,7 @@ def _runs(text: str, rules: tuple[InlineRule, ...], depth: int = 0) -> Iterator[
     at = 0
     for found in joined.finditer(text):
         number = int((found.lastgroup or "").removeprefix("rule"))
+        # A rule's own groups come right after the one that is named for it.
         groups = found.groups()[found.lastindex :][: group_counts[number]]
         yield Run(text[at : found.start()])
         read = rules[number].read(*groups)

@@ -14,11 +14,10 @@ from kwlsp.source.markups.model import (
     CodeBlock,
     DocComment,
     DocHeading,
-    Face,
     Field,
     Paragraph,
     Prose,
-    Run,
+    labelled,
     text_of,
 )
 from kwlsp.source.markups.sections import DocSection, Extent, SectionRule, read_sections
@@ -53,7 +52,7 @@ class _CommentReader:
         self._markup = markup
         self._inline_rules = markup.inline + BARE_CODE
         self._doc = DocComment()
-        self._types: dict[str, str] = {}  # These are given apart from their parameters. The result's has no name.
+        self._types: dict[str, str] = {}  # from `:type x:` by name, and from `:rtype:` under the empty name
 
     def read(self, text: str, depth: int = 0) -> None:
         for section in read_sections(text, self._markup.sections):
@@ -80,10 +79,10 @@ class _CommentReader:
             case Topic.ATTRIBUTES:
                 doc.attributes += self._fields(section)
             case Topic.RESULT:
-                doc.results += self._outcomes(section, is_named=section.extent is Extent.NEXT_ALIKE)
+                doc.results += self._outcomes(section, is_named=section.has_heading)
             case Topic.ERRORS:
                 doc.errors += self._outcomes(section, is_named=True)
-            case Topic.PARAMETER_TYPE if section.extent is not Extent.NEXT_ALIKE:
+            case Topic.PARAMETER_TYPE if not section.has_heading:
                 if section.name:  # JSDoc's `@type` has none, and is about the declaration itself.
                     self._types[section.name] = self._plain(section.text)
             case Topic.RESULT_TYPE:
@@ -95,7 +94,7 @@ class _CommentReader:
                 doc.examples += self._example(section)
             case Topic.SUMMARY:
                 doc.body[:0] = self._blocks(section.text)
-            case _ if section.extent is Extent.NEXT_ALIKE and depth < _MAX_NESTING:
+            case _ if section.has_heading and depth < _MAX_NESTING:
                 # Tags or labels may follow the last heading, and they are about the whole declaration.
                 doc.body += self._heading(section.title)
                 self.read(section.text, depth + 1)
@@ -105,7 +104,7 @@ class _CommentReader:
     def _fields(self, section: DocSection) -> list[Field]:
         if section.name is not None:
             return [self._field(section.name, section.type, section.text)]
-        before, written = split_fields(section.text, is_numpy=section.extent is Extent.NEXT_ALIKE)
+        before, written = split_fields(section.text, is_numpy=section.has_heading)
         if not written:
             self._doc.body += self._section_blocks(section, 0)
             return []
@@ -115,7 +114,7 @@ class _CommentReader:
     def _outcomes(self, section: DocSection, is_named: bool) -> list[Field]:
         """A result or an error may be described in prose, with no name."""
         if section.name is None and is_named:
-            before, written = split_fields(section.text, is_numpy=section.extent is Extent.NEXT_ALIKE)
+            before, written = split_fields(section.text, is_numpy=section.has_heading)
             if written and not before.strip():
                 return [self._field(*field) for field in written]
         field = self._field(section.name or "", section.type, section.text)
@@ -145,7 +144,7 @@ class _CommentReader:
         if not section.title:
             return list(read_blocks(section.text, self._prose))
         match topic_of(section.title):
-            case Topic.HIDDEN if section.extent is not Extent.NEXT_ALIKE:
+            case Topic.HIDDEN if not section.has_heading:
                 return []
             case Topic.CODE | Topic.TABLE as topic if section.extent is Extent.INDENTED:
                 return code_block(_OPTIONS.sub("", section.text).split("\n"), is_source=topic is Topic.CODE)
@@ -154,12 +153,9 @@ class _CommentReader:
             case Topic.PROSE | Topic.SUMMARY:
                 return self._blocks(_OPTIONS.sub("", section.text), depth)
         blocks = self._blocks(" ".join(filter(None, (section.name, section.text))), depth)
-        if section.extent is Extent.NEXT_ALIKE:
+        if section.has_heading:
             return [*self._heading(section.title), *blocks]
-        label = Run(f"{label_of(section.title)}:" if blocks else label_of(section.title), Face.STRONG)
-        if blocks and isinstance(blocks[0], Paragraph):
-            return [Paragraph((label, Run(" "), *blocks[0].prose)), *blocks[1:]]
-        return [Paragraph((label,)), *blocks]
+        return labelled(label_of(section.title), blocks)
 
     def _heading(self, title: str) -> list[Block]:
         return [DocHeading(prose)] if (prose := self._prose(title)) else []

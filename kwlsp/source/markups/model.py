@@ -1,7 +1,7 @@
 """What a doc comment says, in whichever markup it was written."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
@@ -78,6 +78,14 @@ class DocComment:
     @property
     def first_sentence(self) -> str:
         return first_sentence(text_of(self.summary))
+
+
+def labelled(label: str, blocks: Sequence[Block]) -> list[Block]:
+    """Put a bold label before the blocks, on the line of the first if that is a paragraph."""
+    title = Run(f"{label}:" if blocks else label, Face.STRONG)
+    if blocks and isinstance(blocks[0], Paragraph):
+        return [Paragraph((title, Run(" "), *blocks[0].prose)), *blocks[1:]]
+    return [Paragraph((title,)), *blocks]
 
 
 def text_of(prose: Iterable[Run]) -> str:

@@ -16,7 +16,7 @@ class Extent(Enum):
     INDENTED = auto()  # over the lines that are indented under its first
     PARAGRAPH = auto()  # to the next section, or to a line that follows a blank one and is not indented
     NEXT_TAG = auto()  # to the next section that is not indented
-    NEXT_ALIKE = auto()  # to the next section of the same rule
+    NEXT_HEADING = auto()  # to the next heading of the same rule
 
 
 class SectionRule(NamedTuple):
@@ -36,19 +36,31 @@ class DocSection(NamedTuple):
     name: str | None = None
     type: str = ""
 
+    @property
+    def has_heading(self) -> bool:
+        """Whether its title is a heading, such as NumPy's underlined one, and not a label, a tag or a directive."""
+        return self.extent is Extent.NEXT_HEADING
+
+
+class _Start(NamedTuple):
+    rule: SectionRule
+    match: re.Match[str]
+
 
 # `Args:` as in Google's style. Plain comments in every language have such labels too.
 LABEL = SectionRule(
     re.compile(rf"(?:\*\*)?(?=[A-Z])(?P<title>(?i:{KNOWN_TITLES}))(?:\*\*)? ?::?(?:\*\*)?(?: |$)", re.M),
     Extent.INDENTED,
 )
-UNDERLINED = SectionRule(re.compile(r"(?P<title>\w.{0,80}?):?\n *+(?:-{3,}+|={3,}+|[~^*\"]{3,}+)$"), Extent.NEXT_ALIKE)
-HEADING = SectionRule(re.compile(r"#{1,6} ++(?P<title>[^\n]{1,80}?)[ #:]*+$", re.M), Extent.NEXT_ALIKE)
+UNDERLINED = SectionRule(
+    re.compile(r"(?P<title>\w.{0,80}?):?\n *+(?:-{3,}+|={3,}+|[~^*\"]{3,}+)$"), Extent.NEXT_HEADING
+)
+HEADING = SectionRule(re.compile(r"#{1,6} ++(?P<title>[^\n]{1,80}?)[ #:]*+$", re.M), Extent.NEXT_HEADING)
 
 
 def read_sections(text: str, rules: Sequence[SectionRule]) -> Iterator[DocSection]:
     lines = text.split("\n")
-    starts = dict(_starts(lines, rules))
+    starts = _starts(lines, rules)
     done = 0
     for at, (rule, match) in starts.items():
         if at < done:
@@ -59,13 +71,15 @@ def read_sections(text: str, rules: Sequence[SectionRule]) -> Iterator[DocSectio
         done = _end(lines, last, rule, starts, bool(first_words))
         rest = textwrap.dedent("\n".join(lines[last + 1 : done]))
         groups = match.groupdict()
-        name = groups["name"] or "" if "name" in groups else None
+        name = (groups["name"] or "") if "name" in groups else None
         content = f"{first_words}\n{rest}" if first_words else rest
         yield DocSection(groups["title"], content, rule.extent, name, groups.get("type") or "")
     yield DocSection("", "\n".join(lines[done:]))
 
 
-def _starts(lines: list[str], rules: Sequence[SectionRule]) -> Iterator[tuple[int, tuple[SectionRule, re.Match[str]]]]:
+def _starts(lines: list[str], rules: Sequence[SectionRule]) -> dict[int, _Start]:
+    """Where sections may start, by line number."""
+    starts = {}
     at = 0
     while at < len(lines):
         if FENCE.match(lines[at]):
@@ -74,20 +88,20 @@ def _starts(lines: list[str], rules: Sequence[SectionRule]) -> Iterator[tuple[in
             two_lines = "\n".join(lines[at : at + 2]).lstrip()
             for rule in rules:
                 # Code in an example may look like a heading, but it is indented.
-                if (rule.extent is not Extent.NEXT_ALIKE or not indent(lines[at])) and (
-                    match := rule.pattern.match(two_lines)
-                ):
-                    yield at, (rule, match)
+                if rule.extent is Extent.NEXT_HEADING and indent(lines[at]):
+                    continue
+                if match := rule.pattern.match(two_lines):
+                    starts[at] = _Start(rule, match)
                     break
         at += 1
+    return starts
 
 
-def _end(
-    lines: list[str], at: int, rule: SectionRule, starts: dict[int, tuple[SectionRule, re.Match[str]]], has_text: bool
-) -> int:
+def _end(lines: list[str], at: int, rule: SectionRule, starts: dict[int, _Start], has_text: bool) -> int:
+    """The first line after the section whose title ends on line `at`. `has_text` says that text follows it there."""
     following = range(at + 1, len(lines))
-    if rule.extent is Extent.NEXT_ALIKE:
-        return next((line for line in following if line in starts and starts[line][0] is rule), len(lines))
+    if rule.extent is Extent.NEXT_HEADING:
+        return next((line for line in following if line in starts and starts[line].rule is rule), len(lines))
     margin = indent(lines[at])
     if rule.extent is Extent.NEXT_TAG:
         return next((line for line in following if line in starts and indent(lines[line]) <= margin), len(lines))

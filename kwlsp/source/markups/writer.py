@@ -1,7 +1,7 @@
 """Writes a doc comment as Markdown or plain text. Whatever it says, it adds no link, image, heading or HTML."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from itertools import groupby
@@ -20,6 +20,7 @@ from kwlsp.source.markups.model import (
     Paragraph,
     Prose,
     Run,
+    labelled,
     text_of,
 )
 
@@ -91,21 +92,14 @@ def comment_blocks(doc: DocComment) -> Iterator[Block]:
     if doc.summary:
         yield Paragraph(doc.summary)
     if doc.deprecation is not None:
-        yield from _labelled("Deprecated", doc.deprecation)
+        yield from labelled("Deprecated", doc.deprecation)
     yield from doc.body
     yield from _fields("Parameters", doc.parameters)
     yield from _fields("Attributes", doc.attributes)
     yield from _outcomes("Returns", doc.results)
     yield from _outcomes("Errors", doc.errors, names_refer=True)
     if doc.examples:
-        yield from _labelled("Example", doc.examples)
-
-
-def _labelled(label: str, blocks: Sequence[Block]) -> list[Block]:
-    title = Run(f"{label}:" if blocks else label, Face.STRONG)
-    if blocks and isinstance(blocks[0], Paragraph):
-        return [Paragraph((title, Run(" "), *blocks[0].prose)), *blocks[1:]]
-    return [Paragraph((title,)), *blocks]
+        yield from labelled("Example", doc.examples)
 
 
 def _fields(label: str, fields: list[Field], names_refer: bool = False) -> list[Block]:
@@ -118,7 +112,7 @@ def _fields(label: str, fields: list[Field], names_refer: bool = False) -> list[
                 blocks.append(replace(block, depth=block.depth + 1))
             else:
                 blocks.append(block if isinstance(block, CodeBlock) else ListItem(block.prose, depth=1))
-    return _labelled(label, blocks) if blocks else []
+    return labelled(label, blocks) if blocks else []
 
 
 def _outcomes(label: str, fields: list[Field], names_refer: bool = False) -> list[Block]:
@@ -126,7 +120,7 @@ def _outcomes(label: str, fields: list[Field], names_refer: bool = False) -> lis
     if len(fields) != 1:
         return _fields(label, fields, names_refer)
     first, rest = _described(fields[0], names_refer)
-    return _labelled(label, [Paragraph(first), *rest] if first else rest)
+    return labelled(label, [Paragraph(first), *rest] if first else rest)
 
 
 def _described(field: Field, name_refers: bool) -> tuple[Prose, list[Block]]:
