@@ -59,7 +59,7 @@ def run(options: Namespace) -> int:
     else:
         check_formats.FORMATS[options.format](new, severity, workspace)
         for book in result.remaining.sourceless:
-            complain(check_text.sourceless(book))
+            complain(check_text.sourceless_warning(book))
     return 1 if any(severity[code] in ("error", "warning") for code in tally.by_code) else 0
 
 
@@ -76,7 +76,7 @@ def _check_and_fix(workspace: Workspace, codes: tuple[str, ...], scope: CheckSco
 
 
 def _unfinished_files(workspace: Workspace, scope: CheckScope) -> Iterator[str]:
-    """What a killed run left. A run on named files does not walk the workspace, and looks only beside them."""
+    """Yield the temporary files that a killed run left. A run on named files looks only in their folders."""
     if scope.folders:
         yield from workspace.index.tree.files(UNFINISHED)
     for folder in {paths.parent(path) for path in scope.files}:
@@ -85,11 +85,11 @@ def _unfinished_files(workspace: Workspace, scope: CheckScope) -> Iterator[str]:
 
 def _print_diff(workspace: Workspace, result: FixResult) -> None:
     """UTF-16 and UTF-32 are shown as UTF-8."""
-    for path, (fixed, unchanged) in sorted(result.drafts.items()):
+    for path, fixed in sorted(result.drafts.items()):
         original = decode(workspace.files.data(path)) or fixed
         encoding = "utf-8" if fixed.is_unicode else fixed.encoding
         bom = fixed.bom.decode(fixed.encoding)
-        print_patch(workspace.relative(path), bom + original.string, bom + fixed.string, encoding, unchanged)
+        print_patch(workspace.relative(path), bom + original.string, bom + fixed.string, encoding)
     complain(f"would fix {check_text.fixed_total(result)}" if result.fixed else "nothing to fix")
 
 

@@ -28,7 +28,7 @@ class Tally:
     by_code: Counter[str] = field(default_factory=Counter)
     fixable: Counter[tuple[str, bool]] = field(default_factory=Counter)  # by code, and whether the fix is safe
     files: set[str] = field(default_factory=set)
-    accepted: int = 0  # So many were not printed, because the baseline holds them.
+    accepted: int = 0  # the findings that are not printed, because the baseline holds them
 
     def add(self, finding: Finding) -> None:
         self.by_code[finding.code] += 1
@@ -48,7 +48,7 @@ def _blocks(findings: Iterable[Finding], severity: Mapping[str, str]) -> Iterato
     colours = {code: _painter(_COLOURS[level]) for code, level in severity.items()}
     current_folder = paths.absolute(os.curdir)
     for path, in_file in groupby(findings, attrgetter("location.path")):
-        name = _name(shown_path(path, current_folder))
+        name = _safe_path(shown_path(path, current_folder))
         for group in folded(list(in_file)):
             finding = group.finding
             line, column = finding.location.start.line + 1, finding.location.start.column + 1
@@ -83,10 +83,10 @@ def print_count(tally: Tally, result: FixResult) -> None:
         ways = ", ".join(f"{number:,} fixable with {flag}" for number, flag in flags if number)
         print(f"{count:>8,}  {code:<18} {paint(ways, 'dim')}".rstrip())
     for book in result.remaining.sourceless:
-        print(_without_runner_commands(paint(sourceless(book), "yellow")))
+        print(_without_runner_commands(paint(sourceless_warning(book), "yellow")))
 
 
-def sourceless(book: str) -> str:
+def sourceless_warning(book: str) -> str:
     return (
         f"None of the subjects of the book in {shown_path(book)}/ exists. "
         "If its sources are checked out, give --root the folder that holds both them and the book."
@@ -112,7 +112,7 @@ def _notes(group: FindingGroup) -> Iterator[str]:
         yield f"{'--fix' if finding.fix.safe else '--unsafe-fixes'}: {finding.fix.title}"
 
 
-def _name(path: str) -> str:
+def _safe_path(path: str) -> str:
     """GitHub's runner takes a line that starts with `::` for a command."""
     name = printable(path)
     return f"./{name}" if name.lstrip().startswith("::") else name

@@ -1,13 +1,11 @@
-"""Makes changes in a text, and tells which of its lines they leave alone."""
+"""Makes the changes of fixes in a text, whatever its line ends."""
 
 import re
-from collections import deque
 
 from kwlsp.base.text import Text, normalize
 from kwlsp.book.mark import with_new_sums
 from kwlsp.diagnostics.model import Change, Fix
 
-_PATCH_LINE = re.compile(r"[^\n]*\n|[^\n]+")  # In a patch, only `\n` ends a line.
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -36,19 +34,3 @@ def with_mark_intact(old: str, new: str) -> str:
     """Give a generated page new checksums, so that a fix does not count as a person's edit. No offset moves."""
     lines = with_new_sums(normalize(old), normalize(new)).split("\n")
     return "".join(line + line_end for line, line_end in zip(lines, [*_LINE_END.findall(new), ""], strict=True))
-
-
-def unchanged_lines(old: str, new: str, changes: list[Change]) -> dict[int, int]:
-    """Map the number of each line of `new` that the changes left alone to its number in `old`."""
-    new_lines = {line.start(): (number, line[0]) for number, line in enumerate(_PATCH_LINE.finditer(new))}
-    unchanged = {}
-    pending, shift = deque(changes), 0
-    for old_number, line in enumerate(_PATCH_LINE.finditer(old)):
-        while pending and pending[0].end <= line.start():
-            change = pending.popleft()
-            shift += len(change.text) - (change.end - change.start)
-        is_changed = pending and pending[0].start < line.end()
-        new_number, text = new_lines.get(line.start() + shift, (0, ""))
-        if not is_changed and text == line[0]:
-            unchanged[new_number] = old_number
-    return unchanged

@@ -5,10 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, groupby
-from typing import NamedTuple
 
 from kwlsp.base.text import Decoded, decode, normalize
-from kwlsp.diagnostics.changes import applied, changes_in, unchanged_lines, with_mark_intact
+from kwlsp.diagnostics.changes import applied, changes_in, with_mark_intact
 from kwlsp.diagnostics.check_pages import CheckResult
 from kwlsp.diagnostics.model import Finding, compatible
 from kwlsp.diagnostics.page import checksum
@@ -20,19 +19,12 @@ from kwlsp.workspace.workspace import Workspace
 _MOST_ROUNDS = 20  # A fix may uncover another fault, in the same page or in a page about it.
 
 
-class Draft(NamedTuple):
-    """What a dry run would have written to a file."""
-
-    text: Decoded
-    unchanged: dict[int, int]  # It maps the number of each line that no fix touched to its number on disk.
-
-
 @dataclass
 class FixResult:
     remaining: CheckResult
     fixed: Counter[str] = field(default_factory=Counter)  # The number of fixes in each file.
     skipped: dict[str, str] = field(default_factory=dict)  # The reason why each of these files was not written.
-    drafts: dict[str, Draft] = field(default_factory=dict)
+    drafts: dict[str, Decoded] = field(default_factory=dict)  # What a dry run would have written to each file.
 
 
 def fix_all(workspace: Workspace, check: Callable[[], CheckResult], unsafe: bool, dry_run: bool = False) -> FixResult:
@@ -80,11 +72,10 @@ def _works_by_now(finding: Finding) -> bool:
     return os.path.exists(finding.target_path)
 
 
-def _fix_file(workspace: Workspace, path: str, findings: list[Finding], drafts: dict[str, Draft] | None) -> int:
+def _fix_file(workspace: Workspace, path: str, findings: list[Finding], drafts: dict[str, Decoded] | None) -> int:
     """Write the file, or else its draft, and return the number of fixes."""
     before = workspace.files.data(path)
-    draft = drafts.get(path) if drafts else None
-    decoded = draft.text if draft else _decode_exactly(before)
+    decoded = drafts[path] if drafts and path in drafts else _decode_exactly(before)
     if checksum(normalize(decoded.string)) != findings[0].page_checksum:
         raise WriteRefusedError("it changed since it was read")
     fixes = compatible(finding.fix for finding in findings if finding.fix)
@@ -93,10 +84,7 @@ def _fix_file(workspace: Workspace, path: str, findings: list[Finding], drafts: 
     if drafts is None:
         write(workspace.files, path, decoded.encode(string), before)
     else:
-        unchanged = unchanged_lines(decoded.string, string, changes)
-        if draft:
-            unchanged = {new: draft.unchanged[old] for new, old in unchanged.items() if old in draft.unchanged}
-        drafts[path] = Draft(decoded._replace(string=string), unchanged)
+        drafts[path] = decoded._replace(string=string)
         workspace.files.open(path, string, decoded.is_unicode)
     return len(fixes)
 

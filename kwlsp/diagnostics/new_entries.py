@@ -1,11 +1,15 @@
 """Adds entries to a keyword file in its own layout, by copying the form of an entry that it has."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Mapping
+from operator import itemgetter
+from typing import NamedTuple
 
 from kwlsp.book import vocabulary
 from kwlsp.book.keywords import Entry, Keywords, read_keywords
+from kwlsp.diagnostics.changes import applied
 from kwlsp.diagnostics.model import Change, Fix, quoted
 from kwlsp.diagnostics.page import CheckedPage
 
@@ -18,34 +22,56 @@ _BLANK_LINES = re.compile(r"\n{3,}")
 _OWN_ANCHOR = re.compile(r"<a [^<>]*+>\s*+</a>|\[(?=[^\[\]]*+\]\(#)|\]\(#[^()]*+\)")
 
 
+class _Topic(NamedTuple):
+    """What a group of entries is for: the names with one initial, those of one kind, or any name."""
+
+    letter: str = ""
+    kind: str | None = None
+
+
 def add_entries(page: CheckedPage, keywords: Keywords, kinds: Mapping[str, str]) -> Fix | None:
     """`kinds` has the kind of each new name. There is no fix unless the page then reads as intended."""
     if not keywords.entries or len(kinds) > _MOST_ADDED:
         return None
     added = defaultdict[int, str](str)  # by offset
+    groups = _model_groups(keywords)
     for name in sorted(kinds, key=str.casefold):
-        model = max(keywords.entries, key=lambda entry: _likeness(keywords, entry, name, kinds[name]))
+        model = _model(groups, name, kinds[name])
         goes_after = model.name.casefold() < name.casefold() and page.string.endswith("\n", 0, model.extent.end)
         added[model.extent.end if goes_after else model.extent.start] += _entry_like(
             page.string, model, name, kinds[name]
         )
-    changes = tuple(Change(at, at, text) for at, text in sorted(added.items()))
-    after = page.string
-    for change in reversed(changes):
-        after = after[: change.start] + change.text + after[change.end :]
-    if sorted(read_keywords(after).names) != sorted([*keywords.names, *kinds]):
+    changes = [Change(at, at, text) for at, text in sorted(added.items())]
+    if sorted(read_keywords(applied(page.string, changes)).names) != sorted([*keywords.names, *kinds]):
         return None
     what = f"the entry {quoted(next(iter(kinds)))}" if len(kinds) == 1 else f"the {len(kinds)} missing entries"
-    return Fix(f"Add {what}", False, changes)
+    return Fix(f"Add {what}", False, tuple(changes))
 
 
-def _likeness(keywords: Keywords, entry: Entry, name: str, kind: str) -> tuple[bool, bool, bool, str]:
+def _model_groups(keywords: Keywords) -> dict[_Topic, list[Entry]]:
+    """Return the entries by what their group is for, each list in alphabetical order."""
+    titles = [group.title for group in keywords.groups]
+    topics = [_Topic(title.casefold() if len(title) == 1 else "", vocabulary.kind(title)) for title in titles]
+    groups = defaultdict(list)
+    for entry in sorted(keywords.entries, key=_folded):
+        groups[_Topic() if entry.group is None else topics[entry.group]].append(entry)
+    return groups
+
+
+def _model(groups: Mapping[_Topic, list[Entry]], name: str, kind: str) -> Entry:
     """The best model is in the group that suits the name, and comes just before it in the alphabet."""
-    group = keywords.groups[entry.group].title if entry.group is not None else ""
-    group_kind = vocabulary.kind(group)
-    is_in_its_group = group.casefold() == name[0].casefold() or (group_kind is not None and group_kind == kind)
-    is_before = entry.name.casefold() < name.casefold()
-    return is_in_its_group, group_kind in (None, "identifier"), is_before, entry.name.casefold() if is_before else ""
+    candidates = []
+    for topic, entries in groups.items():
+        suits = topic.letter == name[0].casefold() or topic.kind == kind
+        count_before = bisect_left(entries, name.casefold(), key=_folded)
+        entry = entries[max(0, count_before - 1)]
+        name_before = _folded(entry) if count_before else ""
+        candidates.append(((suits, topic.kind in (None, "identifier"), name_before, -entry.span.start), entry))
+    return max(candidates, key=itemgetter(0))[1]
+
+
+def _folded(entry: Entry) -> str:
+    return entry.name.casefold()
 
 
 def _entry_like(string: str, model: Entry, name: str, kind: str) -> str:

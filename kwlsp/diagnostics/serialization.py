@@ -8,6 +8,7 @@ import json
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -17,6 +18,7 @@ from kwlsp.base.text import Location, Point
 from kwlsp.diagnostics.model import Change, Excerpt, Finding, Fix, Related
 
 _FINDINGS_PER_CHUNK = 1000  # Parsed as one list, the findings of a huge page would take a gigabyte.
+_UNPACKED_AT_ONCE = 200
 
 
 class Chunk(NamedTuple):
@@ -33,8 +35,10 @@ class PackedFindings:
         self._chunks = sorted(chunks, key=attrgetter("path"))
 
     def __iter__(self) -> Iterator[Finding]:
-        for chunk in self._chunks:
-            yield from map(_finding, _load_line(zlib.decompress(chunk.data)))
+        rows = (row for chunk in self._chunks for row in _load_line(zlib.decompress(chunk.data)))
+        # Unpacking many before the caller prints one keeps each loop's code in the CPU's caches.
+        while next_rows := list(islice(rows, _UNPACKED_AT_ONCE)):
+            yield from list(map(_finding, next_rows))
 
 
 class CheckedBatch(NamedTuple):
