@@ -30,6 +30,7 @@ _COMMANDS = {
     "index": "refresh the index, and describe the books found",
     "generate": "write or refresh the book",
 }
+_PATH_OPTIONS = ("--root", "--log-file", "--baseline", "--in", "--path")  # A path may be named like a command.
 _EPILOG = """\
 `kwlsp COMMAND --help` describes a command.
 Exit status: 0 fine, 1 warnings found or nothing matched, 2 could not run."""
@@ -89,10 +90,7 @@ def _run(arguments: list[str]) -> int:
         return 0
     if arguments and not arguments[0].startswith("-") and arguments[0] not in _COMMANDS:
         raise UsageError(unknown("command", arguments[0], _COMMANDS))
-    # Options may come before the command, as in `kwlsp --log-level debug check`.
-    name = next((word for word in arguments if word in _COMMANDS), "serve")
-    if name in arguments:
-        arguments.remove(name)
+    name, arguments = _split_command(arguments)
     gc.set_threshold(YOUNG_OBJECTS)
     atexit.register(gc.freeze)  # This skips the last collection, which only delays the exit.
     command = importlib.import_module(f"kwlsp.cli.{name}")
@@ -105,6 +103,15 @@ def _run(arguments: list[str]) -> int:
     _start_log(options.log_level, options.log_file)
     status: int = command.run(options)
     return status
+
+
+def _split_command(arguments: list[str]) -> tuple[str, list[str]]:
+    """Return the command and the other arguments. Options may come before it, as in `kwlsp --root index check`."""
+    for at, word in enumerate(arguments):
+        is_path = at > 0 and arguments[at - 1] in _PATH_OPTIONS
+        if word in _COMMANDS and not is_path:
+            return word, arguments[:at] + arguments[at + 1 :]
+    return "serve", arguments
 
 
 def _help() -> str:

@@ -26,3 +26,10 @@ def test_a_reader_that_has_gone_ends_the_command_quietly(make):
         command = [sys.executable, "-m", "kwlsp", "check", "a.md"]
         ran = subprocess.run(command, cwd=fixture.folder, stdout=pipe, stderr=subprocess.PIPE)
     assert (ran.returncode, ran.stderr) == (141, b"")
+
+
+@pytest.mark.parametrize("folder", ["index", "symbols"])
+def test_a_root_before_the_command_may_be_named_like_a_command(make, kwlsp, folder):
+    fixture = make(f"--- {folder}/a.py\nalpha = 1\n--- {folder}/docs/a.py_kw.md\n# Keywords: a.py\n\n- `alpha`\n")
+    ran = kwlsp(fixture, "--root", folder, "--format", "json", "symbols", "alpha")
+    assert [symbol["path"] for symbol in ran.json] == ["a.py"]
