@@ -90,7 +90,7 @@ class Tools:
         tree, answer = json_outline(self._watched.snapshot(), file), Answer()
         path = tree[0]["path"] if tree else file
         if name:
-            tree = [node for _, node in walk(tree) if node["name"] == name]
+            tree = _outermost_named(tree, name)
             if not tree:
                 raise UsageError(f"{path} does not declare {name!r}; leave out `name` to see what it declares")
         outermost = [node for _, node in sorted(walk(tree), key=lambda pair: pair[0])]
@@ -195,6 +195,14 @@ def _shorten(answer: Answer, definition: JsonDefinition, is_first: bool) -> None
         note = "A type has more members; `outline` lists them."
         definition["members"] = answer.first(definition["members"], _MOST_MEMBERS, note)
         definition["constructors"] = answer.first(definition["constructors"], _MOST_CONSTRUCTORS, note)
+
+
+def _outermost_named(nodes: list[JsonDeclaration], name: str) -> list[JsonDeclaration]:
+    """A declaration inside one of the same name, such as a constructor, already comes with that one."""
+    found = []
+    for node in nodes:
+        found += [node] if node["name"] == name else _outermost_named(node["children"], name)
+    return found
 
 
 def _pruned(nodes: list[JsonDeclaration], kept: set[int]) -> list[dict[str, object]]:

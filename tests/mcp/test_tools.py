@@ -184,6 +184,12 @@ async def test_a_bad_argument_is_told_the_remedy(make):
             assert remedy in await agent.error(tool, **arguments)
 
 
+async def test_the_outline_of_a_class_lists_its_constructor_once(make):
+    async with connected(make("--- pump.h\nstruct Pump {\n  Pump();\n  void start();\n};\n")) as agent:
+        [pump] = (await agent.call("outline", file="pump.h", name="Pump"))["declarations"]
+        assert [member["name"] for member in pump["children"]] == ["Pump", "start"]
+
+
 async def test_a_workspace_without_a_book_says_how_to_get_one(make):
     async with connected(make("--- a.py\nclass Lone: ...\n")) as agent:
         assert "kwlsp generate" in await agent.error("symbols", query="Lone")
