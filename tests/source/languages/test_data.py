@@ -3,6 +3,7 @@ import json
 import pytest
 
 from kwlsp.source.keys import MAX_KEY_DEPTH, MAX_KEYS
+from kwlsp.source.languages.yaml.declarations import MAX_READ
 from tests.source.reading import check_uses, declared, shown, source
 
 
@@ -94,3 +95,8 @@ def test_a_value_refers_to_nothing():
     check_uses("yml", '«key|NAME»: «plain|TEXT» "«quoted|STRING»" # «note|COMMENT»')
     check_uses("toml", '«key|NAME» = "«quoted|STRING» # a" # «note|COMMENT»')
     check_uses("json", '{"«key|NAME»": "«quoted|STRING»"}')
+
+
+@pytest.mark.parametrize("layout", ["first:\n- {}\nmore: 1\nlast: 2\n", "{{first: [{}], more: 1, last: 2}}"])
+def test_only_the_start_of_a_long_yaml_file_is_read(layout):
+    assert [key.name for key in source("yml", layout.format("x" * MAX_READ)).declarations] == ["first"]

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from kwlsp.base.text import Span
 from kwlsp.source.keys import MAX_KEY_DEPTH, Key, KeyReader
 
+MAX_READ = 500_000  # characters. A longer file is data, and reading all of it would take seconds.
+
 _QUOTED = r""""(?:[^"\\]++|\\(?s:.))*+"|'(?:[^']++|'')*+'"""
 _PROPERTIES = r"(?:[&!]\S*+[ \t]*+)*+"  # an anchor and a tag
 _PLAIN_KEY = r"""[^\s#"'\[\]{}|>%@`*,](?:[^\s:]++|:(?=\S)|[ \t]++(?=[^\s#:]))*+"""
@@ -44,7 +46,7 @@ class YamlKeyReader(KeyReader):
         open_keys: list[_OpenKey] = []
         end = 0  # of the last line that was read
         scalar_column = None  # The lines that are indented further than this continue a scalar.
-        while line := _LINE.search(self.string, end + bool(end)):
+        while end < MAX_READ and (line := _LINE.search(self.string, end + bool(end))):
             indent = len(line["indent"])
             if scalar_column is not None and indent > scalar_column:
                 end = line.end()
@@ -85,7 +87,7 @@ class YamlKeyReader(KeyReader):
                 keys += _close(open_keys, depth, end)
                 depth -= token["mark"] != ","
             end = token.end()
-            if depth == 0:
+            if depth == 0 or end >= MAX_READ:
                 break
         return end, [*keys, *_close(open_keys, 0, end)]
 
