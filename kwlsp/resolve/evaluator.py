@@ -5,14 +5,16 @@ from functools import cached_property, wraps
 from typing import Concatenate, NamedTuple, ParamSpec
 
 from kwlsp.pages.origin import Origin
+from kwlsp.resolve.conditions import active_first
 from kwlsp.resolve.global_names import GlobalNames
+from kwlsp.resolve.implicit import implicit_declaration
 from kwlsp.resolve.imports import ImportSearch
 from kwlsp.resolve.includes import ScopeLookup
 from kwlsp.resolve.macros import macro_field
 from kwlsp.resolve.modules import family_files, source_language
 from kwlsp.resolve.overloads import by_fit, fit
 from kwlsp.resolve.project import project_model
-from kwlsp.resolve.referent import Referent, active_first, best, first_found, implicit_declaration, name_span
+from kwlsp.resolve.referent import Referent, best, first_found, name_span
 from kwlsp.source.expressions import ANY_KIND, Expression, Operation, Step, Usage
 from kwlsp.source.model import CALLABLES, TYPES, Kind
 from kwlsp.source.modules import ModuleSystem
@@ -77,9 +79,22 @@ class Evaluator:
 
     def referent(self, site: Site, expression: Expression) -> Referent:
         """What the last name of an expression refers to."""
-        if not expression or expression[-1].operation not in (Operation.NAME, Operation.MEMBER, Operation.ARROW):
+        if not expression or not expression[-1].name:
             return Referent()
-        return self._named(site, self._evaluate(site, expression[:-1]), expression[-1])
+        operand, last = self._evaluate(site, expression[:-1]), expression[-1]
+        if last.operation is Operation.CASE:
+            enumerator = Step(Operation.MEMBER, last.name, Usage(frozenset({Kind.ENUMERATOR})))
+            return self._named(site, operand, enumerator) or self._lookup(site, last.name, last.usage)
+        return self._named(site, operand, last)
+
+    def has_outside_owner(self, site: Site, expression: Expression) -> bool:
+        """Whether the last name is a member of a value whose stated type no visible file declares."""
+        if not expression or expression[-1].operation is not Operation.MEMBER:
+            return False
+        owner = self._evaluate(site, expression[:-1])
+        if not isinstance(owner, Typed):
+            owner = self._type_of(owner.declarations[0]) if owner.declarations else owner
+        return isinstance(owner, Typed) and bool(owner.type.name) and not self._declaration_of(owner)
 
     def members(self, owner: Referent, names: tuple[str, ...], usage: Usage) -> Referent:
         """What `names` mean, each inside the one before. The last is used as `usage` says."""
@@ -129,6 +144,8 @@ class Evaluator:
         language = source_language(self._workspace, site.source_path)
         if language is None or self.steps > _MAX_STEPS:
             return Referent()
+        if usage.is_absolute:
+            site = site._replace(scope=())
         if language.has_includes:
             return Referent(self._includes.find(site.scope, name, usage.kinds) if self._includes else ())
         if not ModuleSystem.of(language).members_need_self:

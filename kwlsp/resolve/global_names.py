@@ -34,10 +34,12 @@ class GlobalNames:
 
     def declared(self, full_name: QualifiedName, kinds: Kinds) -> Referent:
         scope, name = full_name[:-1], full_name[-1]
+        modules = ModuleSystem.of(self._language)
         for source_path in self._declaring_files(name).get(scope, []):
             named = self._workspace.outlines.named(source_path, name)
             public = [each for each in named if each.scope == scope and each.visibility is Visibility.ANYWHERE]
-            if declarations := best([each for each in public if each.kind in kinds]):
+            seen = [each for each in public if modules.sees(self._origin, each.origin, each.kind)]
+            if declarations := best([each for each in seen if each.kind in kinds]):
                 return Referent(declarations)
         return Referent()
 

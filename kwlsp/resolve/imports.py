@@ -5,9 +5,11 @@ from itertools import chain
 
 from kwlsp.base import paths
 from kwlsp.pages.origin import Origin
+from kwlsp.resolve.conditions import is_active
+from kwlsp.resolve.implicit import introduction
 from kwlsp.resolve.modules import family_files, module_files, source_language
 from kwlsp.resolve.project import project_model
-from kwlsp.resolve.referent import Referent, best, first_found, introduction, is_active
+from kwlsp.resolve.referent import Referent, best, first_found
 from kwlsp.source.exports import ExportReader
 from kwlsp.source.expressions import ANY_KIND, SCOPES
 from kwlsp.source.languages import Language
@@ -236,15 +238,29 @@ class ImportSearch:
         return exported or self._renamed(files[0], name, kinds) or self._introduced(files[0], name)
 
     def _export(self, source_path: str, name: str, kinds: Kinds, modules: ModuleSystem) -> Referent:
-        return self._in_file(source_path, (), name, kinds, modules) or self._through_wildcards(source_path, name, kinds)
+        referent = self._in_file(source_path, (), name, kinds, modules)
+        if not referent:
+            return self._through_wildcards(source_path, name, kinds)
+        # A file may have a local function with the name of one that it exports.
+        return referent._replace(declarations=sorted(referent.declarations, key=lambda each: each.visibility))
 
     def _through_wildcards(self, source_path: str, name: str, kinds: Kinds) -> Referent:
         wildcards = [each for each in self._outlines.imports(source_path) if each.member == "*" and not each.name]
         if not wildcards or name == "default":
             return Referent()
         latest_first = wildcards[::-1][:_MAX_WILDCARDS]  # A later `*` import overrides an earlier one.
-        attempts = (self.inside(self.follow(source_path, each, kinds), name, kinds) for each in latest_first)
+        attempts = (self._by_wildcard(self.follow(source_path, each, kinds), name, kinds) for each in latest_first)
         return self._unless_circular(source_path, f"*{name}", kinds, attempts)
+
+    def _by_wildcard(self, module: Referent, name: str, kinds: Kinds) -> Referent:
+        """What a `*` import takes from a module under a name."""
+        referent = self.inside(module, name, kinds)
+        modules = self._module_system(module.module[0]) if referent and module.module else None
+        if modules is None or not modules.has_export_lists:
+            return referent
+        origin = self._workspace.source_of(module.module[0])
+        listed = modules.export_list(origin.string) if origin else None
+        return referent if listed is None or name in listed else Referent()
 
     def _declared_in(self, owner: LocatedDeclaration, name: str, kinds: Kinds) -> Referent:
         source_path, scope = owner.location.path, (*owner.scope, owner.name)

@@ -12,9 +12,10 @@ from kwlsp.base import paths
 from kwlsp.index.queries import Declarers
 from kwlsp.index.stages import DECLARATIONS
 from kwlsp.pages.origin import Origin
+from kwlsp.resolve.conditions import active_first
 from kwlsp.resolve.include_graph import include_levels, included_files
 from kwlsp.resolve.modules import family_files, is_in_family
-from kwlsp.resolve.referent import active_first, best
+from kwlsp.resolve.referent import best
 from kwlsp.source.chains import type_names
 from kwlsp.source.exports import ExportReader
 from kwlsp.source.expressions import ANY_KIND, SCOPES

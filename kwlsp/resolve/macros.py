@@ -4,9 +4,10 @@ from functools import partial
 from itertools import islice
 
 from kwlsp.pages.origin import Origin
+from kwlsp.resolve.implicit import implicit_declaration, introduction
 from kwlsp.resolve.include_graph import include_levels
 from kwlsp.resolve.includes import ScopeLookup
-from kwlsp.resolve.referent import Referent, implicit_declaration, introduction, name_span
+from kwlsp.resolve.referent import Referent, name_span
 from kwlsp.source.exports import ExportReader
 from kwlsp.source.model import Kind
 from kwlsp.workspace.outlines import LocatedDeclaration

@@ -9,10 +9,11 @@ from kwlsp.book.keywords import Entry
 from kwlsp.book.pages import is_markdown
 from kwlsp.pages.origin import Origin
 from kwlsp.resolve import imports, includes, macros
+from kwlsp.resolve.conditions import active_first
 from kwlsp.resolve.destinations import destination, named_file
 from kwlsp.resolve.evaluator import Evaluator, Site
 from kwlsp.resolve.overloads import by_fit
-from kwlsp.resolve.referent import Referent, active_first, best, first_found
+from kwlsp.resolve.referent import Referent, best, first_found
 from kwlsp.resolve.resolution import Resolution, ResolutionRule, WordKind
 from kwlsp.source.expressions import ANY_KIND, Expression, Operation, Step
 from kwlsp.source.model import Form, Kind, Role, Use
@@ -63,7 +64,7 @@ def in_code(workspace: Workspace, origin: Origin, name: str, use: Use | None = N
         is_own = member.declarations and member.declarations[0].location.path == origin.file.path
         return _resolution(workspace, name, ResolutionRule.DECLARED if is_own else ResolutionRule.USED, member)
     if use:
-        own = _visible_from(use, origin, own)
+        own = [] if own and _is_outside_member(workspace, origin, use) else _visible_from(use, origin, own)
     # A declaration that a usual build leaves out only stands in for an import of the same name.
     if own and (real := imports.ImportSearch(workspace).instead_of(own, ANY_KIND)):
         return _resolution(workspace, name, ResolutionRule.IMPORTED, real)
@@ -183,6 +184,14 @@ def _distinct(origin: Origin, uses: list[Use]) -> Iterator[tuple[Site, Expressio
 def _typed_member(workspace: Workspace, origin: Origin, use: Use) -> Referent:
     """What the `name` of `a.name` or `a::name` refers to. Any other use gives nothing."""
     return _used(workspace, origin, [use]) if use.role is Role.MEMBER or use.qualifier else Referent()
+
+
+def _is_outside_member(workspace: Workspace, origin: Origin, use: Use) -> bool:
+    """The `clear` of `map.clear()` is not the origin's own `clear`, if the type of `map` is from outside."""
+    if use.role is not Role.MEMBER:
+        return False
+    evaluator = Evaluator(workspace, origin.file.path)
+    return any(evaluator.has_outside_owner(*each) for each in _distinct(origin, [use]))
 
 
 def _as_used(workspace: Workspace, origin: Origin, name: str, imported: Referent) -> Referent:

@@ -23,6 +23,10 @@ if TYPE_CHECKING:
 ANY_KIND = frozenset(Kind)
 SCOPES = TYPES | {Kind.NAMESPACE}  # what may stand before `::`
 
+# `child` takes these in place of a field's name, where a grammar gives the child no field.
+FIRST_CHILD = "^"
+LAST_CHILD = ""
+
 _MAX_DEPTH = 40
 _MAX_PATTERN_DEPTH = 6
 _LITERALS = (
@@ -39,6 +43,7 @@ class Operation(Enum):
     SUPER = auto()  # Take the base types.
     MEMBER = auto()
     ARROW = auto()  # Take a member through a pointer.
+    CASE = auto()  # Take an enumerator of the value that a `switch` tests, else look up the name.
     CONTENT = auto()  # Take what a collection, a pointer or an optional holds.
     ITEM = auto()  # Take one part of a tuple.
 
@@ -48,6 +53,7 @@ class Usage(NamedTuple):
 
     kinds: frozenset[Kind] = ANY_KIND
     arguments: tuple[str, ...] | None = None  # If it is called, this has the type of each argument, or "" if unknown.
+    is_absolute: bool = False  # The name is looked up from the top level, as in `::File`.
 
 
 class Step(NamedTuple):
@@ -66,7 +72,7 @@ CONTENT = Step(Operation.CONTENT)
 class ExpressionReader:
     """Reads one file, by tables of its grammar's node types. Without them it follows only chains of plain names."""
 
-    # Each table maps a node type to the field that holds its operand. An empty field means the last named child.
+    # Each table maps a node type to the field that holds its operand. An empty field is `LAST_CHILD`.
     members: ClassVar[Mapping[str, tuple[str, str]]] = {}  # the fields of the operand and of the member's name
     calls: ClassVar[Mapping[str, str]] = {}
     typed: ClassVar[Mapping[str, str]] = {}  # casts and literals, whose field is a type
@@ -133,28 +139,28 @@ class ExpressionReader:
 
     def expression(self, node: Node) -> Expression:
         """A language overrides this for what its tables cannot say."""
-        kind = node.type
-        if kind in self.members:
-            operand, name = (child(node, field) for field in self.members[kind])
+        node_type = node.type
+        if node_type in self.members:
+            operand, name = (child(node, field) for field in self.members[node_type])
             if name is None:
                 return ()
             return self.member(self.read(operand), name, self.usage(name, node)) if operand else self._name(name)
-        if kind in self.calls:
-            callee = self.read(child(node, self.calls[kind]))
+        if node_type in self.calls:
+            callee = self.read(child(node, self.calls[node_type]))
             return callee if callee and callee[-1].usage.arguments is not None else ()
-        if kind in self.typed:
-            return self.of_type(child(node, self.typed[kind]))
-        if kind in self.indexed:
-            return then(self.read(child(node, self.indexed[kind])), CONTENT)
-        if kind in self.transparent:
-            return self.read(child(node, self.transparent[kind]))
-        if kind in self.paths or kind in self.name_wrappers:
+        if node_type in self.typed:
+            return self.of_type(child(node, self.typed[node_type]))
+        if node_type in self.indexed:
+            return then(self.read(child(node, self.indexed[node_type])), CONTENT)
+        if node_type in self.transparent:
+            return self.read(child(node, self.transparent[node_type]))
+        if node_type in self.paths or node_type in self.name_wrappers:
             written = self.types.parser.whole(span_of(node))
             return self._path(written.name, self.usage(node, node)) if written and written.name else ()
         return self._name(node) if node.child_count == 0 else ()
 
     def literal_of_key(self, key: Node) -> Expression | None:
-        """The value that a word names a field of, if the word is a key in a literal or a pattern."""
+        """If a word is a key, as `x` is in `Point{x: 1}`, the value of the literal or pattern that it stands in."""
         return None
 
     def destructured(self, pattern: Node, part: Node) -> Expression | None:
@@ -162,11 +168,12 @@ class ExpressionReader:
         return () if pattern.type in self.plain_patterns else None
 
     def returned(self, name: Node) -> Expression:
+        """The value that the function declared at `name` returns in its last statement."""
         return self.last_returned(child(name.parent, "body") if name.parent else None)
 
     def last_returned(self, body: Node | None) -> Expression:
-        last = child(body, "") if body else None
-        return self.read(child(last, "")) if last and last.type == "return_statement" else ()
+        last = child(body, LAST_CHILD) if body else None
+        return self.read(child(last, LAST_CHILD)) if last and last.type == "return_statement" else ()
 
     def value_at(self, statement: Node) -> Expression | None:
         """The value that a statement binds to its pattern, or None if the node is no such statement."""
@@ -181,7 +188,7 @@ class ExpressionReader:
         return ()
 
     def usage(self, name: Node, whole: Node) -> Usage:
-        """`whole` is the name with its operand or qualifier."""
+        """How a name is used: as a callee, a type or a value. `whole` is the name with its operand or qualifier."""
         if arguments := self.argument_list(whole):
             listed = [node for node in arguments.named_children if not node.is_extra]
             kinds = ANY_KIND if self.fields_are_callable else ANY_KIND - {Kind.FIELD, Kind.NAMESPACE}
@@ -325,7 +332,9 @@ class ExpressionReader:
 
 
 def child(node: Node, field: str) -> Node | None:
-    """The child in a field, or with an empty field the last named child that is no comment."""
+    """The child in a field. `FIRST_CHILD` gives the first named child, and `LAST_CHILD` the last that is no comment."""
+    if field == FIRST_CHILD:
+        return node.named_child(0) if node.named_child_count else None
     if field:
         return node.child_by_field_name(field)
     return next((each for each in reversed(node.named_children) if not each.is_extra), None)

@@ -5,7 +5,7 @@ from typing import Self
 
 from kwlsp.base import paths
 from kwlsp.source.language import Language
-from kwlsp.source.model import Target
+from kwlsp.source.model import Kind, Target
 
 
 class ModuleSystem:
@@ -18,6 +18,7 @@ class ModuleSystem:
     allows_full_paths = False  # `a.b.f` may be written without importing `a`
     paths_need_import = True  # False where an import's own path may start with an imported name
     has_platform_files = False  # several files of a package may declare one name, each for another platform
+    has_export_lists = False  # a module may list the names that a `*` import takes from it
     own_prefixes: tuple[str, ...] = (".",)  # A module with such a prefix is the project's, even if it is missing.
     methods_span_package = False  # a type's methods may be declared in any file of its package
     members_need_self = True  # False where a method may name a member without `self.` or `this.`
@@ -48,6 +49,14 @@ class ModuleSystem:
     def implicit_submodule(self, file: str, name: str) -> str | None:
         """How `file` would import the module that is its member `name` without being declared or imported there."""
         return None
+
+    def export_list(self, string: str) -> list[str] | None:
+        """The names that a `*` import takes from the module with this text, or None if it states no fixed list."""
+        return None
+
+    def sees(self, user: str, declarer: str, kind: Kind) -> bool:
+        """Where names are global, whether the file `user` sees the file `declarer`'s declarations of a kind."""
+        return True
 
     def inner_names(self, module: str) -> list[str]:
         """The last parts of a module's name, if they name types inside its file."""

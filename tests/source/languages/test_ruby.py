@@ -29,7 +29,7 @@ def test_declarations():
         "field Boat.log",
         "property Boat.crew prototype",
         "property Boat.name prototype",
-        "method Boat.build",
+        "function Boat.build",
         "method Boat.moored?",
         "method Boat.name=",
         "method Boat.tied?",

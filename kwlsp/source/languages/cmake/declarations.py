@@ -37,7 +37,7 @@ class CMakeReader(ScanningReader):
                 yield block._replace(extent=Span(block.extent.start, command.extent.end), head_end=block.extent.end)
             elif command.name in _KINDS and command.arguments:
                 name = command.arguments[0]
-                found = Scanned(name.of(self.string), _KINDS[command.name], name, command.extent)
+                found = Scanned(name.of(self.string), self._kind(command), name, command.extent)
                 if found.kind in (Kind.FUNCTION, Kind.MACRO):
                     open_blocks.append(found)
                 elif not _COMPUTED.search(found.name) and not self._sets_local(command, open_blocks):
@@ -48,6 +48,11 @@ class CMakeReader(ScanningReader):
         for name, arguments, _ in self._commands:
             if name in ("include", "add_subdirectory") and arguments and arguments[0].of(self.string):
                 yield Import(arguments[0].of(self.string), "*" if name == "include" else "", "", arguments[0])
+
+    def _kind(self, command: CMakeCommand) -> Kind:
+        """A cache variable is a setting of the whole build, as an option is."""
+        is_cached = command.name == "set" and any(each.of(self.string) == "CACHE" for each in command.arguments)
+        return Kind.OPTION if is_cached else _KINDS[command.name]
 
     def _sets_local(self, command: CMakeCommand, open_blocks: list[Scanned]) -> bool:
         if command.name != "set" or not open_blocks or open_blocks[-1].kind is Kind.MACRO:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, ClassVar
 
-from kwlsp.source.expressions import Expression, ExpressionReader, Usage, child
+from kwlsp.base.text import Span
+from kwlsp.source.expressions import Expression, ExpressionReader, Operation, Step, Usage, child
 from kwlsp.source.model import Kind
 
 if TYPE_CHECKING:
@@ -21,6 +22,16 @@ class JavaExpressionReader(ExpressionReader):
     plain_patterns = ("variable_declarator",)
     fields_are_callable = False
     marks_types = True
+
+    def of_word(self, span: Span) -> Expression:
+        """A `case` label names an enum's constant without its type, which is that of the value in the `switch`."""
+        node = self.uses.tree.node_at(span)
+        if node is None or node.type != "identifier" or node.parent is None or node.parent.type != "switch_label":
+            return super().of_word(span)
+        switch = node
+        while switch.parent and switch.type != "switch_expression":
+            switch = switch.parent
+        return (*self.read(child(switch, "condition")), Step(Operation.CASE, (self.text(node),)))
 
     def argument_list(self, callee: Node) -> Node | None:
         """In this grammar a single node holds both the method's name and its arguments."""

@@ -26,5 +26,5 @@ class PhpUseReader(UseReader):
 
     @cached_property
     def _dotted(self) -> str:
-        """In PHP a dot joins strings, and a backslash joins the parts of a name."""
-        return self.syntax.code.replace(".", "+").replace("\\", ".")
+        """In PHP a dot joins strings, and a backslash joins the parts of a name. `?->` counts as `->`."""
+        return self.syntax.code.replace(".", "+").replace("\\", ".").replace("?->", " ->")

@@ -7,6 +7,7 @@
 
 (simple_parameter type: (_)? @type name: (_) @local)
 (property_promotion_parameter type: (_)? @type name: (_) @local)
+(assignment_expression left: (variable_name) @local)
 (assignment_expression left: (variable_name) @local right: (object_creation_expression . (name) @type))
 
 (argument name: (_) @label)

@@ -1,13 +1,17 @@
 """Where a Python import leads."""
 
+import re
 import sys
 
 from kwlsp.base import paths
 from kwlsp.source.model import Target
 from kwlsp.source.modules import ModuleSystem
 
+_ALL = re.compile(r"""^__all__\b[^=\n]*= *[\[(]((?:\s|,|#.*|"\w+"|'\w+')*+)[\])] *(?:#.*)?$""", re.MULTILINE)
+
 
 class PythonModuleSystem(ModuleSystem):
+    has_export_lists = True
     has_submodules = True
 
     def targets(self, importer: str, module: str, top: str) -> list[Target]:
@@ -26,6 +30,11 @@ class PythonModuleSystem(ModuleSystem):
 
     def implicit_submodule(self, file: str, name: str) -> str | None:
         return f".{name}" if paths.name(file).startswith("__init__.") else None
+
+    def export_list(self, string: str) -> list[str] | None:
+        """A module that mentions `__all__` a second time may add to it."""
+        listed = _ALL.search(string) if string.count("__all__") == 1 else None
+        return re.findall(r"\w+", re.sub(r"#.*", "", listed[1])) if listed else None
 
 
 def module_paths(dotted: str) -> list[str]:
