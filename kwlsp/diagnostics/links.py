@@ -5,6 +5,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from kwlsp.base import paths
+from kwlsp.base.cancellation import check_cancelled
 from kwlsp.base.text import Location, Span
 from kwlsp.book.pages import is_markdown
 from kwlsp.diagnostics.misreading import is_misread
@@ -13,6 +14,7 @@ from kwlsp.diagnostics.page import CheckedPage
 from kwlsp.markdown.document import Link, LinkKind
 from kwlsp.markdown.targets import possible_targets, quote_target, split_target
 from kwlsp.pages.links import anchored_page, link_path
+from kwlsp.pages.reader import Reader
 from kwlsp.resolve.destinations import LINES, anchor, meant_path
 from kwlsp.vfs.disk import Node
 
@@ -130,6 +132,7 @@ def _needs_no_parsing(page: CheckedPage) -> bool:
 
 
 def _fault(page: CheckedPage, target: str) -> Fault | None:
+    check_cancelled()
     reader, files = page.reader, page.reader.files
     parts, path = split_target(target), link_path(reader.top, page.path, target)
     if parts is None or path is None:
@@ -148,13 +151,18 @@ def _fault(page: CheckedPage, target: str) -> Fault | None:
         return Fault("case-mismatch", path, written, fragment, on_disk)
     fragment = fragment.partition(":~:")[0]  # What follows is an instruction to the browser.
     on_disk = anchored_page(files, on_disk, fragment) or on_disk
+    if fragment and _lacks_anchor(reader, on_disk, fragment):
+        return Fault("broken-anchor", on_disk, written, fragment)
+    return None
+
+
+def _lacks_anchor(reader: Reader, path: str, fragment: str) -> bool:
+    names_lines = bool(LINES.fullmatch(fragment))
     # Other kinds of file have anchors of their own, such as a PDF's `#page=2`.
-    if not fragment or not (is_markdown(on_disk) or LINES.fullmatch(fragment)):
-        return None
-    file = files.read(on_disk)
-    if file is None or anchor(reader, file, fragment) or (is_misread(file) and not LINES.fullmatch(fragment)):
-        return None
-    return Fault("broken-anchor", on_disk, written, fragment)
+    if not names_lines and (not is_markdown(path) or fragment in reader.anchor_names(path)):
+        return False
+    file = reader.files.read(path)
+    return file is not None and not anchor(reader, file, fragment) and (names_lines or not is_misread(file))
 
 
 def _works_from_real_place(page: CheckedPage, target: str) -> bool:

@@ -1,6 +1,7 @@
 """Document links: what opens when a link is clicked."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -40,16 +41,21 @@ def resolve_link(workspace: Workspace, page: str, target: str) -> Location | Non
 
 def _clickable_targets(workspace: Workspace, page: str, targets: Iterable[str]) -> dict[str, Location | str | None]:
     opens: dict[str, Location | str | None] = {}
-    read: set[str] = set()
+    by_path = defaultdict[str, list[str]](list)
     for target in targets:
-        path = link_path(workspace.top, page, target)
-        if path is None:
-            if _WEB.match(target):
-                opens[target] = target
-        elif "#" in target and path not in read and len(read) >= _MOST_READ and workspace.files.is_file(path):
-            opens[target] = None
-        elif place := resolve_link(workspace, page, target):
-            opens[target] = place
-            if "#" in target:
-                read.add(path)
+        if path := link_path(workspace.top, page, target):
+            by_path[path].append(target)
+        elif _WEB.match(target):
+            opens[target] = target
+    read: set[str] = set()
+    # Going file by file parses each once, even if the cache of files cannot hold them all.
+    for path, targets_in_file in by_path.items():
+        is_deferred = len(read) >= _MOST_READ and workspace.files.is_file(path)
+        for target in targets_in_file:
+            if "#" in target and is_deferred:
+                opens[target] = None
+            elif place := resolve_link(workspace, page, target):
+                opens[target] = place
+                if "#" in target:
+                    read.add(path)
     return opens

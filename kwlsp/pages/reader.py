@@ -36,12 +36,14 @@ class Reader:
         self.top = min((folder for folder in bounds.boundary if paths.within(bounds.root, folder)), key=len)
         self.files = Files(bounds.boundary, beside)
         self._chains: dict[str, Chain] = {}
+        self._anchor_names: dict[str, frozenset[str]] = {}
         self._book_roots = BookRoots(self.files, self.top, self.chain)
 
     def new_revision(self) -> None:
         """Forget what is known of the disk. Call this before each request or batch."""
         self.files.new_revision()
         self._chains = {}
+        self._anchor_names = {}
         self._book_roots = BookRoots(self.files, self.top, self.chain)
 
     def relative(self, path: str) -> str:
@@ -88,6 +90,13 @@ class Reader:
     def document(self, file: File) -> Document:
         """Parse a Markdown file without its embedded copy, whose links and fences are not the page's own."""
         return file.parsed(_document, self.copy(file), self.reads_admonitions(file))
+
+    def anchor_names(self, path: str) -> frozenset[str]:
+        """These outlast the parsed page, since a book's indexes link into more pages than the cache of files holds."""
+        if path not in self._anchor_names:
+            file = self.files.read(path)
+            self._anchor_names[path] = frozenset(self.document(file).anchors if file else ())
+        return self._anchor_names[path]
 
     def reads_admonitions(self, file: File) -> bool:
         """Whether the page has admonitions, and lies in a MkDocs site. Elsewhere their text is indented code."""

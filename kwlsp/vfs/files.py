@@ -93,11 +93,14 @@ class Files(Folders):
         super().__init__(boundary, beside)
         self.buffers: dict[str, File] = {}
         self._recent = _RecentFiles()
+        # Another thread may push these out of the shared cache, and each use would then parse them again.
+        self._in_use: dict[str, File] = {}
         self._fingerprints: dict[str, int] = {}  # in this revision
         self._edits = 0
 
     def new_revision(self) -> None:
         super().new_revision()
+        self._in_use = {}
         self._fingerprints = {}
 
     def snapshot(self) -> "Files":
@@ -147,15 +150,13 @@ class Files(Folders):
         self.touched.add(path)
         if buffer := self.buffers.get(path):
             return buffer
-        file = self._recent.get(path)
-        if file and file.fingerprint == self.fingerprint(path):
-            return file
-        decoded = decode(self.data(path))
-        if decoded is None:
-            raise UnreadableError(NOT_TEXT if path.endswith(".md") else "it is binary")
-        string = with_unix_line_ends(decoded.string) if decoded.is_unicode else normalize(decoded.string)
-        file = File(path, string, self._fingerprints[path], decoded.is_unicode)
-        self._recent.add(file)
+        in_use = self._in_use.pop(path, None)
+        file = self._recent.get(path) or in_use
+        if not file or file.fingerprint != self.fingerprint(path):
+            file = self._load(path)
+        self._in_use[path] = file
+        if len(self._in_use) > _CACHED_AT_LEAST:
+            del self._in_use[next(iter(self._in_use))]
         return file
 
     def data(self, path: str, most: int = disk.MAX_FILE_SIZE) -> bytes:
@@ -191,3 +192,12 @@ class Files(Folders):
             else:
                 self._fingerprints[question] = int(node or 0)
         return self._fingerprints[question]
+
+    def _load(self, path: str) -> File:
+        decoded = decode(self.data(path))
+        if decoded is None:
+            raise UnreadableError(NOT_TEXT if path.endswith(".md") else "it is binary")
+        string = with_unix_line_ends(decoded.string) if decoded.is_unicode else normalize(decoded.string)
+        file = File(path, string, self._fingerprints[path], decoded.is_unicode)
+        self._recent.add(file)
+        return file

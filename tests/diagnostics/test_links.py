@@ -3,7 +3,8 @@ import unicodedata
 
 import pytest
 
-from tests.diagnostics.book import DOCS, PAGE
+from kwlsp.pages import reader
+from tests.diagnostics.book import DOCS, PAGE, check_book
 
 FILES = {
     "docs/lib/café op.md": "",
@@ -140,3 +141,23 @@ def test_a_file_beside_the_workspace_is_neither_read_nor_written(book, tmp_path)
 
 def test_a_line_of_brackets(book):
     assert book("[" * 50_000 + "[a](gone.md)").found() == [("broken-link", "gone.md")]
+
+
+def test_a_page_that_many_indexes_link_into_is_parsed_once(book, monkeypatch):
+    monkeypatch.setattr("kwlsp.vfs.files._CACHED_CHARACTERS", 0)
+    notes = {f"docs/note{n}.md": f"# Note {n}\n" for n in range(10)}
+    links = "".join(f"- [note](../note{n}.md#note-{n})\n" for n in range(10))
+    indexes = {f"docs/{letter}/keywords.md": links for letter in "abc"}
+    parsed, parse = [], reader.parse
+    monkeypatch.setattr(reader, "parse", lambda string, *options: parsed.append(string) or parse(string, *options))
+    with book(**notes, **indexes).fixture.workspace() as workspace:
+        assert [finding for finding in check_book(workspace).findings if finding.code == "broken-anchor"] == []
+    assert [parsed.count(text) for text in notes.values()] == [1] * 10
+
+
+def test_a_renamed_heading_breaks_its_links_in_the_next_revision(book):
+    renamed = book("[a](ops.md#ops)", **FILES)
+    with renamed.fixture.workspace() as workspace:
+        assert list(check_book(workspace).findings) == []
+        renamed.write("docs/lib/ops.md", "# Operators\n")
+        assert [finding.code for finding in check_book(workspace).findings] == ["broken-anchor"]

@@ -8,6 +8,7 @@ from kwlsp.features.document_links import document_links
 from kwlsp.features.folding import folds
 from kwlsp.features.highlight import highlights
 from kwlsp.features.outline import outline
+from kwlsp.pages import reader
 from tests.features.asking import at_cursor, on_page
 
 SHAPE = '''
@@ -95,6 +96,18 @@ def test_document_links(make):
     assert isinstance(found[0].opens, Location)
     assert (found[0].opens.path, found[0].opens.start.line) == (fixture.path("b.md"), 1)
     assert found[1].opens == "https://example.org"
+
+
+def test_document_links_parse_each_linked_page_once(make, monkeypatch):
+    monkeypatch.setattr("kwlsp.vfs.files._CACHED_CHARACTERS", 0)
+    notes = [f"# Note {n}\n## a\n## b\n" for n in range(8)]
+    links = "".join(f"[x](note{n}.md#{anchor})\n" for anchor in "ab" for n in range(8))
+    fixture = make("".join(f"--- note{n}.md\n{text}" for n, text in enumerate(notes)) + f"--- a.md\n{links}")
+    parsed, parse = [], reader.parse
+    monkeypatch.setattr(reader, "parse", lambda string, *options: parsed.append(string) or parse(string, *options))
+    found = on_page(fixture, document_links, "a.md")
+    assert [link.opens.start.line for link in found] == [1] * 8 + [2] * 8
+    assert [parsed.count(text) for text in notes] == [1] * 8
 
 
 @pytest.mark.parametrize(
