@@ -24,14 +24,20 @@ def likely_pages(workspace: Workspace, path: str) -> list[str]:
 
 def possible_pages(workspace: Workspace, targets: Collection[str]) -> list[str]:
     """Return every page that may link to or into one of `targets`, or is inside one, however far the index lags."""
-    index, queries = workspace.index, workspace.queries
-    if not (index.is_current(LINKS) and index.tree.size > _FEW_FILES and queries.has_links()):
+    if not _trusts_index(workspace):
         return _possible_pages_on_disk(workspace, targets)
     inside: list[str] = []
     for target in targets:
         if workspace.files.node(target) is Node.FOLDER:
             inside += (page for page in walk(workspace.files, target).files("") if not workspace.excluded(page))
-    return _with_buffers(workspace, [*targets, *sorted(queries.linking_into(targets)), *inside])
+    return _with_buffers(workspace, [*targets, *sorted(workspace.queries.linking_into(targets)), *inside])
+
+
+def self_contained_pages(workspace: Workspace, folder: str) -> set[str]:
+    """Return pages in a folder whose links never leave it, and so survive its move. It may leave out any of them."""
+    if workspace.files.node(folder) is not Node.FOLDER or not _trusts_index(workspace):
+        return set()
+    return workspace.queries.linking_only_within(folder).difference(workspace.files.buffers)
 
 
 def enclosing(path: str, candidates: Collection[str]) -> str | None:
@@ -39,6 +45,11 @@ def enclosing(path: str, candidates: Collection[str]) -> str | None:
     while path and path not in candidates:
         path = path.rpartition("/")[0]
     return path or None
+
+
+def _trusts_index(workspace: Workspace) -> bool:
+    index = workspace.index
+    return index.is_current(LINKS) and index.tree.size > _FEW_FILES and workspace.queries.has_links()
 
 
 def _possible_pages_on_disk(workspace: Workspace, targets: Collection[str]) -> list[str]:

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from kwlsp.base.text import normalize
 from kwlsp.index.fuzzy_matcher import words_of
-from kwlsp.index.name_matches import LITERAL_MATCHES
 from kwlsp.index.ranking import Fit, Match
 from kwlsp.source.languages import language_of
 from kwlsp.source.model import Kind
@@ -16,6 +15,7 @@ _MOST_WORDS = 12  # of a description
 
 NAME_MATCHES = tuple(match for match in Match if match is not Match.DESCRIPTION)
 _WHOLE_MATCHES = Match.EXACT, Match.RESPELLED
+_LITERAL_MATCHES = Match.EXACT, Match.PREFIX, Match.SUBSTRING
 _CLOSE_MATCHES = Match.EXACT, Match.PREFIX, Match.WORD_STARTS
 
 _FUNCTIONS = Kind.FUNCTION, Kind.METHOD, Kind.CONSTRUCTOR, Kind.PROPERTY
@@ -60,7 +60,7 @@ def parse_query(typed: str) -> SymbolQuery:
     if len(words) > 1:
         readings += [whole, *(Reading(query, _CLOSE_MATCHES, kinds, is_guess=True) for query in _guesses(words))]
     elif qualified := _qualified_readings(text):
-        readings.append(whole._replace(matches=LITERAL_MATCHES))
+        readings.append(whole._replace(matches=_LITERAL_MATCHES))
         for query in qualified:
             is_suffix = query.separators[-1:] == (".",) and language_of(text) is not None
             readings.append(whole._replace(query=query, is_guess=is_suffix))

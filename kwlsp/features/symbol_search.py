@@ -9,7 +9,7 @@ from typing import NamedTuple
 from kwlsp.base import paths
 from kwlsp.base.cancellation import check_cancelled
 from kwlsp.features.symbol_query import Qualifiers, Reading
-from kwlsp.index.name_matches import LITERAL_MATCHES, NameMatches
+from kwlsp.index.name_matches import NameMatches
 from kwlsp.index.queries.search import Described
 from kwlsp.index.ranking import FILE, WORD, Fit, Match, Relevance, relevance
 from kwlsp.index.symbol_table import KINDS, Record, SymbolTable
@@ -96,8 +96,7 @@ class TableSearch:
             return
         files = self._files_with(query.qualifiers)
         among = None if files is None else table.lines_in(files)
-        is_known = bool(query.qualifiers) or reading.matches == LITERAL_MATCHES
-        matches = NameMatches(table, query.name, among, is_known)
+        matches = NameMatches(table, query.name, among)
         placed = self._placer(reading, files)
         has_exact = False
         for match in reading.matches:

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from kwlsp.base.text import TOP, Location
-from kwlsp.features.symbol_buffers import new_words, source_table
+from kwlsp.features.symbol_overlay import OverlaidTable, overlaid_table
 from kwlsp.features.symbol_query import Reading, SymbolQuery, parse_query
 from kwlsp.features.symbol_search import FEW_RESULTS, BestCandidates, SymbolCandidate, SymbolFilter, TableSearch
 from kwlsp.index.declarations import file_name
@@ -19,14 +19,7 @@ from kwlsp.index.symbol_table import KINDS, Record
 from kwlsp.resolve.qualified import qualified
 from kwlsp.source.docs import DocReader
 from kwlsp.source.languages import language_of
-from kwlsp.workspace.names import (
-    NameQuery,
-    best_entry,
-    entry_in,
-    matching_segments,
-    open_sources,
-    unsaved_rows,
-)
+from kwlsp.workspace.names import NameQuery, best_entry, entry_in, matching_segments, unsaved_rows
 from kwlsp.workspace.workspace import Workspace
 
 __all__ = ["Symbol", "SymbolFilter", "summary", "symbols"]
@@ -51,11 +44,13 @@ def symbols(workspace: Workspace, query: str, only: SymbolFilter = _EVERYTHING) 
     """Return the best matches, best first."""
     parsed = parse_query(query)
     limit = workspace.settings.max_symbols if only.limit is None else only.limit
-    with workspace.index.snapshot(DECLARATIONS):
-        candidates = _candidates(workspace, parsed, only, limit)
+    with workspace.index.read_transaction(DECLARATIONS):
+        table = overlaid_table(workspace)
+        candidates = _candidates(workspace, table, parsed, only, limit)
         # `cart.py` is the name of a file, even where the module `cart` has a `py`.
         is_whole_name = bool(candidates) and candidates[0].name == parsed.text and candidates[0].record
-        results = chain(() if is_whole_name else _resolved(workspace, parsed, only), _located(workspace, candidates))
+        resolved = () if is_whole_name else _resolved(workspace, parsed, only)
+        results = chain(resolved, _located(workspace, candidates, table.new_words))
         return list(islice(_unique(results), limit))
 
 
@@ -72,12 +67,12 @@ def summary(workspace: Workspace, symbol: Symbol) -> str:
     return DocReader.of(language).first_sentence(doc) if doc else ""
 
 
-def _candidates(workspace: Workspace, query: SymbolQuery, only: SymbolFilter, limit: int) -> list[SymbolCandidate]:
-    best, root = BestCandidates(limit), workspace.root
-    indexed, buffers = workspace.queries.symbol_table(), open_sources(workspace)
-    unsaved = [*(source_table(origin, root, indexed) for origin in buffers), new_words(workspace)]
-    searches = [TableSearch(indexed, only, best, without={origin.file.path for origin in buffers})]
-    searches += (TableSearch(table, only, best) for table in unsaved if table)
+def _candidates(
+    workspace: Workspace, table: OverlaidTable, query: SymbolQuery, only: SymbolFilter, limit: int
+) -> list[SymbolCandidate]:
+    best = BestCandidates(limit)
+    searches = [TableSearch(table.indexed, only, best, without=table.replaced)]
+    searches += (TableSearch(overlay, only, best) for overlay in table.overlays)
     for reading in query.readings:
         for search in searches:
             search.search(reading)
@@ -117,8 +112,9 @@ def _resolved(workspace: Workspace, query: SymbolQuery, only: SymbolFilter) -> I
             yield symbol
 
 
-def _located(workspace: Workspace, candidates: list[SymbolCandidate]) -> Iterator[Symbol]:
-    pages = workspace.queries.first_listing([candidate.name for candidate in candidates if not candidate.record])
+def _located(workspace: Workspace, candidates: list[SymbolCandidate], new_words: dict[str, str]) -> Iterator[Symbol]:
+    words = [candidate.name for candidate in candidates if not candidate.record]
+    pages = new_words | workspace.queries.first_listing(words)
     for candidate in candidates:
         if candidate.record:
             yield _in_source(candidate, candidate.record)

@@ -6,6 +6,7 @@ import logging
 import threading
 from collections.abc import Iterable
 
+from kwlsp.base.cancellation import Cancelled, cancellable
 from kwlsp.index.indexer import PreemptedError
 from kwlsp.index.listener import Listener
 from kwlsp.index.pool import PoolClosedError
@@ -27,10 +28,11 @@ class Background:
         self._listener = listener
         self._condition = threading.Condition()
         self._pending: set[str] | None = None  # None means that anything may have changed.
+        self._in_hand: set[str] = set()  # A run has taken these from `_pending`, and has not yet stored their names.
         self._is_running = False
         self._has_names = False  # The present run has stored the keywords and declarations.
         self._is_verified = False
-        self._is_closed = False
+        self._closed = threading.Event()
 
     @property
     def is_behind(self) -> bool:
@@ -48,6 +50,10 @@ class Background:
                 self._pending.update(changes)
             self._condition.notify_all()
 
+    def recent_changes(self) -> set[str]:
+        with self._condition:
+            return self._in_hand.union(self._pending or ())
+
     def wait(self, seconds: float) -> bool:
         """Wait until there is nothing left to do. Return False if that takes longer."""
         with self._condition:
@@ -63,12 +69,13 @@ class Background:
     def close(self) -> None:
         self.watcher.close()
         with self._condition:
-            self._is_closed = True
+            self._closed.set()
             self._condition.notify_all()
 
     def _note_names(self) -> None:
         with self._condition:
             self._has_names = True
+            self._in_hand.clear()
             self._condition.notify_all()
 
     def _has_pending(self) -> bool:
@@ -79,16 +86,18 @@ class Background:
             with self._condition:
                 self._is_running = False
                 self._condition.notify_all()
-                self._condition.wait_for(lambda: self._is_closed or self._has_pending())
-                if self._is_closed:
+                self._condition.wait_for(lambda: self._closed.is_set() or self._has_pending())
+                if self._closed.is_set():
                     return
                 changes, self._pending = self._pending, set()
+                self._in_hand.update(changes or ())
                 self._is_running, self._has_names = True, False
             try:
-                self._catch_up(changes)
+                with cancellable(self._closed):
+                    self._catch_up(changes)
             except PreemptedError:
                 continue  # The next run takes in the newer changes, and then goes on filling.
-            except PoolClosedError:
+            except (Cancelled, PoolClosedError):
                 return
             except Exception as error:
                 log.exception("indexing failed")

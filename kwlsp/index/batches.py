@@ -8,9 +8,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from kwlsp.base.cancellation import check_cancelled
 from kwlsp.index.store import TEMPLATE_BIT, Output, encoded, file_id
 from kwlsp.vfs.dependencies import Dependencies, pack, unpack_encoded
 
+_ROWS_AT_ONCE = 500  # Requests get their turn between so many.
 _IN_JSON = "IN (SELECT value FROM json_each(?))"
 
 
@@ -67,8 +69,10 @@ def replace_batches(
 
 
 def _insert(db: sqlite3.Connection, table: str, rows: Sequence[tuple[object, ...]], verb: str = "INSERT") -> None:
-    if rows:
-        db.executemany(f"{verb} INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows)
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        check_cancelled()
+        statement = f"{verb} INTO {table} VALUES ({', '.join('?' * len(rows[0]))})"
+        db.executemany(statement, rows[start : start + _ROWS_AT_ONCE])
 
 
 def _drop_batch(db: sqlite3.Connection, stage: str, batch: int) -> tuple[list[int], list[bytes]]:
@@ -101,6 +105,7 @@ def _update_postings(
     is_first_store = not db.execute("SELECT 1 FROM postings WHERE stage = ?", (stage,)).fetchone()
     rows = []
     for key in sorted(added_ids):
+        check_cancelled()
         ids = array("q", added_ids[key])
         if not is_first_store:
             stored = db.execute("SELECT ids FROM postings WHERE stage = ? AND key = ?", (stage, key)).fetchone()

@@ -55,7 +55,7 @@ class Cache:
                     self._notify(f"The index in {path.parent} was unusable ({error}), and is being rebuilt.")
                     return
             self.path = None
-            self.reader = self.writer = store.connect(":memory:")
+            self.reader = self.writer = store.connect(store.MEMORY)
             if path:
                 self._notify(
                     f"The index cannot be kept in {path.parent} ({error}), so it stays in memory. "

@@ -34,7 +34,6 @@ class FuzzyMatcher:
         self.planes = planes
         self._everywhere = (1 << len(text)) - 1
         self._masks: dict[int, int] = {}
-        self._last = "", self._everywhere
 
     @classmethod
     def of(cls, lines: Sequence[str]) -> "FuzzyMatcher":
@@ -50,18 +49,8 @@ class FuzzyMatcher:
     def __getitem__(self, line: int) -> str:
         return self.text[self.starts[line] : self.starts[line + 1] - 1].decode()
 
-    def equal(self, line: str) -> Iterator[int]:
-        return self._lines(self._prefix_ends(line) << 1 & self._mask(ord("\n")))
-
-    def starting(self, prefix: str) -> Iterator[int]:
-        return self._lines(self._prefix_ends(prefix))
-
     def containing(self, part: str) -> Iterator[int]:
-        return self._lines(self._ends(part))
-
-    def with_suffix(self, stem: str) -> Iterator[int]:
-        """Find the lines that start with `stem` and a dot, as the names of files do."""
-        return self._lines(self._prefix_ends(stem) << 1 & self._mask(ord(".")))
+        return self._lines(self._run(self._everywhere, part))
 
     def having_words(self, words: Iterable[str]) -> Iterator[int]:
         """Find the lines where each of `words` starts a word, in any order."""
@@ -75,15 +64,11 @@ class FuzzyMatcher:
     def similar(self, line: str) -> Iterator[int]:
         """Find the lines that are one edit away, among others. An edit leaves the start or the end as it was."""
         kept = min((len(line) - 1) // 2, _ENOUGH_LETTERS // 2)
-        newlines = self._mask(ord("\n"))
         same_start = self._line_ends(self._run(self._firsts, line[:kept]))
         same_end = self._run(self._everywhere, line[-kept:]) << 1
-        found = (same_start | same_end) & newlines
-        if line.isascii():  # The length in bytes rules out most of them. The letter too many may take up to four.
-            shortest = self._firsts << len(line) - 1
-            pair = shortest | shortest << 1
-            found &= pair | pair << 2 | pair << 4
-        return self._lines(found)
+        shortest = self._firsts << len(line) - 1
+        near_in_length = shortest | shortest << 1 | shortest << 2 | self._ends_beyond_ascii
+        return self._lines((same_start | same_end) & near_in_length & self._mask(ord("\n")))
 
     def initials(self, letters: str) -> Iterator[int]:
         """Find the lines whose words start with exactly these letters."""
@@ -130,16 +115,6 @@ class FuzzyMatcher:
             bits[end >> 3] |= 1 << (end & 7)
         return int.from_bytes(bits, "little")
 
-    def _ends(self, part: str) -> int:
-        """Return where `part` ends. The last answer is kept, since three tiers of one search ask for it."""
-        last = self._last
-        if last[0] != part:
-            last = self._last = part, self._run(self._everywhere, part)
-        return last[1]
-
-    def _prefix_ends(self, prefix: str) -> int:
-        return self._ends(prefix) & self._firsts << len(prefix.encode()) - 1
-
     def _subsequence_ends(self, query: str) -> int:
         found = self._run(self._everywhere, query[0])
         for letter in query[1:]:
@@ -162,6 +137,11 @@ class FuzzyMatcher:
     @cached_property
     def _firsts(self) -> int:
         return self._mask(ord("\n")) << 1 & self._everywhere
+
+    @cached_property
+    def _ends_beyond_ascii(self) -> int:
+        """The ends of the lines that have more bytes than letters."""
+        return self._line_ends(self.planes[7])
 
     def _mask(self, byte: int) -> int:
         """Return where a byte is."""
@@ -192,6 +172,11 @@ class FuzzyMatcher:
                     yield line
                 part >>= starts[line + 1] - offset
                 offset = starts[line + 1]
+
+
+def lower_case(text: str) -> str:
+    """Return a text as the matcher holds it. `str.lower` would spell a final sigma in its own way."""
+    return "".join(map(str.lower, text))
 
 
 def words_of(text: str) -> list[str]:

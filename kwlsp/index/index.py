@@ -69,6 +69,10 @@ class Index:
         is_listening = self._background is not None and self._background.watcher.is_listening
         return is_listening and self.is_full(stage) and not self.is_behind and not self.skipped
 
+    def recent_changes(self) -> set[str]:
+        """Return the paths that are known to have changed since the symbol table was built."""
+        return self._background.recent_changes() if self._background else set()
+
     def reads_unwalked(self, folder: str) -> bool:
         """Return whether a page's chain leads into this folder, although the walk leaves it out."""
         return self._background is not None and folder in self._background.unwalked_folders
@@ -106,7 +110,7 @@ class Index:
             return self._read(query)
 
     @contextlib.contextmanager
-    def snapshot(self, stage: Stage) -> Iterator[None]:
+    def read_transaction(self, stage: Stage) -> Iterator[None]:
         """The queries inside this block see one state of the store. They must `need` no other stage."""
         self.need(stage)
         db = self.cache.reader

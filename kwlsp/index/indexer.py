@@ -20,6 +20,7 @@ from kwlsp.vfs.disk import digest
 _BYTES_PER_FILE = 2_000  # Opening a file takes as long as reading this much.
 _FEW_CHANGES = 50  # With more, comparing every fingerprint is quicker than searching the dependencies for each.
 _MANY_FILES = 15_000  # Comparing this many fingerprints takes longer than starting a worker.
+_MANY_SOURCES = 3_000
 _SYMBOL_TABLE_SECONDS = 45.0  # A long stage makes what it has read searchable this often, which takes seconds.
 _NEARLY_DONE = 0.8  # From here on, the symbol table that follows the stage comes soon enough.
 _TIME_SLICE_SECONDS = 0.5  # A fill is not preempted sooner, so it ends even while files keep changing.
@@ -50,6 +51,10 @@ class Preemption(NamedTuple):
 
     read_first: Collection[str]
     has_newer_changes: Callable[[], bool]
+    cost: float = 0.0  # The last changes took this many seconds to apply, and the fill gets as long for itself.
+
+    def is_due(self, seconds_run: float) -> bool:
+        return seconds_run >= max(_TIME_SLICE_SECONDS, self.cost) and self.has_newer_changes()
 
 
 class PreemptedError(Exception):
@@ -79,17 +84,22 @@ def refresh(
     if preemption and 0 < len(preemption.read_first) <= _FEW_CHANGES:
         urgent = set(preemption.read_first)
         run.read([batch for batch in unread if not urgent.isdisjoint(batch)])
-        update_symbol_table(indexer)
         unread = [batch for batch in unread if urgent.isdisjoint(batch)]
     run.read(unread, preemption)
     return run.total
 
 
 def update_symbol_table(indexer: Indexer) -> None:
-    db = indexer.db
-    if db.execute("SELECT symbol_table_outdated FROM state").fetchone()[0]:
-        with store.transaction(db):
-            symbol_builder.rebuild(db, indexer.reader.root)
+    db, root = indexer.db, indexer.reader.root
+    if not db.execute("SELECT symbol_table_outdated FROM state").fetchone()[0]:
+        return
+    (sources,) = db.execute("SELECT count(*) FROM sources").fetchone()
+    if indexer.in_background and db.path != store.MEMORY and sources > _MANY_SOURCES:
+        # Sorting so many names holds the GIL for long enough to delay a hover.
+        indexer.pool.submit(partial(symbol_builder.rebuild_in, db.path, root))()
+        indexer.pool.release()
+    else:
+        symbol_builder.rebuild(db, root)
 
 
 class _StageRun:
@@ -115,7 +125,7 @@ class _StageRun:
             if self._done == self.total:
                 continue  # The caller reports the end, once the names can be searched.
             indexer.progress(Progress(stage.label, self._done, self.total))
-            if preemption and time.monotonic() >= started_at + _TIME_SLICE_SECONDS and preemption.has_newer_changes():
+            if preemption and preemption.is_due(time.monotonic() - started_at):
                 self._store()
                 raise PreemptedError
             if time.monotonic() > stored_at + stage.interval:
@@ -167,11 +177,14 @@ def _suspects(
 def _start_comparing(indexer: Indexer, stage: Stage, suspects: dict[int, Dependencies]) -> Callable[[], list[int]]:
     """Return a function that gives the batches with a changed file.
 
-    On the command line a worker compares the files while this process walks. A warm `check` does little else.
+    On the command line a worker compares most of the files while this process walks. A warm `check` does little else.
     """
-    if indexer.in_background or len(suspects) * stage.batch < _MANY_FILES:
-        return partial(with_changed_files, list(suspects.items()))
-    return indexer.pool.submit(with_changed_files, list(suspects.items()))
+    batches = list(suspects.items())
+    if indexer.in_background or len(batches) * stage.batch < _MANY_FILES:
+        return partial(with_changed_files, batches)
+    own_share = len(batches) // 3  # The walk takes about half as long as comparing all the files.
+    from_worker = indexer.pool.submit(partial(with_changed_files, batches[own_share:]))
+    return lambda: with_changed_files(batches[:own_share]) + from_worker()
 
 
 def _batches(items: list[str], average: int) -> Iterator[list[str]]:

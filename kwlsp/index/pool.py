@@ -14,6 +14,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from kwlsp import YOUNG_OBJECTS
@@ -64,7 +65,7 @@ class Pool:
         def feed(worker: _Worker) -> None:
             for batch in waiting:
                 try:
-                    results.put((batch, _isolating(lambda items: worker.call(job, items), batch)))
+                    results.put((batch, _isolating(lambda items: worker.call(partial(job, items)), batch)))
                 except Exception as error:
                     results.put((batch, error))
 
@@ -79,20 +80,20 @@ class Pool:
                 done = _isolating(job, batch)
             yield done
 
-    def submit(self, job: Callable[[list[T]], R], items: list[T]) -> Callable[[], R]:
-        """Start `job(items)` in a worker. The returned function waits for it, and runs it here if the worker failed."""
+    def submit(self, job: Callable[[], R]) -> Callable[[], R]:
+        """Start a job in a worker. The returned function waits for it, and runs it here if the worker failed."""
         results: list[R] = []
 
         def work() -> None:
             with contextlib.suppress(WorkerError, PoolClosedError, OSError):
-                results.append(self._workers[0].call(job, items))
+                results.append(self._workers[0].call(job))
 
         thread = threading.Thread(target=work, daemon=True)
         thread.start()
 
         def result() -> R:
             thread.join()
-            return results[0] if results else job(items)
+            return results[0] if results else job()
 
         return result
 
@@ -119,11 +120,11 @@ class _Worker:
         self._closed = False
         self._lock = threading.Lock()
 
-    def call(self, job: Callable[[list[T]], R], items: list[T]) -> R:
+    def call(self, job: Callable[[], R]) -> R:
         process = self._started()
         assert process.stdin and process.stdout
         try:
-            pickle.dump((job, items), process.stdin)
+            pickle.dump(job, process.stdin)
             process.stdin.flush()
             error, result = pickle.load(process.stdout)
         except (OSError, EOFError, ValueError, pickle.UnpicklingError) as death:
@@ -207,12 +208,12 @@ def _worker_main(patience: float) -> None:
     threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
     with open(os.devnull, "w") as nowhere, contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
         while True:
-            job, items = pickle.load(sys.stdin.buffer)
+            job = pickle.load(sys.stdin.buffer)
             # This timer needs no GIL, so it also ends a hang inside native code.
             faulthandler.dump_traceback_later(patience, exit=True, file=nowhere)
             answer: tuple[str, Any]
             try:
-                answer = "", job(items)
+                answer = "", job()
             except Exception as error:
                 answer = traceback.format_exception_only(error)[-1].strip(), None
             faulthandler.cancel_dump_traceback_later()

@@ -89,7 +89,7 @@ _KINDS: dict[str, float] = {
     **dict.fromkeys(NOT_CODE, -9.0),
     Kind.ALIAS: -1.0,
     Kind.FUNCTION: -0.25,
-    Kind.VARIABLE: -2.0,
+    Kind.VARIABLE: -3.0,
     Kind.METHOD: -2.5,
     Kind.PROPERTY: -2.5,
     Kind.NAMESPACE: -2.0,

@@ -14,7 +14,7 @@ from kwlsp.index.batches import PackedOutput, pack_output
 from kwlsp.index.declarations import read_declarations
 from kwlsp.index.store import Member, Output, posting
 from kwlsp.markdown.document import parse
-from kwlsp.markdown.targets import possible_targets
+from kwlsp.markdown.targets import most_levels_up, possible_targets
 from kwlsp.pages.links import link_path, linked_path
 from kwlsp.pages.origin import Origin
 from kwlsp.pages.reader import Bounds, Reader
@@ -93,7 +93,8 @@ def _links(reader: Reader, batch: list[str]) -> Output:
         keys = {_link_key(reader.top, reader.root, folder, target) for target in targets if not target.startswith("#")}
         keys.update(_folder_page_keys(reader, path, targets))
         post(output, {key for key in keys if key and key != own_key}, posting(path))
-        output.members.append(Member(path))
+        levels_up = most_levels_up(targets)
+        output.members.append(Member(path, data="" if levels_up is None else str(levels_up)))
     return output
 
 

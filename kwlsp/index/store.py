@@ -18,6 +18,7 @@ from kwlsp.vfs.dependencies import Dependencies, unpack
 from kwlsp.vfs.disk import digest
 
 VERSION = 1
+MEMORY = ":memory:"
 TEMPLATE_BIT = 1 << 62  # It is set in a posting whose name is not in the origin: a template word, or a stale entry.
 
 _SCHEMA = f"""
@@ -59,6 +60,7 @@ PRAGMA user_version = {VERSION};
 class Database(sqlite3.Connection):
     def __init__(self, path: str) -> None:
         super().__init__(path, timeout=30, isolation_level=None, check_same_thread=False)
+        self.path = path
         # An index in memory has one connection, on which a reader would see half a transaction.
         self.lock = threading.RLock()
 

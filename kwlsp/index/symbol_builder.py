@@ -4,14 +4,16 @@ import json
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import closing
 from itertools import groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
 
 from kwlsp.base import paths
+from kwlsp.base.cancellation import check_cancelled
+from kwlsp.index import store
 from kwlsp.index.declarations import FREE, MEMBER, file_name
 from kwlsp.index.ranking import FILE, WORD, Quality, Trait, quality
-from kwlsp.index.store import decoded
 from kwlsp.index.symbol_table import KINDS, SourceFile, SymbolTableBuilder
 from kwlsp.index.traits import is_private
 from kwlsp.index.usage import UsageCounts, module_of, namespace_qualifiers
@@ -42,12 +44,19 @@ class _Source(NamedTuple):
     is_package: bool
 
 
-def rebuild(db: sqlite3.Connection, root: str) -> None:
+def rebuild(db: store.Database, root: str) -> None:
     """Store the table, so that a start with a warm cache only has to load it."""
-    table = _Build(db, root).run().table()
-    db.execute("DELETE FROM symbol_table")
-    db.executemany("INSERT INTO symbol_table VALUES (?)", ((part,) for part in table.packed()))
-    db.execute("UPDATE state SET symbol_table_outdated = 0, edition = random()")
+    with store.transaction(db):
+        table = _Build(db, root).run().table()
+        db.execute("DELETE FROM symbol_table")
+        db.executemany("INSERT INTO symbol_table VALUES (?)", ((part,) for part in table.packed()))
+        db.execute("UPDATE state SET symbol_table_outdated = 0, edition = random()")
+
+
+def rebuild_in(store_path: str, root: str) -> None:
+    """A worker calls this, as it cannot be sent a connection."""
+    with closing(store.connect(store_path)) as db:
+        rebuild(db, root)
 
 
 def source_file(source_path: str, origin: str, language: Language | None, root: str) -> SourceFile:
@@ -77,6 +86,7 @@ class _Build:
         for file, source in self._sources.items():
             files_by_name[source.name].append(self._file(file, source))
         for name, rows in groupby(self._db.execute(_SYMBOLS.format(condition="1")), itemgetter(0)):
+            check_cancelled()
             pages = pages_by_name.pop(name, 0)
             if "\n" not in name:
                 self._builder.add_name(name, [self._symbol(row, pages) for row in rows] + files_by_name.pop(name, []))
@@ -93,8 +103,8 @@ class _Build:
     def _read_sources(self, root: str) -> Iterator[tuple[int, _Source]]:
         query = "SELECT file, path, origin, language, traits, exports IS NOT NULL FROM sources ORDER BY file"
         for file, path, encoded_origin, language_name, traits, is_package in self._db.execute(query):
-            origin, language = decoded(encoded_origin), _LANGUAGES.get(language_name)
-            source = source_file(decoded(path), origin, language, root)
+            origin, language = store.decoded(encoded_origin), _LANGUAGES.get(language_name)
+            source = source_file(store.decoded(path), origin, language, root)
             number = self._builder.add_file(source)
             module = module_of(source.relative_path, language)
             has_namespaces = module == source.relative_path
@@ -105,6 +115,7 @@ class _Build:
         """Yield the users of each symbol that has any, by its owner and by the scope that its members would have."""
         rows = self._db.execute(_REFERENCED, (json.dumps(list(self._usage.name_users)),))
         for name, namesakes in groupby(rows, itemgetter(0)):
+            check_cancelled()
             unclaimed = self._usage.name_users[name]
             # Of the symbols that a qualifier may mean, it means the one with the shortest scope.
             for _, _, scope, owner, file, *_ in sorted(namesakes, key=lambda row: len(row[2])):

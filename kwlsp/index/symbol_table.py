@@ -2,7 +2,7 @@
 
 from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import accumulate
 from operator import itemgetter
@@ -10,7 +10,7 @@ from struct import Struct
 from typing import NamedTuple, Self
 
 from kwlsp.base.text import Point
-from kwlsp.index.fuzzy_matcher import FuzzyMatcher
+from kwlsp.index.fuzzy_matcher import FuzzyMatcher, lower_case
 from kwlsp.index.ranking import FILE, WORD
 from kwlsp.source.model import Kind
 
@@ -85,7 +85,7 @@ class SymbolTable(NamedTuple):
     places: Slices  # for each file, the parts of its path and of its scopes in lower case, each after a `/`
     file_lines: Slices  # for each file, the lines of its symbols
     qualities: "array[float]"  # for each line, that of its best symbol
-    alphabetical: "array[int]"  # the lines that are no words, by name
+    alphabetical: "array[int]"  # the lines, by their names in lower case
     matcher: FuzzyMatcher
 
     @classmethod
@@ -110,12 +110,21 @@ class SymbolTable(NamedTuple):
     def file(self, index: int) -> SourceFile:
         return SourceFile._make(self.files.string(index).split("\0"))
 
+    def named(self, name: str) -> list[int]:
+        """Return the lines that are `name` when they are put in lower case."""
+        return self._equal_by(self.matcher.__getitem__, name)
+
+    def starting(self, prefix: str) -> list[int]:
+        """Return the lines that start with `prefix` when they are put in lower case."""
+        return self._equal_by(lambda line: self.matcher[line][: len(prefix)], prefix)
+
+    def line_of(self, name: str) -> int | None:
+        return next((line for line in self.named(lower_case(name)) if self.names.string(line) == name), None)
+
     def find(self, name: str, scope: str, owner: int) -> Record | None:
         """Return the symbol that a declaration belongs to."""
-        at = bisect_left(self.alphabetical, name, key=self.names.string)
-        if at == len(self.alphabetical) or self.names.string(self.alphabetical[at]) != name:
-            return None
-        namesakes = self.symbols(self.alphabetical[at])
+        line = self.line_of(name)
+        namesakes = () if line is None else self.symbols(line)
         return next((it for it in namesakes if it.owner == owner and self.scopes.string(it.scope) == scope), None)
 
     def files_with(self, qualifier: str, most: int) -> set[int] | None:
@@ -133,6 +142,10 @@ class SymbolTable(NamedTuple):
 
     def lines_in(self, files: Iterable[int]) -> set[int]:
         return set(array("i", b"".join(map(self.file_lines.__getitem__, files))))
+
+    def _equal_by(self, key: Callable[[int], str], text: str) -> list[int]:
+        first = bisect_left(self.alphabetical, text, key=key)
+        return sorted(self.alphabetical[first : bisect_right(self.alphabetical, text, first, key=key)])
 
 
 class SymbolTableBuilder:
@@ -173,12 +186,14 @@ class SymbolTableBuilder:
 
     def table(self) -> SymbolTable:
         names, records = self._names, self._records
-        alphabetical = sorted(range(len(names)), key=names.__getitem__)
+        order = sorted(range(len(names)), key=names.__getitem__)
         # Each sort keeps the order of the one before it among equals.
-        order = sorted(alphabetical, key=list(map(len, names)).__getitem__)
+        order.sort(key=list(map(len, names)).__getitem__)
         order.sort(key=self._qualities.__getitem__, reverse=True)
         lines = array("i", sorted(range(len(order)), key=order.__getitem__))
         ordered_names = [names[index] for index in order]
+        matcher = FuzzyMatcher.of(ordered_names)
+        lower_names = matcher.text.decode().split("\n")[1:-1]
         return SymbolTable(
             Slices.of(list(map(str.encode, ordered_names))),
             Slices.of([records[index] for index in order]),
@@ -187,8 +202,8 @@ class SymbolTableBuilder:
             Slices.of_strings(map(_places, self._files, self._file_scopes)),
             Slices.of([array("i", {lines[index] for index in indexes}).tobytes() for indexes in self._file_names]),
             array("f", [self._qualities[index] for index in order]),
-            array("i", [lines[index] for index in alphabetical if records[index]]),
-            FuzzyMatcher.of(ordered_names),
+            array("i", sorted(range(len(order)), key=lower_names.__getitem__)),
+            matcher,
         )
 
 

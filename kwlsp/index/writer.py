@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+import time
 from collections.abc import Callable, Collection
 from functools import cached_property, partial
 from typing import TypeVar
@@ -85,9 +86,9 @@ class Writer:
         A fill takes long, so it raises `PreemptedError` when there are newer changes. The next call resumes it.
         It calls `has_names` once the keywords and declarations are stored, and only the links are left.
         """
-        preemption = Preemption(changes or (), has_newer_changes)
 
         def work(indexer: Indexer) -> None:
+            preemption = Preemption(changes or (), has_newer_changes)
             self._clear_if_asked(indexer)
             if self.tree.size > _LARGE_WORKSPACE and not self.full and store.is_empty(indexer.db, KEYWORDS.name):
                 self._run(indexer, PROVISIONAL_KEYWORDS, None)
@@ -105,7 +106,9 @@ class Writer:
                 if stage.name not in self.full:
                     self._run(indexer, stage, None, preemption)
                 elif stage not in already_read:
+                    began = time.monotonic()
                     self._run(indexer, stage, changes)
+                    preemption = preemption._replace(cost=preemption.cost + time.monotonic() - began)
 
         self._write(work)
 

@@ -1,9 +1,11 @@
 """Reads and writes link targets, and finds those of a page without parsing it."""
 
 import re
+from collections.abc import Collection
 from urllib.parse import quote, unquote
 
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
+_FROM_ROOT_OR_ENCODED = re.compile(r"^/|[%\\]", re.MULTILINE)
 _UNSAFE = re.compile(r"""[\x00-\x20\x7f-\xa0\ud800-\udfff\s"#%&'()<>?\[\\\]`|:]""")
 
 # Its group is a target with no escapes or brackets. The group is empty at any other `](`, and at `]:`.
@@ -27,6 +29,13 @@ def has_backslash(target: str) -> bool:
     """Whether a local path has a backslash, which only Windows takes for a separator."""
     parts = split_target(target)
     return parts is not None and "\\" in parts[0]
+
+
+def most_levels_up(targets: Collection[str]) -> int | None:
+    """Return an upper bound on how many folders the targets climb, or None if one is from the root or is escaped."""
+    if _FROM_ROOT_OR_ENCODED.search("\n".join(targets)):
+        return None
+    return max((target.count("..") for target in targets), default=0)
 
 
 def quote_target(path: str, fragment: str = "") -> str:

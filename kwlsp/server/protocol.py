@@ -1,11 +1,11 @@
 """Follows LSP 3.17 where pygls does not: the life cycle's errors, malformed messages and unknown enum values."""
 
-import json
 import logging
 from dataclasses import dataclass
 from enum import Enum
 from typing import Any, NamedTuple
 
+import orjson
 from cattrs import Converter
 from lsprotocol import types
 from lsprotocol.types import ErrorCodes
@@ -70,9 +70,7 @@ class Protocol(LanguageServerProtocol):
 
     def send_json(self, **message: object) -> None:
         """Send a message that lsprotocol's classes cannot hold, or that has been converted already."""
-        assert self.writer
-        body = json.dumps({"jsonrpc": self.VERSION, **message}).encode()
-        self.writer.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        self._send_data({"jsonrpc": self.VERSION, **message})
 
     def reject(self, message_id: object, code: ErrorCodes, reason: str) -> None:
         self.send_json(id=message_id, error={"code": code.value, "message": reason})
@@ -106,6 +104,17 @@ class Protocol(LanguageServerProtocol):
         self.is_initialized |= method == types.INITIALIZE
         self.is_shut_down |= method == types.SHUTDOWN
         super().handle_message(message)
+
+    def _send_data(self, data: Any) -> None:
+        """No request is answered while a message is serialised, and for a large move `json` takes over 100 ms."""
+        assert self.writer
+        try:
+            body = orjson.dumps(data, default=self.converter.unstructure, option=orjson.OPT_PASSTHROUGH_DATACLASS)
+        except orjson.JSONEncodeError:  # orjson refuses a file name that is not UTF-8.
+            super()._send_data(data)
+        else:
+            log.debug("sending %s", body)
+            self.writer.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
 
     def _structure_response(self, data: dict[str, Any]) -> Any:
         """A malformed response becomes an error, so that whoever awaits it does not wait for ever."""

@@ -89,6 +89,10 @@ class Server(LanguageServer):
                     return work(snapshot)
                 except StopIteration as error:  # A future cannot hold this one, and would never be done.
                     raise RuntimeError("an iterator ended early") from error
+                finally:
+                    # Only the cycle collector frees a snapshot, and until then it would hold the files that it read.
+                    for workspace in snapshot.workspaces.values():
+                        workspace.new_revision()
 
         with self._collector.postponed():
             future: asyncio.Future[T] = self.loop.run_in_executor(self._threads, job)

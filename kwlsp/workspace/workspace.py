@@ -98,6 +98,8 @@ class Workspace(Reader):
         """Return whether a walk leaves this file out."""
         if in_skipped(path, self.root):
             return True
+        if not self.settings.exclude:
+            return False
         folders = paths.ancestors(path, self.root)[:-1]
         return self._excluded(path) or any(self._excluded(folder + "/") for folder in folders)
 

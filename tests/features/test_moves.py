@@ -1,21 +1,27 @@
+from unittest import mock
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from kwlsp.base import paths
+from kwlsp.features import linking_pages, moves
 from kwlsp.features.moves import edits_for_moves
 from kwlsp.features.relink import with_path
 from kwlsp.index.stages import LINKS
 from kwlsp.markdown.document import parse
 from kwlsp.pages.links import link_path
 from kwlsp.vfs.files import File
+from tests.editor import PATIENCE
 from tests.features.asking import edited
 
 
-def moved(fixture, moves):
+def moved(fixture, new_paths):
     with fixture.workspace() as workspace:
         workspace.index.need(LINKS)
-        return edited(fixture, edits_for_moves(workspace, {fixture.path(a): fixture.path(b) for a, b in moves.items()}))
+        return edited(
+            fixture, edits_for_moves(workspace, {fixture.path(a): fixture.path(b) for a, b in new_paths.items()})
+        )
 
 
 @pytest.mark.parametrize(
@@ -95,3 +101,30 @@ def test_any_new_path_reads_back(parts, form, old):
     place, text = with_path(page, parse(page.string).links[0], path, "/w/d", "/w")
     [link] = parse(page.string[: place.start.column] + text + page.string[place.end.column :]).links
     assert link_path("/w", page.path, link.target) == path
+
+
+def test_a_large_move_skips_only_the_pages_whose_links_stay_in_the_folder(make, monkeypatch):
+    staying = {"beside": "b.md", "above": "../top.md", "web": "https://h/a"}
+    leaving = {
+        "out": "../../x.py",
+        "back": "../../docs/top.md",
+        "detour": "y/../../../x.py",
+        "root": "/docs/top.md",
+        "encoded": "%2E%2E/%2E%2E/x.py",
+        "entity": "&#46;./&#46;./x.py",
+    }
+    pages = "".join(f"--- docs/sub/{name}.md\n[a]({target})\n" for name, target in (staying | leaving).items())
+    fixture = make(f"--- x.py\n--- book x.py: x\n--- docs/top.md\n[a](sub/beside.md)\n{pages}")
+    monkeypatch.setattr(linking_pages, "_FEW_FILES", 0)
+    docs, sub = fixture.path("docs"), fixture.path("docs/sub")
+    with fixture.workspace() as workspace:
+        workspace.index.start()
+        assert workspace.index._background.wait(PATIENCE)
+        skipped = {paths.name(page) for page in linking_pages.self_contained_pages(workspace, docs) if "/sub/" in page}
+        assert skipped == {f"{name}.md" for name in staying}
+        workspace.files.open(fixture.path("docs/sub/web.md"), "[a](../../x.py)")
+        for new_paths in {docs: fixture.path("a/b")}, {docs: fixture.path("a/b"), sub: fixture.path("c")}:
+            expected = edits_for_moves(workspace, new_paths)
+            with mock.patch.object(moves, "_WORTH_WORKERS", 0):
+                assert edits_for_moves(workspace, new_paths) == expected
+            assert {"back.md", "root.md", "web.md"} <= {paths.name(edit.location.path) for edit in expected}

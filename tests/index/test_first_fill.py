@@ -1,9 +1,12 @@
 """A large workspace's names are stored before their origins are read."""
 
+from types import SimpleNamespace
+from unittest import mock
+
 import pytest
 
 from kwlsp.features.symbols import symbols
-from kwlsp.index import indexer, store, writer
+from kwlsp.index import indexer, store, symbol_builder, writer
 from kwlsp.index.listener import Listener
 from kwlsp.index.pool import PoolClosedError
 from kwlsp.index.stages import DECLARATIONS, KEYWORDS, LINKS
@@ -108,22 +111,48 @@ def test_a_change_during_the_first_fill_shows_before_the_fill_goes_on(make, monk
     monkeypatch.setattr(indexer, "_TIME_SLICE_SECONDS", 0)
     monkeypatch.setattr(indexer, "_batches", lambda items, _: ([item] for item in items))
     fixture = make("".join(f"--- m{n}.py\nclass Old: ...\n--- book m{n}.py: Old\n" for n in range(9)))
-    unaware = []  # It gets each report of progress, from the edit until the index has it.
+    since_edit = []  # It gets each report of progress, and whether the store has the edit by then.
 
     def heard(at):
-        if not unaware and at.stage == step:
+        if not since_edit and at.stage == step:
             fixture.write("m8.py", "class Dial: ...\n")
             workspace.changed(Changes(edited=[fixture.path("m8.py")]))
-        if (unaware or at.stage == step) and not symbols(workspace.snapshot(), "Dial"):
-            unaware.append(at)
+        if since_edit or at.stage == step:
+            found = [each.kind for each in symbols(workspace.snapshot(), "Dial")]
+            since_edit.append((at, found, bool(workspace.queries.declared("Dial", fixture.path("m8.py")))))
 
     with Workspace(fixture.root, listener=Listener(heard)) as workspace:
         workspace.index.start()
         assert workspace.index._background.wait(PATIENCE)
-        assert [each.kind for each in symbols(workspace, "Dial")] == ["class"]
+        assert all(found == ["class"] for _, found, _ in since_edit)
         # The provisional keywords are never preempted.
-        assert max(at.done for at in unaware if at.stage != "keywords") <= 1
+        assert max(at.done for at, _, is_stored in since_edit if not is_stored and at.stage != "keywords") <= 1
         assert dump(workspace) == rebuilt(fixture, monkeypatch, tmp_path)
+
+
+def test_a_fill_gets_as_much_time_as_the_changes_that_interrupt_it(make, monkeypatch):
+    clock, rebuild = SimpleNamespace(now=0, rebuilds=0), symbol_builder.rebuild
+    for module in indexer, writer:
+        monkeypatch.setattr(module, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    monkeypatch.setattr(indexer, "_batches", lambda items, _: ([item] for item in items))
+    fixture = make("".join(f"--- m{n}.py\nclass Old: ...\n--- book m{n}.py: Old\n" for n in range(9)))
+
+    def slow_rebuild(*arguments):
+        clock.now += 100
+        clock.rebuilds += 1
+        rebuild(*arguments)
+
+    def edit_after_each_batch(at):
+        if at.stage == "links" and at.done and not workspace.index.is_full(LINKS):
+            clock.now += 1
+            fixture.write("m8.py", f"class New{clock.now}: ...\n")
+            workspace.changed(Changes(edited=[fixture.path("m8.py")]))
+
+    monkeypatch.setattr(symbol_builder, "rebuild", slow_rebuild)
+    with Workspace(fixture.root, listener=Listener(edit_after_each_batch)) as workspace:
+        workspace.index.start()
+        assert workspace.index._background.wait(PATIENCE)
+    assert clock.rebuilds == 4  # They follow the keywords, the declarations, the first edit and all later edits.
 
 
 def test_a_stage_is_reported_whole_only_when_it_can_be_searched(fixture):
@@ -145,3 +174,13 @@ def test_a_fill_that_fails_still_hears_the_next_change(fixture):
 
     with filled(fixture, fail) as workspace:
         assert workspace.index._background.watcher.is_listening
+
+
+def test_a_worker_builds_the_same_symbol_table(fixture, monkeypatch, tmp_path):
+    monkeypatch.setattr(indexer, "_MANY_SOURCES", 0)
+    with mock.patch.object(symbol_builder, "rebuild", wraps=symbol_builder.rebuild) as here:
+        workspace = filled(fixture)
+    with workspace:
+        assert here.call_count == 1  # The first table has only the listed names.
+        assert words(workspace) == ["Alloy", "Aim"]
+        assert dump(workspace) == rebuilt(fixture, monkeypatch, tmp_path)

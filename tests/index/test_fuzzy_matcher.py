@@ -32,11 +32,10 @@ def plain_matches(name, query):
     NAMES,
     st.text("ab_1é", min_size=1, max_size=7),
     st.none() | st.sets(st.integers(0, 11)),
-    st.booleans(),
     st.sampled_from([3, 1_500]),
     st.sampled_from([2, 16, 4096]),
 )
-def test_the_matches_are_those_of_a_plain_search(names, query, among, is_known, few, short):
+def test_the_matches_are_those_of_a_plain_search(names, query, among, few, short):
     builder = SymbolTableBuilder()
     builder.add_words(names, [-number for number in range(len(names))])
     table = SymbolTable.unpacked(list(builder.table().packed()))
@@ -45,4 +44,4 @@ def test_the_matches_are_those_of_a_plain_search(names, query, among, is_known, 
     with mock.patch.multiple(fuzzy_matcher, _FEW=few, _SHORT=short):
         for match in plain_matches("", query):
             expected = [line for line in lines if plain_matches(names[line], query)[match]]
-            assert (match, list(NameMatches(table, query, among, is_known).lines(match))) == (match, expected)
+            assert (match, list(NameMatches(table, query, among).lines(match))) == (match, expected)

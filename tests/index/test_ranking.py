@@ -52,6 +52,8 @@ CASES = {
     "not deprecated": WINNER | {"a.py": "@deprecated('Use an oven.')\n" + CLASS},
     "not deprecated in its comment": WINNER | {"a.js": "/** @deprecated */\nclass Kiln {}\n"},
     "not local": WINNER | {"a.py": "def f():\n    " + CLASS},
+    "not a variable, even one in use": {"z/w/win.py": "def Kiln(): ...\n", "a.py": "Kiln = 1\n"}
+    | users("from a import Kiln\n"),
     "not a member": {"z/w/win.py": "def Kiln(): ...\n", "a.py": "class A:\n    def Kiln(self): ...\n"},
     "a member of the type in use": dict.fromkeys(("z/w.py", "a.py"), "class A:\n    def Kiln(self): ...\n")
     | users("from z.w import A\n"),

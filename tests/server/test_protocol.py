@@ -151,3 +151,10 @@ def test_with_no_root_a_page_brings_its_repository(wire, fixture):
     assert wire.ask("hover", "untitled:a", 0, 2) is None
     wire.open(fixture.uri("docs/g.py_kw.md"), fixture.texts["docs/g.py_kw.md"])
     assert wire.ask("definition", fixture.uri("docs/g.py_kw.md"), 12, 6)[0]["uri"] == fixture.uri("g.py")
+
+
+def test_a_handler_that_raises_stop_iteration_is_answered(fixture):
+    code = "import kwlsp.features.symbols as s; s.symbols = lambda *_: next(iter(())); import kwlsp.__main__"
+    with Wire([sys.executable, "-c", code, "serve"]) as wire:
+        wire.initialize(fixture.uri(""))
+        assert "ended early" in wire.request("workspace/symbol", {"query": "a"})["error"]["message"]

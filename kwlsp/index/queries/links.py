@@ -30,6 +30,13 @@ class LinkQueries(BaseQueries):
         ids = self._index.ask(lambda db: self._ids_linking_into(db, targets))
         return {decoded(path) for (path,) in self._all(query, json.dumps(list(ids)))}
 
+    def linking_only_within(self, folder: str) -> set[str]:
+        """Return pages in a folder whose links certainly never pass outside it."""
+        query = "SELECT path, data FROM members WHERE stage = 'links' AND path > ? AND path < ? AND data != ''"
+        prefix = encoded(folder + "/")
+        pages = self._all(query, prefix, encoded(folder + "0"))  # The character after `/` is `0`.
+        return {decoded(path) for path, levels_up in pages if int(levels_up) <= path.count(b"/", len(prefix))}
+
     def linking_for_sure(self, targets: Collection[str], disk: Reader) -> tuple[set[str], set[str]]:
         """Return the pages that are unchanged since they were indexed, and `linking_into(targets)`."""
 

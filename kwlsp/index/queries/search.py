@@ -1,6 +1,5 @@
 """The queries behind symbol search."""
 
-import json
 from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
@@ -36,13 +35,6 @@ class SearchQueries(BaseQueries):
             parts = [part for (part,) in self._all("SELECT part FROM symbol_table ORDER BY rowid")]
             loaded = self._loaded = edition, SymbolTable.unpacked(parts) if parts else SymbolTableBuilder().table()
         return loaded[1]
-
-    def unknown(self, names: list[str]) -> list[str]:
-        """Return those of the names that are neither listed nor declared."""
-        query = """
-            SELECT value FROM json_each(?) WHERE NOT EXISTS (SELECT 1 FROM declarations WHERE name = value)
-            AND NOT EXISTS (SELECT 1 FROM postings WHERE stage = 'keywords' AND key = CAST(value AS BLOB))"""
-        return [name for (name,) in self._all(query, json.dumps(names))]
 
     def described(self, words: Sequence[str], required: int, most: int) -> list[Described]:
         """Return the symbols that `required` of the words describe, in any inflection, the best fit first."""

@@ -12,7 +12,7 @@ class Gauge: ...
 
 def test_a_write_shows_only_after_the_snapshot(make):
     with make(BOOK).workspace() as workspace:
-        with workspace.index.snapshot(DECLARATIONS):
+        with workspace.index.read_transaction(DECLARATIONS):
             assert workspace.queries.listed("Gauge") == 1
             store.clear(workspace.index.cache.writer)
             assert workspace.queries.listed("Gauge") == 1
@@ -21,7 +21,7 @@ def test_a_write_shows_only_after_the_snapshot(make):
 
 def test_a_failed_answer_leaves_no_snapshot_behind(make):
     with make(BOOK).workspace() as workspace:
-        with pytest.raises(ZeroDivisionError), workspace.index.snapshot(DECLARATIONS):
+        with pytest.raises(ZeroDivisionError), workspace.index.read_transaction(DECLARATIONS):
             workspace.queries.listed("Gauge") / 0
         store.clear(workspace.index.cache.writer)
         assert workspace.queries.listed("Gauge") == 0
