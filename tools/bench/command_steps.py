@@ -57,8 +57,14 @@ def generate(kwlsp: Installation, questions: Questions) -> Figures:
         require(first.status == 0 and written, f"`kwlsp generate` failed: {first.errors[-300:]}")
         second = kwlsp.run("generate")
         require(_change_times(sources) == written, "a second `kwlsp generate` wrote pages")
-        require(kwlsp.run("check").status == 0, "the generated book has findings")
-    return {"generate": first.seconds, "generate-memory": first.peak_memory, "generate-again": second.seconds}
+        checked = kwlsp.run("check")
+        require(checked.status == 0, "the generated book has findings")
+    return {
+        "generate": first.seconds,
+        "generate-memory": first.peak_memory,
+        "generate-again": second.seconds,
+        "check-generated": checked.seconds,
+    }
 
 
 @contextmanager

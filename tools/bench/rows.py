@@ -93,7 +93,10 @@ MAIN_ROWS = [
     Row("generate", "`generate`", "s", command_steps.generate, floor=PARSE),
     Row("generate-memory", "`generate`, memory at the peak", "MB", command_steps.generate),
     Row("generate-again", "`generate` with nothing to do", "s", command_steps.generate, floor=STAT),
+    Row("check-generated", "First `check` of the generated book", "s", command_steps.generate),
     Row("move-folder", "Edits for moving `docs/`", "s", stall_steps.move, floor=READ),
+    Row("edit-while-indexing", "Edit on disk to symbol search, while indexing: worst", "s",
+        stall_steps.edits_while_indexing),
 ]
 # fmt: on
 STALL_ROWS = [
@@ -111,7 +114,7 @@ ROWS = MAIN_ROWS + STALL_ROWS
 # `--rows` takes the name of a row or of one of these sets.
 SETS = {
     "all": ROWS,
-    "main": [row for row in MAIN_ROWS if row.step is not stall_steps.move],
+    "main": [row for row in MAIN_ROWS if row.step.__module__ != stall_steps.__name__],
     "budget": [row for row in ROWS if row.budget],
     "stalls": [row for row in ROWS if row.step.__module__ == stall_steps.__name__],
 }

@@ -1,4 +1,4 @@
-"""The steps that measure the slowest hover while the server does slow work."""
+"""The steps that measure how long the user waits while the server does slow work."""
 
 import time
 from collections.abc import Callable
@@ -13,6 +13,7 @@ from tools.client import TIMEOUT, Request, file_move, position
 from tools.flawed_book import keyword_file
 
 PAUSE = 0.02  # This many seconds pass between a hover's answer and the next hover.
+EDIT_SECONDS = 2  # This many pass between finding one edit and making the next.
 
 
 def indexing(kwlsp: Installation, questions: Questions) -> Figures:
@@ -21,8 +22,29 @@ def indexing(kwlsp: Installation, questions: Questions) -> Figures:
         return {"stall-indexing": _slowest_hover(server, entry, server.indexed.is_set)}
 
 
+def edits_while_indexing(kwlsp: Installation, questions: Questions) -> Figures:
+    """Add a class to a source on disk, again and again, and wait each time until a search finds it."""
+    source = questions.classes[0].definition
+    assert source
+    original = source.file.read_bytes()
+    declaration = "\nclass {}: ...\n" if source.file.suffix == ".py" else "\nstruct {} {{}};\n"
+    times: list[float] = []
+    try:
+        with kwlsp.with_empty_cache().serve() as server:
+            while not server.indexed.wait(EDIT_SECONDS) or not times:
+                name = f"AddedWhileIndexing{len(times)}"
+                source.file.write_bytes(original + declaration.format(name).encode())
+                with timed(times):
+                    while not any(symbol["name"] == name for symbol in server.symbols(name)):
+                        require(server.elapsed() < TIMEOUT, f"{name} was never found")
+                        time.sleep(5 * PAUSE)
+    finally:
+        source.file.write_bytes(original)
+    return {"edit-while-indexing": max(times)}
+
+
 def move(kwlsp: Installation, questions: Questions) -> Figures:
-    """Ask for the edits that moving `docs/` needs, and then ask again and cancel. Nothing is moved on disk."""
+    """Ask for the edits that moving `docs/` needs: alone, beside hovers, and to cancel it. Nothing is moved on disk."""
     kwlsp.ensure_index()
     params = file_move(kwlsp.root / "docs", kwlsp.root / "manual" / "pages")
     with kwlsp.serve() as server:
@@ -30,7 +52,8 @@ def move(kwlsp: Installation, questions: Questions) -> Figures:
         entry = _open_and_hover(server, questions.classes[0])
         durations: list[float] = []
         with timed(durations):
-            during = _slowest_hover_during(server, entry, server.send_request("workspace/willRenameFiles", params))
+            require(server.request("workspace/willRenameFiles", params), "moving docs/ needs no edits")
+        during = _slowest_hover_during(server, entry, server.send_request("workspace/willRenameFiles", params))
         request = server.send_request("workspace/willRenameFiles", params)
         time.sleep(durations[0] / 10)
         server.cancel(request)

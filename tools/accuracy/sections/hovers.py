@@ -112,9 +112,9 @@ def _trials(workspace: Workspace, suffixes: set[str], chance: random.Random) -> 
 
 def _raw_markup(html: str) -> str:
     page = BeautifulSoup(html, "html.parser")
-    page.select("pre")[0].decompose()  # The signature is quoted from the code.
+    page.find_all("pre")[0].decompose()  # The signature is quoted from the code.
     found = RAW_ANYWHERE.search(page.get_text())
-    for code in page.select("code"):
+    for code in page.find_all("code"):
         code.string = "code"
     found = found or RAW_IN_TEXT.search(page.get_text())
     return found.string[max(0, found.start() - 30) : found.end() + 30] if found else ""
@@ -132,5 +132,6 @@ def _parameters(comment: str) -> set[str]:
 
 def _explained(html: str) -> set[str]:
     """The names that start an item of a list, and are followed by some words."""
-    items = (item for item in BeautifulSoup(html, "html.parser").select("li") if re.search(r": \S", item.get_text()))
+    page = BeautifulSoup(html, "html.parser")
+    items = (item for item in page.find_all("li") if re.search(r": \S", item.get_text()))
     return {name for item in items if item.code for name in re.findall(r"\w+", item.code.get_text())}

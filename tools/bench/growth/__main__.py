@@ -10,12 +10,13 @@ from typing import NamedTuple
 
 from tools import setup
 from tools.bench.growth.operations import COMMANDS, REQUESTS, measure_commands, measure_requests, write_workspace
-from tools.bench.growth.sizes import SIZES, Size, many_findings
+from tools.bench.growth.sizes import SIZES, Files, Size, many_findings
 from tools.bench.installation import Installation
 from tools.bench.stopwatch import FAILURES, Figures, require
 from tools.bench.tables import markdown_table, with_unit
 
 MOST_GROWTH = 15
+ATTEMPTS = 3
 FINDINGS = 400_000
 MOST_MEMORY = 300
 
@@ -38,14 +39,22 @@ class Growth(NamedTuple):
 
 
 def measure_growth(kwlsp: Installation, size: Size, operations: list[str]) -> list[Growth]:
-    def measure(count: int) -> Figures:
-        cursor = write_workspace(kwlsp.root, size.files(count))
-        kwlsp.empty_cache()
-        return measure_requests(kwlsp, cursor, operations) | measure_commands(kwlsp, cursor, operations)
+    """A busy machine only ever adds time, so what seems too steep is measured again, and the least times count."""
+    growths = {operation: Growth(operation, math.inf, math.inf) for operation in operations}
+    for _ in range(ATTEMPTS):
+        if doubtful := [operation for operation, growth in growths.items() if growth.factor > MOST_GROWTH]:
+            usual = measure(kwlsp, size.files(size.usual), doubtful)
+            tenfold = measure(kwlsp, size.files(10 * size.usual), doubtful)
+            for name in doubtful:
+                before = growths[name]
+                growths[name] = Growth(name, min(before.usual, usual[name]), min(before.tenfold, tenfold[name]))
+    return list(growths.values())
 
-    usual = measure(size.usual)
-    tenfold = measure(10 * size.usual)
-    return [Growth(operation, usual[operation], tenfold[operation]) for operation in operations]
+
+def measure(kwlsp: Installation, files: Files, operations: list[str]) -> Figures:
+    cursor = write_workspace(kwlsp.root, files)
+    kwlsp.empty_cache()
+    return measure_requests(kwlsp, cursor, operations) | measure_commands(kwlsp, cursor, operations)
 
 
 def print_growth(kwlsp: Installation, sizes: list[Size], operations: list[str]) -> bool:

@@ -22,6 +22,7 @@ COMMANDS = {
     "symbols": ["symbols", "Part"],
     "show": ["show", NAME],
     "references": ["references", NAME],
+    "outline": ["outline", "{source}"],
     "inspect": ["inspect", "{page}"],
     "check": ["check"],
     "check-sarif": ["check", "--format", "sarif"],
@@ -29,6 +30,7 @@ COMMANDS = {
     "check-diff": ["check", "--diff", "--unsafe-fixes"],
     "check-fix": ["check", "--fix", "--unsafe-fixes"],
     "generate": ["generate", "--out", "generated"],
+    "generate-diff": ["generate", "--diff", "--force"],
 }
 REQUESTS = [
     "textDocument/definition",
@@ -41,6 +43,7 @@ REQUESTS = [
     "textDocument/foldingRange",
     "textDocument/documentLink",
     "textDocument/inlayHint",
+    "textDocument/semanticTokens/full",
     "textDocument/diagnostic",
     "textDocument/codeAction",
     "workspace/symbol",
@@ -67,11 +70,14 @@ def write_workspace(root: Path, files: Files) -> Cursor:
 
 def measure_commands(kwlsp: Installation, cursor: Cursor, chosen: Collection[str]) -> Figures:
     times = {}
+    source = next(kwlsp.root.glob("lib/parts.*"))
     for name, arguments in COMMANDS.items():
         if name in chosen:
             kwlsp.empty_cache()
             try:
-                run = kwlsp.run(*(word.format(page=cursor.page) for word in arguments), timeout=TIME_LIMIT)
+                run = kwlsp.run(
+                    *(word.format(page=cursor.page, source=source) for word in arguments), timeout=TIME_LIMIT
+                )
                 times[name] = run.cpu_seconds
             except TimeoutExpired:
                 times[name] = math.inf

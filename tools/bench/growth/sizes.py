@@ -37,6 +37,10 @@ def declarations(count: int) -> Files:
     return _workspace(declared=count)
 
 
+def unlisted(count: int) -> Files:
+    return _workspace(declared=5 * count, listed=4 * count)
+
+
 def overloads(count: int) -> Files:
     header = _lines(f"/// Takes kind {n}.\nvoid {NAME}(Kind{n} kind);" for n in range(count))
     return _with_cursor_on_entry(_pages("lib/parts.h", header, [NAME]))
@@ -104,6 +108,7 @@ SIZES = [
     Size("entries", "entries in a keyword file", 200, entries),
     Size("stale", "stale entries in a keyword file", 200, stale_entries),
     Size("declarations", "classes in a source file", 300, declarations),
+    Size("unlisted", "classes that a list lacks, beside four times as many entries", 50, unlisted),
     Size("overloads", "declarations of one name in a header", 100, overloads),
     Size("links", "sound links in a page", 500, links),
     Size("fixes", "broken links with a safe fix in a page", 500, fixable_links),
