@@ -13,7 +13,7 @@ from kwlsp.resolve.referent import Referent, best, first_found
 from kwlsp.source.exports import ExportReader
 from kwlsp.source.expressions import ANY_KIND, SCOPES
 from kwlsp.source.languages import Language
-from kwlsp.source.model import MEMBERS, TYPES, Form, Import, Kind
+from kwlsp.source.model import MEMBERS, TYPES, Form, Import, Kind, Visibility
 from kwlsp.source.modules import ModuleSystem
 from kwlsp.workspace.outlines import LocatedDeclaration
 from kwlsp.workspace.workspace import Workspace
@@ -238,11 +238,10 @@ class ImportSearch:
         return exported or self._renamed(files[0], name, kinds) or self._introduced(files[0], name)
 
     def _export(self, source_path: str, name: str, kinds: Kinds, modules: ModuleSystem) -> Referent:
-        referent = self._in_file(source_path, (), name, kinds, modules)
-        if not referent:
-            return self._through_wildcards(source_path, name, kinds)
-        # A file may have a local function with the name of one that it exports.
-        return referent._replace(declarations=sorted(referent.declarations, key=lambda each: each.visibility))
+        if modules.hides_locals:
+            declarations = self._top_level(source_path, name, kinds)
+            return Referent([each for each in declarations if each.visibility is Visibility.ANYWHERE])
+        return self._in_file(source_path, (), name, kinds, modules) or self._through_wildcards(source_path, name, kinds)
 
     def _through_wildcards(self, source_path: str, name: str, kinds: Kinds) -> Referent:
         wildcards = [each for each in self._outlines.imports(source_path) if each.member == "*" and not each.name]

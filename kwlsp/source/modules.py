@@ -19,6 +19,7 @@ class ModuleSystem:
     paths_need_import = True  # False where an import's own path may start with an imported name
     has_platform_files = False  # several files of a package may declare one name, each for another platform
     has_export_lists = False  # a module may list the names that a `*` import takes from it
+    hides_locals = False  # what a file imports or declares as local is its module's only if the file exports it
     own_prefixes: tuple[str, ...] = (".",)  # A module with such a prefix is the project's, even if it is missing.
     methods_span_package = False  # a type's methods may be declared in any file of its package
     members_need_self = True  # False where a method may name a member without `self.` or `this.`

@@ -56,6 +56,56 @@ CASES = {
         function M.moor() end HERE
         return M
     """),
+    "Lua: a local that is not exported is not the module's": ("moor", """
+        --- trip.lua
+        local boat = require("boat")
+        boat.moor()
+        --- boat.lua
+        local function moor() end
+        return setmetatable({}, { __index = hull })
+    """),
+    "Lua: nor is a module that it requires": ("tide", """
+        --- trip.lua
+        local boat = require("boat")
+        print(boat.tide)
+        --- boat.lua
+        local tide = require("tide")
+        return setmetatable({}, { __index = hull })
+        --- tide.lua
+        return {}
+    """),
+    "Lua: the returned table exports a local": ("moor", """
+        --- trip.lua
+        local boat = require("boat")
+        boat.moor()
+        --- boat.lua
+        local function moor() end HERE
+        return { sail = sail, moor = moor }
+    """),
+    "Lua: it may give that name to another local": ("moor", """
+        --- trip.lua
+        local boat = require("boat")
+        boat.moor()
+        --- boat.lua
+        local function moor() end
+        local function tie_up() moor() end HERE
+        return {
+          sail = sail, -- with the wind
+          moor = tie_up -- at the quay
+        }
+    """),
+    "Lua: a required module is passed on": ("turn", """
+        --- trip.lua
+        local boat = require("boat")
+        boat.tide.turn()
+        --- boat.lua
+        local tide = require("tide")
+        return { tide = tide }
+        --- tide.lua
+        local M = {}
+        function M.turn() end HERE
+        return M
+    """),
 }  # fmt: skip
 
 GLOBAL_NAMES = {

@@ -6,6 +6,8 @@ from kwlsp.source.modules import ModuleSystem, below
 
 
 class LuaModuleSystem(ModuleSystem):
+    hides_locals = True
+
     def targets(self, importer: str, module: str, top: str) -> list[Target]:
         stem = module.replace(".", "/")
         files = f"{stem}.lua", f"{stem}/init.lua"
