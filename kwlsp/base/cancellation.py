@@ -3,8 +3,11 @@
 import contextlib
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextvars import ContextVar
+from typing import TypeVar
+
+T = TypeVar("T")
 
 _QUICK_SECONDS = 0.05  # Work counts as quick until it has run for this long.
 _TURN_SECONDS = 0.002  # Slow work runs for this long between two pauses.
@@ -50,6 +53,13 @@ def check_cancelled() -> None:
     if time.monotonic() > work.next_pause:
         _give_way()
         work.next_pause = time.monotonic() + _TURN_SECONDS
+
+
+def with_checkpoints(items: Iterable[T]) -> Iterator[T]:
+    """Yield the items with a checkpoint before each, for a long loop that is a comprehension."""
+    for item in items:
+        check_cancelled()
+        yield item
 
 
 def _give_way() -> None:

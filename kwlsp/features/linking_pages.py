@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from kwlsp.base import paths
+from kwlsp.base.cancellation import with_checkpoints
 from kwlsp.book.pages import is_markdown
 from kwlsp.index.stages import LINKS
 from kwlsp.index.store import posting
@@ -29,7 +30,8 @@ def possible_pages(workspace: Workspace, targets: Collection[str]) -> list[str]:
     inside: list[str] = []
     for target in targets:
         if workspace.files.node(target) is Node.FOLDER:
-            inside += (page for page in walk(workspace.files, target).files("") if not workspace.excluded(page))
+            files = walk(workspace.files, target).files("")
+            inside += (page for page in with_checkpoints(files) if not workspace.excluded(page))
     return _with_buffers(workspace, [*targets, *sorted(workspace.queries.linking_into(targets)), *inside])
 
 
@@ -81,4 +83,4 @@ def warn_of_unreadable(workspace: Workspace, pages: list[str]) -> None:
 
 def _with_buffers(workspace: Workspace, pages: Iterable[str]) -> list[str]:
     """The index does not know what the buffers link to, so all of them count."""
-    return [path for path in dict.fromkeys([*pages, *workspace.files.buffers]) if is_markdown(path)]
+    return [path for path in with_checkpoints(dict.fromkeys([*pages, *workspace.files.buffers])) if is_markdown(path)]

@@ -3,7 +3,7 @@ import threading
 import pytest
 
 from kwlsp.base import cancellation
-from kwlsp.base.cancellation import Cancelled, cancellable, check_cancelled
+from kwlsp.base.cancellation import Cancelled, cancellable, check_cancelled, with_checkpoints
 from tests.editor import PATIENCE
 
 
@@ -15,6 +15,16 @@ def test_a_checkpoint_raises_only_inside_cancelled_work():
         with pytest.raises(Cancelled):
             check_cancelled()
     check_cancelled()
+
+
+def test_a_loop_with_checkpoints_stops_before_its_next_item():
+    cancelled = threading.Event()
+    with cancellable(cancelled):
+        pages = with_checkpoints(["a.md", "b.md"])
+        assert next(pages) == "a.md"
+        cancelled.set()
+        with pytest.raises(Cancelled):
+            next(pages)
 
 
 def test_slow_work_waits_at_a_checkpoint_for_quick_work(monkeypatch):

@@ -128,3 +128,13 @@ def test_a_large_move_skips_only_the_pages_whose_links_stay_in_the_folder(make, 
             with mock.patch.object(moves, "_WORTH_WORKERS", 0):
                 assert edits_for_moves(workspace, new_paths) == expected
             assert {"back.md", "root.md", "web.md"} <= {paths.name(edit.location.path) for edit in expected}
+
+
+def test_the_pages_that_link_into_a_folder_are_all_found_over_several_queries(make, monkeypatch):
+    names = {f"page{number}.md" for number in range(5)}
+    pages = "".join(f"--- notes/{name}\n[a](../manual/{name})\n" for name in names)
+    fixture = make(f"--- x.py\n--- book x.py: x\n--- notes/other.md\n[a](../x.py)\n{pages}")
+    monkeypatch.setattr("kwlsp.index.queries.links._PAGES_PER_QUERY", 2)
+    with fixture.workspace() as workspace:
+        workspace.index.need(LINKS)
+        assert set(map(paths.name, workspace.queries.linking_into([fixture.path("manual")]))) == names

@@ -7,11 +7,14 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from kwlsp.base import paths
+from kwlsp.base.cancellation import with_checkpoints
 from kwlsp.index.queries.base import BaseQueries
 from kwlsp.index.stages import LINKS
 from kwlsp.index.store import decoded, encoded, stored_dependencies
 from kwlsp.pages.reader import Reader
 from kwlsp.vfs.dependencies import Dependencies, outdated_batches
+
+_PAGES_PER_QUERY = 2_000  # Requests share one connection, so a long query would make a hover wait.
 
 
 class LinkQueries(BaseQueries):
@@ -27,26 +30,28 @@ class LinkQueries(BaseQueries):
     def linking_into(self, targets: Collection[str]) -> set[str]:
         """Return the pages that may link to one of `targets`, or to something inside it."""
         query = "SELECT path FROM members WHERE stage = 'links' AND id IN (SELECT value FROM json_each(?))"
-        ids = self._index.ask(lambda db: self._ids_linking_into(db, targets))
-        return {decoded(path) for (path,) in self._all(query, json.dumps(list(ids)))}
+        ids = list(_unpacked(self._index.ask(lambda db: self._postings_into(db, targets))))
+        parts = (ids[at : at + _PAGES_PER_QUERY] for at in range(0, len(ids), _PAGES_PER_QUERY))
+        return {decoded(path) for part in with_checkpoints(parts) for (path,) in self._all(query, json.dumps(part))}
 
     def linking_only_within(self, folder: str) -> set[str]:
         """Return pages in a folder whose links certainly never pass outside it."""
         query = "SELECT path, data FROM members WHERE stage = 'links' AND path > ? AND path < ? AND data != ''"
         prefix = encoded(folder + "/")
-        pages = self._all(query, prefix, encoded(folder + "0"))  # The character after `/` is `0`.
+        pages = with_checkpoints(self._all(query, prefix, encoded(folder + "0")))  # The character after `/` is `0`.
         return {decoded(path) for path, levels_up in pages if int(levels_up) <= path.count(b"/", len(prefix))}
 
     def linking_for_sure(self, targets: Collection[str], disk: Reader) -> tuple[set[str], set[str]]:
         """Return the pages that are unchanged since they were indexed, and `linking_into(targets)`."""
 
-        def ask(db: sqlite3.Connection) -> tuple[dict[int, Dependencies], list[Any], set[int]]:
+        def ask(db: sqlite3.Connection) -> tuple[dict[int, Dependencies], list[Any], list[bytes]]:
             db.execute("BEGIN")  # The three queries must see one state of the store, while another thread writes.
             with db:
                 members = db.execute("SELECT id, batch, path FROM members WHERE stage = 'links'").fetchall()
-                return stored_dependencies(db, LINKS.name), members, self._ids_linking_into(db, targets)
+                return stored_dependencies(db, LINKS.name), members, self._postings_into(db, targets)
 
-        stored, members, linking_ids = self._index.ask(ask)
+        stored, members, postings = self._index.ask(ask)
+        linking_ids = _unpacked(postings)
         outdated = outdated_batches(disk.files, stored)
         unchanged = {decoded(path) for _, batch, path in members if batch not in outdated}
         linking = {decoded(path) for page, _, path in members if page in linking_ids}
@@ -55,12 +60,12 @@ class LinkQueries(BaseQueries):
     def _key(self, path: str) -> str:
         return paths.composed(paths.relative(path, self._root))
 
-    def _ids_linking_into(self, db: sqlite3.Connection, targets: Collection[str]) -> set[int]:
+    def _postings_into(self, db: sqlite3.Connection, targets: Collection[str]) -> list[bytes]:
         # The character after `/` is `0`, so one range of keys has the target and all that lies in it.
         query = "SELECT ids FROM postings WHERE stage = 'links' AND key >= ?1 AND key < ?2 AND (key = ?1 OR key >= ?3)"
-        ids: set[int] = set()
-        for target in targets:
-            key = encoded(self._key(target))
-            for (packed,) in db.execute(query, (key, key + b"0", key + b"/")):
-                ids.update(array("q", packed))
-        return ids
+        keys = [encoded(self._key(target)) for target in targets]
+        return [packed for key in keys for (packed,) in db.execute(query, (key, key + b"0", key + b"/"))]
+
+
+def _unpacked(postings: list[bytes]) -> set[int]:
+    return {page for packed in with_checkpoints(postings) for page in array("q", packed)}
