@@ -52,6 +52,7 @@ class DeclarationReader:
     aliases_have_members = True  # as in `type Point = {x: number}`
     methods_are_assignable = False  # If so, `this.f = this.f.bind(this)` declares no field.
     name_pattern: re.Pattern[str] | None = None  # If set, it finds the names in the text of a `@name`.
+    private_pattern: re.Pattern[str] | None = None  # a modifier that keeps a top-level name to its file
 
     def __init__(self, syntax: Syntax) -> None:
         self.syntax = syntax
@@ -98,9 +99,11 @@ class DeclarationReader:
         enclosure = self.enclosure(candidate, enclosures)
         kind = self.kind(candidate, enclosure)
         form = self.form(candidate, kind)
-        return Declaration(
-            candidate.name, kind, enclosure.scope, candidate.span, candidate.extent, form, enclosure.visibility
-        )
+        visibility = enclosure.visibility
+        is_top_level = enclosures[-1].kind is Kind.NAMESPACE
+        if is_top_level and self.private_pattern and self.private_pattern.search(candidate.prefix):
+            visibility = Visibility.FILE
+        return Declaration(candidate.name, kind, enclosure.scope, candidate.span, candidate.extent, form, visibility)
 
     def owned_field(self, candidate: CapturedName, enclosures: list[Enclosure]) -> Declaration | None:
         """A field that is written in a method, and belongs to the type around that."""
