@@ -5,6 +5,7 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from kwlsp.base import paths
+from kwlsp.base.batching import batched
 from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX, PAGE_NAMES
 from kwlsp.diagnostics.engine import findings_by_page
 from kwlsp.diagnostics.rules import unreadable_file
@@ -54,7 +55,7 @@ def check_pages(workspace: Workspace, codes: tuple[str, ...], pages: list[str], 
     job = partial(
         read_batch, workspace.bounds, partial(_check_batch, codes, named), reader=None if parallel else workspace
     )
-    batches = [pages[at : at + _PAGES_PER_BATCH] for at in range(0, len(pages), _PAGES_PER_BATCH)]
+    batches = list(batched(pages, _PAGES_PER_BATCH))
     listener, data, failed = workspace.index.listener, [], []
     with Pool() as pool:
         for done in pool.run(job, batches, parallel):

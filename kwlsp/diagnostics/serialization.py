@@ -8,12 +8,12 @@ import json
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from operator import attrgetter
 from typing import Any, NamedTuple
 
 import orjson
 
+from kwlsp.base.batching import batched
 from kwlsp.base.text import Location, Point
 from kwlsp.diagnostics.model import Change, Excerpt, Finding, Fix, Related
 
@@ -37,7 +37,7 @@ class PackedFindings:
     def __iter__(self) -> Iterator[Finding]:
         rows = (row for chunk in self._chunks for row in _load_line(zlib.decompress(chunk.data)))
         # Unpacking many before the caller prints one keeps each loop's code in the CPU's caches.
-        while next_rows := list(islice(rows, _UNPACKED_AT_ONCE)):
+        for next_rows in batched(rows, _UNPACKED_AT_ONCE):
             yield from list(map(_finding, next_rows))
 
 
@@ -48,8 +48,8 @@ class CheckedBatch(NamedTuple):
 
 
 def pack_page(path: str, findings: list[Finding]) -> Iterator[Chunk]:
-    for start in range(0, len(findings), _FINDINGS_PER_CHUNK):
-        line = _dump_line(findings[start : start + _FINDINGS_PER_CHUNK])
+    for part in batched(findings, _FINDINGS_PER_CHUNK):
+        line = _dump_line(part)
         # Most pages have one finding, which is only stored. The default buffers would take long to set up for it.
         compressor = zlib.compressobj(level=1 if len(findings) > 1 else 0, wbits=12, memLevel=3)
         yield Chunk(path, compressor.compress(line) + compressor.flush())

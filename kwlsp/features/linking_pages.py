@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from kwlsp.base import paths
+from kwlsp.base.batching import batched
 from kwlsp.base.cancellation import with_checkpoints
 from kwlsp.book.pages import is_markdown
 from kwlsp.index.stages import LINKS
@@ -62,8 +63,8 @@ def _possible_pages_on_disk(workspace: Workspace, targets: Collection[str]) -> l
     checked, linking = workspace.queries.linking_for_sure(targets, disk)
     keys = {paths.composed(workspace.relative(target)) for target in targets}
     unchecked = [page for page in pages if page not in checked]
-    for start in range(0, len(unchecked), LINKS.batch):
-        output = LINKS.job(disk, unchecked[start : start + LINKS.batch])
+    for batch in batched(unchecked, LINKS.batch):
+        output = LINKS.job(disk, batch)
         ids = {page_id for key, page_ids in output.postings.items() if enclosing(key, keys) for page_id in page_ids}
         checked.update(member.path for member in output.members)
         linking.update(member.path for member in output.members if posting(member.path) in ids)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cache, partial
 
 from kwlsp.base import paths
+from kwlsp.base.batching import batched
 from kwlsp.base.text import Edit
 from kwlsp.features.backlinks import candidate_links
 from kwlsp.features.linking_pages import enclosing, possible_pages, self_contained_pages, warn_of_unreadable
@@ -61,7 +62,7 @@ def edits_for_moves(
     job = partial(_in_worker, workspace.bounds, plan) if parallel else partial(_batch_edits, workspace, plan)
     done = 0
     with Pool() as pool:
-        for batch in pool.run(job, [closed[at : at + _BATCH] for at in range(0, len(closed), _BATCH)], parallel):
+        for batch in pool.run(job, list(batched(closed, _BATCH)), parallel):
             edits += batch.result
             warn_of_unreadable(workspace, batch.failed)
             done += len(batch.batch)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterator
 from functools import cache, partial
 
 from kwlsp.base import paths
+from kwlsp.base.batching import batched
 from kwlsp.base.cancellation import Cancelled
 from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX
 from kwlsp.generate.book import Book
@@ -182,7 +183,7 @@ def _run_tasks(workspace: Workspace, updater: Updater, tasks: list[SubjectTask])
     files, git, book, options = updater
     job = partial(update_subjects, files.boundary, git, book, options)
     count = 0
-    batches = [tasks[at : at + _BATCH] for at in range(0, len(tasks), _BATCH)]
+    batches = list(batched(tasks, _BATCH))
     with Pool() as pool:
         for batch, updated, failed in pool.run(job, batches, parallel=len(tasks) > _WORTH_WORKERS):
             yield from updated

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from kwlsp.base.batching import batched
 from kwlsp.base.cancellation import check_cancelled
 from kwlsp.index.store import TEMPLATE_BIT, Output, encoded, file_id
 from kwlsp.vfs.dependencies import Dependencies, pack, unpack_encoded
@@ -69,10 +70,9 @@ def replace_batches(
 
 
 def _insert(db: sqlite3.Connection, table: str, rows: Sequence[tuple[object, ...]], verb: str = "INSERT") -> None:
-    for start in range(0, len(rows), _ROWS_AT_ONCE):
+    for part in batched(rows, _ROWS_AT_ONCE):
         check_cancelled()
-        statement = f"{verb} INTO {table} VALUES ({', '.join('?' * len(rows[0]))})"
-        db.executemany(statement, rows[start : start + _ROWS_AT_ONCE])
+        db.executemany(f"{verb} INTO {table} VALUES ({', '.join('?' * len(part[0]))})", part)
 
 
 def _drop_batch(db: sqlite3.Connection, stage: str, batch: int) -> tuple[list[int], list[bytes]]:

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from kwlsp.base import paths
+from kwlsp.base.batching import batched
 from kwlsp.base.cancellation import with_checkpoints
 from kwlsp.index.queries.base import BaseQueries
 from kwlsp.index.stages import LINKS
@@ -30,8 +31,8 @@ class LinkQueries(BaseQueries):
     def linking_into(self, targets: Collection[str]) -> set[str]:
         """Return the pages that may link to one of `targets`, or to something inside it."""
         query = "SELECT path FROM members WHERE stage = 'links' AND id IN (SELECT value FROM json_each(?))"
-        ids = list(_unpacked(self._index.ask(lambda db: self._postings_into(db, targets))))
-        parts = (ids[at : at + _PAGES_PER_QUERY] for at in range(0, len(ids), _PAGES_PER_QUERY))
+        ids = _unpacked(self._index.ask(lambda db: self._postings_into(db, targets)))
+        parts = batched(ids, _PAGES_PER_QUERY)
         return {decoded(path) for part in with_checkpoints(parts) for (path,) in self._all(query, json.dumps(part))}
 
     def linking_only_within(self, folder: str) -> set[str]:
