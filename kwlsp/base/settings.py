@@ -37,6 +37,7 @@ _NAMES = (
     "inlayHints",
     "semanticTokens",
     "sourceFiles",
+    "sourceNavigation",
     "workspaceDiagnostics",
     "generate",
 )
@@ -61,6 +62,7 @@ class Settings:
     inlay_hints: bool = True
     semantic_tokens: bool = True
     source_files: bool = False
+    source_navigation: bool = False
     workspace_diagnostics: bool = False
     generate: GenerateSettings = GenerateSettings()
     requested_codes: frozenset[str] = frozenset()  # The user has set a level for these of the slow codes.

@@ -11,6 +11,7 @@ const SERVER_SETTINGS = [
   "semanticTokens",
   "severity",
   "sourceFiles",
+  "sourceNavigation",
   "workspaceDiagnostics",
 ];
 
