@@ -30,6 +30,7 @@ class Trait:
     VENDORED = 256
     GENERATED = 512
     TEMPLATE_WORD = 1024  # Pages list the word, but their origins do not have it.
+    DECLARED_PRIVATE = 2048  # This stores `Declaration.is_private`. It has no weight of its own.
 
 
 class Quality(NamedTuple):

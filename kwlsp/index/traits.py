@@ -4,14 +4,13 @@ import re
 
 from kwlsp.index.ranking import Trait
 from kwlsp.source.derived import VENDOR_FOLDERS, derived_by_name, derived_by_text
-from kwlsp.source.model import Declaration, Form, Visibility
+from kwlsp.source.model import Declaration, Form, Visibility, has_private_name
 
 _TEST_FOLDER = re.compile(
     r"(?:^|/)_*(?:tests?|testing|testdata|specs?|fixtures|mocks|e2e|examples|benchmarks|benches)_*/", re.IGNORECASE
 )
 _TEST_FILE = re.compile(r"^(?:test[_-]|conftest\.)|(?:[._-](?:(?:unit)?tests?|spec)|[a-z](?:Tests?|Spec))\.")
 _PRIVATE_PARTS = frozenset({"internal", "private", "detail", "details", "impl"})
-_SAYS_PRIVATE = re.compile(r"\bprivate\b")
 _DEPRECATED_HEAD = re.compile(r"(?:[@\[]|\b\w+[._])deprecated\b", re.IGNORECASE)
 # An indented note is about a parameter, and not about the whole declaration.
 _DEPRECATED_DOC = re.compile(r"^(?:[@\\]|\.\. |\W{0,2}(?=\w+[:.\]*]))deprecated\b", re.IGNORECASE | re.MULTILINE)
@@ -37,12 +36,14 @@ def declaration_traits(declaration: Declaration, before_name: str, doc: str) -> 
     if declaration.visibility is Visibility.FUNCTION:
         traits |= Trait.LOCAL
     elif (
-        declaration.visibility is Visibility.FILE
-        or is_private(declaration.name)
+        declaration.is_private
+        or declaration.visibility is Visibility.FILE
         or any(map(is_private, declaration.scope))
-        or ("private" in before_name and _SAYS_PRIVATE.search(before_name))
+        or declaration.name in _PRIVATE_PARTS
     ):
         traits |= Trait.PRIVATE
+    if declaration.is_private:
+        traits |= Trait.DECLARED_PRIVATE
     if declaration.form is Form.FORWARD:
         traits |= Trait.FORWARD
     if "deprecated" in (before_name + doc).lower() and (
@@ -53,4 +54,4 @@ def declaration_traits(declaration: Declaration, before_name: str, doc: str) -> 
 
 
 def is_private(name: str) -> bool:
-    return name in _PRIVATE_PARTS or (name.startswith(("_", "#")) and not name.endswith("__"))
+    return name in _PRIVATE_PARTS or has_private_name(name)

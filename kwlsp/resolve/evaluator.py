@@ -17,7 +17,6 @@ from kwlsp.resolve.project import project_model
 from kwlsp.resolve.referent import Referent, best, first_found, name_span
 from kwlsp.source.expressions import ANY_KIND, Expression, Operation, Step, Usage
 from kwlsp.source.model import CALLABLES, TYPES, Kind
-from kwlsp.source.modules import ModuleSystem
 from kwlsp.source.types import TypeReader
 from kwlsp.source.written_types import TypeShape, WrittenType
 from kwlsp.workspace.outlines import LocatedDeclaration
@@ -148,7 +147,7 @@ class Evaluator:
             site = site._replace(scope=())
         if language.has_includes:
             return Referent(self._includes.find(site.scope, name, usage.kinds) if self._includes else ())
-        if not ModuleSystem.of(language).members_need_self:
+        if not language.members_need_self:
             step = Step(Operation.MEMBER, name[:1], Usage() if name[1:] else usage)
             owners = (Referent([owner]) for owner in self._types_around(site))
             if referent := first_found(_referent(self._member(owner, step)) for owner in owners):

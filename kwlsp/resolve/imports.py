@@ -180,7 +180,7 @@ class ImportSearch:
         self, source_path: str, scope: QualifiedName, name: str, kinds: Kinds, modules: ModuleSystem
     ) -> Referent:
         """What a file declares in the scopes around a place, else what it imports by name."""
-        named = self._named(source_path, name, kinds - MEMBERS if modules.members_need_self else kinds)
+        named = self._named(source_path, name, kinds - MEMBERS if modules.language.members_need_self else kinds)
         for size in range(len(scope), -1, -1):
             if in_scope := best([declaration for declaration in named if declaration.scope == scope[:size]]):
                 return self.instead_of(in_scope, kinds) or Referent(in_scope)

@@ -11,7 +11,18 @@ from kwlsp.base.text import Span
 from kwlsp.source import syntax
 from kwlsp.source.chains import type_names
 from kwlsp.source.imports import read_imports
-from kwlsp.source.model import CALLABLES, TYPES, VALUES, Declaration, Form, Import, Kind, Parts, Visibility
+from kwlsp.source.model import (
+    CALLABLES,
+    TYPES,
+    VALUES,
+    Declaration,
+    Form,
+    Import,
+    Kind,
+    Parts,
+    Visibility,
+    has_private_name,
+)
 from kwlsp.source.patterns import bound_names
 from kwlsp.source.syntax import QueryMatch, Syntax, span_of
 
@@ -21,6 +32,7 @@ if TYPE_CHECKING:
 MAX_NESTING = 64
 
 _MAX_PREFIX = 400  # characters
+_PRIVATE = re.compile(r"(?:^|\s)(?:private|fileprivate|protected)\s")  # `private(set)` hides only the setter.
 _KINDS = {kind.value: kind for kind in Kind}
 _EXTENT_CAPTURES = {*_KINDS, "wrapper", "scope", "closure"}
 
@@ -32,6 +44,8 @@ class Enclosure(NamedTuple):
     kind: Kind
     scope: tuple[str, ...]
     visibility: Visibility
+    members_are_public: bool = False  # They need no modifier, as in an interface.
+    start: int = 0
 
 
 class CapturedName(NamedTuple):
@@ -51,8 +65,6 @@ class DeclarationReader:
 
     aliases_have_members = True  # as in `type Point = {x: number}`
     methods_are_assignable = False  # If so, `this.f = this.f.bind(this)` declares no field.
-    name_pattern: re.Pattern[str] | None = None  # If set, it finds the names in the text of a `@name`.
-    private_pattern: re.Pattern[str] | None = None  # a modifier that keeps a top-level name to its file
 
     def __init__(self, syntax: Syntax) -> None:
         self.syntax = syntax
@@ -80,8 +92,8 @@ class DeclarationReader:
 
     def names(self, node: Node, code: str) -> Iterator[tuple[Span, str]]:
         """The names in a `@name` capture, each with the type of the node around it."""
-        if self.name_pattern:
-            return ((Span(*name.span()), "") for name in self.name_pattern.finditer(code, *span_of(node)))
+        if pattern := self.language.name_pattern:
+            return ((Span(*name.span()), "") for name in re.compile(pattern).finditer(code, *span_of(node)))
         return ((span_of(name), wrapper) for name, wrapper in bound_names(node))
 
     def spelling(self, written: str) -> str:
@@ -101,9 +113,20 @@ class DeclarationReader:
         form = self.form(candidate, kind)
         visibility = enclosure.visibility
         is_top_level = enclosures[-1].kind is Kind.NAMESPACE
-        if is_top_level and self.private_pattern and self.private_pattern.search(candidate.prefix):
+        if is_top_level and self.language.has_global_names and _PRIVATE.search(candidate.prefix):
             visibility = Visibility.FILE
         return Declaration(candidate.name, kind, enclosure.scope, candidate.span, candidate.extent, form, visibility)
+
+    def is_private(self, declaration: Declaration, prefix: str, enclosure: Enclosure) -> bool:
+        """The one rule for what is not meant for other code. `prefix` is the declaration's code before its name."""
+        if _PRIVATE.search(prefix):
+            return True
+        if self.language.exports_capitals:
+            return not declaration.name[0].isupper()
+        if modifier := self.language.public_modifier:
+            is_implied = enclosure.members_are_public or declaration.kind in (Kind.ENUMERATOR, Kind.MACRO)
+            return not is_implied and not re.search(rf"\b{modifier}\b", prefix)
+        return has_private_name(declaration.name)
 
     def owned_field(self, candidate: CapturedName, enclosures: list[Enclosure]) -> Declaration | None:
         """A field that is written in a method, and belongs to the type around that."""
@@ -161,6 +184,8 @@ class DeclarationReader:
                 declaration = self.declare(candidate, enclosures)
                 if declaration is None:
                     continue
+                if "public" not in match.settings and self.is_private(declaration, candidate.prefix, enclosures[-1]):
+                    declaration = declaration._replace(is_private=True)
                 if declaration.kind in VALUES:
                     key = declaration.scope, declaration.name, declaration.form
                     if key in seen_values:  # Only the first assignment declares a variable.
@@ -185,7 +210,7 @@ class DeclarationReader:
         if capture == "scope":
             written = span_of(match.nodes["name"]).of(self.string)
             scope = outer.scope + (_path(written) if "qualifier" in match.nodes else _type_scope(written))
-            return Enclosure(extent.end, Kind.STRUCT, scope, outer.visibility)
+            return Enclosure(extent.end, Kind.STRUCT, scope, outer.visibility, "interface_name" in match.nodes)
         if capture == "namespace":
             return Enclosure(extent.end, Kind.NAMESPACE, outer.scope, max(outer.visibility, Visibility.FILE))
         return Enclosure(extent.end, _KINDS[capture], outer.scope, outer.visibility)
@@ -238,7 +263,8 @@ def _with_wrappers(captures: list[_Capture]) -> Iterator[_Capture]:
 def _inside(declaration: Declaration) -> Enclosure:
     has_locals = declaration.kind in CALLABLES or declaration.kind is Kind.MACRO
     visibility = Visibility.FUNCTION if has_locals else declaration.visibility
-    return Enclosure(declaration.extent.end, declaration.kind, (*declaration.scope, declaration.name), visibility)
+    scope, is_open = (*declaration.scope, declaration.name), declaration.kind is Kind.INTERFACE
+    return Enclosure(declaration.extent.end, declaration.kind, scope, visibility, is_open, declaration.extent.start)
 
 
 def _declares_value(value: CapturedName, enclosure: Enclosure) -> bool:

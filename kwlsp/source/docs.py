@@ -45,9 +45,6 @@ Lookup = Callable[[str], tuple[str, Span] | None]
 class DocReader:
     """Finds a language's doc comments and takes their markers off. It needs only the text, so nothing is parsed."""
 
-    # This names a `Markup` in `kwlsp.source.markups`, which is imported only when a comment is to be shown.
-    markup = "plain.PLAIN"
-
     def __init__(self, language: Language) -> None:
         self.language = language
         self._line_marker = re.escape(language.line_comment) or _NEVER
@@ -91,7 +88,7 @@ class DocReader:
 
     def read(self, comment: str) -> DocComment:
         """Read the markup of what `doc` or `summary` returned."""
-        module, _, name = self.markup.partition(".")
+        module, _, name = self.language.markup.partition(".")
         markup: Markup = getattr(import_module(f"kwlsp.source.markups.{module}"), name)
         return markup.read(comment)
 
@@ -117,11 +114,6 @@ class DocReader:
     def implemented_type(self, string: str, head: Span) -> str:
         """The interface that a method belongs to, where that is not written among the bases of its type."""
         return ""
-
-    def is_public(self, string: str, owner: Span, head: Span, name: str) -> bool:
-        """Whether a member is meant for a type's users. `owner` is the head of the type."""
-        modifiers = head.of(string)[:_WIDTH].partition(name)[0]
-        return not name.startswith(("_", "#", "~")) and not re.search(r"\b(?:private|protected)\b", modifiers)
 
     def aliased(self, signature: str, name: str) -> str:
         """The type in the signature of an alias, as it is written."""

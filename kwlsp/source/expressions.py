@@ -237,7 +237,7 @@ class ExpressionReader:
         if name.isdecimal():
             return then(operand, Step(Operation.ITEM, position=int(name[:3])))
         is_path = len(operand) == 1 and operand[0].operation is Operation.NAME and operand[0].usage.arguments is None
-        if is_path and self.uses.dot_follows_modules:
+        if is_path and self.language.dot_follows_modules:
             return (Step(Operation.NAME, (*operand[0].name, name), usage),)
         return then(operand, Step(Operation.ARROW if is_arrow else Operation.MEMBER, (name,), usage))
 
@@ -254,7 +254,7 @@ class ExpressionReader:
             return then(self.of_self(), Step(Operation.SUPER, usage=usage))
         if not word.replace("$", "_").isidentifier():
             return ()
-        is_method = usage.arguments is not None and not self.uses.calls_see_locals
+        is_method = usage.arguments is not None and not self.language.calls_see_locals
         local = None if is_method else self.uses.local(word, span, self._surroundings)
         if local is None:
             return (Step(Operation.NAME, (word,), usage),)

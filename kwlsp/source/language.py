@@ -15,7 +15,6 @@ that is imported at start-up. The rest of the folder is loaded on first use, and
     types.py           a `TypeReader`         the types that declarations state
     expressions.py     an `ExpressionReader`  what a word is a member of
     conditions.py      a `ConditionReader`    which declarations an ordinary build uses
-    privacy.py         a `Privacy`            which declarations are meant for other files
 
 Each of these base classes is in the module of the same name in this package, and does what most languages need. A
 language overrides only what differs. A new concern needs no change here: write its base class in a new module, and ask
@@ -38,6 +37,7 @@ class Language:
     name: str  # as users know it
     folder: str  # under `languages/`
     extends: str = ""  # another language's folder, which supplies the modules and queries that this one lacks
+    borrows: tuple[str, ...] = ()  # classes under `kwlsp.source` that stand in for modules that the folder lacks
     fence: str  # the info string of a Markdown code block
     file_fence: str = ""  # the same for a whole file, where the code is embedded in another format
     grammar: str = ""  # the `module.function` that returns the tree-sitter grammar, if there is one
@@ -56,8 +56,23 @@ class Language:
     has_angle_brackets: bool = False  # `<` may open a list of type arguments
     self_names: tuple[str, ...] = ()  # what a method calls its own object or type
     constructor: str = ""  # the name of a constructor, where that is not the type's name
+    markup: str = "plain.PLAIN"  # of its doc comments, as `module.NAME` in `kwlsp.source.markups`
+    name_pattern: str = ""  # If set, it finds the names in the text of a declaration's `@name`.
+    public_modifier: str = ""  # If set, a declaration without it is private.
+    exports_capitals: bool = False  # A name is private unless it starts with a capital.
+
+    # These two say how words are read without a `uses.scm`.
+    tokens: str = ""  # a pattern whose groups are named after roles, such as `comment`
+    words_are_text: bool = False  # A word outside those groups is no name.
+
+    # These say what a name means where it stands.
+    hoists_locals: bool = False  # A local is visible in all of its block, and not only after its binding.
+    dot_follows_modules: bool = True  # In `a.b`, `a` may be a module or a type, and not only a value.
+    calls_see_locals: bool = True  # False where `f()` always calls a method, even if a local is called `f`
+    members_need_self: bool = True  # False where a method may name a member without `self.` or `this.`
 
     # These say how its files see each other.
+    imports_name_files: bool = True  # False where an import names a namespace
     has_includes: bool = False  # an import pastes a file in, so names are looked up by scope and not by module
     file_is_module: bool = False  # a file's names do not merge with another file's
     folder_is_package: bool = False  # the files of one folder see each other without an import
@@ -90,6 +105,10 @@ class Language:
 def _implementation(language: Language, base: type) -> type:
     concern = base.__module__.rpartition(".")[2]
     file = language.file(f"{concern}.py")
+    for name in language.borrows:
+        path, _, attribute = name.rpartition(".")
+        if issubclass(borrowed := getattr(import_module(f"kwlsp.source.{path}"), attribute), base):
+            return cast(type, borrowed)
     if file is None:
         return base
     module = import_module(f"kwlsp.source.languages.{file.parent.name}.{concern}")

@@ -11,10 +11,9 @@ from kwlsp.source.uses import Classification, Surroundings, UseReader
 
 
 class LexicalUseReader(UseReader):
-    """A subclass gives a pattern whose groups are named after roles. A match without a group is skipped."""
+    """Goes by `Language.tokens`. A subclass may give that pattern itself."""
 
-    tokens = re.compile("(?!)")
-    default_role = Role.NAME  # of a word outside those groups
+    tokens: re.Pattern[str] | None = None
 
     def classify(self, span: Span, surroundings: Surroundings) -> Classification:
         if len(self.string) > syntax.MAX_CHARACTERS:
@@ -27,9 +26,9 @@ class LexicalUseReader(UseReader):
         return self.classify_code(span, surroundings)
 
     def classify_code(self, span: Span, surroundings: Surroundings) -> Classification:
-        return Classification(self.default_role)
+        return Classification(Role.TEXT if self.language.words_are_text else Role.NAME)
 
     @cached_property
     def _regions(self) -> list[tuple[Span, Role]]:
-        matches = self.tokens.finditer(self.string)
+        matches = re.finditer(self.tokens or self.language.tokens or "(?!)", self.string)
         return [(Span(*match.span(role)), Role[role.upper()]) for match in matches if (role := match.lastgroup)]

@@ -67,6 +67,11 @@ class Declaration(NamedTuple):
     extent: Span  # the whole declaration, body included
     form: Form = Form.BODY
     visibility: Visibility = Visibility.ANYWHERE
+    is_private: bool = False  # Its modifiers or its name say that it is not meant for other code.
+
+
+def has_private_name(name: str) -> bool:
+    return name.startswith(("_", "#")) and not name.endswith("__")
 
 
 class Parts(NamedTuple):

@@ -22,7 +22,6 @@ class ModuleSystem:
     hides_locals = False  # what a file imports or declares as local is its module's only if the file exports it
     own_prefixes: tuple[str, ...] = (".",)  # A module with such a prefix is the project's, even if it is missing.
     methods_span_package = False  # a type's methods may be declared in any file of its package
-    members_need_self = True  # False where a method may name a member without `self.` or `this.`
     shared_import_files: tuple[str, ...] = ()  # Their imports hold in all the files of their folder and below.
 
     standard_namespace = ""  # Its names are from outside the workspace, even if a program reopens it.
@@ -37,6 +36,8 @@ class ModuleSystem:
 
     def targets(self, importer: str, module: str, top: str) -> list[Target]:
         """Where `module`, as the file `importer` writes it, may be, best first. `top` is the highest folder to try."""
+        if not self.language.imports_name_files:
+            return []
         path = module.replace("\\", "/")
         ending = re.sub(r"^(?:\.{0,2}/)+", "", path)
         return [Target(paths.join(paths.parent(importer), path)), Target(ending, anywhere=True)]

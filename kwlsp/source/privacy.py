@@ -1,8 +1,7 @@
-"""Tells which of a file's declarations are meant for other files."""
+"""Lists the declarations that a file offers to other files."""
 
 from typing import TYPE_CHECKING
 
-from kwlsp.base.text import line_start
 from kwlsp.source.model import TYPES, Declaration, Form, Kind, Visibility
 from kwlsp.source.modules import ModuleSystem
 
@@ -10,24 +9,8 @@ if TYPE_CHECKING:
     from kwlsp.source.source import Source
 
 
-class Privacy:
-    """By default a leading underscore makes a name private."""
-
-    def __init__(self, string: str) -> None:
-        self.string = string
-
-    def is_private(self, declaration: Declaration) -> bool:
-        return declaration.name.startswith("_")
-
-    def before_name(self, declaration: Declaration) -> list[str]:
-        """Return the words from the start of the declaration's first line to its name."""
-        start = max(line_start(self.string, declaration.extent.start), declaration.span.start - 2000)
-        return self.string[start : declaration.span.start].split()
-
-
 def public_declarations(source: "Source") -> list[Declaration]:
     """Return the first declaration of each top-level type and function that is not private."""
-    privacy = source.language.implementation(Privacy)(source.string)
     namespaces = {
         part for each in source.declarations if each.kind is Kind.NAMESPACE for part in (*each.scope, each.name)
     }
@@ -37,6 +20,6 @@ def public_declarations(source: "Source") -> list[Declaration]:
         is_top_level = each.visibility is Visibility.ANYWHERE and namespaces.issuperset(each.scope)
         is_listed_kind = (each.kind in TYPES or each.kind is Kind.FUNCTION) and each.form is not Form.FORWARD
         has_name = each.name.replace("$", "_").isidentifier()  # An operator has none.
-        if is_top_level and is_listed_kind and has_name and not privacy.is_private(each):
+        if is_top_level and is_listed_kind and has_name and not each.is_private:
             by_name.setdefault(each.name, each)
     return list(by_name.values())

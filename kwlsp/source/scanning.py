@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from kwlsp.base.text import Span
 from kwlsp.source.declarations import MAX_NESTING, DeclarationReader
-from kwlsp.source.model import TYPES, VALUES, Declaration, Form, Import, Kind, Parts, Visibility
+from kwlsp.source.model import TYPES, VALUES, Declaration, Form, Import, Kind, Parts, Visibility, has_private_name
 
 MAX_NAME = 200  # characters
 
@@ -50,7 +50,16 @@ def nested(scanned: Iterable[Scanned]) -> dict[Declaration, Parts]:
         owner = _owner(found, around)
         scope = (*owner.scope, owner.name, *found.qualifier) if owner else found.qualifier
         visibility = max(found.visibility, owner.visibility) if owner else found.visibility
-        declaration = Declaration(found.name, found.kind, scope, found.span, found.extent, found.form, visibility)
+        declaration = Declaration(
+            found.name,
+            found.kind,
+            scope,
+            found.span,
+            found.extent,
+            found.form,
+            visibility,
+            has_private_name(found.name),
+        )
         if found.kind not in VALUES:
             around.append(declaration)
         elif (scope, found.name) in seen_values:

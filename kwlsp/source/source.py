@@ -10,6 +10,7 @@ from kwlsp.source.declarations import DeclarationReader
 from kwlsp.source.docs import DocReader
 from kwlsp.source.expressions import Expression, ExpressionReader
 from kwlsp.source.language import Language
+from kwlsp.source.lexical import LexicalUseReader
 from kwlsp.source.model import CALLABLES, TYPES, Declaration, Form, Import, Kind, Parts, Use
 from kwlsp.source.syntax import Syntax
 from kwlsp.source.types import TypeReader
@@ -132,7 +133,9 @@ class Source:
 
     @cached_property
     def _use_reader(self) -> UseReader:
-        return self.language.implementation(UseReader)(self._syntax)
+        default = UseReader if self.language.file("uses.scm") else LexicalUseReader
+        own = self.language.implementation(UseReader)
+        return (default if own is UseReader else own)(self._syntax)
 
 
 def _owner(container: Declaration) -> tuple[str, ...]:

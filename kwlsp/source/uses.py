@@ -48,10 +48,6 @@ class Surroundings(NamedTuple):
 class UseReader:
     """Reads one file, and answers for one word at a time. Without a syntax tree, no word is looked up elsewhere."""
 
-    hoists_locals = False  # A local is visible in all of its block, and not only after its binding.
-    dot_follows_modules = True  # In `a.b`, `a` may be a module or a type, and not only a value.
-    calls_see_locals = True  # False where `f()` always calls a method, even if a local is called `f`
-
     def __init__(self, syntax: Syntax) -> None:
         self.syntax = syntax
         self.string = syntax.string
@@ -78,7 +74,7 @@ class UseReader:
             return Classification(Role.KEYWORD)
         if any(match.span("label") == span for match in matches):
             return Classification(Role.MEMBER)
-        if not self.calls_see_locals and self.string.startswith("(", span.end):
+        if not self.language.calls_see_locals and self.string.startswith("(", span.end):
             return Classification(Role.NAME)
         is_local = self._local(span.of(self.string), span, matches, surroundings)
         return Classification(Role.LOCAL if is_local else Role.NAME)
@@ -165,7 +161,7 @@ class UseReader:
                 return Classification(Role.MEMBER)
             return Classification(Role.NAME, tuple(filter(None, words)))
 
-        may_be_module = self.dot_follows_modules and words[0].isidentifier() and not local
+        may_be_module = self.language.dot_follows_modules and words[0].isidentifier() and not local
         if may_be_module and not self.is_keyword(first.operand):
             return Classification(Role.NAME, words)
         return Classification(Role.MEMBER)
@@ -177,7 +173,7 @@ class UseReader:
         bindings = self._bindings_in(outermost, name, surroundings)
         visible = [binding for binding in bindings if binding.region.holds(place.start)]
         earlier = [binding for binding in visible if _is_in_force(binding, place)]
-        if self.hoists_locals:
+        if self.language.hoists_locals:
             # Of several assignments to one name, the last before the use counts, unless another states the type.
             nearest = max([*reversed(earlier), *visible], key=_innermost_then_most_explicit, default=None)
         else:

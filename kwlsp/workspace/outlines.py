@@ -9,6 +9,7 @@ from typing import NamedTuple
 from kwlsp.base import paths
 from kwlsp.base.text import Location, Span
 from kwlsp.index.queries import Queries, StoredDeclaration
+from kwlsp.index.ranking import Trait
 from kwlsp.pages.origin import Origin
 from kwlsp.pages.reader import Reader
 from kwlsp.source.languages import language_of
@@ -32,6 +33,7 @@ class LocatedDeclaration(NamedTuple):
     origin: str  # The source file. If that is missing, `location` is in its embedded copy.
     head: Span  # in the origin's text, up to its body
     bases: str  # as written
+    is_private: bool = False
 
     def container(self, root: str) -> str:
         return container(self.origin, self.scope, root)
@@ -139,6 +141,7 @@ def from_index(stored: StoredDeclaration) -> LocatedDeclaration:
         stored.origin,
         Span(row.head_start, row.head_end),
         row.bases,
+        bool(row.traits & Trait.DECLARED_PRIVATE),
     )
 
 
@@ -153,4 +156,5 @@ def _located(origin: Origin, declaration: Declaration, parts: Parts) -> LocatedD
         origin.path,
         parts.head,
         parts.bases.of(origin.string) if parts.bases else "",
+        declaration.is_private,
     )

@@ -337,3 +337,26 @@ def test_shell():
         "constant BUILT",
         "function clean",
     ]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text"),
+    [
+        (
+            "rs",
+            "pub struct Portrait { publisher_no: u8, pub yes: u8 }\nfn no() {}\nimpl T for Portrait { fn yes() {} }",
+        ),
+        ("rs", "pub trait T { fn yes(); }\npub enum E { Yes { yes: u8 } }\npub(crate) fn yes() {}\nfn no() {}"),
+        ("go", "package a\ntype T struct { Yes int; no int }\nfunc no() {}"),
+        ("java", "public interface T { void yes(); }\nclass No { int no; public int yes; protected int no2_no; }"),
+        ("ts", "export class T { yes() {} private no() {} #a_no = 1 }\nfunction no() {}\nexport let a = 1, yes = 2"),
+        ("py", "class T:\n  def __len__(self): ...\n  def _no(self): ..."),
+        ("h", "class T {\n  int no;\n public:\n  int yes;\n};\nstruct S { int yes; };"),
+        ("kt", "class T {\n  private fun no() {}\n  fun yes() {}\n}"),
+        ("swift", "struct T {\n  private(set) var yes = 1\n  fileprivate var no = 1\n}"),
+    ],
+)
+def test_what_is_private(suffix, text):
+    declarations = source(suffix, text).declarations
+    expected = [each.name for each in declarations if each.name.lower().endswith("no")]
+    assert [each.name for each in declarations if each.is_private] == expected != []

@@ -17,6 +17,8 @@ _C = Language(
     self_names=("this",),
     has_includes=True,
     manifests=("compile_commands.json",),
+    markup="doxygen.DOXYGEN",
+    dot_follows_modules=False,
 )
 _CPP_HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tpp", ".tcc")
 _CPP_SOURCES = (".cc", ".cpp", ".cxx", ".c++", ".cppm", ".ixx", ".ino", ".mm", ".metal")

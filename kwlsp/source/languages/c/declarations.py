@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from kwlsp.base.text import Span
+from kwlsp.base.text import Span, line_start
 from kwlsp.source.chains import chain_before
 from kwlsp.source.declarations import MAX_NESTING, CapturedName, DeclarationReader, Enclosure
 from kwlsp.source.languages.c import text
-from kwlsp.source.model import TYPES, VALUES, Declaration, Form, Import, Kind, Parts, Visibility
+from kwlsp.source.model import TYPES, VALUES, Declaration, Form, Import, Kind, Parts, Visibility, has_private_name
 from kwlsp.source.patterns import bound_names
 from kwlsp.source.syntax import span_of
 
@@ -19,6 +21,8 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _CONSTANT = re.compile(r"\b(?:constexpr|const)\b[^*]*$")
+_ACCESS = re.compile(r"(public|protected|private) ?:(?!:)")
+_DELETED = re.compile(r"= ?delete\b")
 _DEFINE = re.compile(r"define\b")
 _USING_NAMESPACE = re.compile(r"using\s++namespace\s++(?:::)?(\w++(?:::\w++)*+)\s*+;")
 
@@ -92,6 +96,27 @@ class CDeclarationReader(DeclarationReader):
         if is_extern and candidate.match.nodes["name"].type != "init_declarator":
             return Form.PROTOTYPE
         return super().form(candidate, kind)
+
+    def is_private(self, declaration: Declaration, prefix: str, enclosure: Enclosure) -> bool:
+        """A member goes by the last label before it. A label that is indented further is a nested type's."""
+        if enclosure.kind not in (Kind.CLASS, Kind.STRUCT):
+            return has_private_name(declaration.name)
+        start, end = declaration.extent
+        column, labels = start - line_start(self.string, start), self._access_labels
+        before = labels[bisect_left(labels, (enclosure.start,)) : bisect_left(labels, (start,))]
+        is_open = next((is_open for _, at, is_open in reversed(before) if at <= column), enclosure.kind is Kind.STRUCT)
+        is_deleted = _DELETED.search(self.string, declaration.span.end, end + len(" = delete"))
+        return (
+            not is_open or has_private_name(declaration.name) or bool(is_deleted and declaration.form is not Form.BODY)
+        )
+
+    @cached_property
+    def _access_labels(self) -> list[tuple[int, int, bool]]:
+        """The offset and the column of each label such as `private:`, and whether it is `public:`."""
+        return [
+            (label.start(), label.start() - line_start(self.string, label.start()), label[1] == "public")
+            for label in _ACCESS.finditer(self.string)
+        ]
 
     def _qualifier(self, candidate: CapturedName) -> tuple[str, ...]:
         prefix_start = candidate.span.start - len(candidate.prefix)

@@ -28,8 +28,6 @@ _AFTER_BINDING = re.compile(r"[\s\\]*+(?:[;,)\[{(>]|=(?!=)|:(?!:))")
 
 
 class CUseReader(UseReader):
-    dot_follows_modules = False
-
     def text_role(self, span: Span, matches: list[QueryMatch]) -> Role | None:
         index = bisect_right(self._text_regions, span.start, key=lambda region: region[0].start) - 1
         if index < 0:

@@ -14,5 +14,9 @@ LANGUAGES = (
         has_angle_brackets=True,
         self_names=("this",),
         has_global_names=True,
+        markup="xml.XML_DOC",
+        name_pattern=r"\w+",  # Each part of `A.B` is a namespace, and `@class` is called `class`.
+        members_need_self=False,
+        imports_name_files=False,
     ),
 )

@@ -9,7 +9,5 @@ _ATTRIBUTE_LINES = re.compile(r"\A(?:\s*+\[.*\] *+\n)++")
 
 
 class CSharpDocReader(DocReader):
-    markup = "xml.XML_DOC"
-
     def trimmed_head(self, text: str, kind: Kind) -> str:
         return _ATTRIBUTE_LINES.sub("", text)

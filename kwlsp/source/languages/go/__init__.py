@@ -14,5 +14,7 @@ LANGUAGES = (
         folder_is_package=True,
         manifests=("go.mod", "go.work"),
         folder_files=("doc",),
+        markup="markdown.MARKDOWN",
+        exports_capitals=True,
     ),
 )

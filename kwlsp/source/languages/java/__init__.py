@@ -15,5 +15,9 @@ LANGUAGES = (
         self_names=("this",),
         folder_is_package=True,
         folder_files=("package-info",),
+        markup="tags.JAVADOC",
+        calls_see_locals=False,
+        public_modifier="public",
+        members_need_self=False,
     ),
 )

@@ -14,6 +14,6 @@
 (compact_constructor_declaration name: (_) @name body: (_) @body) @constructor
 (field_declaration type: (_) @type declarator: (_) @name) @field
 (constant_declaration type: (_) @type declarator: (_) @name) @field
-(record_declaration parameters: (_ (formal_parameter type: (_) @type name: (_) @name) @field))
+(record_declaration parameters: (_ (formal_parameter type: (_) @type name: (_) @name) @field) (#set! public))
 
 (import_declaration) @path

@@ -9,7 +9,6 @@ from kwlsp.source.modules import ModuleSystem, below
 class JavaModuleSystem(ModuleSystem):
     has_submodules = True
     allows_full_paths = True
-    members_need_self = False
 
     def targets(self, importer: str, module: str, top: str) -> list[Target]:
         parts = module.split(".")

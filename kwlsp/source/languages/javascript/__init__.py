@@ -19,6 +19,8 @@ _JAVASCRIPT = Language(
     file_is_module=True,
     manifests=(".json",),  # A config may extend a file of any name.
     folder_files=("index",),
+    markup="tags.JSDOC",
+    hoists_locals=True,
 )
 
 LANGUAGES = (

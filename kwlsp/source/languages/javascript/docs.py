@@ -4,8 +4,6 @@ from kwlsp.source.docs import DocReader
 
 
 class JavaScriptDocReader(DocReader):
-    markup = "tags.JSDOC"
-
     def companions(self, path: str) -> list[str]:
         """A declaration file and its script may each hold the documentation."""
         if path.endswith(".d.ts"):

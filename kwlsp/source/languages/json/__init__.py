@@ -10,5 +10,8 @@ LANGUAGES = (
         suffixes=(".json", ".jsonc", ".avsc", ".webmanifest"),
         line_comment="//",
         has_block_comments=True,
+        borrows=("verbatim.VerbatimDocReader",),
+        tokens=r'(?P<string>"(?:[^"\\\n]++|\\.)*+"?)|(?P<comment>//.*|/\*(?s:.*?)(?:\*/|\Z))',
+        words_are_text=True,
     ),
 )

@@ -14,5 +14,9 @@ LANGUAGES = (
         has_angle_brackets=True,
         self_names=("this",),
         has_global_names=True,
+        markup="tags.JSDOC",
+        name_pattern=r"(?<=`)[^`.\n]+(?=`)|\w+",  # Backticks allow spaces in a name.
+        members_need_self=False,
+        imports_name_files=False,
     ),
 )

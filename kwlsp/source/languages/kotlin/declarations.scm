@@ -4,6 +4,8 @@
 
 (package_header (qualified_identifier) @name (#set! unbraced)) @namespace
 (class_declaration "class" name: (_) @name (delegation_specifiers)? @bases [(class_body) (enum_class_body)]? @body) @class
+(class_declaration
+  (modifiers (class_modifier "enum") @_) name: (_) @name (delegation_specifiers)? @bases (enum_class_body)? @body) @enum
 (class_declaration "interface" name: (_) @name (delegation_specifiers)? @bases (class_body)? @body) @interface
 (object_declaration name: (_) @name (delegation_specifiers)? @bases (class_body)? @body) @class
 ; The members of a companion are named through its class, so it is no scope.

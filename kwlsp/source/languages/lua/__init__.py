@@ -14,5 +14,6 @@ LANGUAGES = (
         self_names=("self",),
         file_is_module=True,
         folder_files=("init",),
+        markup="tags.JSDOC",
     ),
 )

@@ -15,8 +15,6 @@ _TYPED_RESULT = re.compile(r"^ *+@treturn ++(\S++)", re.MULTILINE)
 
 
 class LuaDocReader(DocReader):
-    markup = "tags.JSDOC"
-
     def read(self, comment: str) -> DocComment:
         with_parameters = _TYPED_PARAMETER.sub(r"@param {\1\2} ", comment)
         return super().read(_TYPED_RESULT.sub(r"@return {\1}", with_parameters))

@@ -12,5 +12,7 @@ LANGUAGES = (
         interpreters=("make",),
         line_comment="#",
         file_is_module=True,
+        borrows=("verbatim.VerbatimDocReader", "languages.shell.modules.ShellModuleSystem"),
+        tokens=r"(?<![\\$])(?P<comment>#.*)",
     ),
 )

@@ -10,5 +10,8 @@ LANGUAGES = (
         suffixes=(".md", ".markdown", ".mdx"),
         excluded_endings=("_kw.md", "_docs.md"),
         separator=" > ",
+        markup="markdown.MARKDOWN",
+        borrows=("verbatim.ProseDocReader",),
+        words_are_text=True,
     ),
 )

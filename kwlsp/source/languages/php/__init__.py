@@ -17,5 +17,7 @@ LANGUAGES = (
         self_names=("$this", "self", "static"),
         constructor="__construct",
         has_global_names=True,
+        markup="tags.JSDOC",
+        name_pattern=r"\w+",  # A name has no `$`, and each part of `A\B` is a namespace.
     ),
 )

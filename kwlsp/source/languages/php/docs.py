@@ -10,8 +10,6 @@ _ATTRIBUTE_LINES = re.compile(r"\A(?:\s*+#\[.*\] *+\n)++")
 
 
 class PhpDocReader(DocReader):
-    markup = "tags.JSDOC"
-
     def summary(self, string: str, first_declaration: int) -> str:
         start = opening.end() if (opening := _OPENING.match(string)) else 0
         return super().summary(string[start:], max(0, first_declaration - start))

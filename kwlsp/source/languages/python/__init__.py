@@ -16,5 +16,7 @@ LANGUAGES = (
         file_is_module=True,
         manifests=("pyproject.toml",),
         folder_files=("__init__",),
+        markup="rest.REST",
+        hoists_locals=True,
     ),
 )

@@ -12,8 +12,6 @@ _STRING = re.compile(rf"[rRfF]{{0,2}}(?:{STRING})", re.DOTALL)
 
 
 class PythonDocReader(DocReader):
-    markup = "rest.REST"
-
     def doc(self, string: str, head: Span) -> str:
         return docstring(string, head.end) or assigned_doc(string, head, lambda _: None) or super().doc(string, head)
 
@@ -29,9 +27,6 @@ class PythonDocReader(DocReader):
     def trimmed_head(self, text: str, kind: Kind) -> str:
         """A string of several lines is left out. It is often the documentation, which is shown anyway."""
         return _STRING.sub(lambda string: '"…"' if "\n" in string[0] else string[0], text)
-
-    def is_public(self, string: str, owner: Span, head: Span, name: str) -> bool:
-        return name == self.language.constructor or not name.startswith("_")
 
     def companions(self, path: str) -> list[str]:
         return [path.removesuffix("i")] if path.endswith(".pyi") else [path + "i"]

@@ -5,8 +5,6 @@ from kwlsp.source.uses import UseReader
 
 
 class PythonUseReader(UseReader):
-    hoists_locals = True
-
     def is_access(self, access: Access) -> bool:
         """In Python `::` is part of a slice."""
         return access.operator != "::" and super().is_access(access)

@@ -9,5 +9,8 @@ LANGUAGES = (
         fence="rst",
         suffixes=(".rst", ".rest"),
         separator=" > ",
+        markup="rest.REST",
+        borrows=("verbatim.ProseDocReader",),
+        words_are_text=True,
     ),
 )

@@ -16,5 +16,8 @@ LANGUAGES = (
         self_names=("self",),
         constructor="initialize",
         has_global_names=True,
+        markup="tags.JSDOC",
+        name_pattern=r"[^\s:@$]+",  # A name has no sigil, and may be `empty?`, `size=` or `<=>`.
+        members_need_self=False,
     ),
 )

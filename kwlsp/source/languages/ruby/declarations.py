@@ -1,14 +1,11 @@
 """Declarations in Ruby."""
 
-import re
-
 from kwlsp.source.declarations import CapturedName, DeclarationReader, Enclosure
 from kwlsp.source.model import Form, Kind
 
 
 class RubyDeclarationReader(DeclarationReader):
     methods_are_assignable = True  # `@size` yields to the method or attribute `size`.
-    name_pattern = re.compile(r"[^\s:@$]+")  # A name has no sigil, and may be `empty?`, `size=` or `<=>`.
 
     def kind(self, candidate: CapturedName, enclosure: Enclosure) -> Kind:
         """A class method counts as a function, which tells it from an instance method of the same name."""

@@ -10,8 +10,6 @@ _MONOSPACED = re.compile(r"(?<![\w+])\+([\w:@.#?!/-]++)\+(?![\w+])")
 
 
 class RubyDocReader(DocReader):
-    markup = "tags.JSDOC"
-
     def read(self, comment: str) -> DocComment:
         """RDoc writes code as `+name+`."""
         return super().read(_MONOSPACED.sub(r"`\1`", comment))

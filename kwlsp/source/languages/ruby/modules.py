@@ -6,8 +6,6 @@ from kwlsp.source.modules import ModuleSystem
 
 
 class RubyModuleSystem(ModuleSystem):
-    members_need_self = False
-
     def targets(self, importer: str, module: str, top: str) -> list[Target]:
         """A required file is beside the importer, or in a `lib` folder, which is on the load path by convention."""
         file = module.removesuffix(".rb") + ".rb"

@@ -17,5 +17,8 @@ LANGUAGES = (
         file_is_module=True,
         manifests=("Cargo.toml",),
         folder_files=("lib", "mod"),
+        markup="markdown.RUSTDOC",
+        dot_follows_modules=False,
+        public_modifier="pub",
     ),
 )

@@ -6,13 +6,14 @@
 (type_item name: (_) @name) @alias
 (associated_type name: (_) @name) @alias
 (mod_item name: (_) @name body: (_) @body) @namespace
-(impl_item type: (_) @name) @scope
+(impl_item trait: (_)? @interface_name type: (_) @name) @scope
 (function_item name: (_) @name body: (_) @body) @function
 (function_signature_item name: (_) @name) @function
 (macro_definition name: (_) @name . ["{" "(" "["] @body) @macro
 (const_item name: (_) @name type: (_) @type) @constant
 (static_item name: (_) @name type: (_) @type) @variable
 (field_declaration name: (_) @name type: (_) @type) @field
+(enum_variant (field_declaration_list (field_declaration name: (_) @name type: (_) @type) @field) @_ (#set! public))
 
 (use_declaration argument: (_) @path)
 (mod_item name: (_) @module !body (#set! name "whole"))

@@ -11,5 +11,6 @@ LANGUAGES = (
         line_comment="--",
         has_block_comments=True,
         has_global_names=True,
+        words_are_text=True,
     ),
 )

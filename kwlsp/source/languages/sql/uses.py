@@ -4,9 +4,7 @@ import re
 
 from kwlsp.source.languages.sql.tokens import COMMENT, JINJA_CODE, JINJA_COMMENT, STRING
 from kwlsp.source.lexical import LexicalUseReader
-from kwlsp.source.model import Role
 
 
 class SqlUseReader(LexicalUseReader):
     tokens = re.compile(rf"(?P<comment>{JINJA_COMMENT}|{COMMENT})|(?P<name>{JINJA_CODE})|(?P<string>{STRING})")
-    default_role = Role.TEXT

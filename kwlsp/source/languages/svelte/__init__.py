@@ -13,5 +13,6 @@ LANGUAGES = (
         file_fence="svelte",
         suffixes=(".svelte",),
         interpreters=(),
+        borrows=("languages.vue.syntax.VueSyntax",),
     ),
 )

@@ -14,5 +14,9 @@ LANGUAGES = (
         has_angle_brackets=True,
         self_names=("self", "Self"),
         has_global_names=True,
+        markup="markdown.MARKDOWN",
+        name_pattern=r"[^\s`]+",  # A name may be an operator, or a keyword in backticks.
+        members_need_self=False,
+        imports_name_files=False,
     ),
 )

@@ -13,5 +13,7 @@ LANGUAGES = (
         has_block_comments=True,
         folder_is_package=True,
         has_global_names=True,
+        markup="markdown.MARKDOWN",
+        hoists_locals=True,
     ),
 )

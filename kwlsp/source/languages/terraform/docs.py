@@ -14,8 +14,6 @@ _DESCRIPTION = re.compile(
 
 
 class TerraformDocReader(VerbatimDocReader):
-    markup = "markdown.MARKDOWN"
-
     def signature(self, string: str, head: Span, kind: Kind) -> str:
         """The description is left out, because it is shown as the doc."""
         before = string[line_start(string, head.start) : head.start]

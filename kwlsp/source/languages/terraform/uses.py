@@ -11,8 +11,6 @@ _REVERSED_OPERAND = re.compile(r"\.([\w-]*+)")
 
 
 class TerraformUseReader(UseReader):
-    hoists_locals = True
-
     def chain(self, span: Span) -> list[Access]:
         """A name may hold a hyphen."""
         backwards = self.syntax.code[max(0, span.start - _MAX_CHAIN) : span.start][::-1]

@@ -11,5 +11,8 @@ LANGUAGES = (
         file_names=("pipfile",),
         suffixes=(".toml",),
         line_comment="#",
+        borrows=("verbatim.VerbatimDocReader",),
+        tokens=r"""(?P<string>("{3}|'{3})(?s:.*?)(?:\2|\Z)|"(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?)|(?P<comment>#.*)""",
+        words_are_text=True,
     ),
 )

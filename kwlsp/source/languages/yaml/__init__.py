@@ -9,5 +9,8 @@ LANGUAGES = (
         fence="yaml",
         suffixes=(".yaml", ".yml"),
         line_comment="#",
+        borrows=("verbatim.VerbatimDocReader",),
+        tokens=r"""(?<![^\s\[{,])(?:(?P<string>"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')|(?P<comment>#.*))""",
+        words_are_text=True,
     ),
 )

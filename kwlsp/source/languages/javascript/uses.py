@@ -1,7 +1,0 @@
-"""Uses in JavaScript and TypeScript."""
-
-from kwlsp.source.uses import UseReader
-
-
-class JavaScriptUseReader(UseReader):
-    hoists_locals = True

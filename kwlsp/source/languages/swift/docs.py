@@ -1,7 +1,0 @@
-"""Doc comments in Swift."""
-
-from kwlsp.source.docs import DocReader
-
-
-class SwiftDocReader(DocReader):
-    markup = "markdown.MARKDOWN"
