@@ -1,5 +1,6 @@
 """Asks git what it ignores, and for the earlier versions of a page."""
 
+import hashlib
 import io
 import os
 import shutil
@@ -44,6 +45,11 @@ class Git:
         names = "".join(f"{revision}:./{relative}\n" for revision in (*_STAGES, *_HEADS, *commits))
         return set(_blobs(self._run("cat-file", "--batch", given=os.fsencode(names))))
 
+    def blob_ids(self) -> dict[str, str]:
+        """Return the id of the content that is committed or staged for each file."""
+        rows = (row.partition("\t") for row in os.fsdecode(self._run("ls-files", "-z", "--stage")).split("\0") if row)
+        return {paths.composed(paths.join(self._root, name)): fields.split()[1] for fields, _, name in rows}
+
     @cached_property
     def _recent(self) -> list[list[str]]:
         """Each recent commit, followed by its parents."""
@@ -83,6 +89,20 @@ def _as_on_disk(reader: Reader, listed: Iterable[str]) -> Iterator[str]:
     for path in listed:
         is_respelled = not files.node(path) and os.path.lexists(path)
         yield (files.spelling(path, any_case=True) or path) if is_respelled else path
+
+
+def unrecoverable(reader: Reader, files: Iterable[str]) -> list[str]:
+    """Return the files whose present content git does not hold. `git status` would run the repository's filters."""
+    blob_ids = Git(reader).blob_ids()
+
+    def is_stored(path: str) -> bool:
+        blob_id = blob_ids.get(paths.composed(path), "")
+        data = reader.files.data(path) if blob_id else b""
+        algorithm = "sha1" if len(blob_id) == 40 else "sha256"
+        contents = (data, data.replace(b"\r\n", b"\n"))  # Git may convert line ends when it checks a file out.
+        return any(hashlib.new(algorithm, b"blob %d\0%b" % (len(it), it)).hexdigest() == blob_id for it in contents)
+
+    return [path for path in files if not is_stored(path)]
 
 
 def _blobs(output: bytes) -> Iterator[bytes]:

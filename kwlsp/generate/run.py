@@ -33,7 +33,7 @@ _WORTH_WORKERS = 200  # The pages of this many subjects are written before worke
 
 
 class ForeignBookError(RefusedError):
-    """The folder holds another generator's book, which only `RunOptions.force` replaces."""
+    """The folder holds another generator's book, and `RunOptions` gives up none of its pages."""
 
 
 def generate(workspace: Workspace, book: Book, options: RunOptions, only: Collection[str] = ()) -> Report:
@@ -48,7 +48,7 @@ def generate(workspace: Workspace, book: Book, options: RunOptions, only: Collec
 def _generate(workspace: Workspace, book: Book, options: RunOptions, selection: Selection) -> Report:
     check_folder(workspace, book)
     existing = ExistingPages(workspace, book)
-    if not options.force and existing.is_another_generators():
+    if not (options.force or options.overwrite or options.delete) and existing.is_another_generators():
         raise ForeignBookError(f"{workspace.relative(book.folder)} holds another generator's book")
     book = book._replace(left=existing.left_files())
     is_new = not existing.has_own()

@@ -50,7 +50,8 @@ class RunOptions(NamedTuple):
     check: bool = False  # whether only to report what would change
     force: bool = False  # whether to replace pages that were edited, or that kwlsp did not write
     unsaved: Collection[str] = ()  # pages with changes in an editor
-    overwrite: Collection[str] = ()  # pages that are treated as with `force`
+    overwrite: Collection[str] = ()  # pages that may be written as with `force`
+    delete: Collection[str] = ()  # pages that may be removed as with `force`
     tracked_only: bool = False  # whether to document only the files that were added to git
     diff: bool = False  # whether to report each page's old and new content
 
@@ -138,7 +139,8 @@ class Updater(NamedTuple):
     def _reason_to_keep(self, page: str, before: bytes | None, new_text: str) -> str | None:
         if page in self.options.unsaved:
             return "it has unsaved changes"
-        if before is None or self.options.force or page in self.options.overwrite:
+        given_up = self.options.overwrite if new_text else self.options.delete
+        if before is None or self.options.force or page in given_up:
             return None
         text = page_text(before)
         mark = read_mark(text)

@@ -2,18 +2,20 @@
 
 import itertools
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from kwlsp.base import paths, settings
 from kwlsp.book.pages import page_kind
 from kwlsp.generate.book import BOOK_INDEX, DEFAULT_FOLDER, FOLDER_INDEX, Book, book_of, page_text
 from kwlsp.generate.folder import RefusedError, as_on_disk, configured_folder, site_in
+from kwlsp.generate.git import unrecoverable
 from kwlsp.generate.report import Report
 from kwlsp.generate.run import ForeignBookError, generate
 from kwlsp.generate.updating import EDITED, RunOptions
 from kwlsp.index.indexer import Progress
 from kwlsp.index.listener import Listener
+from kwlsp.markdown.markup import counted
 from kwlsp.server.server import Server
 from kwlsp.server.view import SessionView
 from kwlsp.vfs.disk import UnreadableError
@@ -29,8 +31,8 @@ class Job(NamedTuple):
     settings: settings.Settings
     only: tuple[str, ...] = ()  # If it is empty, the whole book is written.
     is_new: bool = False  # The user has yet to agree to the folder, should it be a documentation site.
-    force: bool = False
-    overwrite: tuple[str, ...] = ()  # The user has given up the edits of these pages.
+    overwrite: frozenset[str] = frozenset()  # The user was asked, and has given up what these pages hold.
+    delete: frozenset[str] = frozenset()
 
 
 class Outcome(NamedTuple):
@@ -78,24 +80,25 @@ def run_job(server: Server, job: Job, report_progress: Callable[[Progress], None
     loaded = settings.load(book.root)
     if loaded.unreadable:  # Going on might copy files that the settings exclude.
         return Outcome(f"The book was not generated: {'; '.join(loaded.problems)}.")
-    rules = RunOptions(force=job.force, unsaved=_unsaved_pages(session, book), overwrite=job.overwrite)
+    rules = RunOptions(unsaved=_unsaved_pages(session, book), overwrite=job.overwrite, delete=job.delete)
     try:
         with Workspace(book.root, job.settings, Listener(report_progress)) as workspace:
             if job.is_new:
                 book = book._replace(folder=configured_folder(workspace))
                 if site := site_in(workspace, book.folder):
                     return _ask_about_site(job._replace(book=book, is_new=False), site)
-            report = generate(workspace, book, rules, job.only)
-    except ForeignBookError as error:
-        job = job._replace(book=book, is_new=False)
-        return Outcome(f"{error}.", True, _elsewhere(job) | {"Replace It": job._replace(force=True)}, _OTHER_FOLDER)
+            job = job._replace(book=book, is_new=False, overwrite=frozenset(), delete=frozenset())
+            try:
+                report = generate(workspace, book, rules, job.only)
+            except ForeignBookError as error:
+                return _ask_about_foreign_book(workspace, job, error)
+            if report.written or report.removed:
+                server.soon(lambda: server.session.files_changed(Changes(moved=[*report.written, *report.removed])))
+            return _outcome(workspace, job, report)
     except RefusedError as error:
         return Outcome(f"The book was not generated: {error}.", advice=_OTHER_FOLDER)
-    except OSError as error:
+    except (OSError, UnreadableError) as error:
         return Outcome(f"The book was not generated: {error}.")
-    if report.written or report.removed:
-        server.soon(lambda: server.session.files_changed(Changes(moved=[*report.written, *report.removed])))
-    return _outcome(job._replace(book=book, is_new=False), report)
 
 
 def _jobs_for_workspace(workspace: Workspace) -> list[Job]:
@@ -139,6 +142,29 @@ def _ask_about_site(job: Job, site: str) -> Outcome:
     return Outcome(message, True, _elsewhere(job) | {f"Write to {name}/ Anyway": job}, advice)
 
 
+def _ask_about_foreign_book(workspace: Workspace, job: Job, error: ForeignBookError) -> Outcome:
+    forced = _dry_run(workspace, job)
+    overwritten, deleted = list(filter(workspace.files.is_file, forced.written)), forced.removed
+    message = f"{error}. Replacing it overwrites {counted(len(overwritten), 'page')} and deletes {len(deleted):,}. "
+    if lost := unrecoverable(workspace, sorted([*overwritten, *deleted])):
+        message += f"Git cannot bring back {len(lost):,} of them: {_named(job.book, lost)}."
+    else:
+        message += "Git can bring back all of them."
+    replace = job._replace(overwrite=frozenset(overwritten), delete=frozenset(deleted))
+    return Outcome(message, True, _elsewhere(job) | {"Replace It": replace}, _OTHER_FOLDER)
+
+
+def _dry_run(workspace: Workspace, job: Job) -> Report:
+    """Return what the job would write and remove if it spared no page."""
+    workspace.new_revision()
+    return generate(workspace, job.book, RunOptions(check=True, force=True), job.only)
+
+
+def _named(book: Book, pages: Sequence[str]) -> str:
+    more = f" and {len(pages) - _MOST_NAMED:,} more" if len(pages) > _MOST_NAMED else ""
+    return ", ".join(map(book.name, pages[:_MOST_NAMED])) + more
+
+
 def _elsewhere(job: Job) -> dict[str, Job]:
     """Offer a folder that does not exist yet, unless the settings have chosen this one."""
     if job.settings.generate.out:
@@ -148,7 +174,7 @@ def _elsewhere(job: Job) -> dict[str, Job]:
     return {f"Write to {name}/": job._replace(book=job.book._replace(folder=paths.join(job.book.root, name)))}
 
 
-def _outcome(job: Job, report: Report) -> Outcome:
+def _outcome(workspace: Workspace, job: Job, report: Report) -> Outcome:
     book = job.book
     message = f"{paths.relative(book.folder, paths.parent(book.root))}: {report.outcome()}."
     for verb, reasons in (("Kept", report.kept), ("Skipped", report.skipped)):
@@ -156,8 +182,14 @@ def _outcome(job: Job, report: Report) -> Outcome:
             message += f" {verb} {book.name(path)}: {reason}."
     if warning := report.ignored_warning(book.root):
         message += f" Note that {warning}."
-    edited = tuple(page for page, reason in report.kept.items() if reason == EDITED)
+    edited = frozenset(page for page, reason in report.kept.items() if reason == EDITED)
     if not edited:
         return Outcome(message, is_warning=bool(report.kept or warning))
-    choices = {"Overwrite Edited Pages": job._replace(force=False, overwrite=edited)}
-    return Outcome(message, True, choices, "Delete an edited page to have it written again.")
+    obsolete = edited.intersection(_dry_run(workspace, job).removed)
+    choices = {"Overwrite Edited Pages": job._replace(overwrite=edited - obsolete)} if edited - obsolete else {}
+    if obsolete:
+        message += (
+            f" No longer part of the book, and would be deleted with the edits: {_named(book, sorted(obsolete))}."
+        )
+        choices[f"Delete {counted(len(obsolete), 'Obsolete Page')}"] = job._replace(delete=obsolete)
+    return Outcome(message, True, choices, "Delete an edited page to have the book brought up to date.")

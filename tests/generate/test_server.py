@@ -2,7 +2,7 @@ import pytest
 from lsprotocol import types
 
 from tests.editor import eventually
-from tests.generate.books import SHOP, append, contents, read
+from tests.generate.books import SHOP, append, contents, git, read
 
 PAGE = "book/shop/cart.py_kw.md"
 
@@ -100,7 +100,9 @@ async def test_offers_the_choices_for_another_generators_book(start, button, fol
     before, asked = contents(editor.fixture, "."), answer(editor, None, button)
     await editor.client.workspace_execute_command_async(types.ExecuteCommandParams("kwlsp.generate"))
     assert contents(editor.fixture, ".") == before
-    assert asked == [("kwlsp: docs holds another generator's book.", ["Write to book-2/", "Replace It"])]
+    [(question, buttons)] = asked
+    assert "Git cannot bring back 2 of them: docs/a.py_docs.md, docs/a.py_kw.md." in question
+    assert buttons == ["Write to book-2/", "Replace It"]
     assert "written" in await execute(editor, "kwlsp.generate")
     assert "<!-- kwlsp" in read(editor.fixture, f"{folder}/a.py_kw.md")
 
@@ -123,6 +125,48 @@ async def test_overwrites_only_the_edited_pages_that_it_asked_about(start, shop)
     answer(editor, "Overwrite Edited Pages")
     assert "index.md: kwlsp did not write it" in await execute(editor, "kwlsp.generate")
     assert ("Mine" in read(shop, PAGE), read(shop, "book/index.md")) == (False, "# Mine\n")
+
+
+async def test_asks_apart_before_it_deletes_the_edited_page_of_a_renamed_source(start, shop):
+    other = "book/shop/prices.py_kw.md"
+    for page in PAGE, other:
+        append(shop, page, "Mine.\n")
+    (shop.folder / "shop/cart.py").rename(shop.folder / "shop/basket.py")
+    editor = await start(shop)
+    asked = answer(editor, "Overwrite Edited Pages", None, "Delete 1 Obsolete Page")
+    await editor.client.workspace_execute_command_async(types.ExecuteCommandParams("kwlsp.generate"))
+    assert [buttons for _, buttons in asked] == [
+        ["Overwrite Edited Pages", "Delete 1 Obsolete Page"],
+        ["Delete 1 Obsolete Page"],
+    ]
+    assert f"would be deleted with the edits: {PAGE}." in asked[0][0]
+    assert ("Mine" in read(shop, PAGE), "Mine" in read(shop, other)) == (True, False)
+    assert "1 page removed" in await execute(editor, "kwlsp.generate")
+    assert not (shop.folder / PAGE).exists()
+
+
+async def test_says_what_replacing_a_book_would_lose_and_loses_no_more(start, make):
+    books = "".join(f"--- {name}.py\nx = 1\n--- book {name}.py: x\n" for name in ("a", "b", "gone"))
+    fixture = make(books)
+    (fixture.folder / "gone.py").unlink()
+    git(fixture, "init")
+    git(fixture, "add", ".", ":!docs/gone.py_kw.md")
+    append(fixture, "docs/a.py_docs.md", "Mine.\n")
+    fixture.write("docs/b.py_kw.md", read(fixture, "docs/b.py_kw.md").replace("\n", "\r\n"))
+    editor, asked = await start(fixture), []
+
+    @editor.client.feature(types.WINDOW_SHOW_MESSAGE_REQUEST)
+    def _(params):
+        asked.append(params.message)
+        fixture.write("docs/index.md", "# Written while the question was open\n")
+        return types.MessageActionItem("Replace It")
+
+    assert "2 pages removed" in await execute(editor, "kwlsp.generate")
+    assert asked == [
+        "kwlsp: docs holds another generator's book. Replacing it overwrites 4 pages and deletes 2. "
+        "Git cannot bring back 2 of them: docs/a.py_docs.md, docs/gone.py_kw.md."
+    ]
+    assert "while the question" in read(fixture, "docs/index.md")
 
 
 async def test_follows_the_settings(start):
