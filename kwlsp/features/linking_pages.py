@@ -10,11 +10,8 @@ from kwlsp.index.stages import LINKS
 from kwlsp.index.store import posting
 from kwlsp.markdown.markup import counted
 from kwlsp.pages.reader import Reader
-from kwlsp.vfs.disk import Node
 from kwlsp.vfs.tree import walk
 from kwlsp.workspace.workspace import Workspace
-
-_FEW_FILES = 5_000  # Comparing so many with the index takes no time that a user would notice.
 
 
 def likely_pages(workspace: Workspace, path: str) -> list[str]:
@@ -24,23 +21,29 @@ def likely_pages(workspace: Workspace, path: str) -> list[str]:
     return _with_buffers(workspace, [path, *workspace.queries.linking(path)])
 
 
-def possible_pages(workspace: Workspace, targets: Collection[str]) -> list[str]:
-    """Return every page that may link to or into one of `targets`, or is inside one, however far the index lags."""
-    if not _trusts_index(workspace):
-        return _possible_pages_on_disk(workspace, targets)
-    inside: list[str] = []
-    for target in targets:
-        if workspace.files.node(target) is Node.FOLDER:
-            files = walk(workspace.files, target).files("")
-            inside += (page for page in with_checkpoints(files) if not workspace.excluded(page))
-    return _with_buffers(workspace, [*targets, *sorted(workspace.queries.linking_into(targets)), *inside])
+def possible_pages(workspace: Workspace, targets: Collection[str], moved_whole: Iterable[str] = ()) -> list[str]:
+    """Return every page that may link to or into one of `targets`, or is inside one.
 
-
-def self_contained_pages(workspace: Workspace, folder: str) -> set[str]:
-    """Return pages in a folder whose links never leave it, and so survive its move. It may leave out any of them."""
-    if workspace.files.node(folder) is not Node.FOLDER or not _trusts_index(workspace):
-        return set()
-    return workspace.queries.linking_only_within(folder).difference(workspace.files.buffers)
+    A watcher reports a write only after a delay, so every page is compared with the index, and read if it differs.
+    A page whose links never leave one of the folders `moved_whole` survives the move, and may be left out.
+    """
+    disk = Reader(workspace.bounds)
+    tree = walk(disk.files, workspace.root, workspace.settings.exclude)
+    pages = [path for path in tree.files("") if is_markdown(path)]
+    unchanged, linking = workspace.queries.linking_for_sure(targets, disk)
+    keys = {paths.composed(workspace.relative(target)) for target in targets}
+    changed = [page for page in pages if page not in unchanged]
+    read: set[str] = set()
+    for batch in batched(changed, LINKS.batch):
+        output = LINKS.job(disk, batch)
+        ids = {page_id for key, page_ids in output.postings.items() if enclosing(key, keys) for page_id in page_ids}
+        read.update(member.path for member in output.members)
+        linking.update(member.path for member in output.members if posting(member.path) in ids)
+    warn_of_unreadable(workspace, [page for page in changed if page not in read])
+    folders = tuple(f"{target}/" for target in targets)
+    inside = [page for page in pages if page.startswith(folders)]
+    unaffected = unchanged & {page for folder in moved_whole for page in workspace.queries.linking_only_within(folder)}
+    return _with_buffers(workspace, [page for page in (*targets, *sorted(linking), *inside) if page not in unaffected])
 
 
 def enclosing(path: str, candidates: Collection[str]) -> str | None:
@@ -48,30 +51,6 @@ def enclosing(path: str, candidates: Collection[str]) -> str | None:
     while path and path not in candidates:
         path = path.rpartition("/")[0]
     return path or None
-
-
-def _trusts_index(workspace: Workspace) -> bool:
-    index = workspace.index
-    return index.is_current(LINKS) and index.tree.size > _FEW_FILES and workspace.queries.has_links()
-
-
-def _possible_pages_on_disk(workspace: Workspace, targets: Collection[str]) -> list[str]:
-    """Compare every page with the index, and read those that differ."""
-    disk = Reader(workspace.bounds)
-    tree = walk(disk.files, workspace.root, workspace.settings.exclude)
-    pages = [path for path in tree.files("") if is_markdown(path)]
-    checked, linking = workspace.queries.linking_for_sure(targets, disk)
-    keys = {paths.composed(workspace.relative(target)) for target in targets}
-    unchecked = [page for page in pages if page not in checked]
-    for batch in batched(unchecked, LINKS.batch):
-        output = LINKS.job(disk, batch)
-        ids = {page_id for key, page_ids in output.postings.items() if enclosing(key, keys) for page_id in page_ids}
-        checked.update(member.path for member in output.members)
-        linking.update(member.path for member in output.members if posting(member.path) in ids)
-    warn_of_unreadable(workspace, [page for page in unchecked if page not in checked])
-    folders = set(targets)
-    inside = [page for page in pages if enclosing(page, folders)]
-    return _with_buffers(workspace, [*targets, *sorted(linking), *inside])
 
 
 def warn_of_unreadable(workspace: Workspace, pages: list[str]) -> None:

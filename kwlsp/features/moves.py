@@ -8,7 +8,7 @@ from kwlsp.base import paths
 from kwlsp.base.batching import batched
 from kwlsp.base.text import Edit
 from kwlsp.features.backlinks import candidate_links
-from kwlsp.features.linking_pages import enclosing, possible_pages, self_contained_pages, warn_of_unreadable
+from kwlsp.features.linking_pages import enclosing, possible_pages, warn_of_unreadable
 from kwlsp.features.mark_edits import mark_edits
 from kwlsp.features.relink import WITH_OWN_TARGET, with_path
 from kwlsp.index.indexer import Progress
@@ -49,11 +49,8 @@ def edits_for_moves(
     moves = {old: new for old, new in moves.items() if old != new and workspace.files.inside(old)}
     if not moves:
         return []
-    pages = possible_pages(workspace, moves)
     plan = _Moves(moves)
-    if len(pages) > _WORTH_WORKERS:  # Half the pages of a book link only to their neighbours.
-        unaffected = {page for old in filter(plan.keeps_whole, moves) for page in self_contained_pages(workspace, old)}
-        pages = [page for page in pages if page not in unaffected]
+    pages = possible_pages(workspace, moves, filter(plan.keeps_whole, moves))
     # Workers see only the disk, so the open pages are read here.
     buffers = workspace.files.buffers
     edits = _batch_edits(workspace, plan, [page for page in pages if page in buffers])

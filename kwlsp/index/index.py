@@ -64,11 +64,6 @@ class Index:
         """Return whether a stage has been through every file once."""
         return stage.name in self._writer.full
 
-    def is_current(self, stage: Stage) -> bool:
-        """Return whether a stage holds every change that is more than a moment old."""
-        is_listening = self._background is not None and self._background.watcher.is_listening
-        return is_listening and self.is_full(stage) and not self.is_behind and not self.skipped
-
     def recent_changes(self) -> set[str]:
         """Return the paths that are known to have changed since the symbol table was built."""
         return self._background.recent_changes() if self._background else set()

@@ -1,11 +1,9 @@
-from unittest import mock
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from kwlsp.base import paths
-from kwlsp.features import linking_pages, moves
+from kwlsp.features.linking_pages import possible_pages
 from kwlsp.features.moves import edits_for_moves
 from kwlsp.features.relink import with_path
 from kwlsp.index.stages import LINKS
@@ -103,7 +101,8 @@ def test_any_new_path_reads_back(parts, form, old):
     assert link_path("/w", page.path, link.target) == path
 
 
-def test_a_large_move_skips_only_the_pages_whose_links_stay_in_the_folder(make, monkeypatch):
+def test_a_move_skips_only_the_pages_whose_links_stay_in_the_folder(make, monkeypatch):
+    monkeypatch.setattr("kwlsp.vfs.disk._TICK_NS", 0)  # A file that was just written would count as changed.
     staying = {"beside": "b.md", "above": "../top.md", "web": "https://h/a"}
     leaving = {
         "out": "../../x.py",
@@ -115,26 +114,27 @@ def test_a_large_move_skips_only_the_pages_whose_links_stay_in_the_folder(make, 
     }
     pages = "".join(f"--- docs/sub/{name}.md\n[a]({target})\n" for name, target in (staying | leaving).items())
     fixture = make(f"--- x.py\n--- book x.py: x\n--- docs/top.md\n[a](sub/beside.md)\n{pages}")
-    monkeypatch.setattr(linking_pages, "_FEW_FILES", 0)
     docs, sub = fixture.path("docs"), fixture.path("docs/sub")
     with fixture.workspace() as workspace:
+        workspace.index.need(LINKS)
+        skipped = set(possible_pages(workspace, [docs])) - set(possible_pages(workspace, [docs], [docs]))
+        assert {paths.name(page) for page in skipped if "/sub/" in page} == {f"{name}.md" for name in staying}
+        workspace.files.open(fixture.path("docs/sub/web.md"), "[a](../../x.py)")
+        fixture.write("docs/sub/above.md", "[a](../../x.py)")
+        for new_paths in {docs: fixture.path("a/b")}, {docs: fixture.path("a/b"), sub: fixture.path("c")}:
+            changed = {paths.name(edit.location.path) for edit in edits_for_moves(workspace, new_paths)}
+            assert {"back.md", "root.md", "web.md", "above.md"} <= changed
+
+
+def test_a_move_finds_the_links_that_the_last_one_wrote_before_any_watcher_reports_them(make):
+    fixture = make("--- x.py\n--- book x.py: x\n--- a.md\n--- notes.md\n[a](a.md)\n")
+    for number in range(5_001):
+        (fixture.folder / f"{number}.bin").touch()
+    with fixture.workspace() as workspace:  # Its listener drops what the watcher reports.
         workspace.index.start()
         assert workspace.index._background.wait(PATIENCE)
-        skipped = {paths.name(page) for page in linking_pages.self_contained_pages(workspace, docs) if "/sub/" in page}
-        assert skipped == {f"{name}.md" for name in staying}
-        workspace.files.open(fixture.path("docs/sub/web.md"), "[a](../../x.py)")
-        for new_paths in {docs: fixture.path("a/b")}, {docs: fixture.path("a/b"), sub: fixture.path("c")}:
-            expected = edits_for_moves(workspace, new_paths)
-            with mock.patch.object(moves, "_WORTH_WORKERS", 0):
-                assert edits_for_moves(workspace, new_paths) == expected
-            assert {"back.md", "root.md", "web.md"} <= {paths.name(edit.location.path) for edit in expected}
-
-
-def test_the_pages_that_link_into_a_folder_are_all_found_over_several_queries(make, monkeypatch):
-    names = {f"page{number}.md" for number in range(5)}
-    pages = "".join(f"--- notes/{name}\n[a](../manual/{name})\n" for name in names)
-    fixture = make(f"--- x.py\n--- book x.py: x\n--- notes/other.md\n[a](../x.py)\n{pages}")
-    monkeypatch.setattr("kwlsp.index.queries.links._PAGES_PER_QUERY", 2)
-    with fixture.workspace() as workspace:
-        workspace.index.need(LINKS)
-        assert set(map(paths.name, workspace.queries.linking_into([fixture.path("manual")]))) == names
+        for old, new in ("a.md", "b.md"), ("b.md", "c.md"):
+            [edit] = edits_for_moves(workspace.snapshot(), {fixture.path(old): fixture.path(new)})
+            assert (edit.location.path, edit.text) == (fixture.path("notes.md"), new)
+            fixture.write("notes.md", f"[a]({new})\n")
+            (fixture.folder / old).rename(fixture.folder / new)

@@ -1,21 +1,17 @@
 """Asks which pages may link to a path. The answers may name too many, so the caller reads the pages to be sure."""
 
-import json
 import sqlite3
 from array import array
 from collections.abc import Collection, Iterator
 from typing import Any
 
 from kwlsp.base import paths
-from kwlsp.base.batching import batched
 from kwlsp.base.cancellation import with_checkpoints
 from kwlsp.index.queries.base import BaseQueries
 from kwlsp.index.stages import LINKS
 from kwlsp.index.store import decoded, encoded, stored_dependencies
 from kwlsp.pages.reader import Reader
 from kwlsp.vfs.dependencies import Dependencies, outdated_batches
-
-_PAGES_PER_QUERY = 2_000  # Requests share one connection, so a long query would make a hover wait.
 
 
 class LinkQueries(BaseQueries):
@@ -28,13 +24,6 @@ class LinkQueries(BaseQueries):
         """Yield the other Markdown files that may link to exactly this path."""
         return self._pages(LINKS, self._key(path))
 
-    def linking_into(self, targets: Collection[str]) -> set[str]:
-        """Return the pages that may link to one of `targets`, or to something inside it."""
-        query = "SELECT path FROM members WHERE stage = 'links' AND id IN (SELECT value FROM json_each(?))"
-        ids = _unpacked(self._index.ask(lambda db: self._postings_into(db, targets)))
-        parts = batched(ids, _PAGES_PER_QUERY)
-        return {decoded(path) for part in with_checkpoints(parts) for (path,) in self._all(query, json.dumps(part))}
-
     def linking_only_within(self, folder: str) -> set[str]:
         """Return pages in a folder whose links certainly never pass outside it."""
         query = "SELECT path, data FROM members WHERE stage = 'links' AND path > ? AND path < ? AND data != ''"
@@ -43,7 +32,7 @@ class LinkQueries(BaseQueries):
         return {decoded(path) for path, levels_up in pages if int(levels_up) <= path.count(b"/", len(prefix))}
 
     def linking_for_sure(self, targets: Collection[str], disk: Reader) -> tuple[set[str], set[str]]:
-        """Return the pages that are unchanged since they were indexed, and `linking_into(targets)`."""
+        """Return the pages that are unchanged since they were indexed, and those that may link to or into a target."""
 
         def ask(db: sqlite3.Connection) -> tuple[dict[int, Dependencies], list[Any], list[bytes]]:
             db.execute("BEGIN")  # The three queries must see one state of the store, while another thread writes.
