@@ -22,7 +22,7 @@ PAGE_NAMES = {
 
 
 def is_markdown(path: str) -> bool:
-    return path.lower().endswith((".md", ".markdown"))
+    return path.lower().endswith((".md", ".markdown", ".mdx"))
 
 
 def page_kind(path: str) -> PageKind | None:

@@ -13,7 +13,7 @@ from kwlsp.diagnostics.model import Change, Fix, Related, quoted
 from kwlsp.diagnostics.page import CheckedPage
 from kwlsp.markdown.document import Link, LinkKind
 from kwlsp.markdown.targets import possible_targets, quote_target, split_target
-from kwlsp.pages.links import anchored_page, link_path
+from kwlsp.pages.links import anchored_page, reached_path
 from kwlsp.pages.reader import Reader
 from kwlsp.resolve.destinations import LINES, anchor, meant_path
 from kwlsp.vfs.disk import Node
@@ -134,7 +134,7 @@ def _needs_no_parsing(page: CheckedPage) -> bool:
 def _fault(page: CheckedPage, target: str) -> Fault | None:
     check_cancelled()
     reader, files = page.reader, page.reader.files
-    parts, path = split_target(target), link_path(reader.top, page.path, target)
+    parts, path = split_target(target), reached_path(files, reader.top, page.path, target)
     if parts is None or path is None:
         return None
     written, fragment = parts

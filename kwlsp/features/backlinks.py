@@ -10,7 +10,7 @@ from urllib.parse import quote
 from kwlsp.base import paths
 from kwlsp.features.limits import MOST_ITEMS, is_huge
 from kwlsp.features.linking_pages import enclosing
-from kwlsp.markdown.document import Link, LinkKind
+from kwlsp.markdown.document import Dialect, Link, LinkKind
 from kwlsp.markdown.pieces import links_naming, links_with_targets
 from kwlsp.markdown.targets import possible_targets, quote_target, split_target
 from kwlsp.pages.links import linked_path, may_be_folder_page
@@ -62,6 +62,8 @@ def candidate_links(
 
     Unless the page is itself in one of `destinations`, a wanted target must lead to or into one of them.
     """
+    if reader.dialect(page) is not Dialect.GITHUB:
+        return reader.document(page).links
     text = reader.without_copy(page)
     if len(text) > _LONG_PAGE and len(destinations) == 1 and not enclosing(paths.composed(page.path), destinations):
         (destination,) = destinations

@@ -88,7 +88,7 @@ def _links(reader: Reader, batch: list[str]) -> Output:
         string = blank_copy(file.string, copy) if copy else file.string
         targets = possible_targets(string)
         if targets is None:
-            targets = {link.target for link in parse(string, reader.reads_admonitions(file)).links}
+            targets = {link.target for link in parse(string, reader.dialect(file)).links}
         folder, own_key = paths.parent(path), paths.composed(reader.relative(path))
         keys = {_link_key(reader.top, reader.root, folder, target) for target in targets if not target.startswith("#")}
         keys.update(_folder_page_keys(reader, path, targets))

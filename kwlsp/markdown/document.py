@@ -10,7 +10,7 @@ import pyromark
 
 from kwlsp.base.cancellation import check_cancelled
 from kwlsp.base.text import Span, offsets_of
-from kwlsp.markdown import tags
+from kwlsp.markdown import mdx, tags
 from kwlsp.markdown.admonitions import as_list_items
 from kwlsp.markdown.formulas import formulas
 from kwlsp.markdown.slugs import Slugger, slug
@@ -29,6 +29,12 @@ _HEADING_ID = re.compile(r"\{:? ?#([^\s{}]++)[^{}]*+\}\Z")
 _DESTINATION = re.compile(r"[ \t]*(?:\n[ \t>]*)?(?:<((?:[^\\>]|\\.)*+)>|([^ \t\n]*))")
 _LABEL = re.compile(r"\[((?:[^\\\]]|\\.)*+)\]", re.DOTALL)
 _HTML_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+
+
+class Dialect(Enum):
+    GITHUB = "GitHub"
+    MKDOCS = "MkDocs"  # The indented text of an admonition is not code.
+    MDX = "MDX"
 
 
 class LinkKind(Enum):
@@ -77,9 +83,12 @@ class Document:
     comments: list[Span] = field(default_factory=list)
 
 
-def parse(string: str, admonitions: bool = False) -> Document:
-    """With `admonitions`, the text of MkDocs' admonitions is read as MkDocs does, and not as indented code."""
-    return _DocumentBuilder(as_list_items(string) if admonitions else string).build()
+def parse(string: str, dialect: Dialect = Dialect.GITHUB) -> Document:
+    if dialect is Dialect.MKDOCS:
+        string = as_list_items(string)
+    elif dialect is Dialect.MDX:
+        string = mdx.as_commonmark(string)
+    return _DocumentBuilder(string).build()
 
 
 def is_table(string: str) -> bool:

@@ -7,7 +7,6 @@ import re
 from collections.abc import Iterable, Iterator
 
 from kwlsp.base.text import Span, line_start
-from kwlsp.markdown.admonitions import has_admonitions
 from kwlsp.markdown.document import Link, content_start, is_table, parse
 
 _MOST_PIECES = 32
@@ -45,8 +44,8 @@ def _links_around(string: str, needles: Iterable[str]) -> list[Link] | None:
 
 
 def _may_have_distant_effects(string: str) -> bool:
-    """A fence, a definition, a formula, an admonition or an HTML block changes how distant lines are read."""
-    if "```" in string or "]:" in string or "$$" in string or has_admonitions(string):
+    """A fence, a definition, a formula or an HTML block changes how distant lines are read."""
+    if "```" in string or "]:" in string or "$$" in string:
         return True
     # Most pages lack these characters, and a search for one character is many times quicker.
     return ("~" in string and "~~~" in string) or ("<" in string and bool(_HTML_BLOCK.search("\n" + string)))

@@ -3,6 +3,7 @@
 from kwlsp.base import paths
 from kwlsp.book.pages import is_markdown
 from kwlsp.markdown.targets import split_target
+from kwlsp.pages.sites import served_file, site_of
 from kwlsp.vfs.disk import Node
 from kwlsp.vfs.files import Files
 
@@ -22,9 +23,18 @@ def link_path(top: str, page: str, target: str) -> str | None:
     return paths.join(top if written.startswith("/") else paths.parent(page), written)
 
 
-def linked_path(files: Files, top: str, page: str, target: str) -> str | None:
-    """This is `link_path`, except that an anchor on a folder leads to the page that the folder shows."""
+def reached_path(files: Files, top: str, page: str, target: str) -> str | None:
+    """This is `link_path`, except that in a site, an address in the built site leads to its source."""
     path = link_path(top, page, target)
+    if path is None or (not target.startswith("/") and files.node(path)):
+        return path
+    site, parts = site_of(files, top, page), split_target(target)
+    return (site and parts and served_file(files, site, page, parts[0])) or path
+
+
+def linked_path(files: Files, top: str, page: str, target: str) -> str | None:
+    """This is `reached_path`, except that an anchor on a folder leads to the page that the folder shows."""
+    path = reached_path(files, top, page, target)
     return path and (anchored_page(files, path, target.partition("#")[2]) or path)
 
 

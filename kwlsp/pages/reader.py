@@ -8,14 +8,14 @@ from kwlsp.book.copies import Copy, blank_copy, find_copy, only_copy
 from kwlsp.book.keywords import Keywords, read_keywords
 from kwlsp.book.pages import DOCS_SUFFIX, PageKind, page_kind, page_stem
 from kwlsp.markdown.admonitions import has_admonitions
-from kwlsp.markdown.document import Document, parse
+from kwlsp.markdown.document import Dialect, Document, parse
 from kwlsp.pages.chain import Chain, read_chain
 from kwlsp.pages.origin import Origin
 from kwlsp.pages.roots import BookRoots
+from kwlsp.pages.sites import Generator, site_around
 from kwlsp.vfs.files import File, Files
 
 _KINDS_WITH_ENTRIES = PageKind.KEYWORDS, PageKind.INDEX
-_MKDOCS_SETTINGS = ("mkdocs.yml", "mkdocs.yaml")
 _PARSED_WHOLE = 1_000_000  # characters; see `document_near`
 
 
@@ -89,7 +89,7 @@ class Reader:
 
     def document(self, file: File) -> Document:
         """Parse a Markdown file without its embedded copy, whose links and fences are not the page's own."""
-        return file.parsed(_document, self.copy(file), self.reads_admonitions(file))
+        return file.parsed(_document, self.copy(file), self.dialect(file))
 
     def anchor_names(self, path: str) -> frozenset[str]:
         """These outlast the parsed page, since a book's indexes link into more pages than the cache of files holds."""
@@ -98,16 +98,16 @@ class Reader:
             self._anchor_names[path] = frozenset(self.document(file).anchors if file else ())
         return self._anchor_names[path]
 
-    def reads_admonitions(self, file: File) -> bool:
-        """Whether the page has admonitions, and lies in a MkDocs site. Elsewhere their text is indented code."""
-        if not file.parsed(_has_admonitions):
-            return False
-        folders = paths.ancestors(file.path, self.top)
-        return any(self.files.is_file(paths.join(folder, name)) for folder in folders for name in _MKDOCS_SETTINGS)
+    def dialect(self, file: File) -> Dialect:
+        """Return how to parse a page. Its site is looked for only if that could make a difference."""
+        if file.path.lower().endswith(".mdx"):
+            return Dialect.MDX
+        site = site_around(self.files, self.top, file.path) if file.parsed(_has_admonitions) else None
+        return Dialect.MKDOCS if site and site.generator is Generator.MKDOCS else Dialect.GITHUB
 
     def document_near(self, file: File, span: Span) -> Document:
         """Return at least the links and code spans on the lines of `span`. Of a huge page, only those are parsed."""
-        if len(file.string) < _PARSED_WHOLE or self.reads_admonitions(file):
+        if len(file.string) < _PARSED_WHOLE or self.dialect(file) is not Dialect.GITHUB:
             return self.document(file)
         start = file.line_span(file.line_at(span.start)).start
         end = file.line_span(file.line_at(span.end)).end
@@ -170,8 +170,8 @@ def _has_admonitions(file: File) -> bool:
     return has_admonitions(file.string)
 
 
-def _document(file: File, copy: Copy | None, admonitions: bool) -> Document:
-    return parse(blank_copy(file.string, copy) if copy else file.string, admonitions)
+def _document(file: File, copy: Copy | None, dialect: Dialect) -> Document:
+    return parse(blank_copy(file.string, copy) if copy else file.string, dialect)
 
 
 def _whole(file: File, is_page: bool) -> Origin:

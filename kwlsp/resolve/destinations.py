@@ -63,8 +63,9 @@ def section(reader: Reader, page: File, name: str) -> Span | None:
 def meant_path(reader: Reader, page: str, written: str) -> str | None:
     """The file that a link to a missing path was meant to reach.
 
-    That is the page's own subject or docs page, if it has the same name. Else the link may have the wrong number of
-    `../`, and counts if the rest of it exists below exactly one of the folders around the page.
+    That is the page's own subject or docs page, if it has the same name, or what the link would reach from the folder
+    of sources that the page describes. Else the link may have the wrong number of `../`, and counts if the rest of it
+    exists below exactly one of the folders around the page.
     """
     written = written.replace("\\", "/")
     tail = re.sub(r"\A(?:\.{0,2}/)+", "", written).rstrip("/")
@@ -82,7 +83,12 @@ def meant_path(reader: Reader, page: str, written: str) -> str | None:
             return own
     if paths.composed(named) in map(paths.composed, own_files):
         return None
-    candidates = (reader.files.spelling(paths.join(folder, tail)) for folder in paths.ancestors(page, reader.top))
+    sources = _described_folder(reader, page)
+    beside_sources = None if written[0] == "/" else reader.files.spelling(paths.join(sources, written), any_case=True)
+    if beside_sources and reader.files.is_file(beside_sources) and not page_kind(beside_sources):
+        return beside_sources
+    folders = {*paths.ancestors(page, reader.top), sources, *paths.ancestors(sources, reader.top)}
+    candidates = (reader.files.spelling(paths.join(folder, tail)) for folder in folders)
     existing = [path for path in candidates if path and reader.files.node(path) in (Node.FILE, Node.FOLDER)]
     existing = [path for path in existing if path != page or "/" in tail]
     if len(existing) != 1 or existing[0] == page or _only_shares_name(reader, page, named, tail, existing[0]):
@@ -115,11 +121,22 @@ def named_file(workspace: Workspace, page: str, text: str) -> str | None:
     return path
 
 
+def _described_folder(reader: Reader, page: str) -> str:
+    """Return the folder of sources that a page's folder mirrors, as `docs/pkg` does `pkg`."""
+    folder = paths.parent(page)
+    book = reader.book_of(folder) or next(reversed(paths.ancestors(page, reader.root)[:-1]), None)
+    return paths.join(paths.parent(book), paths.relative(folder, book)) if book else folder
+
+
 def _only_shares_name(reader: Reader, page: str, named: str, tail: str, candidate: str) -> bool:
     """Whether the link looks right and its file was deleted. `candidate` is then another file of the same name."""
     folder = paths.parent(page)
     if page_kind(candidate):  # The link means a page beside this one, and any folder may have one of that name.
         return paths.parent(named) == folder and "/" not in tail and paths.name(candidate) != "keywords.md"
+    sources = _described_folder(reader, page)
+    if paths.parent(named) == folder and "/" not in tail and sources != folder and reader.files.node(sources):
+        # It means a file of the page's own folder of sources, such as its README, and none further up.
+        return paths.within(sources, paths.parent(candidate)) and sources != paths.parent(candidate)
     book = reader.book_of(folder)
     if not book or named != paths.join(paths.parent(book), tail):
         return False

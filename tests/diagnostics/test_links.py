@@ -161,3 +161,22 @@ def test_a_renamed_heading_breaks_its_links_in_the_next_revision(book):
         assert list(check_book(workspace).findings) == []
         renamed.write("docs/lib/ops.md", "# Operators\n")
         assert [finding.code for finding in check_book(workspace).findings] == ["broken-anchor"]
+
+
+@pytest.mark.parametrize("pages", ["", "--- book pkg/sub/a.py: a\n"], ids=["no book", "book"])
+@pytest.mark.parametrize(
+    ("written", "existing", "fixed"),
+    [
+        ("README.md", "pkg/sub/README.md", "../../../pkg/sub/README.md"),
+        ("./README.md", "pkg/sub/readme.md", "../../../pkg/sub/readme.md"),
+        ("../README.md", "pkg/README.md", "../../../pkg/README.md"),
+        ("../README.md", "pkg/sub/README.md", None),
+        ("README.md", "pkg/README.md", None),
+        ("README.md", "other/README.md", None),
+    ],
+)
+def test_a_folders_page_is_not_sent_to_another_folders_readme(make, kwlsp, pages, written, existing, fixed):
+    page = "docs/pkg/sub/index.md"
+    fixture = make(f"--- README.md\n--- {existing}\n--- pkg/sub/a.py\na = 1\n{pages}--- {page}\n[readme]({written})")
+    kwlsp(fixture, "check", page, "--fix")
+    assert (fixture.folder / page).read_text() == f"[readme]({fixed or written})"

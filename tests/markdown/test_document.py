@@ -5,7 +5,7 @@ from urllib.parse import unquote
 import pytest
 from hypothesis import given, settings
 
-from kwlsp.markdown.document import LinkKind, parse
+from kwlsp.markdown.document import Dialect, LinkKind, parse
 from kwlsp.markdown.slugs import Slugger
 from tests.markdown.strategies import pages
 from tests.reference import reference
@@ -200,5 +200,5 @@ def test_math(page, is_link):
 def test_admonitions(opening):
     inside = ["[a](é)", "    [b](code)", opening, "    [c](inner)", "```", "[d](fenced)", "```"]
     page = "\n\n    ".join([opening, *inside])
-    assert [link.destination.of(page) for link in parse(page, admonitions=True).links] == ["é", "inner"]
+    assert [link.destination.of(page) for link in parse(page, Dialect.MKDOCS).links] == ["é", "inner"]
     assert parse(page).links == []

@@ -35,7 +35,10 @@ export class Client extends LanguageClient {
   constructor(command: string, log: LogOutputChannel, status: Status) {
     const child = spawn(command, ["serve", "--stdio", "--log-level", "info"], { cwd: homedir(), windowsHide: true });
     super("kwlsp", () => Promise.resolve({ reader: child.stdout, writer: child.stdin }), {
-      documentSelector: LANGUAGES.map((language) => ({ scheme: "file", language })),
+      documentSelector: [
+        ...LANGUAGES.map((language) => ({ scheme: "file", language })),
+        { scheme: "file", pattern: "**/*.mdx" }, // VS Code knows this language only through an extension.
+      ],
       outputChannel: log,
       middleware: middleware(status),
       // `Server` restarts the process and reports a failure once. The library would show a message at each step.

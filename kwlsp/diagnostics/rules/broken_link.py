@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from kwlsp.base import paths
+from kwlsp.book.pages import page_stem
 from kwlsp.diagnostics.freshness import deleted_subject, obsolete_message
 from kwlsp.diagnostics.links import (
     FaultyLink,
@@ -64,6 +65,9 @@ def _missing_file(page: CheckedPage, faulty: FaultyLink) -> Finding:
         destination = destination_like(page, fault.written_path, fault.intended_path)
         message = f"{written} does not exist; write {quoted(destination)}."
         fix, related = change_path(page, link, destination), intended_file(page, fault.intended_path)
+        if fault.written_path.startswith("/") and not page_stem(fault.intended_path):
+            # A site may serve any folder as its root, and the link then works as it is.
+            fix = fix._replace(safe=False, bulk_title="Change the root of {} links")
     elif files.node(fault.path):
         message = f"{written} is not a regular file or folder inside the workspace; replace it, or remove the link."
         fix = None if works else remove_link(page, faulty)

@@ -1,0 +1,83 @@
+"""Knows which MkDocs or Jekyll site a page is in, and which file the built site serves at a link's address."""
+
+import re
+from collections.abc import Iterator
+from enum import Enum
+from typing import NamedTuple
+
+from kwlsp.base import paths
+from kwlsp.vfs.files import File, Files
+
+
+class Generator(Enum):
+    MKDOCS = "MkDocs"
+    JEKYLL = "Jekyll"
+
+
+class Site(NamedTuple):
+    generator: Generator
+    folder: str  # The site is built from this folder, so a leading `/` stands for it.
+    base: str  # The site is served under this path, such as `/manual`. It may be empty.
+
+
+_SETTINGS_FILES = {
+    "mkdocs.yml": Generator.MKDOCS,
+    "mkdocs.yaml": Generator.MKDOCS,
+    "_config.yml": Generator.JEKYLL,
+    "_config.yaml": Generator.JEKYLL,
+}
+_SETTING = re.compile(r"""^(\w+):[ \t]*["']?([^"'#\n]*)""", re.MULTILINE)
+_ORIGIN = re.compile(r"\A\w+://[^/]*")
+_PAGE_SUFFIXES = (".md", ".markdown", ".html")
+_FOLDER_PAGES = ("index", "README")
+
+
+def site_around(files: Files, top: str, page: str) -> Site | None:
+    """Return the site whose settings are nearest above a page. The page may lie outside the site's `folder`."""
+    for folder in paths.ancestors(page, top):
+        for name, generator in _SETTINGS_FILES.items():
+            if files.is_file(path := paths.join(folder, name)) and (settings := files.read(path)):
+                return settings.parsed(_site, generator)
+    return None
+
+
+def site_of(files: Files, top: str, page: str) -> Site | None:
+    """Return the site that a page is built into."""
+    site = site_around(files, top, page)
+    return site if site and paths.within(page, site.folder) else None
+
+
+def served_file(files: Files, site: Site, page: str, written: str) -> str | None:
+    """Return the source of what the built site has at the path `written` on `page`, if it has anything."""
+    for address in _addresses(site, page, written):
+        stem = address.removesuffix(".html")
+        stems = [stem] if stem != address else [stem, *(f"{stem}/{name}" for name in _FOLDER_PAGES)]
+        if paths.name(stem) == "index":
+            stems.append(f"{paths.parent(stem)}/README")
+        for path in (address, *(stem + suffix for stem in stems for suffix in _PAGE_SUFFIXES)):
+            if paths.within(path, site.folder) and (on_disk := files.spelling(path)) and files.is_file(on_disk):
+                return on_disk
+    return None
+
+
+def _addresses(site: Site, page: str, written: str) -> Iterator[str]:
+    """Yield the paths in the site's folder that a link may stand for."""
+    if written.startswith("/"):
+        yield paths.join(site.folder, written)
+        if site.base and paths.within(written, site.base):
+            yield paths.join(site.folder, written.removeprefix(site.base))
+        return
+    yield paths.join(paths.parent(page), written)
+    # MkDocs serves `a.md` at `a/`, and leaves a link as it is unless it names a source file.
+    stem = page.rpartition(".")[0]
+    if site.generator is Generator.MKDOCS and paths.name(stem) not in _FOLDER_PAGES and not written.endswith(".md"):
+        yield paths.join(stem, written)
+
+
+def _site(file: File, generator: Generator) -> Site:
+    settings = {name: value.strip() for name, value in _SETTING.findall(file.string)}
+    if generator is Generator.MKDOCS:
+        folder, base = settings.get("docs_dir") or "docs", _ORIGIN.sub("", settings.get("site_url", ""))
+    else:
+        folder, base = settings.get("source", ""), settings.get("baseurl", "")
+    return Site(generator, paths.join(paths.parent(file.path), folder), base.rstrip("/"))

@@ -1,0 +1,35 @@
+"""Links in a MkDocs or Jekyll site are judged as the built site would serve them."""
+
+import pytest
+
+FILES = "--- docs/img/a.png\n--- docs/tides.md\n# Tides\n--- docs/boats/README.md\n--- lib/op.py\n"
+
+
+def broken(kwlsp, fixture, page):
+    result = kwlsp(fixture, "check", page, "--format", "json")
+    return [finding["target"] for finding in result.json]
+
+
+@pytest.mark.parametrize(
+    ("settings", "working", "dead"),
+    [
+        ("mkdocs.yml\nsite_name: Port", "/img/a.png /tides/#tides ../tides/ /boats/ /lib/op.py", "/img/b.png /winds/"),
+        ("mkdocs.yml\nsite_url: https://example.org/port/", "/port/img/a.png", "/other/img/a.png /tides/#ebb"),
+        ("docs/mkdocs.yaml\ndocs_dir: '.' # here", "/img/a.png", "../tides.md"),
+        ("mkdocs.yml\ndocs_dir: manual", "tides.md", "/img/a.png tides.html"),
+        ("docs/_config.yml\ntitle: Port", "tides.html tides /tides.html#tides boats/index.html", "winds.html"),
+        ("_config.yml\nsource: docs\nbaseurl: /port", "/port/tides/ /img/a.png", "tides.html#ebb ../tides.html"),
+    ],
+)
+def test_addresses_of_the_built_site(make, kwlsp, settings, working, dead):
+    links = " ".join(f"[a]({target})" for target in f"{working} {dead}".split())
+    fixture = make(f"{FILES}--- {settings}\n--- docs/page.md\n{links}\n")
+    assert broken(kwlsp, fixture, "docs/page.md") == dead.split()
+
+
+@pytest.mark.parametrize(("settings", "status"), [("mkdocs.yml", 0), ("some-other-site.toml", 1)])
+def test_no_safe_fix_gives_a_link_another_root(make, kwlsp, settings, status):
+    fixture = make(f"{FILES}--- {settings}\n--- book lib/op.py: op\n--- docs/index.md\n![a](/img/a.png)\n")
+    (fixture.folder / ".git").mkdir()
+    assert kwlsp(fixture, "check", "docs/index.md", "--fix").status == status
+    assert (fixture.folder / "docs/index.md").read_text() == "![a](/img/a.png)\n"
