@@ -55,6 +55,11 @@ class Keywords:
     def names(self) -> list[str]:
         return [candidate.name.text for candidate in self._candidates]
 
+    @cached_property
+    def is_lower_case(self) -> bool:
+        """Whether no entry has a capital letter, as with a generator that writes them all in lower case."""
+        return all(name == name.lower() for name in self.names)
+
     def find(self, name: str) -> Span | None:
         """Return where the first entry of that name is."""
         return self._first_spans.get(name)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from kwlsp.base.cancellation import check_cancelled
 from kwlsp.base.text import Location
+from kwlsp.book.keywords import Keywords
 from kwlsp.book.pages import is_markdown
 from kwlsp.pages.origin import Origin
 from kwlsp.resolve import names
@@ -20,7 +21,7 @@ class EntryTarget(NamedTuple):
 
 
 def entry_targets(
-    workspace: Workspace, origin: Origin, wanted: Iterable[str], deadline: float
+    workspace: Workspace, origin: Origin, keywords: Keywords, wanted: Iterable[str], deadline: float
 ) -> dict[str, EntryTarget | None]:
     """A mere word maps to None. The names that are not reached by `deadline`, on the monotonic clock, are left out.
 
@@ -30,15 +31,15 @@ def entry_targets(
     targets = {}
     for name in sorted(set(wanted), key=lambda name: (not workspace.outlines.named(origin.file.path, name), name)):
         check_cancelled()
-        key = "entry target", origin.file.path, origin.file.fingerprint, unsaved, name
-        targets[name] = workspace.remember(key, partial(_target, workspace, origin, name))
+        key = "entry target", origin.file.path, origin.file.fingerprint, unsaved, keywords.is_lower_case, name
+        targets[name] = workspace.remember(key, partial(_target, workspace, origin, keywords, name))
         if time.monotonic() >= deadline:
             break
     return targets
 
 
-def _target(workspace: Workspace, origin: Origin, name: str) -> EntryTarget | None:
-    resolution = names.in_code(workspace, origin, name)
+def _target(workspace: Workspace, origin: Origin, keywords: Keywords, name: str) -> EntryTarget | None:
+    resolution = names.in_code(workspace, origin, names.as_spelt(workspace, origin, keywords, name))
     if resolution is None:
         return None
     kind = resolution.declarations[0].kind if resolution.declarations else None

@@ -34,7 +34,7 @@ def hints(workspace: Workspace, page: File, span: Span, seconds: float = math.in
     first = bisect_left(keywords.entries, span.start, key=lambda entry: entry.span.end + _LONGEST_CLOSING)
     last = bisect_right(keywords.entries, span.end, key=lambda entry: entry.span.end)
     entries = keywords.entries[first : min(last, first + _MOST_HINTS)]
-    targets = entry_targets(workspace, origin, (entry.name for entry in entries), time.monotonic() + seconds)
+    targets = entry_targets(workspace, origin, keywords, [each.name for each in entries], time.monotonic() + seconds)
     result = []
     for entry in entries:
         end = _after_markup(page.string, entry.span)

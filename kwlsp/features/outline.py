@@ -9,6 +9,8 @@ from kwlsp.book.keywords import Keywords
 from kwlsp.book.pages import PageKind, page_kind
 from kwlsp.features.limits import MOST_ITEMS, beginning
 from kwlsp.markdown.markup import shortened
+from kwlsp.pages.origin import Origin
+from kwlsp.pages.spellings import spellings
 from kwlsp.resolve.names import bare
 from kwlsp.resolve.referent import best
 from kwlsp.source.model import Form
@@ -44,7 +46,7 @@ class OutlineSymbol(NamedTuple):
 
 def outline(workspace: Workspace, page: File) -> list[OutlineSymbol]:
     page = beginning(page)
-    source_path = workspace.source_path(page.path) if page_kind(page.path) is PageKind.KEYWORDS else None
+    origin = workspace.origin(page.path) if page_kind(page.path) is PageKind.KEYWORDS else None
     top: list[OutlineSymbol] = []
     parents: list[PagePart] = []
     siblings = [top]  # It holds the children of the page, and then those of each of `parents`.
@@ -52,7 +54,7 @@ def outline(workspace: Workspace, page: File) -> list[OutlineSymbol]:
         while parents and not parents[-1].contains(part):
             parents.pop()
             siblings.pop()
-        name, kind = shortened(part.name, _LONGEST_NAME), _kind(workspace, source_path, part)
+        name, kind = shortened(part.name, _LONGEST_NAME), _kind(workspace, page, origin, part)
         symbol = OutlineSymbol(name, kind, page.locate(part.name_span), page.locate(part.extent), [])
         siblings[-1].append(symbol)
         if len(parents) < _DEEPEST:
@@ -70,10 +72,12 @@ def page_parts(workspace: Workspace, page: File) -> list[PagePart]:
     return sorted((part for part in outermost if part.name.strip()), key=lambda part: (part.extent.start, part.level))
 
 
-def _kind(workspace: Workspace, source_path: str | None, part: PagePart) -> str:
+def _kind(workspace: Workspace, page: File, origin: Origin | None, part: PagePart) -> str:
     """An entry's kind comes from the origin, since what the page says of it is often wrong."""
-    if source_path and part.kind == WORD and (declarations := workspace.outlines.named(source_path, bare(part.name))):
-        return best(declarations)[0].kind.value
+    if origin and part.kind == WORD:
+        for name in spellings(origin, workspace.keywords(page), bare(part.name)):
+            if declarations := workspace.outlines.named(origin.file.path, name):
+                return best(declarations)[0].kind.value
     return part.kind
 
 

@@ -6,6 +6,7 @@ from bisect import bisect_left
 from typing import NamedTuple
 
 from kwlsp.base.text import Location, Span, whole_words
+from kwlsp.book.keywords import Keywords
 from kwlsp.book.pages import PageKind, page_kind
 from kwlsp.features.entry_targets import entry_targets
 from kwlsp.features.limits import MOST_ITEMS, beginning
@@ -35,13 +36,15 @@ def semantic_tokens(
     first = bisect_left(keywords.entries, span.start + 1, key=lambda entry: entry.span.end)
     last = bisect_left(keywords.entries, span.end, key=lambda entry: entry.span.start)
     entries = keywords.entries[first : min(last, first + MOST_ITEMS)]
-    kinds = _kinds(workspace, origin, {entry.name for entry in entries}, time.monotonic() + seconds)
+    kinds = _kinds(workspace, origin, keywords, {entry.name for entry in entries}, time.monotonic() + seconds)
     tokens = (SemanticToken(page.locate(entry.span), kinds[entry.name]) for entry in entries if entry.name in kinds)
     return [token for token in tokens if token.location.start.line == token.location.end.line]
 
 
-def _kinds(workspace: Workspace, origin: Origin, names: set[str], deadline: float) -> dict[str, Kind | None]:
+def _kinds(
+    workspace: Workspace, origin: Origin, keywords: Keywords, names: set[str], deadline: float
+) -> dict[str, Kind | None]:
     if not origin.source:  # Prose declares nothing, so only the words that it lacks are noise.
         return {name: None for name in names if not any(whole_words(origin.string, name))}
-    targets = entry_targets(workspace, origin, names, deadline)
+    targets = entry_targets(workspace, origin, keywords, names, deadline)
     return {name: (target.kind or Kind.NAMESPACE) if target else None for name, target in targets.items()}

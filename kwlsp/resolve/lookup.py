@@ -110,12 +110,13 @@ def _of_index_entry(workspace: Workspace, page: File, entry: Entry) -> Resolutio
     origins = list(islice(_origins(workspace, page, entry), _MAX_ORIGINS))
     if not origins:
         return anywhere(workspace, entry.name, page.path) or names.own_link(workspace, page, entry)
-    if resolutions := list(filter(None, (names.in_code(workspace, origin, entry.name) for origin in origins))):
+    spelt = {origin: names.as_spelt(workspace, origin, workspace.keywords(page), entry.name) for origin in origins}
+    if resolutions := list(filter(None, (names.in_code(workspace, origin, name) for origin, name in spelt.items()))):
         best_rule = min(resolution.rule for resolution in resolutions)
         best = [resolution for resolution in resolutions if resolution.rule is best_rule]
         locations = dict.fromkeys(location for resolution in best for location in resolution.locations)
         return best[0]._replace(locations=list(locations))
-    occurrences = (names.in_origin(workspace, origin, entry.name) for origin in origins)
+    occurrences = (names.in_origin(workspace, origin, name) for origin, name in spelt.items())
     return next(filter(None, occurrences), None) or names.own_link(workspace, page, entry)
 
 

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from itertools import islice
 
 from kwlsp.base.text import Location, Span, whole_words
-from kwlsp.book.keywords import Entry
+from kwlsp.book.keywords import Entry, Keywords
 from kwlsp.book.pages import is_markdown
 from kwlsp.pages.origin import Origin
+from kwlsp.pages.spellings import spellings
 from kwlsp.resolve import imports, includes, macros
 from kwlsp.resolve.conditions import active_first
 from kwlsp.resolve.destinations import destination, named_file
@@ -43,10 +44,11 @@ _WORD_KINDS = {
 def of_entry(workspace: Workspace, page: File, entry: Entry) -> Resolution:
     """Resolve an entry of a keyword file by the first rule that applies."""
     origin = workspace.origin(page.path)
+    name = as_spelt(workspace, origin, workspace.keywords(page), entry.name) if origin else entry.name
     return (
-        (in_code(workspace, origin, entry.name) if origin else None)
+        (in_code(workspace, origin, name) if origin else None)
         or _as_file(workspace, page, entry.name)
-        or (in_origin(workspace, origin, entry.name) if origin else None)
+        or (in_origin(workspace, origin, name) if origin else None)
         or _in_subject(workspace, page, entry.name, origin)
         or own_link(workspace, page, entry)
     )
@@ -93,6 +95,16 @@ def in_origin(workspace: Workspace, origin: Origin, name: str) -> Resolution | N
         if first is None or (use.role is Role.TEXT and first.role is not Role.TEXT):
             first = use
     return _occurrence(name, _WORD_KINDS[first.role], origin.locate(first.span)) if first else None
+
+
+def as_spelt(workspace: Workspace, origin: Origin, keywords: Keywords | None, name: str) -> str:
+    """Return an entry in the letter case of what it stands for: the spelling that resolves by the earliest rule."""
+    words = spellings(origin, keywords, name)
+    if len(words) == 1:
+        return name
+    if rules := {word: found.rule for word in words if (found := in_code(workspace, origin, word))}:
+        return min(rules, key=rules.__getitem__)
+    return words[1] if keywords and keywords.is_lower_case and not any(whole_words(origin.string, name)) else name
 
 
 def own_link(workspace: Workspace, page: File, entry: Entry) -> Resolution:

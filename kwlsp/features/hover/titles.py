@@ -28,7 +28,7 @@ def entries_blocks(workspace: Workspace, page: File, pointer: Pointer, style: St
     if not keywords or not origin or not origin.source:
         return
     names = keywords.names
-    targets = entry_targets(workspace, origin, names, time.monotonic() + _SECONDS)
+    targets = entry_targets(workspace, origin, keywords, names, time.monotonic() + _SECONDS)
     found = [target for name in names if (target := targets.get(name))]
     declared = sum(target.kind is not None for target in found)
     at_least = "" if len(targets) == len(set(names)) else "at least "
