@@ -1,12 +1,14 @@
 """What a name refers to: its declarations, best first, or the files of a module."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from kwlsp.base.text import Span
 from kwlsp.pages.origin import Origin
-from kwlsp.source.model import TYPES, Form, Kind, Visibility
+from kwlsp.source.model import TYPES, Declaration, Form, Kind, Visibility
 from kwlsp.workspace.outlines import LocatedDeclaration
+
+D = TypeVar("D", Declaration, LocatedDeclaration)
 
 _KIND_ORDER = dict.fromkeys(Kind, 1) | dict.fromkeys(TYPES, 0) | {Kind.FIELD: 2, Kind.NAMESPACE: 3}
 
@@ -25,7 +27,7 @@ def first_found(attempts: Iterable[Referent]) -> Referent:
     return next(filter(None, attempts), Referent())
 
 
-def best(declarations: Sequence[LocatedDeclaration]) -> list[LocatedDeclaration]:
+def best(declarations: Sequence[D]) -> list[D]:
     """One name's declarations in one file, in the order to offer them.
 
     A forward declaration yields to a complete one and a constructor to its type. A namespace is offered once.
@@ -52,5 +54,5 @@ def name_span(origin: Origin, declaration: LocatedDeclaration) -> Span:
     return Span(start, start + len(declaration.name))
 
 
-def _offer_order(declaration: LocatedDeclaration) -> tuple[bool, int, int]:
+def _offer_order(declaration: Declaration | LocatedDeclaration) -> tuple[bool, int, int]:
     return declaration.visibility is Visibility.FUNCTION, _KIND_ORDER[declaration.kind], len(declaration.scope)
