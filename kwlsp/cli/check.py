@@ -26,8 +26,9 @@ def arguments(parser: ArgumentParser) -> None:
     add("paths", nargs="*", metavar="PATH", help="a folder, or any Markdown file (default: every page of the book)")
     add("--select", action="append", metavar="CODES", help=f"only these, comma-separated: {', '.join(SEVERITIES)}")
     add("--ignore", action="append", metavar="CODES", help="all but these")
+    add("--strict", action="store_true", help="fail on any finding, such as a page that is older than its source")
     add("--fix", action="store_true", help="make the safe fixes, and report what is left")
-    add("--unsafe-fixes", action="store_true", help="also make the fixes that remove something")
+    add("--unsafe-fixes", action="store_true", help="also make the fixes that remove something, or may be wrong")
     add("--diff", action="store_true", help="print what --fix would change, and write nothing")
     add("--baseline", metavar="FILE", help="report only the findings that are not in FILE")
     add("--update-baseline", action="store_true", help="write the present findings to the --baseline FILE")
@@ -60,7 +61,7 @@ def run(options: Namespace) -> int:
         check_formats.FORMATS[options.format](new, severity, workspace)
         for book in result.remaining.sourceless:
             complain(check_text.sourceless_warning(book))
-    return 1 if any(severity[code] in ("error", "warning") for code in tally.by_code) else 0
+    return 1 if any(options.strict or severity[code] in ("error", "warning") for code in tally.by_code) else 0
 
 
 def _check_and_fix(workspace: Workspace, codes: tuple[str, ...], scope: CheckScope, options: Namespace) -> FixResult:
