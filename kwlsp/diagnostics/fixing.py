@@ -10,9 +10,11 @@ from kwlsp.base.text import Decoded, decode, normalize
 from kwlsp.diagnostics.changes import applied, changes_in, with_mark_intact
 from kwlsp.diagnostics.check_pages import CheckResult
 from kwlsp.diagnostics.model import Finding, compatible
-from kwlsp.diagnostics.page import checksum
+from kwlsp.diagnostics.page import CheckedPage, checksum
+from kwlsp.diagnostics.source_lines import resolved_fix
 from kwlsp.markdown.targets import has_backslash
 from kwlsp.vfs.disk import UnreadableError
+from kwlsp.vfs.files import File
 from kwlsp.vfs.writing import WriteRefusedError, write
 from kwlsp.workspace.workspace import Workspace
 
@@ -78,7 +80,8 @@ def _fix_file(workspace: Workspace, path: str, findings: list[Finding], drafts: 
     decoded = drafts[path] if drafts and path in drafts else _decode_exactly(before)
     if checksum(normalize(decoded.string)) != findings[0].page_checksum:
         raise WriteRefusedError("it changed since it was read")
-    fixes = compatible(finding.fix for finding in findings if finding.fix)
+    page = CheckedPage(workspace, File(path, normalize(decoded.string), 0, decoded.is_unicode))
+    fixes = compatible(filter(None, (resolved_fix(workspace, page, finding) or finding.fix for finding in findings)))
     changes = changes_in(decoded.string, fixes)
     string = with_mark_intact(decoded.string, applied(decoded.string, changes))
     if drafts is None:

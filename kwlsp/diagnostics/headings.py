@@ -1,10 +1,10 @@
 """Finds the heading that a dead anchor was meant for. It is about that very name, and never a similar one."""
 
 import re
-from bisect import bisect_right
 from collections import defaultdict
 
 from kwlsp.book import vocabulary
+from kwlsp.diagnostics.links import entry_around
 from kwlsp.diagnostics.page import CheckedPage
 from kwlsp.markdown.document import Document, Heading, Link
 from kwlsp.markdown.escape import unescape
@@ -28,12 +28,8 @@ _LONGEST_TITLE = 300
 
 def linked_name(page: CheckedPage, link: Link, fragment: str) -> str | None:
     """The entry or code span that a link's fragment was made from. It has the name's real case and underscores."""
-    names = []
-    keywords = page.reader.keywords(page.file)
-    entries = keywords.entries if keywords else []
-    index = bisect_right(entries, link.span.start, key=lambda entry: entry.extent.start) - 1
-    if index >= 0 and link.span.start < entries[index].extent.end:
-        names.append(entries[index].name)
+    entry = entry_around(page, link)
+    names = [entry.name] if entry else []
     text = link.text.of(page.string)
     if text.startswith("`"):
         names.append(text.strip("`").removesuffix("()"))

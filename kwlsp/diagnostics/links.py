@@ -1,12 +1,14 @@
 """What the three rules about links share: finding a page's faulty links, and editing a link."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from typing import NamedTuple
 
 from kwlsp.base import paths
 from kwlsp.base.cancellation import check_cancelled
 from kwlsp.base.text import Location, Span
+from kwlsp.book.keywords import Entry
 from kwlsp.book.pages import is_markdown
 from kwlsp.diagnostics.misreading import is_misread
 from kwlsp.diagnostics.model import Change, Fix, Related, quoted
@@ -15,7 +17,8 @@ from kwlsp.markdown.document import Link, LinkKind
 from kwlsp.markdown.targets import possible_targets, quote_target, split_target
 from kwlsp.pages.links import anchored_page, reached_path
 from kwlsp.pages.reader import Reader
-from kwlsp.resolve.destinations import LINES, anchor, meant_path
+from kwlsp.pages.sites import site_of
+from kwlsp.resolve.destinations import LINES, anchor, is_cross_reference, meant_path
 from kwlsp.vfs.disk import Node
 
 LINK_CODES = ("broken-link", "broken-anchor", "case-mismatch")
@@ -41,6 +44,13 @@ class FaultyLink(NamedTuple):
 
 def faulty_links(page: CheckedPage, code: str) -> list[FaultyLink]:
     return [faulty for faulty in page.shared(_faulty_links) if faulty.fault.code == code]
+
+
+def entry_around(page: CheckedPage, link: Link) -> Entry | None:
+    keywords = page.reader.keywords(page.file)
+    entries = keywords.entries if keywords else []
+    index = bisect_right(entries, link.span.start, key=lambda entry: entry.extent.start) - 1
+    return entries[index] if index >= 0 and link.span.start < entries[index].extent.end else None
 
 
 def path_span(page: CheckedPage, destination: Span) -> Span:
@@ -105,7 +115,8 @@ def _faulty_links(page: CheckedPage) -> list[FaultyLink]:
     references = defaultdict[tuple[str, str], list[Link]](list)  # by target and label
     for link in page.document.links:
         if link.kind is LinkKind.UNDEFINED:
-            faulty.append(FaultyLink(link, Fault("broken-link"), []))
+            if not is_cross_reference(page.reader, page.path, link.target):
+                faulty.append(FaultyLink(link, Fault("broken-link"), []))
         elif link.kind is LinkKind.REFERENCE:
             references[link.target, _label(page, link.destination)].append(link)
         else:
@@ -140,7 +151,7 @@ def _fault(page: CheckedPage, target: str) -> Fault | None:
     written, fragment = parts
     on_disk = path if files.node(path) else files.spelling(path, any_case=True)
     if on_disk is None:
-        if _works_from_real_place(page, target):
+        if _works_from_real_place(page, target) or _is_template(page, target):
             return None
         return Fault("broken-link", path, written, fragment, meant_path(reader, page.path, written))
     if files.node(on_disk) is Node.SPECIAL:
@@ -169,6 +180,11 @@ def _works_from_real_place(page: CheckedPage, target: str) -> bool:
     """A page behind a symlink, or in a submodule, has links that were written for another folder."""
     reached = page.real_target(target)
     return reached is not None and page.reader.files.really_inside(paths.real(reached))
+
+
+def _is_template(page: CheckedPage, target: str) -> bool:
+    """Only the site's build knows where `{{site.baseurl}}/a.html` leads."""
+    return ("{{" in target or "{%" in target) and site_of(page.reader.files, page.reader.top, page.path) is not None
 
 
 def _label(page: CheckedPage, span: Span) -> str:

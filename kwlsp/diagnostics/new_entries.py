@@ -17,7 +17,8 @@ _MOST_ADDED = 500  # A list that lacks more is better generated again.
 _CLOSING = re.compile(r"(?:\(\))?[`*_]*+(?:\]\([^()]*+\)[`*_]*+)?")  # the markup that ends a name
 _LINK_FIELD = re.compile(r"[^\[\]]{0,40}\[[^\[\]]++\]\([^()#]++(?:#[^()]*+)?\)\W*+")  # a link to a file, and its label
 _KIND_FIELD = re.compile(r"([ *`(:-]*+(?:(?:type|kind|category)\W++)?)(\w++)([ *`)]*+)", re.IGNORECASE)
-_FRAGMENT = re.compile(r"(?<=\w)#[^()\[\]`\s]*+(?=[)\]`])")
+# A link to a line may lead into another file than the new entry's, so all of its target is replaced.
+_FRAGMENT = re.compile(r"(?P<line>(?<=\]\()[^()#\s]++#L\d[^()]*+)|(?<=\w)#[^()\[\]`\s]*+(?=[)\]`])")
 _BLANK_LINES = re.compile(r"\n{3,}")
 _OWN_ANCHOR = re.compile(r"<a [^<>]*+>\s*+</a>|\[(?=[^\[\]]*+\]\(#)|\]\(#[^()]*+\)")
 
@@ -29,8 +30,10 @@ class _Topic(NamedTuple):
     kind: str | None = None
 
 
-def add_entries(page: CheckedPage, keywords: Keywords, kinds: Mapping[str, str]) -> Fix | None:
-    """`kinds` has the kind of each new name. There is no fix unless the page then reads as intended."""
+def add_entries(
+    page: CheckedPage, keywords: Keywords, kinds: Mapping[str, str], lines: Mapping[str, str]
+) -> Fix | None:
+    """Each new name has its kind, and a link target for its line. There is no fix unless the page then reads right."""
     if not keywords.entries or len(kinds) > _MOST_ADDED:
         return None
     added = defaultdict[int, str](str)  # by offset
@@ -39,7 +42,7 @@ def add_entries(page: CheckedPage, keywords: Keywords, kinds: Mapping[str, str])
         model = _model(groups, name, kinds[name])
         goes_after = model.name.casefold() < name.casefold() and page.string.endswith("\n", 0, model.extent.end)
         added[model.extent.end if goes_after else model.extent.start] += _entry_like(
-            page.string, model, name, kinds[name]
+            page.string, model, name, kinds[name], lines[name]
         )
     changes = [Change(at, at, text) for at, text in sorted(added.items())]
     if sorted(read_keywords(applied(page.string, changes)).names) != sorted([*keywords.names, *kinds]):
@@ -74,7 +77,7 @@ def _folded(entry: Entry) -> str:
     return entry.name.casefold()
 
 
-def _entry_like(string: str, model: Entry, name: str, kind: str) -> str:
+def _entry_like(string: str, model: Entry, name: str, kind: str, line_target: str) -> str:
     """Write an entry for `name` with the model's markup, links to files and kind field, but not its description."""
     opening, rest = string[model.extent.start : model.span.start], string[model.span.end : model.extent.end]
     closing = _CLOSING.match(rest)
@@ -92,4 +95,5 @@ def _entry_like(string: str, model: Entry, name: str, kind: str) -> str:
     cells = tail.split("|") if "|" in opening else None
     tail = "|".join(cell and (adapted(cell) or " ") for cell in cells) if cells else adapted(tail)
     lines = [adapted(line) for line in lines if not line or (adapted(line) and "```" not in line)]
-    return _BLANK_LINES.sub("\n\n", _FRAGMENT.sub("", "\n".join([head + tail, *lines])))
+    entry = _FRAGMENT.sub(lambda match: line_target if match["line"] else "", "\n".join([head + tail, *lines]))
+    return _BLANK_LINES.sub("\n\n", entry)

@@ -8,9 +8,11 @@ from kwlsp.diagnostics.grouping import FindingGroup, folded
 from kwlsp.diagnostics.model import NOTICE, Change, Finding, Fix, combined, compatible
 from kwlsp.diagnostics.page import CheckedPage
 from kwlsp.diagnostics.safety import objection
+from kwlsp.diagnostics.source_lines import resolved_fix
 from kwlsp.diagnostics.suggestions import suggestions
 from kwlsp.diagnostics.suppression import suppression_fixes
 from kwlsp.markdown.markup import counted
+from kwlsp.workspace.workspace import Workspace
 
 _MOST_FINDINGS = 20  # No more findings of a selection than this get fixes of their own.
 
@@ -55,6 +57,8 @@ def _selected(findings: list[Finding], cursor: Point, last_line: int) -> list[tu
 
 
 def _fixes(page: CheckedPage, group: FindingGroup, finding: Finding, with_bulk: bool) -> Iterator[Fix]:
+    if isinstance(page.reader, Workspace) and (resolved := resolved_fix(page.reader, page, finding)):
+        yield resolved
     if finding.fix:
         yield finding.fix
     is_folded = len(group.members) > 1

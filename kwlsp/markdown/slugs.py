@@ -1,6 +1,7 @@
-"""The anchors that GitHub gives to headings."""
+"""The anchors that GitHub and MkDocs give to headings."""
 
 import re
+import unicodedata
 
 _ASCII_DROPPED = re.compile(r"[^a-z0-9_ -]+")
 # GitHub's table is that of Unicode 13. These blocks hold most of the letters that came later.
@@ -15,6 +16,12 @@ def slug(text: str) -> str:
     import regex  # It is slow to import, but `re` does not know the Alphabetic property.
 
     return regex.sub(_DROPPED, "", text.lower()).replace(" ", "-")
+
+
+def python_markdown_slug(text: str) -> str:
+    """Return the anchor that MkDocs gives by default. It drops accents, and makes one hyphen of a run of them."""
+    letters = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    return re.sub(r"[- ]+", "-", _ASCII_DROPPED.sub("", letters.lower()).strip())
 
 
 class Slugger:

@@ -13,7 +13,9 @@ from kwlsp.pages.chain import Chain, read_chain
 from kwlsp.pages.origin import Origin
 from kwlsp.pages.roots import BookRoots
 from kwlsp.pages.sites import Generator, site_around
+from kwlsp.pages.sources import Sources
 from kwlsp.vfs.files import File, Files
+from kwlsp.vfs.tree import exclusion
 
 _KINDS_WITH_ENTRIES = PageKind.KEYWORDS, PageKind.INDEX
 _PARSED_WHOLE = 1_000_000  # characters; see `document_near`
@@ -35,9 +37,11 @@ class Reader:
         self.root = bounds.root
         self.top = min((folder for folder in bounds.boundary if paths.within(bounds.root, folder)), key=len)
         self.files = Files(bounds.boundary, beside)
+        self._is_excluded = exclusion(bounds.root, bounds.exclude)
         self._chains: dict[str, Chain] = {}
         self._anchor_names: dict[str, frozenset[str]] = {}
         self._book_roots = BookRoots(self.files, self.top, self.chain)
+        self.sources = Sources(self.files, self.top, self._is_excluded)
 
     def new_revision(self) -> None:
         """Forget what is known of the disk. Call this before each request or batch."""
@@ -45,6 +49,7 @@ class Reader:
         self._chains = {}
         self._anchor_names = {}
         self._book_roots = BookRoots(self.files, self.top, self.chain)
+        self.sources = Sources(self.files, self.top, self._is_excluded)
 
     def relative(self, path: str) -> str:
         return paths.relative(path, self.root)

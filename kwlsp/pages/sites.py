@@ -1,11 +1,16 @@
-"""Knows which MkDocs or Jekyll site a page is in, and which file the built site serves at a link's address."""
+"""Knows which MkDocs or Jekyll site a page is in, and what the built site has at a link's address."""
 
 import re
+from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator
 from enum import Enum
 from typing import NamedTuple
 
 from kwlsp.base import paths
+from kwlsp.base.text import Span
+from kwlsp.markdown.document import Document
+from kwlsp.markdown.slugs import python_markdown_slug
 from kwlsp.vfs.files import File, Files
 
 
@@ -18,6 +23,7 @@ class Site(NamedTuple):
     generator: Generator
     folder: str  # The site is built from this folder, so a leading `/` stands for it.
     base: str  # The site is served under this path, such as `/manual`. It may be empty.
+    extensions: frozenset[str]  # These are the extensions and plugins that change what a link may lead to.
 
 
 _SETTINGS_FILES = {
@@ -27,6 +33,10 @@ _SETTINGS_FILES = {
     "_config.yaml": Generator.JEKYLL,
 }
 _SETTING = re.compile(r"""^(\w+):[ \t]*["']?([^"'#\n]*)""", re.MULTILINE)
+_COMMENT = re.compile(r"(?<!\S)#.*")
+_EXTENSION = re.compile(r"\b(?:attr_list|autorefs|mkdocstrings)\b|(?<!^)\bextra\b", re.MULTILINE)
+_ATTRIBUTE_LIST = re.compile(r"\{:?([^{}\n]*+)\}")
+_ID = re.compile(r"""(?<!\S)(?:#|id=["']?)([^\s"']+)""")
 _ORIGIN = re.compile(r"\A\w+://[^/]*")
 _PAGE_SUFFIXES = (".md", ".markdown", ".html")
 _FOLDER_PAGES = ("index", "README")
@@ -60,6 +70,24 @@ def served_file(files: Files, site: Site, page: str, written: str) -> str | None
     return None
 
 
+def built_anchors(file: File, document: Document, site: Site) -> dict[str, Span]:
+    """Return the anchors that a site gives a page besides GitHub's: those of `{: #id }`, and MkDocs' own slugs."""
+    anchors: dict[str, Span] = {}
+    if site.generator is Generator.JEKYLL or not site.extensions.isdisjoint(("attr_list", "extra")):
+        code = sorted([*document.code_spans, *document.comments, *(fence.content for fence in document.fences)])
+        for attributes in _ATTRIBUTE_LIST.finditer(file.string):
+            before = bisect_right(code, attributes.start(), key=lambda span: span.start)
+            if (match := _ID.search(attributes[1])) and not (before and code[before - 1].end > attributes.start()):
+                anchors.setdefault(match[1], Span(*attributes.span()))
+    if site.generator is Generator.MKDOCS:
+        repeats = Counter[str]()
+        for heading in document.headings:
+            name = python_markdown_slug(heading.text)
+            anchors.setdefault(f"{name}_{repeats[name]}" if repeats[name] else name, heading.span)
+            repeats[name] += 1
+    return anchors
+
+
 def _addresses(site: Site, page: str, written: str) -> Iterator[str]:
     """Yield the paths in the site's folder that a link may stand for."""
     if written.startswith("/"):
@@ -80,4 +108,5 @@ def _site(file: File, generator: Generator) -> Site:
         folder, base = settings.get("docs_dir") or "docs", _ORIGIN.sub("", settings.get("site_url", ""))
     else:
         folder, base = settings.get("source", ""), settings.get("baseurl", "")
-    return Site(generator, paths.join(paths.parent(file.path), folder), base.rstrip("/"))
+    extensions = frozenset(_EXTENSION.findall(_COMMENT.sub("", file.string)))
+    return Site(generator, paths.join(paths.parent(file.path), folder), base.rstrip("/"), extensions)

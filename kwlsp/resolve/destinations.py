@@ -10,8 +10,10 @@ from kwlsp.markdown.slugs import slug
 from kwlsp.markdown.targets import split_target
 from kwlsp.pages.links import linked_path
 from kwlsp.pages.reader import Reader
+from kwlsp.pages.sites import built_anchors, site_of
 from kwlsp.vfs.disk import Node
 from kwlsp.vfs.files import File
+from kwlsp.vfs.tree import walk
 from kwlsp.workspace.workspace import Workspace
 
 LINES = re.compile(r"L(\d{1,9})(?:C\d+)?(?:-L?(\d{1,9})(?:C\d+)?)?")
@@ -52,7 +54,21 @@ def anchor(reader: Reader, file: File, fragment: str) -> Span | None:
     for name in (fragment, bare, bare.lower()):
         if name in anchors:
             return anchors[name]
+    site = site_of(reader.files, reader.top, file.path)
+    if site and (span := file.parsed(built_anchors, reader.document(file), site).get(fragment)):
+        return span
     return Span(0, 0) if fragment.lower() in ("", "top") else None
+
+
+def is_cross_reference(reader: Reader, page: str, label: str) -> bool:
+    """Whether a MkDocs plugin links `[text][label]`: autorefs to an anchor of any page, mkdocstrings to any object."""
+    site = site_of(reader.files, reader.top, page)
+    if not site or site.extensions.isdisjoint(("autorefs", "mkdocstrings")):
+        return False
+    if "mkdocstrings" in site.extensions:
+        return True
+    pages = [page, *filter(is_markdown, walk(reader.files, site.folder).files(""))]
+    return any((file := reader.files.read(path)) and anchor(reader, file, label) for path in pages)
 
 
 def section(reader: Reader, page: File, name: str) -> Span | None:
@@ -68,7 +84,7 @@ def meant_path(reader: Reader, page: str, written: str) -> str | None:
     exists below exactly one of the folders around the page.
     """
     written = written.replace("\\", "/")
-    tail = re.sub(r"\A(?:\.{0,2}/)+", "", written).rstrip("/")
+    tail = path_tail(written)
     if not tail:
         return None
     chain = reader.chain(page)
@@ -94,6 +110,11 @@ def meant_path(reader: Reader, page: str, written: str) -> str | None:
     if len(existing) != 1 or existing[0] == page or _only_shares_name(reader, page, named, tail, existing[0]):
         return None
     return existing[0]
+
+
+def path_tail(written: str) -> str:
+    """Return a link's path without its leading `/`, `./` and `../`."""
+    return re.sub(r"\A(?:\.{0,2}/)+", "", written.replace("\\", "/")).rstrip("/")
 
 
 def named_file(workspace: Workspace, page: str, text: str) -> str | None:

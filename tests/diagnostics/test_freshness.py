@@ -173,3 +173,27 @@ def test_an_entry_inside_a_longer_word(make, found, has_copy, entry, renamed, st
         (fixture.folder / DOCS).unlink()
     is_stale = stale_with_copy if has_copy else stale_without
     assert found(fixture, "--select", "stale-keyword") == [("stale-keyword", KEYWORDS)] * is_stale
+
+
+@pytest.mark.parametrize("lower", [str, str.lower])
+def test_a_word_of_the_docs_pages_own_text_is_not_stale(book, lower):
+    docs = "docs/lib/op.py_docs.md"
+    words = ["Canned", "Overview", "HighLevel", "old_name", "vanished"]
+    page = book().replace("More of them.", "HighLevel, and `old_name`.", docs)
+    entries = "".join(f"- **`{lower(word)}`**: [op.py_docs.md](./op.py_docs.md)\n" for word in words)
+    page.replace("- **`Limit`**", f"{entries}- **`{lower('Limit')}`**")
+    page.replace("`limit`", "`start`")
+    assert page.found() == [("stale-keyword", "vanished")]
+    # Once the source has changed, the docs page may name what the source used to declare.
+    page.replace("Canned words", "Canned words on Limit", docs).write("lib/op.py", "start = start_backtest = 1\n")
+    stale = {name.lower() for _, name in page.found()}
+    assert stale - {"highlevel"} == {"old_name", "vanished", "limit"}
+
+
+def test_a_strict_check_fails_on_a_book_that_has_drifted(book, kwlsp):
+    page = book()
+    assert kwlsp(page.fixture, "check", "--strict").status == 0
+    page.replace("start_backtest", "begin", "lib/op.py").write("lib/new.py", "x = 1\n")
+    assert [kwlsp(page.fixture, "check", *words).status for words in ([], ["--strict"])] == [0, 1]
+    kwlsp(page.fixture, "check", "--baseline", "known.json", "--update-baseline")
+    assert kwlsp(page.fixture, "check", "--strict", "--baseline", "known.json").status == 0

@@ -112,7 +112,7 @@ def test_an_entry_tells_the_case_of_its_anchor(book):
     for name in ("Limit", "limit"):
         broken.replace(f"`{name}`**: [op.py_docs.md](./op.py_docs.md", f"`{name}`**: [{name}](./op.py_docs.md#limit")
     assert "[Limit](./op.py_docs.md#class-limit)" in broken.fixed()
-    assert "[limit](./op.py_docs.md#limit)" in broken.read()
+    assert "[limit](../../lib/op.py#L3)" in broken.read()
 
 
 @pytest.mark.parametrize(("target", "namesake"), [("x.py_docs.md", "docs/x.py_docs.md"), ("../../a/", "docs/a/x.md")])
@@ -180,3 +180,29 @@ def test_a_folders_page_is_not_sent_to_another_folders_readme(make, kwlsp, pages
     fixture = make(f"--- README.md\n--- {existing}\n--- pkg/sub/a.py\na = 1\n{pages}--- {page}\n[readme]({written})")
     kwlsp(fixture, "check", page, "--fix")
     assert (fixture.folder / page).read_text() == f"[readme]({fixed or written})"
+
+
+@pytest.mark.parametrize(
+    ("target", "files", "safe", "unsafe"),
+    [
+        ("../db.h#L1", ["include/db.h"], "[a](../../include/db.h#L1)", None),
+        ("../../db.h", ["include/db.h", "build/db.h", "node_modules/x/db.h"], "[a](../../include/db.h)", None),
+        ("../net/db.h", ["include/net/db.h", "include/db.h"], "[a](../../include/net/db.h)", None),
+        ("logo.png", ["web/logo.png"], None, "[a](../../web/logo.png)"),
+        ("../db.h", ["include/db.h", "tests/db.h"], None, "a"),
+        ("../db.h", ["build/db.h"], None, "a"),
+        ("../net/db.h", ["include/db.h"], None, "a"),
+        ("../../lib/db.h", ["include/db.h", "docs/lib/db.h_docs.md"], None, "a"),
+    ],
+)
+def test_a_link_goes_to_the_only_file_of_its_name(book, target, files, safe, unsafe):
+    broken = book(f"[a]({target})", **dict.fromkeys(files, "\n")).write(".gitignore", "build/\n")
+    assert broken.notes() == (safe or f"[a]({target})")
+    assert broken.notes(unsafe=True) == (unsafe or safe)
+
+
+def test_a_cached_repair_is_withdrawn_when_a_namesake_appears(book, kwlsp):
+    broken = book("[a](../db.h)", **{"include/db.h": "", "tests/deep/other.h": ""})
+    assert [finding["fix"] for finding in kwlsp(broken.fixture, "check", "--format", "json").json] == ["safe"]
+    broken.write("tests/deep/db.h", "")
+    assert [finding["fix"] for finding in kwlsp(broken.fixture, "check", "--format", "json").json] == ["unsafe"]

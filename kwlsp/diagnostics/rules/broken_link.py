@@ -10,9 +10,10 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from kwlsp.base import paths
-from kwlsp.book.pages import page_stem
+from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX, is_markdown, page_kind, page_stem
 from kwlsp.diagnostics.freshness import deleted_subject, obsolete_message
 from kwlsp.diagnostics.links import (
+    Fault,
     FaultyLink,
     change_path,
     destination_like,
@@ -26,6 +27,9 @@ from kwlsp.diagnostics.page import CheckedPage
 from kwlsp.diagnostics.rules import Rule
 from kwlsp.markdown.document import LinkKind
 from kwlsp.pages.links import link_path
+from kwlsp.pages.sites import site_of
+from kwlsp.resolve.destinations import path_tail
+from kwlsp.source.languages import language_of
 from kwlsp.vfs.disk import Node
 
 
@@ -76,10 +80,30 @@ def _missing_file(page: CheckedPage, faulty: FaultyLink) -> Finding:
         fix = remove_link(page, faulty) if files.inside(fault.path) else None
     elif works or not files.inside(fault.path):
         message = f"{written} is outside the workspace; correct the path, or choose a root that holds it."
+    elif only := _only_file_of_that_name(page, fault):
+        destination = destination_like(page, fault.written_path, only)
+        message = f"{written} does not exist; the only file of that name is {quoted(destination)}."
+        fix, related = change_path(page, link, destination), intended_file(page, only)
+        if not language_of(only) or is_markdown(only) or fault.written_path.startswith("/"):
+            # Many folders have a `README.md` or a `logo.png` of their own, and the one that was meant may be gone.
+            fix = fix._replace(safe=False, bulk_title="Lead {} links to the only file of their name")
     else:
         message = f"{written} does not exist; restore it, correct the path or remove the link."
         fix = remove_link(page, faulty)
     return page.finding("broken-link", link.destination, message, link.target, fault.path, fix, related)
+
+
+def _only_file_of_that_name(page: CheckedPage, fault: Fault) -> str | None:
+    """Return the one source that a book's link may mean. Generators guess the folder of an included file."""
+    reader, book = page.reader, page.reader.book_of(paths.parent(page.path))
+    tail = path_tail(fault.written_path)
+    if not book or not tail or page_kind(tail) or site_of(reader.files, reader.top, page.path):
+        return None
+    mirrored = paths.join(book, paths.relative(fault.path, paths.parent(book)))
+    if any(reader.files.is_file(mirrored + suffix) for suffix in (KEYWORDS_SUFFIX, DOCS_SUFFIX)):
+        return None  # The link was right when the book was made, so any other file is a namesake.
+    found = reader.sources.ending(tail, book)
+    return found[0] if len(found) == 1 and found[0] != page.path else None
 
 
 RULE = Rule("A link leads to no file or folder", check)

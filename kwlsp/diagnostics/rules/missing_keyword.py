@@ -13,6 +13,7 @@ from kwlsp.diagnostics.model import Finding, Related, quoted
 from kwlsp.diagnostics.new_entries import add_entries
 from kwlsp.diagnostics.page import CheckedPage
 from kwlsp.diagnostics.rules import Rule
+from kwlsp.diagnostics.source_lines import line_target
 from kwlsp.source.privacy import public_declarations
 
 _MOST_NAMED = 10
@@ -37,7 +38,8 @@ def check(page: CheckedPage) -> Iterator[Finding]:
     message = f"The list lacks {names}, which {page.quoted_path(origin.path)} declares; add to it, or {remedy(page)}."
     related = [Related(origin.locate(each.span), f"{quoted(each.name)} is declared here") for each in missing[:100]]
     title = page.title
-    fix = add_entries(page, keywords, {each.name: each.kind.value for each in missing})
+    lines = {each.name: line_target(page, origin.locate(each.span)) for each in reversed(missing)}
+    fix = add_entries(page, keywords, {each.name: each.kind.value for each in missing}, lines)
     yield page.finding("missing-keyword", title, message, page.reader.relative(origin.path), origin.path, fix, related)
 
 

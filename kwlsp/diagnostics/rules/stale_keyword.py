@@ -1,6 +1,7 @@
 """`stale-keyword`: an entry is in neither the subject's text nor its path, even in another case.
 
-For an entry that is only part of a longer word there, see `word_parts`.
+For an entry that is only part of a longer word there, see `word_parts`. For one that came from the docs page's
+own text, see `prose`.
 
 The subject has changed since the list was written. An embedded copy is no evidence, as it may be cut short or be older
 than the list. The unsafe fix removes the entry.
@@ -15,6 +16,7 @@ from kwlsp.diagnostics.misreading import is_misread, repaired
 from kwlsp.diagnostics.model import Change, Finding, Fix, Related, quoted
 from kwlsp.diagnostics.occurrences import MOST_SEARCHES, occurring
 from kwlsp.diagnostics.page import CheckedPage
+from kwlsp.diagnostics.prose import from_prose
 from kwlsp.diagnostics.rules import Rule
 from kwlsp.diagnostics.word_parts import renamed
 
@@ -30,6 +32,8 @@ def check(page: CheckedPage) -> Iterator[Finding]:
         return
     stale = _absent(doubtful, subject.string, page.reader.relative(subject.path))
     stale |= renamed(page, subject, doubtful - stale, len(keywords.names))
+    if stale:
+        stale -= from_prose(page, subject, stale)
     if stale and is_misread(subject):
         stale = set(filter(str.isascii, stale))
     if not stale:

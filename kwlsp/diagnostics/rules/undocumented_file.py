@@ -18,7 +18,6 @@ from kwlsp.diagnostics.rules import Rule
 from kwlsp.pages.reader import Reader
 from kwlsp.source.languages import language_of
 from kwlsp.vfs.disk import Node
-from kwlsp.vfs.tree import exclusion
 
 _FOLDER_PAGES = ("sub.md", "index.md", "doc.md")
 
@@ -78,16 +77,13 @@ def _without_pages(reader: Reader, folder: str, documented: dict[str, set[str]],
 
 def _omission_test(reader: Reader) -> Callable[[str], bool]:
     from kwlsp.pages.omissions import Omissions  # It is slow to import, and most books lack no page.
-    from kwlsp.vfs.git_files import ignored_by_files
 
     omissions = Omissions(reader)
-    tests = ignored_by_files(reader.files, reader.top), exclusion(reader.root, reader.bounds.exclude)
 
     def is_omitted(path: str) -> bool:
-        with_folders = [path, *(f"{folder}/" for folder in paths.ancestors(path, reader.top)[:-1])]
-        if any(test(each) for test in tests for each in with_folders):
-            return True
-        return bool(omissions.by_path(path, Node.FILE) or omissions.by_content(path))
+        return not reader.sources.is_published(path) or bool(
+            omissions.by_path(path, Node.FILE) or omissions.by_content(path)
+        )
 
     return is_omitted
 
