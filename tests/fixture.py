@@ -45,7 +45,7 @@ class Fixture:
         self.texts[name] = text
 
     def workspace(self):
-        return Workspace(self.root, load(self.root).settings)
+        return Workspace(self.root, load(self.root))
 
     def at_cursor(self):
         """The path and offset that a feature takes."""

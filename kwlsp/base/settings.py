@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from kwlsp.base import paths
+from kwlsp.base.errors import UsageError
 from kwlsp.base.text import decode, normalize
 
 # Each finding code, with its default level. Its rule is the module of the same name in `diagnostics/rules/`.
@@ -47,6 +48,16 @@ _LARGEST_FILE = 1 << 20
 _UNFINISHED_PATTERN = re.compile(r"!|(?:[^\\]|\\.)*\\")  # It is a lone `!`, or ends in a lone backslash.
 
 
+class ExcludeList(NamedTuple):
+    """One source's `exclude`. The lists are kept apart, so that a `!` in one cannot undo another."""
+
+    patterns: tuple[str, ...]
+    prefix: str = ""  # For a list above the root, this is the root's path from there, with a final `/`.
+
+
+Exclude = tuple[ExcludeList, ...]
+
+
 @dataclass(frozen=True)
 class GenerateSettings:
     out: str = ""  # from the root
@@ -56,7 +67,7 @@ class GenerateSettings:
 
 @dataclass(frozen=True)
 class Settings:
-    exclude: tuple[str, ...] = ()
+    exclude: Exclude = ()
     severity: Mapping[str, str] = field(default_factory=SEVERITIES.copy)
     max_symbols: int = 200
     inlay_hints: bool = True
@@ -66,6 +77,8 @@ class Settings:
     workspace_diagnostics: bool = False
     generate: GenerateSettings = GenerateSettings()
     requested_codes: frozenset[str] = frozenset()  # The user has set a level for these of the slow codes.
+    problems: tuple[str, ...] = ()  # A command that writes stops on these, as a misspelt `exclude` would not protect.
+    unreadable: bool = False  # One of the problems is a settings file that could not be read at all.
 
     @property
     def book_severity(self) -> dict[str, str]:
@@ -73,29 +86,45 @@ class Settings:
         return {**self.severity, **{code: "off" for code in _ON_REQUEST if code not in self.requested_codes}}
 
 
-class Loaded(NamedTuple):
-    settings: Settings
-    problems: list[str]
-    unreadable: bool  # A settings file could not be read at all.
-
-
-def load(root: str, **editor: object) -> Loaded:
+def load(root: str, **editor: object) -> Settings:
     """Read the root's settings files, then each of `editor`. A bad value keeps the one before it."""
-    settings, problems, unreadable = Settings(), list[str](), False
-    for name in FILES:
+    settings, problems = Settings(), list[str]()
+    for path in files(root):
+        folder, name = paths.parent(path), paths.relative(path, root)
         try:
-            table = _read_table(root, name)
+            table = _read_table(path)
         except (OSError, ValueError, RecursionError) as error:
             problems.append(f"{name} cannot be read: {error}")
-            unreadable = True
-        else:
+            settings = replace(settings, unreadable=True)
+            continue
+        if folder.rstrip("/") == root.rstrip("/"):
             settings = _merge(settings, table, name, problems)
+        else:
+            prefix = paths.relative(root, folder) + "/"
+            outer = (each._replace(prefix=prefix) for each in _merge(Settings(), table, name, problems).exclude)
+            settings = replace(settings, exclude=(*settings.exclude, *outer))
     for source, values in editor.items():
         if isinstance(values, dict):
             values = values["kwlsp"] if isinstance(values.get("kwlsp"), dict) else values
             values = {key: value for key, value in values.items() if key not in _EDITOR_ONLY}
         settings = _merge(settings, values, source, problems)
-    return Loaded(settings, problems, unreadable)
+    return replace(settings, problems=tuple(problems))
+
+
+def files(root: str) -> list[str]:
+    """Return where settings may be: in the root, and for `exclude` in each folder above it in its repository."""
+    folders = [root]
+    while not os.path.lexists(paths.join(folders[-1], ".git")):
+        if (above := paths.absolute(os.pardir, folders[-1])) == folders[-1]:
+            break
+        folders.append(above)
+    return [paths.join(folder, name) for folder in reversed(folders) for name in FILES]
+
+
+def require_understood(settings: Settings) -> None:
+    """A command calls this before it writes any file, and after it has shown the problems."""
+    if settings.problems:
+        raise UsageError("nothing was written, because a setting is not understood; correct it as said above")
 
 
 def unknown(what: str, given: str, valid: Iterable[str]) -> str:
@@ -106,11 +135,11 @@ def unknown(what: str, given: str, valid: Iterable[str]) -> str:
     return f"unknown {what} {given!r}; did you mean {nearest!r}?"
 
 
-def _read_table(root: str, name: str) -> object:
-    path = paths.join(root, name)
+def _read_table(path: str) -> object:
+    name = paths.name(path)
     if not os.path.isfile(path):
         return None
-    if not paths.within(paths.real(path), paths.real(root)):
+    if not paths.within(paths.real(path), paths.real(paths.parent(path))):
         raise ValueError("it is a symbolic link that leaves the workspace")
     with open(path, "rb") as file:
         data = file.read(_LARGEST_FILE + 1)
@@ -141,11 +170,13 @@ def _merge(settings: Settings, values: object, source: str, problems: list[str])
     known = {_kebab(name): name for name in _NAMES}
     for key, value in values.items():
         if _kebab(key) not in known:
-            own_problems.append(unknown("setting", key, known if source in FILES else _NAMES))
+            own_problems.append(unknown("setting", key, known if source.endswith(FILES) else _NAMES))
         elif value is not None:
             attribute = _kebab(key).replace("-", "_")
             try:
                 validated = _validated(getattr(settings, attribute), value, own_problems)
+                if attribute == "exclude":
+                    validated = (*settings.exclude, ExcludeList(validated)) if validated else settings.exclude
                 settings = replace(settings, **{attribute: validated})
             except ValueError as error:
                 own_problems.append(f"{key} must be {error}, not {value!r}")
@@ -184,7 +215,7 @@ def _generate_settings(current: GenerateSettings, table: object, problems: list[
     for key, value in table.items():
         try:
             if key not in _GENERATE_NAMES:
-                problems.append(unknown("setting of generate:", key, _GENERATE_NAMES))
+                problems.append(_misplaced(key, "generate") or unknown("setting of generate:", key, _GENERATE_NAMES))
             elif value is not None:
                 example = True if key == "source" else getattr(current, key)
                 current = replace(current, **{key: _validated(example, value, problems)})
@@ -201,7 +232,21 @@ def _patterns(value: object) -> tuple[str, ...]:
         raise ValueError("a list of gitignore patterns")
     if any(_UNFINISHED_PATTERN.fullmatch(pattern) for pattern in patterns):
         raise ValueError("a list of valid gitignore patterns")
-    return tuple(patterns)
+    if any(pattern.removeprefix("!").startswith("../") for pattern in patterns):
+        raise ValueError("a list of gitignore patterns, which cannot start with ../")
+    return tuple(map(anchored, patterns))
+
+
+def anchored(pattern: str) -> str:
+    """Return `./a` as `/a`. People write the first for the second, and to git it would match nothing."""
+    return re.sub(r"^(!?)(?:\./)+", r"\1/", pattern)
+
+
+def _misplaced(key: str, table: str) -> str | None:
+    """In TOML, a line that is added at the end of the file falls into the last table."""
+    if _kebab(key) in map(_kebab, _NAMES):
+        return f"{key} is not a setting of {table}; move it above [{table}]"
+    return None
 
 
 def _severities(value: object, problems: list[str]) -> dict[str, str]:
@@ -212,7 +257,7 @@ def _severities(value: object, problems: list[str]) -> dict[str, str]:
     levels = {}
     for code, level in value.items():
         if code not in SEVERITIES:
-            problems.append(unknown("finding code", code, SEVERITIES))
+            problems.append(_misplaced(code, "severity") or unknown("finding code", code, SEVERITIES))
         elif level not in LEVELS:
             problems.append(unknown(f"level for {code}:", str(level), LEVELS))
         else:

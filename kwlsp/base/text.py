@@ -3,6 +3,7 @@
 Everywhere in kwlsp an offset counts characters of a string whose lines end in `\\n`.
 """
 
+import logging
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
@@ -11,7 +12,7 @@ from itertools import accumulate
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 if TYPE_CHECKING:
-    from kwlsp.base.dammit import UnicodeDammit
+    from bs4.dammit import UnicodeDammit
 
 Units = Literal["utf-8", "utf-16", "utf-32"]
 
@@ -186,8 +187,9 @@ def decode(data: bytes) -> Decoded | None:
 
 @cache
 def _decoder() -> "type[UnicodeDammit]":
-    from kwlsp.base.dammit import UnicodeDammit  # It is slow to import, and a run from the cache reads no file.
+    from bs4.dammit import UnicodeDammit  # It is slow to import, and a run from the cache reads no file.
 
+    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # Its warning names no file; a finding has the same news.
     return UnicodeDammit
 
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from kwlsp.base import paths
 from kwlsp.base.errors import UsageError
-from kwlsp.base.settings import SEVERITIES
+from kwlsp.base.settings import SEVERITIES, require_understood
 from kwlsp.base.text import decode
 from kwlsp.cli import check_formats, check_text
 from kwlsp.cli.check_baseline import BaselineFile
@@ -70,6 +70,7 @@ def _check_and_fix(workspace: Workspace, codes: tuple[str, ...], scope: CheckSco
         return fix_all(workspace, check, options.unsafe_fixes, dry_run=True)
     if not (options.fix or options.unsafe_fixes):
         return FixResult(check())
+    require_understood(workspace.settings)
     with exclusive(workspace.top, complain):
         workspace.new_revision()  # Another run may have written while this one waited.
         remove_unfinished(_unfinished_files(workspace, scope))

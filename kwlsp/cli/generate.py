@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from kwlsp.base import paths
 from kwlsp.base.errors import UsageError
+from kwlsp.base.settings import anchored, require_understood
 from kwlsp.cli.opening import open_workspace, workspace_arguments
 from kwlsp.cli.patch import print_patch
 from kwlsp.cli.terminal import ProgressBar, complain, paint, print_json, shown_path
@@ -15,9 +16,10 @@ from kwlsp.generate.folder import RefusedError, as_on_disk, configured_folder
 from kwlsp.generate.report import Report
 from kwlsp.generate.run import ForeignBookError, generate
 from kwlsp.generate.subjects import INCLUDABLE
-from kwlsp.generate.updating import EDITED, FOREIGN, RunOptions
+from kwlsp.generate.updating import EDITED, FOREIGN, LEAKING, RunOptions
 from kwlsp.markdown.markup import counted
 from kwlsp.results.arguments import named_path
+from kwlsp.vfs.git import GitError
 from kwlsp.workspace.workspace import Workspace
 
 _LABELS = {"outlines": "Reading files", "pages": "Writing pages"}
@@ -29,7 +31,7 @@ def arguments(parser: ArgumentParser) -> None:
     add("paths", nargs="*", metavar="PATH", help="only these files, folders or pages (default: all)")
     add("--out", metavar="DIR", help=f"the book's folder (default: the setting, else {DEFAULT_FOLDER} in the root)")
     add("--source", action=BooleanOptionalAction, help="embed a copy of the source in each docs page, or leave it out")
-    add("--include", action="append", metavar="PATTERN", help="document these lock, generated or vendored files")
+    add("--include", action="append", metavar="PATTERN", help="document these files, which are left out by default")
     add("--tracked", action="store_true", help="only files that were added to git; exit with 1 until their pages are")
     add("--check", action="store_true", help="write nothing, and exit with 1 if the book is outdated")
     add("--diff", action="store_true", help="like --check, and print the changes as a patch")
@@ -45,6 +47,7 @@ def run(options: Namespace) -> int:
     )
     bar = ProgressBar()
     with open_workspace(options) as workspace:
+        require_understood(workspace.settings)
         workspace.index.listener.progress = lambda progress: bar.update(
             _LABELS[progress.stage], progress.done, progress.total
         )
@@ -58,6 +61,8 @@ def run(options: Namespace) -> int:
             raise UsageError(f"{error}; write beside it with `--out DIR`, or replace it with `--force`") from error
         except RefusedError as error:
             raise UsageError(f"{error}; give the book another folder with `--out DIR`") from error
+        except GitError as error:
+            raise UsageError(f"kwlsp cannot tell which files may be documented: {error}") from error
         finally:
             bar.clear()
     if options.format == "json":
@@ -79,7 +84,7 @@ def _book(workspace: Workspace, options: Namespace) -> Book:
     settings = workspace.settings.generate
     folder = _folder(workspace, options.out) if options.out else configured_folder(workspace)
     source = settings.source if options.source is None else options.source
-    return Book(workspace.root, folder, source is not False, tuple(options.include or settings.include))
+    return Book(workspace.root, folder, source is not False, tuple(map(anchored, options.include or settings.include)))
 
 
 def _folder(workspace: Workspace, out: str) -> str:
@@ -123,6 +128,8 @@ def _print_warnings(book: Book, report: Report) -> None:
             f"warning: {shown_path(book.folder)} is {report.site}, whose build will take in the book's pages; "
             "write the book elsewhere with `--out DIR`, or confirm the folder with `out` in the [generate] settings"
         )
+    if report.not_checked_out:
+        complain(f"warning: {report.sparse_warning()}")
     if report.untracked:
         pages = counted(len(report.untracked), "page")
         complain(f"git does not track {pages} of the book yet; run `git add {shown_path(book.folder)}`")
@@ -140,7 +147,7 @@ def _print_skipped(skipped: dict[str, str]) -> None:
     if more:
         print(paint(f"... and {more:,} more; `--format json` lists them", "dim"))
     if any(counts[why] for why in INCLUDABLE):
-        print(paint("`include` in the [generate] settings brings back lock, generated and vendored files.", "dim"))
+        print(paint("The setting `generate.include` brings back unread, lock, generated and vendored files.", "dim"))
 
 
 def _print_text(book: Book, report: Report, check: bool) -> None:
@@ -156,5 +163,5 @@ def _print_text(book: Book, report: Report, check: bool) -> None:
             print(paint(f"... and {len(pages) - _MAX_SHOWN:,} more; `--format json` lists them", "dim"))
     lines("kept", "yellow", (f"{shown_path(page)}: {why}" for page, why in report.kept.items()))
     print(paint(f"{shown_path(book.folder)}: {report.outcome(check)}", "bold"))
-    if {EDITED, FOREIGN} & set(report.kept.values()):
+    if {EDITED, LEAKING, FOREIGN} & set(report.kept.values()):
         print("Move the kept pages away, write the book elsewhere with `--out DIR`, or give them up with `--force`.")

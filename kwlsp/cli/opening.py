@@ -36,7 +36,7 @@ def root_settings(root: str) -> settings.Settings:
         raise UsageError("; ".join(loaded.problems))
     for problem in loaded.problems:
         complain(problem)
-    return loaded.settings
+    return loaded
 
 
 def open_workspace(options: Namespace) -> Workspace:

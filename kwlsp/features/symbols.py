@@ -16,6 +16,7 @@ from kwlsp.index.ranking import FILE, WORD, Fit, Match, Relevance, relevance
 from kwlsp.index.stages import DECLARATIONS
 from kwlsp.index.store import file_id
 from kwlsp.index.symbol_table import KINDS, Record
+from kwlsp.pages.quoting import comment_for_answer
 from kwlsp.resolve.qualified import qualified
 from kwlsp.source.docs import DocReader
 from kwlsp.source.languages import language_of
@@ -64,6 +65,8 @@ def summary(workspace: Workspace, symbol: Symbol) -> str:
         rows = unsaved_rows(origin, workspace.root)
         doc = next((doc for row, doc in rows if doc and (row.name, row.scope) == (symbol.name, symbol.scope)), "")
     doc = doc or workspace.queries.description(symbol.name, symbol.scope, symbol.owner)
+    if doc and workspace.redacts:
+        doc = comment_for_answer(workspace, symbol.origin, doc)
     return DocReader.of(language).first_sentence(doc) if doc else ""
 
 

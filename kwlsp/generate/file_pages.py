@@ -29,7 +29,8 @@ _GROUP_TITLES: dict[str, str] = {
 
 class Subject(NamedTuple):
     path: str
-    text: str
+    text: str  # This is never quoted.
+    copy: str  # Data has none.
     overview: str
     items: list[Item]
     neighbours: Neighbours
@@ -60,13 +61,13 @@ def docs_sections(book: Book, subject: Subject) -> list[DocsSection]:
         "Keywords": f"[{plain(paths.name(keywords))}]({target(page, keywords)})",
     }
     # The copy must be the first code block, because readers of books look for it there. It is folded to one line.
-    copy = [f"<details>\n<summary>{lines}</summary>", fenced(text.removesuffix("\n"), fence), "</details>"]
+    copy = [f"<details>\n<summary>{lines}</summary>", fenced(subject.copy.removesuffix("\n"), fence), "</details>"]
     imports = [item for item in subject.items if item.kind in (IMPORT, INCLUDE)]
     own = [item for item in subject.items if item.kind not in (IMPORT, INCLUDE)]
     importers = _file_list(book, page, subject.neighbours.importers)
     sections = [
         DocsSection("File Metadata", "Its path and size", [_fields(fields)]),
-        DocsSection("Original Source", lines, copy if book.source and text.strip() else []),
+        DocsSection("Original Source", lines, copy if book.source and subject.copy.strip() else []),
         DocsSection("Overview", "Its own doc comment", comment_blocks(subject.overview, language)),
         DocsSection(
             "Outline" if prose else "Declarations",

@@ -32,7 +32,10 @@ class _IndexLink(NamedTuple):
 
 
 def folder_pages(book: Book, outlines: Collection[Outline]) -> dict[str, Callable[[MissingAnchors], str]]:
-    """Return a function for each page that makes its text. Call it once the docs pages' anchors are known."""
+    """Return a function for each page that makes its text. Call it once the docs pages' anchors are known.
+
+    A skipped file among the outlines is listed without pages.
+    """
     files: dict[str, list[Outline]] = defaultdict(list)
     for outline in outlines:
         files[paths.parent(outline.path)].append(outline)
@@ -45,7 +48,7 @@ def folder_pages(book: Book, outlines: Collection[Outline]) -> dict[str, Callabl
         subfolders = {subfolder: _folder_summary(files[subfolder]) for subfolder in sorted(below[folder])}
         pages[book.folder_page(folder, FOLDER_PAGE)] = partial(_folder_page, book, folder, files[folder], subfolders)
         pages[book.folder_page(folder, FOLDER_INDEX)] = partial(_folder_index, book, folder, files[folder], subfolders)
-    return pages | _book_index(book, _names(outlines)) if outlines else {}
+    return pages | _book_index(book, _names(outlines)) if any(not each.skipped for each in outlines) else {}
 
 
 def _folder_page(book: Book, folder: str, files: list[Outline], subfolders: dict[str, str], _: MissingAnchors) -> str:
@@ -154,6 +157,8 @@ def _lines(lines: Iterable[str]) -> str:
 
 
 def _file_row(book: Book, page: str, outline: Outline) -> str:
+    if outline.skipped:
+        return f"- [{plain(paths.name(outline.path))}]({target(page, outline.path)})"
     docs, keywords = (target(page, book.page(outline.path, suffix)) for suffix in (DOCS_SUFFIX, KEYWORDS_SUFFIX))
     declared = [(entry, kind) for entry, kind, _ in outline.names if kind != SECTION]
     names = list(dict.fromkeys(entry for entry, _ in sorted(declared, key=_prominence)))
@@ -173,7 +178,9 @@ def _prominence(declared: tuple[str, str]) -> tuple[bool, bool]:
 
 def _folder_summary(files: list[Outline]) -> str:
     """A folder is described by its README, or by the file that stands for it, such as `__init__.py`."""
-    summaries = {paths.name(outline.path).lower().partition(".")[0]: outline.summary for outline in files}
+    summaries = {
+        paths.name(outline.path).lower().partition(".")[0]: outline.summary for outline in files if outline.summary
+    }
     languages = filter(None, (language_of(outline.path) for outline in files))
     stems = ["readme", *(stem for language in languages for stem in language.folder_files), "doc", "index"]
     return next(filter(None, map(summaries.get, stems)), "")

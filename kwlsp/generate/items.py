@@ -47,7 +47,8 @@ def declaration_items(file: File, source: Source, slugger: Slugger) -> Iterator[
         nested = bool(outer) and first.scope[: len(outer)] == outer
         if not nested:
             outer = () if kind is Kind.NAMESPACE else qualified
-        parts = list(dict.fromkeys((source.signature(overload), source.doc(overload)) for overload in overloads))
+        quoted = [] if source.language.is_data else overloads
+        parts = list(dict.fromkeys((source.signature(overload), source.doc(overload)) for overload in quoted))
         line = file.line_at(first.span.start) + 1
         # An entry must occur in its subject, so `operator ==` keeps its space.
         written = first.span.of(file.string)

@@ -3,7 +3,7 @@
 from kwlsp.book.conflicts import find_conflicts, sides
 from kwlsp.book.mark import is_intact
 from kwlsp.generate.book import page_text
-from kwlsp.generate.git import Git
+from kwlsp.vfs.git import Git
 
 
 def is_merge_of_generated(git: Git, page: str, text: str, new_text: str) -> bool:

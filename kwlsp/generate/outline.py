@@ -7,6 +7,7 @@ import zlib
 from functools import partial
 from typing import NamedTuple
 
+from kwlsp.book.mark import text_sum
 from kwlsp.book.pages import is_markdown
 from kwlsp.generate.items import IMPORT, INCLUDE, SECTION, Item, declaration_items, import_items, section_items
 from kwlsp.index.stages import Stage
@@ -14,12 +15,15 @@ from kwlsp.index.store import Output
 from kwlsp.markdown.markup import first_paragraph
 from kwlsp.markdown.slugs import Slugger
 from kwlsp.pages.omissions import Omissions
+from kwlsp.pages.quoting import for_page
 from kwlsp.pages.reader import Reader
 from kwlsp.source.docs import DocReader
 from kwlsp.source.languages import language_of
 from kwlsp.source.model import MEMBERS, Import, Kind
+from kwlsp.source.secrets import MASK, masked
 from kwlsp.source.source import Source
 from kwlsp.vfs.disk import digest
+from kwlsp.vfs.files import File
 from kwlsp.workspace.workspace import Workspace
 
 _MAX_ITEMS = 50_000  # With many more, a page would outgrow what kwlsp itself reads.
@@ -31,6 +35,7 @@ class Outline(NamedTuple):
     path: str
     skipped: str = ""  # why it gets no pages
     checksum: int = 0  # of its text
+    subject_sum: str = ""  # for the mark; one of the whole text would let a reader test guesses at a masked password
     summary: str = ""  # one sentence
     imports: tuple[tuple[str, str], ...] = ()  # module and member
     names: tuple[tuple[str, str, str], ...] = ()  # for the indexes: entry, kind and anchor
@@ -62,28 +67,36 @@ def _outlines(include: tuple[str, ...], reader: Reader, batch: list[str]) -> Out
 def _outline(reader: Reader, omissions: Omissions, path: str) -> Outline:
     if why := omissions.by_content(path):
         return Outline(path, str(why))
-    file = reader.files.require(path)
+    whole = reader.files.require(path)
+    language = language_of(path, whole.string)
+    is_data = bool(language and language.is_data)
+    # Data needs its punctuation to be parsed, so its values are left out afterwards.
+    file = File(path, masked(whole.string, has_bare_strings=False) if is_data else for_page(whole), 0)
     overview = lead = ""
     items: list[Item] = []
     imports: list[Import] = []
     slugger = Slugger()
     if is_markdown(path):
         items = list(section_items(file, slugger))
-    elif language := language_of(path, file.string):
+    elif language:
         source = Source(file.string, language)
         if len(source.declarations) + len(source.imports) > _MAX_ITEMS:
             return Outline(path, _TOO_MANY)
-        overview, imports = source.summary, source.imports
+        overview, imports = "" if is_data else source.summary, source.imports
         lead = DocReader.of(language).first_sentence(overview)
         items = [*declaration_items(file, source, slugger), *import_items(file, source, slugger)]
     if len(items) > _MAX_ITEMS:
         return Outline(path, _TOO_MANY)
+    # An entry must occur in its subject, and one with a mask does not.
+    for item in items:
+        item.entries[:] = [entry for entry in item.entries if MASK not in entry or entry in whole.string]
     if not lead and items and items[0].kind == SECTION:
         _, lead = items[0].parts[0]
     indexed = (item for item in items if item.kind not in (*MEMBERS, Kind.NAMESPACE, IMPORT, INCLUDE))
     return Outline(
         path,
-        checksum=digest(file.string),
+        checksum=digest(whole.string),
+        subject_sum=text_sum(for_page(whole)),
         summary=_SENTENCE_END.split(first_paragraph(lead, 200))[0],
         imports=tuple(dict.fromkeys((imported.module, imported.member) for imported in imports)),
         names=tuple((entry, item.kind, item.anchor) for item in indexed for entry in item.entries),

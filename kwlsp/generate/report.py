@@ -20,6 +20,7 @@ class Report:
     changes: dict[str, PageChange] = field(default_factory=dict)  # by page; filled only with `RunOptions.diff`
     ignored: list[str] = field(default_factory=list)  # the pages that git ignores
     untracked: list[str] = field(default_factory=list)  # with `tracked_only`, the pages to add to git
+    not_checked_out: int = 0  # how many of the book's sources and pages a sparse checkout lacks
     site: str | None = None  # the documentation site whose folder holds the book
 
     def add(self, updates: Iterable[Update]) -> None:
@@ -38,6 +39,12 @@ class Report:
             return None
         pages, example = counted(len(self.ignored), "page"), paths.relative(self.ignored[0], root)
         return f"git ignores {pages} of the book, such as {example}, so a clone's book will be incomplete"
+
+    def sparse_warning(self) -> str:
+        return (
+            f"the checkout lacks {counted(self.not_checked_out, 'file')} of the book or its sources, so the indexes "
+            "and the lists of importers wait for a run in a full checkout"
+        )
 
     def outcome(self, check: bool = False) -> str:
         """Sum the run up, as in "3 pages written (2 files, 1 skipped)"."""

@@ -7,13 +7,14 @@ from functools import cache, partial
 from kwlsp.base import paths
 from kwlsp.base.batching import batched
 from kwlsp.base.cancellation import Cancelled
+from kwlsp.book.mark import read_mark
 from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX
-from kwlsp.generate.book import Book
+from kwlsp.generate.book import FOLDER_PAGE, Book
 from kwlsp.generate.cache import CurrentPages
+from kwlsp.generate.checkout import ignoring, not_checked_out, not_stored_plainly
 from kwlsp.generate.existing import ExistingPages
 from kwlsp.generate.folder import RefusedError, check_folder, site_in
 from kwlsp.generate.folder_pages import folder_pages
-from kwlsp.generate.git import Git, ignoring
 from kwlsp.generate.graph import neighbours
 from kwlsp.generate.outline import Outline, read_outlines
 from kwlsp.generate.report import Report
@@ -23,7 +24,10 @@ from kwlsp.generate.updating import PageStatus, RunOptions, SubjectResult, Subje
 from kwlsp.index.cache import code_checksum
 from kwlsp.index.indexer import Progress
 from kwlsp.index.pool import Pool
+from kwlsp.pages.omissions import UNREAD
+from kwlsp.source.languages import language_of
 from kwlsp.vfs.disk import digest
+from kwlsp.vfs.git import Git
 from kwlsp.vfs.writing import exclusive, remove_unfinished
 from kwlsp.workspace.workspace import Workspace
 
@@ -39,13 +43,13 @@ class ForeignBookError(RefusedError):
 def generate(workspace: Workspace, book: Book, options: RunOptions, only: Collection[str] = ()) -> Report:
     """Write or refresh a book. `only` limits that to some files, folders or pages, and the indexes that list them."""
     if options.check:
-        return _generate(workspace, book, options, Selection(book, only))
+        return _generate(workspace, book, options, only)
     with exclusive(workspace.top, workspace.index.listener.problem):
         workspace.new_revision()  # Another run may have written while this one waited.
-        return _generate(workspace, book, options, Selection(book, only))
+        return _generate(workspace, book, options, only)
 
 
-def _generate(workspace: Workspace, book: Book, options: RunOptions, selection: Selection) -> Report:
+def _generate(workspace: Workspace, book: Book, options: RunOptions, only: Collection[str]) -> Report:
     check_folder(workspace, book)
     existing = ExistingPages(workspace, book)
     if not (options.force or options.overwrite or options.delete) and existing.is_another_generators():
@@ -53,12 +57,15 @@ def _generate(workspace: Workspace, book: Book, options: RunOptions, selection: 
     book = book._replace(left=existing.left_files())
     is_new = not existing.has_own()
     ignored = ignoring(workspace, options.tracked_only)
-    outlines, skipped = _read_subjects(workspace, book, existing, selection, ignored)
-    report = Report(sum(map(selection.has_subject, outlines)), skipped, site=site_in(workspace, book.folder))
+    git = Git(workspace.files, workspace.root)
+    selection = Selection(book, only, not_checked_out(git, book, existing.fingerprints))
+    listed, skipped = _read_subjects(workspace, git, book, existing, selection, ignored)
+    count = sum(not outline.skipped and selection.has_subject(outline.path) for outline in listed)
+    report = Report(count, skipped, not_checked_out=len(selection.absent), site=site_in(workspace, book.folder))
     if not options.check:
         existing.clean_up()
     try:
-        report.add(_update_pages(workspace, book, options, selection, existing, outlines))
+        report.add(_update_pages(workspace, book, options, selection, existing, listed))
     except Cancelled:  # The workers were ended at once, perhaps in the middle of a page.
         if not options.check:
             remove_unfinished(os.path.join(folder, name) for folder, _, names in os.walk(book.folder) for name in names)
@@ -81,21 +88,22 @@ def _update_pages(
     options: RunOptions,
     selection: Selection,
     existing: ExistingPages,
-    outlines: dict[str, Outline],
+    listed: list[Outline],
 ) -> list[Update]:
+    outlines = {outline.path: outline for outline in listed if not outline.skipped}
     # If no input and no page has changed since a complete run, there is nothing to do. The path of every file is
     # an input, because a file without pages can still change where an import leads.
     current = CurrentPages(workspace, book)
     common_inputs = digest(repr((book, code_checksum())))
     all_files = sorted(path for path in workspace.index.tree.files("") if not paths.within(path, book.folder))
-    inputs = digest(repr((common_inputs, all_files, [(path, outline.checksum) for path, outline in outlines.items()])))
+    inputs = digest(repr((common_inputs, all_files, [(outline.path, outline.checksum) for outline in listed])))
     if _book_key(inputs, existing) in current:
         return []
 
     # Removals come first: where the disk ignores case, a renamed file's new page has the old one's name.
-    indexes = folder_pages(book, outlines.values())
+    indexes = folder_pages(book, listed)
     wanted = {book.page(path, suffix) for path in outlines for suffix in _SUFFIXES} | indexes.keys()
-    updater = Updater(existing.files, Git(workspace), book, options)
+    updater = Updater(existing.files, Git(workspace.files, workspace.root), book, options)
     updates = [updater.remove(page) for page in existing.obsolete(wanted) if selection.has_page(page)]
     if not options.check and existing.respell_folders(wanted):
         existing.scan()
@@ -103,7 +111,7 @@ def _update_pages(
     if case_variants := existing.case_variants(wanted, removed):
         book = book._replace(case_variants=case_variants)
         updater = updater._replace(book=book)
-        indexes = folder_pages(book, outlines.values())
+        indexes = folder_pages(book, listed)
 
     # A subject's pages are made again only if they, or what they are made from, have changed.
     graph = neighbours(workspace, outlines)
@@ -116,8 +124,14 @@ def _update_pages(
         fingerprints = (existing.fingerprints.get(book.page(path, suffix), 0) for suffix in _SUFFIXES)
         return hash((subject_inputs[path], *fingerprints))
 
+    def is_selected(path: str) -> bool:
+        """Without some sources, a page would lose its links to them. That is worth it only for a changed subject."""
+        page = existing.files.read(book.page(path, DOCS_SUFFIX)) if selection.absent else None
+        mark = read_mark(page.string) if page else None
+        return selection.has_subject(path) and not (mark and mark.subject == outlines[path].subject_sum)
+
     stale = [path for path in outlines if subject_key(path) not in current]
-    tasks = [SubjectTask(outlines[path], graph[path], selection.has_subject(path)) for path in stale]
+    tasks = [SubjectTask(outlines[path], graph[path], is_selected(path)) for path in stale]
     results = list(_run_tasks(workspace, updater, tasks))
     updates += (page for result in results for page in result.pages)
 
@@ -125,8 +139,8 @@ def _update_pages(
     missing_anchors = {result.subject: result.missing_anchors for result in results}
     existing.files.new_revision()
     for page, make_text in indexes.items():
-        # An absent index is written even if it is not selected, because other pages link to it.
-        if selection.has_page(page) or page not in existing.fingerprints:
+        # A missing index is written even if it is not selected, because other pages link to it.
+        if selection.has_page(page) or not (page in existing.fingerprints or page in selection.absent):
             updates.append(updater.update(page, make_text(missing_anchors)))
 
     if not options.check:
@@ -159,24 +173,31 @@ def _ignored_pages(
 
 
 def _read_subjects(
-    workspace: Workspace, book: Book, existing: ExistingPages, selection: Selection, ignored: Callable[[str], bool]
-) -> tuple[dict[str, Outline], dict[str, str]]:
-    """Return the outlines of the files that are selected or already have pages, and why selected files are skipped."""
+    workspace: Workspace,
+    git: Git,
+    book: Book,
+    existing: ExistingPages,
+    selection: Selection,
+    ignored: Callable[[str], bool],
+) -> tuple[list[Outline], dict[str, str]]:
+    """Return the outlines of the files that the indexes are to list, and why selected files get no pages."""
 
-    def has_pages(path: str) -> bool:
-        return all(book.page(path, suffix) in existing.fingerprints for suffix in _SUFFIXES)
+    def is_wanted(path: str) -> bool:
+        has_pages = all(book.page(path, suffix) in existing.fingerprints for suffix in _SUFFIXES)
+        return has_pages or selection.has_subject(path)
+
+    def may_be_listed_unread(path: str) -> bool:
+        return not language_of(path) and book.folder_page(paths.parent(path), FOLDER_PAGE) in existing.fingerprints
 
     files, skipped = find_subjects(workspace, book, ignored)
-    files = [path for path in files if selection.has_subject(path) or has_pages(path)]
+    files = [path for path in files if is_wanted(path) or may_be_listed_unread(path)]
+    skipped |= not_stored_plainly(workspace, git, files)
+    files = [path for path in files if path not in skipped]
     parsed = read_outlines(workspace, files, book.include)
-    outlines = {}
-    for path in files:
-        outline = parsed.get(path) or Outline(path, "reading it failed or hung")
-        if outline.skipped:
-            skipped[path] = outline.skipped
-        else:
-            outlines[path] = outline
-    return outlines, {path: why for path, why in sorted(skipped.items()) if selection.has_subject(path)}
+    outlines = [parsed.get(path) or Outline(path, "reading it failed or hung") for path in files]
+    skipped |= {outline.path: outline.skipped for outline in outlines if outline.skipped}
+    listed = [each for each in outlines if each.skipped == UNREAD or (not each.skipped and is_wanted(each.path))]
+    return listed, {path: why for path, why in sorted(skipped.items()) if selection.has_subject(path)}
 
 
 def _run_tasks(workspace: Workspace, updater: Updater, tasks: list[SubjectTask]) -> Iterator[SubjectResult]:

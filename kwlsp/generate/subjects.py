@@ -6,14 +6,14 @@ from typing import NamedTuple
 from kwlsp.base import paths
 from kwlsp.book.pages import KEYWORDS_SUFFIX, page_kind
 from kwlsp.generate.book import Book, book_of
-from kwlsp.pages.omissions import Omissions
+from kwlsp.pages.omissions import UNREAD, Omissions
 from kwlsp.source.derived import Derived
 from kwlsp.vfs.disk import Node
 from kwlsp.vfs.writing import UNFINISHED
 from kwlsp.workspace.workspace import Workspace
 
 LEFT = "the book that was replaced left it"
-INCLUDABLE = (*Derived, LEFT)  # The `include` setting overrules these reasons.
+INCLUDABLE = (*Derived, LEFT, UNREAD)  # The `include` setting overrules these reasons.
 
 
 class Subjects(NamedTuple):

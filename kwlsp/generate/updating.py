@@ -7,20 +7,23 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from kwlsp.base import paths
-from kwlsp.book.mark import is_intact, read_mark, text_sum
+from kwlsp.book.mark import is_intact, read_mark
 from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX
 from kwlsp.generate.book import Book, book_of, page_text
 from kwlsp.generate.file_pages import Subject, docs_page, docs_sections, keyword_file
-from kwlsp.generate.git import Git
 from kwlsp.generate.graph import Neighbours
+from kwlsp.generate.leaks import holds_withheld_text
 from kwlsp.generate.merges import is_merge_of_generated
 from kwlsp.generate.outline import Outline
 from kwlsp.markdown.document import parse
+from kwlsp.pages.quoting import copy_for_page
 from kwlsp.vfs import writing
 from kwlsp.vfs.disk import Node, UnreadableError, digest
 from kwlsp.vfs.files import Files
+from kwlsp.vfs.git import Git, GitError
 
 EDITED, FOREIGN = "it was edited after it was generated", "kwlsp did not write it"  # `force` overrules these.
+LEAKING = f"{EDITED}, and still holds text that may be secret; delete the page, or take that text out"
 
 
 class PageStatus(Enum):
@@ -91,7 +94,7 @@ class Updater(NamedTuple):
                 return Update(page, PageStatus.KEPT, why)
             if not self.options.check:
                 writing.write(self.files, page, data, before)
-        except (OSError, UnreadableError) as error:
+        except (OSError, UnreadableError, GitError) as error:
             return _failed(page, error) if selected else Update(page, PageStatus.NOT_SELECTED)
         change = PageChange(before, data) if self.options.diff else None
         return Update(page, PageStatus.WRITTEN, checksum=zlib.crc32(data), change=change)
@@ -104,7 +107,7 @@ class Updater(NamedTuple):
                 return Update(page, PageStatus.KEPT, why)
             if not self.options.check:
                 writing.remove_file(self.files, page, self.book.folder)
-        except (OSError, UnreadableError) as error:
+        except (OSError, UnreadableError, GitError) as error:
             return _failed(page, error)
         return Update(page, PageStatus.REMOVED, change=PageChange(before, None) if self.options.diff else None)
 
@@ -116,8 +119,8 @@ class Updater(NamedTuple):
         if not file or digest(file.string) != task.outline.checksum:
             kept = Update(docs, PageStatus.KEPT, "its subject changed meanwhile; run again")
             return SubjectResult(path, [kept], set())
-        subject = Subject(path, file.string, *task.outline.unpack(), task.neighbours)
-        update = partial(self.update, selected=task.selected, subject_sum=text_sum(file.string))
+        subject = Subject(path, file.string, copy_for_page(file), *task.outline.unpack(), task.neighbours)
+        update = partial(self.update, selected=task.selected, subject_sum=task.outline.subject_sum)
         sections = docs_sections(book, subject)
         docs_update = update(docs, docs_page(book, subject, sections))
         anchors = None  # If the old docs page stays, the keyword file may link only to the anchors that it has.
@@ -147,7 +150,7 @@ class Updater(NamedTuple):
         if not mark:
             return FOREIGN
         if not is_intact(text) and not is_merge_of_generated(self.git, page, text, new_text):
-            return EDITED
+            return LEAKING if holds_withheld_text(self.files, self.book, page, text, new_text) else EDITED
         other = book_of(self.files, page) if mark.page != paths.relative(page, self.book.folder) else None
         return "it belongs to another book" if other and other.folder != self.book.folder else None
 

@@ -6,6 +6,7 @@ import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
+from kwlsp.base.settings import Exclude
 from kwlsp.book.pages import KEYWORDS_SUFFIX
 from kwlsp.index.background import Background
 from kwlsp.index.cache import DAMAGE, Cache
@@ -24,7 +25,7 @@ log = logging.getLogger(__name__)
 
 
 class Index:
-    def __init__(self, workspace: Reader, exclude: tuple[str, ...], listener: Listener) -> None:
+    def __init__(self, workspace: Reader, exclude: Exclude, listener: Listener) -> None:
         self.listener = listener
         # The index has a reader of its own, so that no unsaved buffer reaches the store.
         self._writer = Writer(Reader(workspace.bounds, workspace.files), exclude, listener)

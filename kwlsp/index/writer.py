@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from typing import TypeVar
 
 from kwlsp.base import paths
+from kwlsp.base.settings import Exclude
 from kwlsp.book.pages import KEYWORDS_SUFFIX, is_markdown
 from kwlsp.index import store
 from kwlsp.index.cache import DAMAGE, Cache
@@ -26,7 +27,7 @@ _LARGE_WORKSPACE = 5_000  # files
 
 
 class Writer:
-    def __init__(self, reader: Reader, exclude: tuple[str, ...], listener: Listener) -> None:
+    def __init__(self, reader: Reader, exclude: Exclude, listener: Listener) -> None:
         self.reader = reader
         self.exclude = exclude
         self.full: set[str] = set()  # the names of the stages that have been through every file

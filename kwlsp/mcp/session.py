@@ -3,7 +3,7 @@
 import logging
 import threading
 
-from kwlsp.base import paths, settings
+from kwlsp.base import settings
 from kwlsp.index.listener import Listener
 from kwlsp.vfs.watcher import Changes
 from kwlsp.workspace.workspace import Workspace
@@ -18,7 +18,7 @@ class WatchedWorkspace:
 
     def __init__(self, root: str, root_settings: settings.Settings) -> None:
         self._lock = threading.Lock()
-        self._settings_files = {paths.join(root, name) for name in settings.FILES}
+        self._settings_files = set(settings.files(root))
         with self._lock:  # The watcher may report before the workspace is assigned.
             self._workspace = self._start(root, root_settings)
 
@@ -56,8 +56,8 @@ class WatchedWorkspace:
             log.info(problem)
         if loaded.unreadable:  # The file may be half written, and its last good state still says what to leave out.
             return
-        if loaded.settings.exclude == old.settings.exclude:
-            old.settings = loaded.settings
+        if loaded.exclude == old.settings.exclude:
+            old.settings = loaded
         else:
             old.index.close()
-            self._workspace = self._start(old.root, loaded.settings)
+            self._workspace = self._start(old.root, loaded)

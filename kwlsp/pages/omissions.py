@@ -4,31 +4,36 @@ import re
 from collections.abc import Collection
 
 from kwlsp.base import paths
-from kwlsp.book.pages import DOCS_SUFFIX
+from kwlsp.book.pages import DOCS_SUFFIX, is_markdown
 from kwlsp.markdown.markup import size
+from kwlsp.pages.quoting import FILTERED, SECRET, looks_secret
 from kwlsp.pages.reader import Reader
 from kwlsp.source.derived import VENDOR_FOLDERS, Derived, derived_by_name, derived_by_text
-from kwlsp.source.secrets import has_secret_name, holds_secret
+from kwlsp.source.languages import language_of
 from kwlsp.source.syntax import MAX_CHARACTERS
 from kwlsp.vfs.disk import Node, UnreadableError
 from kwlsp.vfs.git_files import attribute
 from kwlsp.vfs.gitignore import GitIgnore
 
-SECRET = "it looks like a secret"
+UNREAD = "kwlsp does not read its kind of text"
 
 _MAX_NAME_LENGTH = 255 - len(DOCS_SUFFIX)  # bytes
 _NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x1a]")
+# Text that is not Unicode is read as Windows-1252. In the languages that it was made for, accented letters stand among
+# plain ones. Other scripts come out as whole words of them, and Central European letters as signs inside words.
+_NOT_WESTERN = re.compile(r"[^\0-\x7f]{3}|(?<![A-Za-z])[À-ÿ][^\0-\x7f](?![A-Za-z])|[a-z][³¹¿±¶¼¾ƒ\ufffd][a-z]")
 
 
 class Omissions:
     """Each reason ends the sentence "This file has no pages, because ..."."""
 
     def __init__(self, reader: Reader, include: Collection[str] = ()) -> None:
-        """`include` has gitignore patterns for the derived files that get pages all the same."""
+        """`include` has gitignore patterns for the derived and unread files that get pages all the same."""
         self._reader = reader
         self._include = GitIgnore(include)
         self._is_vendored = attribute(reader.files, reader.top, "linguist-vendored")
         self._is_generated = attribute(reader.files, reader.top, "linguist-generated")
+        self._is_filtered = attribute(reader.files, reader.top, "filter")
 
     def by_path(self, path: str, node: Node) -> str | None:
         """Return why a file or folder has no pages, as far as its path tells."""
@@ -43,8 +48,10 @@ class Omissions:
             return None
         if len(name.encode()) > _MAX_NAME_LENGTH:
             return "its name is too long"
-        if has_secret_name(self._reader.relative(path)):
+        if looks_secret(paths.relative(path, self._reader.top)):
             return SECRET
+        if self._is_filtered(path):
+            return FILTERED
         derived = self._derived_by_path(path)
         return derived if derived and not self.is_included(path) else None
 
@@ -54,15 +61,21 @@ class Omissions:
         if (length := files.size(path)) > MAX_CHARACTERS:
             return f"it is {size(length)}, and the limit is {size(MAX_CHARACTERS)}"
         try:
-            text = files.require(path).string
+            file = files.require(path)
         except UnreadableError as error:
             return str(error)
+        text = file.string
         if _is_binary(text):
             return "it is binary"
-        if holds_secret(text):
-            return SECRET
+        is_included = self.is_included(path)
         derived = derived_by_text(paths.name(path), text)
-        return derived if derived and self._is_generated(path) is None and not self.is_included(path) else None
+        if derived and self._is_generated(path) is None and not is_included:
+            return derived
+        if not (language_of(path, text) or is_markdown(path) or is_included):
+            return UNREAD
+        if not file.is_unicode and _NOT_WESTERN.search(text):
+            return "it is neither Unicode nor Windows-1252; save it as UTF-8"
+        return None
 
     def is_included(self, path: str) -> bool:
         """The pattern that matches the file, or else the nearest folder around it, decides."""

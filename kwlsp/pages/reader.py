@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from kwlsp.base import paths
+from kwlsp.base.settings import Exclude
 from kwlsp.base.text import Span
 from kwlsp.book.copies import Copy, blank_copy, find_copy, only_copy
 from kwlsp.book.keywords import Keywords, read_keywords
@@ -26,7 +27,7 @@ class Bounds(NamedTuple):
 
     root: str
     boundary: tuple[str, ...]  # the folders that may be read: the workspace's, and their git repositories
-    exclude: tuple[str, ...] = ()  # the setting
+    exclude: Exclude = ()  # the setting
 
 
 class Reader:

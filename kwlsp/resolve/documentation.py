@@ -37,7 +37,8 @@ def own_documentation(workspace: Workspace, declaration: LocatedDeclaration) -> 
     if not origin or not origin.language:
         return None
     reader = DocReader.of(origin.language)
-    text = reader.computed_doc(origin.string, declaration.head, partial(_text_and_head, workspace, declaration))
+    lookup = partial(_text_and_head, workspace, declaration)
+    text = reader.computed_doc(workspace.quotable(origin), declaration.head, lookup)
     text = text or workspace.outlines.signature_and_doc(declaration)[1]
     comment = reader.read(text) if text else None
     return Documentation(comment, declaration) if comment else None
@@ -128,4 +129,4 @@ def _alike(
 def _text_and_head(workspace: Workspace, user: LocatedDeclaration, name: str) -> tuple[str, Span] | None:
     found = in_scope(workspace, user.location.path, (), name).declarations
     origin = workspace.source_of(found[0].location.path) if found else None
-    return (origin.string, found[0].head) if origin else None
+    return (workspace.quotable(origin), found[0].head) if origin else None

@@ -83,7 +83,7 @@ def _of_declaration(
         return definition, ""
     extent = _extent(origin, declaration)
     definition["end_line"] = last_line(origin, extent)
-    return definition, extent.of(origin.string).rstrip()
+    return definition, extent.of(workspace.quotable(origin)).rstrip()
 
 
 def _of_file(workspace: Workspace, location: Location) -> tuple[JsonDefinition, str]:
@@ -92,14 +92,17 @@ def _of_file(workspace: Workspace, location: Location) -> tuple[JsonDefinition, 
     if origin is None:
         return definition, ""
     definition["end_line"] = last_line(origin, Span(0, len(origin.string)))
+    text = workspace.quotable(origin)
     if origin.source:
-        definition["doc"] = _plain_text(DocReader.of(origin.source.language).read(origin.source.summary))
-    return definition, origin.string.rstrip()
+        docs = DocReader.of(origin.source.language)
+        first = min((declaration.extent.start for declaration in origin.source.declarations), default=0)
+        definition["doc"] = _plain_text(docs.read(docs.summary(text, first)))
+    return definition, text.rstrip()
 
 
 def _of_word(workspace: Workspace, location: Location, name: str) -> tuple[JsonDefinition, str]:
     file = workspace.files.read(location.path)
-    line = file.line_span(location.start.line).of(file.string).rstrip() if file else ""
+    line = file.line_span(location.start.line).of(workspace.quotable(file)).rstrip() if file else ""
     return _bare(workspace, location, WORD, name), line
 
 

@@ -28,7 +28,7 @@ class JsonDeclaration(JsonPlace):
 def json_outline(workspace: Workspace, argument: str) -> list[JsonDeclaration]:
     """Return the declarations of the source file that an argument names, or of a page's origin."""
     origin, source = _source(workspace, argument)
-    return origin.file.parsed(_tree, origin, source, workspace.root)
+    return origin.file.parsed(_tree, origin, source, workspace.quotable(origin), workspace.root)
 
 
 def walk(nodes: list[JsonDeclaration], depth: int = 0) -> Iterator[tuple[int, JsonDeclaration]]:
@@ -38,10 +38,10 @@ def walk(nodes: list[JsonDeclaration], depth: int = 0) -> Iterator[tuple[int, Js
         yield from walk(node["children"], depth + 1)
 
 
-def _tree(_: File, origin: Origin, source: Source, root: str) -> list[JsonDeclaration]:
+def _tree(_: File, origin: Origin, source: Source, text: str, root: str) -> list[JsonDeclaration]:
     """Nest the declarations by scope, so a method is under its type even where the language writes it outside."""
     declarations = [each for each in source.declarations if each.form is not Form.FORWARD]
-    nodes = [_json_declaration(origin, source, declaration, root) for declaration in declarations]
+    nodes = [_json_declaration(origin, source, text, declaration, root) for declaration in declarations]
     # If a scope is declared several times, a member goes under the last declaration before it, else under the first.
     owners = {(*each.scope, each.name): node for each, node in zip(declarations[::-1], nodes[::-1], strict=True)}
     top: list[JsonDeclaration] = []
@@ -70,15 +70,17 @@ def _source(workspace: Workspace, argument: str) -> tuple[Origin, Source]:
     return origin, origin.source
 
 
-def _json_declaration(origin: Origin, source: Source, declaration: Declaration, root: str) -> JsonDeclaration:
+def _json_declaration(
+    origin: Origin, source: Source, text: str, declaration: Declaration, root: str
+) -> JsonDeclaration:
     docs, head = DocReader.of(source.language), source.parts(declaration).head
-    doc = docs.doc(origin.string, head)
+    doc = docs.doc(text, head)
     return {
         "name": declaration.name,
         "kind": declaration.kind.value,
         **json_place(origin.locate(declaration.span), root),
         "end_line": last_line(origin, declaration.extent),
-        "signature": docs.signature(origin.string, head, declaration.kind),
+        "signature": docs.signature(text, head, declaration.kind),
         "summary": docs.first_sentence(doc) if doc else "",
         "children": [],
     }

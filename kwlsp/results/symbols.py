@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from kwlsp.base import paths
 from kwlsp.base.errors import UsageError
+from kwlsp.base.settings import anchored
 from kwlsp.features.symbols import Symbol, SymbolFilter, summary
 from kwlsp.index.symbol_table import KINDS
 from kwlsp.results.arguments import listed_values
@@ -61,7 +62,7 @@ def _path_test(workspace: Workspace, patterns: Sequence[str]) -> Callable[[str],
     """Return a test for the wanted files. If no pattern matches a file, the nearest folder that one matches decides."""
     if not all(pattern.strip() for pattern in patterns):
         raise UsageError("a path pattern is empty; give one such as src/ or *.h")
-    gitignore = GitIgnore(pattern.removeprefix(".") if pattern.startswith("./") else pattern for pattern in patterns)
+    gitignore = GitIgnore(map(anchored, patterns))
     wants_the_rest = patterns[0].startswith("!")
 
     def is_wanted(path: str) -> bool:

@@ -3,22 +3,24 @@
 import itertools
 import os
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from kwlsp.base import paths, settings
 from kwlsp.book.pages import page_kind
 from kwlsp.generate.book import BOOK_INDEX, DEFAULT_FOLDER, FOLDER_INDEX, Book, book_of, page_text
+from kwlsp.generate.checkout import unrecoverable
 from kwlsp.generate.folder import RefusedError, as_on_disk, configured_folder, site_in
-from kwlsp.generate.git import unrecoverable
 from kwlsp.generate.report import Report
 from kwlsp.generate.run import ForeignBookError, generate
-from kwlsp.generate.updating import EDITED, RunOptions
+from kwlsp.generate.updating import EDITED, LEAKING, RunOptions
 from kwlsp.index.indexer import Progress
 from kwlsp.index.listener import Listener
 from kwlsp.markdown.markup import counted
 from kwlsp.server.server import Server
 from kwlsp.server.view import SessionView
 from kwlsp.vfs.disk import UnreadableError
+from kwlsp.vfs.git import GitError
 from kwlsp.vfs.watcher import Changes
 from kwlsp.workspace.workspace import Workspace
 
@@ -77,12 +79,14 @@ def book_in_workspace(workspace: Workspace, page: str) -> Book | None:
 def run_job(server: Server, job: Job, report_progress: Callable[[Progress], None], session: SessionView) -> Outcome:
     """A book is made from the files as they are on the disk, so it gets a workspace without the editor's buffers."""
     book = job.book
-    loaded = settings.load(book.root)
-    if loaded.unreadable:  # Going on might copy files that the settings exclude.
-        return Outcome(f"The book was not generated: {'; '.join(loaded.problems)}.")
+    # The editor may not have reported the last change of a settings file yet.
+    saved = settings.load(book.root)
+    if problems := dict.fromkeys(saved.problems + job.settings.problems):
+        return Outcome(f"The book was not generated: {'; '.join(problems)}.")
+    current = replace(job.settings, exclude=tuple(dict.fromkeys(job.settings.exclude + saved.exclude)))
     rules = RunOptions(unsaved=_unsaved_pages(session, book), overwrite=job.overwrite, delete=job.delete)
     try:
-        with Workspace(book.root, job.settings, Listener(report_progress)) as workspace:
+        with Workspace(book.root, current, Listener(report_progress)) as workspace:
             if job.is_new:
                 book = book._replace(folder=configured_folder(workspace))
                 if site := site_in(workspace, book.folder):
@@ -97,7 +101,7 @@ def run_job(server: Server, job: Job, report_progress: Callable[[Progress], None
             return _outcome(workspace, job, report)
     except RefusedError as error:
         return Outcome(f"The book was not generated: {error}.", advice=_OTHER_FOLDER)
-    except (OSError, UnreadableError) as error:
+    except (OSError, UnreadableError, GitError) as error:
         return Outcome(f"The book was not generated: {error}.")
 
 
@@ -115,7 +119,7 @@ def _jobs_for_workspace(workspace: Workspace) -> list[Job]:
 
 def _job(workspace: Workspace, book: Book) -> Job:
     """A book stays with or without copies, as it was made, unless the settings say which."""
-    book_settings = workspace.settings if book.root == workspace.root else settings.load(book.root).settings
+    book_settings = workspace.settings if book.root == workspace.root else settings.load(book.root)
     options = book_settings.generate
     source = book.source if options.source is None else options.source
     return Job(Book(book.root, book.folder, source, options.include), book_settings)
@@ -150,8 +154,8 @@ def _ask_about_foreign_book(workspace: Workspace, job: Job, error: ForeignBookEr
         message += f"Git cannot bring back {len(lost):,} of them: {_named(job.book, lost)}."
     else:
         message += "Git can bring back all of them."
-    replace = job._replace(overwrite=frozenset(overwritten), delete=frozenset(deleted))
-    return Outcome(message, True, _elsewhere(job) | {"Replace It": replace}, _OTHER_FOLDER)
+    replacing = job._replace(overwrite=frozenset(overwritten), delete=frozenset(deleted))
+    return Outcome(message, True, _elsewhere(job) | {"Replace It": replacing}, _OTHER_FOLDER)
 
 
 def _dry_run(workspace: Workspace, job: Job) -> Report:
@@ -182,7 +186,9 @@ def _outcome(workspace: Workspace, job: Job, report: Report) -> Outcome:
             message += f" {verb} {book.name(path)}: {reason}."
     if warning := report.ignored_warning(book.root):
         message += f" Note that {warning}."
-    edited = frozenset(page for page, reason in report.kept.items() if reason == EDITED)
+    if report.not_checked_out:
+        message += f" Note that {report.sparse_warning()}."
+    edited = frozenset(page for page, reason in report.kept.items() if reason in (EDITED, LEAKING))
     if not edited:
         return Outcome(message, is_warning=bool(report.kept or warning))
     obsolete = edited.intersection(_dry_run(workspace, job).removed)

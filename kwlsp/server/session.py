@@ -72,7 +72,7 @@ class Session(SessionView):
         """`root` names the workspace whose watcher saw the changes. The client's events are for every workspace."""
         workspaces = [workspace for workspace in self.workspaces.values() if root in (None, workspace.root)]
         concerned = [workspace for workspace in workspaces if workspace.changed(changes)]
-        settings_files = {paths.join(folder, name) for folder in self.workspaces for name in settings.FILES}
+        settings_files = {path for folder in self.workspaces for path in settings.files(folder)}
         if changes.anything or changes.new_watch or not settings_files.isdisjoint([*changes.edited, *changes.moved]):
             self._configure()
         elif concerned:
@@ -89,11 +89,11 @@ class Session(SessionView):
             loaded = settings.load(root, **layers)
             problems.update(loaded.problems)
             old = previous.get(root)
-            if old and old.bounds == bounds(root, roots, loaded.settings.exclude):
-                old.settings = loaded.settings
+            if old and old.bounds == bounds(root, roots, loaded.exclude):
+                old.settings = loaded
                 self.workspaces[root] = previous.pop(root)
             else:
-                self.workspaces[root] = self._start_workspace(root, loaded.settings, roots)
+                self.workspaces[root] = self._start_workspace(root, loaded, roots)
         for workspace in previous.values():
             workspace.index.close()
         for problem in sorted(problems - self._reported_problems):
@@ -103,6 +103,7 @@ class Session(SessionView):
 
     def _start_workspace(self, root: str, root_settings: settings.Settings, roots: list[str]) -> Workspace:
         workspace = Workspace(root, root_settings, self._index_listener(root), roots)
+        workspace.redacts = False
         for path, buffer in self.buffers.items():
             if workspace.files.inside(path):
                 workspace.files.open(path, buffer.string)

@@ -8,6 +8,7 @@ that is imported at start-up. The rest of the folder is loaded on first use, and
     declarations.scm                          the query that it runs
     uses.py            a `UseReader`          the role and qualifier of a word
     uses.scm                                  the query that it runs
+    redaction.py       a `Redactor`           what a page or an answer may quote
     docs.py            a `DocReader`          signatures and doc comments
     modules.py         a `ModuleSystem`       where an import leads
     project.py         a `ProjectModel`       what the manifests say about imports
@@ -52,6 +53,8 @@ class Language:
     separator: str = "."  # between the parts of a qualified name
     member_separator: str = ""  # before a member of a type, where that differs
     line_comment: str = ""
+    is_data: bool = False  # It holds settings or data, whose values no page may quote.
+    has_bare_strings: bool = False  # A string needs no quotes, as in `NAME=text`.
     has_block_comments: bool = False  # `/* ... */`
     has_angle_brackets: bool = False  # `<` may open a list of type arguments
     self_names: tuple[str, ...] = ()  # what a method calls its own object or type

@@ -3,10 +3,11 @@
 import os
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Collection, Container, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from functools import cached_property
 
 from kwlsp.base import paths
+from kwlsp.base.settings import Exclude
 from kwlsp.vfs.disk import Node
 from kwlsp.vfs.files import Files
 
@@ -56,11 +57,11 @@ class FileTree:
         return folders
 
 
-def walk(files: Files, root: str, exclude: Collection[str] = ()) -> FileTree:
+def walk(files: Files, root: str, exclude: Exclude = ()) -> FileTree:
     return FileTree(dict(iter_folders(files, root, exclude)))
 
 
-def iter_folders(files: Files, root: str, exclude: Collection[str]) -> Iterator[tuple[str, list[str]]]:
+def iter_folders(files: Files, root: str, exclude: Exclude) -> Iterator[tuple[str, list[str]]]:
     """Yield each folder with its files' names, in order. Books also live in hidden and git-ignored folders."""
     is_excluded = exclusion(root, exclude)
     real_roots = [paths.real(root)]
@@ -94,14 +95,22 @@ def in_skipped(path: str, root: str) -> bool:
     return not _SKIPPED.isdisjoint(paths.relative(path, root).split("/"))
 
 
-def exclusion(root: str, patterns: Collection[str]) -> Callable[[str], bool]:
+def exclusion(root: str, exclude: Exclude) -> Callable[[str], bool]:
     """Return the test for the `exclude` setting. It takes a folder with a final `/`, and tests no folder above."""
-    if not patterns:
+    if not exclude:
         return lambda _: False
     from kwlsp.vfs.gitignore import GitIgnore
 
-    gitignore = GitIgnore(patterns)
-    return lambda path: paths.within(path, root) and bool(gitignore.ignores(paths.relative(path, root)))
+    lists = [(GitIgnore(patterns), prefix) for patterns, prefix in exclude]
+    # A list above the root may name the root itself, or a folder around it, and no walk tests those.
+    if any(each.ignores(prefix[: at + 1]) for each, prefix in lists for at, c in enumerate(prefix) if c == "/"):
+        return lambda path: paths.within(path, root)
+
+    def is_excluded(path: str) -> bool:
+        relative = paths.relative(path, root)
+        return paths.within(path, root) and any(each.ignores(prefix + relative) for each, prefix in lists)
+
+    return is_excluded
 
 
 def repository(folder: str) -> str | None:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -48,7 +49,8 @@ class LocatedDeclaration(NamedTuple):
 
 
 class Outlines:
-    def __init__(self, reader: Reader, queries: Queries) -> None:
+    def __init__(self, reader: Reader, queries: Queries, quotable: Callable[[Origin], str]) -> None:
+        self._quotable = quotable
         self._reader = reader
         self._queries = queries
         self._indexed = lru_cache(maxsize=256)(queries.indexed)
@@ -106,8 +108,8 @@ class Outlines:
         if not origin or not origin.language or not in_same_scope:
             return declaration.name, ""
         current = declaration if declaration in in_same_scope else in_same_scope[0]
-        docs = DocReader.of(origin.language)
-        return docs.signature(origin.string, current.head, current.kind), docs.doc(origin.string, current.head)
+        docs, text = DocReader.of(origin.language), self._quotable(origin)
+        return docs.signature(text, current.head, current.kind) or declaration.name, docs.doc(text, current.head)
 
     def _fresh(self, source_path: str) -> tuple[int, str, str] | None:
         indexed = self._indexed(source_path)

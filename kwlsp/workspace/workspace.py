@@ -6,15 +6,17 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from kwlsp.base import paths
-from kwlsp.base.settings import Settings
+from kwlsp.base.settings import Exclude, Settings
 from kwlsp.book.pages import KEYWORDS_SUFFIX, is_markdown
 from kwlsp.index.index import Index
 from kwlsp.index.listener import Listener
 from kwlsp.index.queries import Queries
 from kwlsp.index.sources import IGNORE_FILE
+from kwlsp.pages.origin import Origin
 from kwlsp.pages.reader import Bounds, Reader
 from kwlsp.source.languages import MANIFESTS, language_of
 from kwlsp.vfs.disk import Node
+from kwlsp.vfs.files import File
 from kwlsp.vfs.tree import FileTree, exclusion, in_skipped, repository, walk
 from kwlsp.vfs.watcher import Changes
 from kwlsp.workspace.outlines import Outlines
@@ -43,7 +45,8 @@ class Workspace(Reader):
         super().__init__(bounds(root, others, self.settings.exclude))
         self.index = Index(self, self.settings.exclude, listener or Listener())
         self.queries = Queries(self.index, root)
-        self.outlines = Outlines(self, self.queries)
+        self.redacts = True  # The language server turns this off, since an editor shows users their own files.
+        self.outlines = Outlines(self, self.queries, self.quotable)
         self._excluded = exclusion(root, self.settings.exclude)
         self._memo = _Memo(self.index.generation)
         self._chain_fingerprints: dict[str, int] = {}
@@ -65,7 +68,7 @@ class Workspace(Reader):
         self.new_revision()
         snapshot = copy.copy(self)
         snapshot.files = self.files.snapshot()
-        snapshot.outlines = Outlines(snapshot, self.queries)
+        snapshot.outlines = Outlines(snapshot, self.queries, snapshot.quotable)
         snapshot.new_revision()  # This must replace each per-revision cache, since clearing one would leave it shared.
         return snapshot
 
@@ -102,6 +105,16 @@ class Workspace(Reader):
             return False
         folders = paths.ancestors(path, self.root)[:-1]
         return self._excluded(path) or any(self._excluded(folder + "/") for folder in folders)
+
+    def quotable(self, text: File | Origin) -> str:
+        """Return the text from which an answer takes all that it quotes. It has the offsets of `text.string`."""
+        if not self.redacts:
+            return text.string
+        from kwlsp.pages.quoting import for_answer  # It is slow to import, and `check` quotes no source.
+
+        if isinstance(text, File):
+            return for_answer(self, text)
+        return for_answer(self, text.file)[text.start : text.start + len(text.string)]
 
     def nearest(self, tail: str, near: str) -> str | None:
         """Return the file nearest to `near` whose path ends with `tail`."""
@@ -158,5 +171,5 @@ class Workspace(Reader):
         return [path for path, fingerprint in now.items() if before.get(path) != fingerprint]
 
 
-def bounds(root: str, others: Iterable[str] = (), exclude: tuple[str, ...] = ()) -> Bounds:
+def bounds(root: str, others: Iterable[str] = (), exclude: Exclude = ()) -> Bounds:
     return Bounds(root, tuple(sorted({repository(folder) or folder for folder in (root, *others)})), exclude)

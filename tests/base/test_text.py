@@ -75,15 +75,15 @@ def test_valid_unicode_encodes_to_the_same_bytes(bom, data):
         assert decoded.encode(decoded.string) == bom + data
 
 
-def test_the_decoder_is_imported_late_and_alone():
+def test_the_decoder_is_imported_late():
     program = """
 import sys, kwlsp.cli.check, kwlsp.base.text
 print("bs4" in sys.modules)
 kwlsp.base.text.decode(b"a")
-print("soupsieve" in sys.modules)
+print("bs4" in sys.modules)
 """
     ran = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
-    assert (ran.stdout.split(), ran.stderr) == (["False", "False"], "")
+    assert (ran.stdout.split(), ran.stderr) == (["False", "True"], "")
 
 
 def test_binary():

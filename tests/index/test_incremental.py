@@ -11,7 +11,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
-from kwlsp.base.settings import Settings
+from kwlsp.base.settings import ExcludeList, Settings
 from kwlsp.features.symbols import symbols
 from kwlsp.index import indexer
 from kwlsp.index.stages import DECLARATIONS, LINKS
@@ -139,7 +139,7 @@ class Machine(RuleBasedStateMachine):
     @rule(patterns=EXCLUDES)
     def restart_with_excludes(self, patterns):
         self.workspace.index.close()
-        self.exclude = tuple(patterns)
+        self.exclude = (ExcludeList(tuple(patterns)),)
         self.workspace = self.opened("kept")
         self.workspace.index.start()
 

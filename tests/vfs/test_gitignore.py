@@ -9,7 +9,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from kwlsp.base import paths
-from kwlsp.base.settings import Settings
+from kwlsp.base.settings import ExcludeList, Settings
 from kwlsp.vfs.gitignore import GitIgnore
 from kwlsp.workspace.workspace import Workspace
 
@@ -54,7 +54,7 @@ def test_exclude_equals_git(repository, patterns):
     command = ["git", "-c", "core.ignoreCase=false", "ls-files", "-z", "--others", "--exclude-from=.git/patterns"]
     listed = subprocess.run(command, cwd=repository, check=True, capture_output=True).stdout
     kept_by_git = set(os.fsdecode(listed).split("\0")[:-1])
-    with Workspace(paths.absolute(repository), Settings(exclude=tuple(patterns))) as workspace:
+    with Workspace(paths.absolute(repository), Settings(exclude=(ExcludeList(tuple(patterns)),))) as workspace:
         assert set(map(workspace.relative, workspace.index.tree.files(""))) == kept_by_git
         assert {name for name in FILES if not workspace.excluded(f"{workspace.root}/{name}")} == kept_by_git
 

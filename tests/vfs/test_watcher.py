@@ -7,7 +7,7 @@ import pytest
 import watchfiles
 
 from kwlsp.base import paths
-from kwlsp.base.settings import Settings
+from kwlsp.base.settings import ExcludeList, Settings
 from kwlsp.features.symbols import symbols
 from kwlsp.index.listener import Listener
 from kwlsp.vfs import watcher as watching
@@ -65,7 +65,7 @@ def test_an_origin_in_a_folder_that_is_not_walked(make, folder, is_missing):
     fixture.write(f"{folder}/g.py", "class Gauge: ...\n")
     if is_missing:
         shutil.rmtree(fixture.folder / folder.partition("/")[0])
-    with Served(fixture.root, exclude=("/vendor/",)) as served:
+    with Served(fixture.root, exclude=(ExcludeList(("/vendor/",)),)) as served:
         for name in ("Dial", "Needle"):
             fixture.write(f"{folder}/g.py", f"class {name}: ...\n")
             assert served.first_declared(name) == f"{folder}/g.py"

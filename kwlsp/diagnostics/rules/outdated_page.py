@@ -68,7 +68,7 @@ def _change(page: CheckedPage, chain: Chain) -> _SubjectChange | None:
     if not recorded and not page.copy:
         return None
     subject = page.reader.files.read(chain.subject) if chain.subject else None
-    if not subject or (recorded and recorded == subject.parsed(_text_sum)):
+    if not subject or (recorded and _is_made_of(recorded, subject)):
         return None
     line = None
     if page.copy:
@@ -105,6 +105,15 @@ def _is_reported_as_link(page: CheckedPage, other: CheckedPage | None) -> bool:
     name = paths.name(deleted_subject(page) or "")
     faults = (faulty.fault for each in filter(None, (page, other)) for faulty in faulty_links(each, "broken-link"))
     return any(paths.name(fault.path) == name for fault in faults)
+
+
+def _is_made_of(recorded: str, subject: File) -> bool:
+    """A mark has the checksum of what pages may quote of the subject, which is usually all of it."""
+    if recorded == subject.parsed(_text_sum):
+        return True
+    from kwlsp.pages.quoting import for_page  # It is slow to import.
+
+    return recorded == text_sum(for_page(subject))
 
 
 def _text_sum(file: File) -> str:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from kwlsp.base.text import TOP, Location
+from kwlsp.book.copies import blank_copy
 from kwlsp.book.pages import PageKind, is_markdown
 from kwlsp.features.hover.parts import joined, name_list, quoted_line
 from kwlsp.markdown.markup import Style, counted, first_paragraph, size
@@ -51,7 +52,7 @@ def describe_file(workspace: Workspace, place: Location, style: Style) -> str:
     lines = counted(file.line_count if last_line else file.line_count - 1, "line")
     blocks = [f"{name} · {type_} · {size(workspace.files.size(path))} · {lines}"]
     if place.start != TOP:
-        blocks.append(style.block(quoted_line(file, place), language.fence if language else ""))
+        blocks.append(style.block(quoted_line(workspace, file, place), language.fence if language else ""))
     if workspace.chain(path) and kind:
         blocks += _about_origin(workspace, path, style)
     elif origin := workspace.source_of(path):
@@ -72,8 +73,10 @@ def _about_origin(workspace: Workspace, page: str, style: Style) -> Iterator[str
     file = workspace.files.read(page)
     if origin:
         yield from _summary(workspace, origin, style)
-    elif file and (said := _opening(workspace.without_copy(file))):
-        yield f"The page says: “{style.text(said)}”"
+    elif file:
+        text, copy = workspace.quotable(file), workspace.copy(file)
+        if said := _opening(blank_copy(text, copy) if copy else text):
+            yield f"The page says: “{style.text(said)}”"
 
 
 def _summary(workspace: Workspace, origin: Origin, style: Style) -> Iterator[str]:
@@ -81,7 +84,7 @@ def _summary(workspace: Workspace, origin: Origin, style: Style) -> Iterator[str
         return
     declarations = workspace.outlines.declared(origin.file.path)
     reader = DocReader.of(origin.language)
-    comment = reader.summary(origin.string, min((each.head.start for each in declarations), default=0))
+    comment = reader.summary(workspace.quotable(origin), min((each.head.start for each in declarations), default=0))
     yield DocWriter(style, origin.language.fence).prose(shortened_prose(reader.read(comment).summary, _LONGEST_SUMMARY))
     if names := main_declarations(declarations):
         kinds = {each.kind for each in declarations}

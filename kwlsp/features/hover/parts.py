@@ -13,8 +13,8 @@ def place_link(workspace: Workspace, place: Location, style: Style) -> str:
     return style.link(f"{workspace.relative(place.path)}:{place.start.line + 1}", place)
 
 
-def quoted_line(file: File, place: Location) -> str:
-    line, start = file.line(place.start.line), max(0, place.start.column - 120)
+def quoted_line(workspace: Workspace, file: File, place: Location) -> str:
+    line, start = file.line_span(place.start.line).of(workspace.quotable(file)), max(0, place.start.column - 120)
     if language := language_of(file.path):
         line = DocReader.of(language).shown_line(line)
     return ("…" if line[:start].strip() else "") + shortened(line[start : start + 400].strip(), 200)

@@ -46,7 +46,7 @@ def word_blocks(workspace: Workspace, resolution: Resolution, page: str | None, 
     file = workspace.files.read(resolution.occurrence.path) if resolution.occurrence else None
     if file and resolution.occurrence:
         language = language_of(file.path)
-        yield style.block(quoted_line(file, resolution.occurrence), language.fence if language else "")
+        yield style.block(quoted_line(workspace, file, resolution.occurrence), language.fence if language else "")
     if (word_kind in _GUESSED or not origin) and not description and (guessed := guess(workspace, page, name)):
         place = place_link(workspace, guessed[0].location, style)
         yield f"{style.strong('A guess:')} it probably means this, from {place}."

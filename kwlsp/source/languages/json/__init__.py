@@ -13,5 +13,6 @@ LANGUAGES = (
         borrows=("verbatim.VerbatimDocReader",),
         tokens=r'(?P<string>"(?:[^"\\\n]++|\\.)*+"?)|(?P<comment>//.*|/\*(?s:.*?)(?:\*/|\Z))',
         words_are_text=True,
+        is_data=True,
     ),
 )

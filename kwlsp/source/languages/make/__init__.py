@@ -14,5 +14,6 @@ LANGUAGES = (
         file_is_module=True,
         borrows=("verbatim.VerbatimDocReader", "languages.shell.modules.ShellModuleSystem"),
         tokens=r"(?<![\\$])(?P<comment>#.*)",
+        has_bare_strings=True,
     ),
 )

@@ -13,5 +13,6 @@ LANGUAGES = (
         markup="markdown.MARKDOWN",
         borrows=("verbatim.ProseDocReader",),
         words_are_text=True,
+        has_bare_strings=True,
     ),
 )

@@ -11,7 +11,7 @@ from kwlsp.source.languages.json.members import STRING, members
 # This stands in for the JSON around and inside a cell's text. `Syntax.code` makes a space of it.
 FILLER = "\0"
 
-_LANGUAGE_PATHS = ("metadata", "kernelspec", "language"), ("metadata", "language_info", "name")
+LANGUAGE_PATHS = ("metadata", "kernelspec", "language"), ("metadata", "language_info", "name")
 _STRING = re.compile(STRING)
 _ESCAPE = re.compile(r'\\"\\"\\"|\\\\\\\\|\\u[0-9a-fA-F]{4}|\\.')
 _LINE_END = re.compile(r"(\\\0*+)?\n\0*+")
@@ -44,7 +44,7 @@ def read_notebook(string: str) -> Notebook:
             types[parent] = value.of(string).strip('"')
         elif path == ("cells", "source"):
             sources[parent] = value
-        elif path in _LANGUAGE_PATHS:
+        elif path in LANGUAGE_PATHS:
             language = value.of(string).lower()
     cells = [Cell(types.get(parent, ""), span, _cell_text(span.of(string))) for parent, span in sources.items()]
     return Notebook(cells, "python" in language)

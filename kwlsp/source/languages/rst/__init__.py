@@ -12,5 +12,6 @@ LANGUAGES = (
         markup="rest.REST",
         borrows=("verbatim.ProseDocReader",),
         words_are_text=True,
+        has_bare_strings=True,
     ),
 )

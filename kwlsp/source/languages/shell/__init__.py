@@ -11,5 +11,6 @@ LANGUAGES = (
         suffixes=(".sh", ".bash", ".zsh", ".ksh"),
         interpreters=("sh", "bash", "zsh", "ksh", "dash"),
         line_comment="#",
+        has_bare_strings=True,
     ),
 )

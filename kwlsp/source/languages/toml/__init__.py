@@ -14,5 +14,6 @@ LANGUAGES = (
         borrows=("verbatim.VerbatimDocReader",),
         tokens=r"""(?P<string>("{3}|'{3})(?s:.*?)(?:\2|\Z)|"(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?)|(?P<comment>#.*)""",
         words_are_text=True,
+        is_data=True,
     ),
 )

@@ -12,5 +12,7 @@ LANGUAGES = (
         borrows=("verbatim.VerbatimDocReader",),
         tokens=r"""(?<![^\s\[{,])(?:(?P<string>"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')|(?P<comment>#.*))""",
         words_are_text=True,
+        is_data=True,
+        has_bare_strings=True,
     ),
 )

@@ -1,0 +1,105 @@
+"""Decides what may be quoted of a file. The generator, the command line and MCP all ask here.
+
+A page is committed and published, and an answer may go to a log or to another company's model. Every text that this
+module returns is as long as the file's own, so a span of the file is a span of it too.
+"""
+
+import contextlib
+import os
+from functools import lru_cache
+from pathlib import Path
+
+from kwlsp.base import paths
+from kwlsp.pages.reader import Reader
+from kwlsp.source.languages import Language, language_of
+from kwlsp.source.redaction import blank_except, redactor
+from kwlsp.source.secrets import has_secret_name, masked
+from kwlsp.vfs.files import File, Files
+from kwlsp.vfs.git import Git, GitError
+from kwlsp.vfs.git_files import attribute, ignored_by_files
+from kwlsp.vfs.tree import repository
+
+SECRET = "it looks like a secret"
+FILTERED = "git stores it through a filter, which may encrypt it"
+OVERLOOKED = "it has changes that git was told to overlook"
+
+
+def looks_secret(relative: str) -> bool:
+    """Code such as `secrets.py` only handles secrets, and is masked like any other."""
+    language = language_of(relative)
+    return (not language or language.is_data) and has_secret_name(relative)
+
+
+def for_page(file: File) -> str:
+    """Return the text that a file's pages are made of. Of data, that is only its keys."""
+    language = language_of(file.path, file.string)
+    return file.parsed(_names_only if language and language.is_data else _redacted, language)
+
+
+def copy_for_page(file: File) -> str:
+    """Return the copy that a docs page embeds. Data has none."""
+    language = language_of(file.path, file.string)
+    if not language:
+        return for_page(file)
+    return "" if language.is_data else redactor(language).copy(for_page(file))
+
+
+def for_answer(reader: Reader, file: File) -> str:
+    """Return the text that an answer may quote. Of a private file, that is only the names that it declares."""
+    chain, origin = reader.chain(file.path), reader.source_of(file.path)
+    language = origin.language if origin else None
+    is_private = _is_private(reader, file.path) or bool(chain and chain.origin and _is_private(reader, chain.origin))
+    if not origin or not origin.is_copy:
+        return file.parsed(_names_only if is_private else _redacted, language)
+    # Another generator, or an earlier release, may have copied the source as it was.
+    redact = _names_only if is_private else _redacted
+    page, copy = file.parsed(redact, None), redact(File(origin.path, origin.string, 0), language)
+    return page[: origin.start] + copy + page[origin.start + len(copy) :]
+
+
+def comment_for_answer(reader: Reader, origin: str, comment: str) -> str:
+    """Redact a doc comment that the index has kept. One in a data file may stand beside a password."""
+    if _is_private(reader, origin):
+        return ""
+    language = language_of(origin)
+    file = reader.files.read(origin) if language and language.is_data else None
+    return "" if file and for_answer(reader, file) != file.string else masked(comment)
+
+
+def _redacted(file: File, language: Language | None) -> str:
+    return redactor(language).redacted(file.string) if language else masked(file.string)
+
+
+def _names_only(file: File, language: Language | None) -> str:
+    return redactor(language).names_only(file.string) if language else blank_except(file.string, [])
+
+
+def _is_private(reader: Reader, path: str) -> bool:
+    """Whether a file looks secret, or is one whose text git would not show to others. A page is neither."""
+    if reader.kind(path):
+        return False
+    top = repository(paths.parent(path)) or reader.top
+    if looks_secret(paths.relative(path, reader.top)) or attribute(reader.files, top, "filter")(path):
+        return True
+    patterns: list[str] = []
+    with contextlib.suppress(GitError, OSError):  # The repository's own ignore files must do then.
+        git = _git(reader.files.boundary, top, _state(top))
+        if git.is_tracked(path):
+            return path in git.overlooked
+        patterns = Path(git.users_ignore_file).read_text(encoding="utf-8", errors="replace").splitlines()
+    ignored = ignored_by_files(reader.files, top, patterns)
+    return ignored(path) or any(ignored(f"{folder}/") for folder in paths.ancestors(path, top)[:-1])
+
+
+@lru_cache(maxsize=8)
+def _git(boundary: tuple[str, ...], top: str, _state: object) -> Git:
+    return Git(Files(boundary), top)
+
+
+def _state(top: str) -> object:
+    """Return what changes whenever git's index or configuration does."""
+    store = Path(paths.native(top), ".git")
+    if store.is_file():  # A worktree or a submodule keeps them elsewhere.
+        store = store.parent / os.fsdecode(store.read_bytes()).removeprefix("gitdir:").strip()
+    statuses = (each.stat() for each in (store / "index", store / "config") if each.exists())
+    return tuple((status.st_ino, status.st_mtime_ns, status.st_size) for status in statuses)
