@@ -18,6 +18,7 @@ from kwlsp.generate.run import ForeignBookError, generate
 from kwlsp.generate.subjects import INCLUDABLE
 from kwlsp.generate.updating import EDITED, FOREIGN, LEAKING, RunOptions
 from kwlsp.markdown.markup import counted
+from kwlsp.pages.omissions import UNREAD
 from kwlsp.results.arguments import named_path
 from kwlsp.vfs.git import GitError
 from kwlsp.workspace.workspace import Workspace
@@ -141,13 +142,15 @@ def _print_skipped(skipped: dict[str, str]) -> None:
     counts = Counter[str]()
     for path, why in skipped.items():
         counts[why] += 1
-        if why not in INCLUDABLE or counts[why] <= _MAX_SHOWN:
+        if why != UNREAD and (why not in INCLUDABLE or counts[why] <= _MAX_SHOWN):
             print(f"{paint('skipped', 'dim')} {paint(f'{shown_path(path)}: {why}')}")
-    more = sum(max(0, counts[why] - _MAX_SHOWN) for why in INCLUDABLE)
+    more = sum(max(0, counts[why] - _MAX_SHOWN) for why in INCLUDABLE if why != UNREAD)
     if more:
         print(paint(f"... and {more:,} more; `--format json` lists them", "dim"))
+    if counts[UNREAD]:
+        print(paint(f"only listed: {counted(counts[UNREAD], 'file')} of a kind that kwlsp does not read", "dim"))
     if any(counts[why] for why in INCLUDABLE):
-        print(paint("The setting `generate.include` brings back unread, lock, generated and vendored files.", "dim"))
+        print(paint("`include` under [generate] brings back unread, lock, generated and vendored files.", "dim"))
 
 
 def _print_text(book: Book, report: Report, check: bool) -> None:

@@ -119,7 +119,8 @@ class Updater(NamedTuple):
         if not file or digest(file.string) != task.outline.checksum:
             kept = Update(docs, PageStatus.KEPT, "its subject changed meanwhile; run again")
             return SubjectResult(path, [kept], set())
-        subject = Subject(path, file.string, copy_for_page(file), *task.outline.unpack(), task.neighbours)
+        copy = copy_for_page(file, task.outline.subject_sum)
+        subject = Subject(path, file.string, copy, *task.outline.unpack(), task.neighbours)
         update = partial(self.update, selected=task.selected, subject_sum=task.outline.subject_sum)
         sections = docs_sections(book, subject)
         docs_update = update(docs, docs_page(book, subject, sections))

@@ -21,7 +21,9 @@ _MAX_NAME_LENGTH = 255 - len(DOCS_SUFFIX)  # bytes
 _NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x1a]")
 # Text that is not Unicode is read as Windows-1252. In the languages that it was made for, accented letters stand among
 # plain ones. Other scripts come out as whole words of them, and Central European letters as signs inside words.
-_NOT_WESTERN = re.compile(r"[^\0-\x7f]{3}|(?<![A-Za-z])[À-ÿ][^\0-\x7f](?![A-Za-z])|[a-z][³¹¿±¶¼¾ƒ\ufffd][a-z]")
+_NOT_WESTERN = re.compile(
+    r"[^\0-\x7f]{3}|(?<![A-Za-z])[À-ÿ][^\0-\x7f](?![A-Za-z])|[a-z][³¹¿±¶¼¾][a-z]|[ÂÃ][\xa0-\xbf]|ƒ[A-Za-z]|\ufffd"
+)
 
 
 class Omissions:

@@ -10,6 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from kwlsp.base import paths
+from kwlsp.book.mark import text_sum
 from kwlsp.pages.reader import Reader
 from kwlsp.source.languages import Language, language_of
 from kwlsp.source.redaction import blank_except, redactor
@@ -36,30 +37,31 @@ def for_page(file: File) -> str:
     return file.parsed(_names_only if language and language.is_data else _redacted, language)
 
 
-def copy_for_page(file: File) -> str:
-    """Return the copy that a docs page embeds. Data has none."""
+def copy_for_page(file: File, subject_sum: str) -> str:
+    """Return the copy that a docs page embeds. Data has none. `subject_sum` is the checksum of `for_page(file)`."""
     language = language_of(file.path, file.string)
-    if not language:
-        return for_page(file)
-    return "" if language.is_data else redactor(language).copy(for_page(file))
+    if language and language.is_data:
+        return ""
+    text = file.string if text_sum(file.string) == subject_sum else for_page(file)
+    return redactor(language).copy(text) if language else text
 
 
 def for_answer(reader: Reader, file: File) -> str:
     """Return the text that an answer may quote. Of a private file, that is only the names that it declares."""
     chain, origin = reader.chain(file.path), reader.source_of(file.path)
     language = origin.language if origin else None
-    is_private = _is_private(reader, file.path) or bool(chain and chain.origin and _is_private(reader, chain.origin))
+    withheld = is_private(reader, file.path) or bool(chain and chain.origin and is_private(reader, chain.origin))
     if not origin or not origin.is_copy:
-        return file.parsed(_names_only if is_private else _redacted, language)
+        return file.parsed(_names_only if withheld else _redacted, language)
     # Another generator, or an earlier release, may have copied the source as it was.
-    redact = _names_only if is_private else _redacted
+    redact = _names_only if withheld else _redacted
     page, copy = file.parsed(redact, None), redact(File(origin.path, origin.string, 0), language)
     return page[: origin.start] + copy + page[origin.start + len(copy) :]
 
 
 def comment_for_answer(reader: Reader, origin: str, comment: str) -> str:
     """Redact a doc comment that the index has kept. One in a data file may stand beside a password."""
-    if _is_private(reader, origin):
+    if is_private(reader, origin):
         return ""
     language = language_of(origin)
     file = reader.files.read(origin) if language and language.is_data else None
@@ -74,7 +76,7 @@ def _names_only(file: File, language: Language | None) -> str:
     return redactor(language).names_only(file.string) if language else blank_except(file.string, [])
 
 
-def _is_private(reader: Reader, path: str) -> bool:
+def is_private(reader: Reader, path: str) -> bool:
     """Whether a file looks secret, or is one whose text git would not show to others. A page is neither."""
     if reader.kind(path):
         return False

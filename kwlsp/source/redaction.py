@@ -57,7 +57,7 @@ def redactor(language: Language) -> Redactor:
 
 
 def blank_except(string: str, kept: Iterable[Span]) -> str:
-    pieces, end = [], 0
+    pieces, end = list[str](), 0
     for span in [*sorted(kept), Span(len(string), len(string))]:
         start = max(span.start, end)
         pieces += re.sub(".+", lambda line: " " * len(line[0]), string[end:start]), string[start : span.end]

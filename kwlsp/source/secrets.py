@@ -41,9 +41,10 @@ _ISSUED_TOKENS = tuple(
 )
 _PRIVATE_KEY = re.compile(r"PRIVATE KEY(?: BLOCK)?-----(?=.{0,300}?[A-Za-z0-9+/]{40})(.*?)(?:-----END|\Z)", re.DOTALL)
 _BASE64 = re.compile(r"(?<!\\)[A-Za-z0-9+/=]{4,}")
-_URL_PASSWORD = re.compile(r"://[^\s/:@\"'`]{0,200}+:(?!\d+/)([^\s\"'`]{1,200}?)@(?=[^\s@/\"'`]*+(?!@))")
-_LONG_WORD = re.compile(r"[^\w+/\\%-]([A-Za-z0-9+/_-]{24,}+={0,2})", re.ASCII)
-_SPELLED = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{4,}")
+_URL_PASSWORD = re.compile(r"://[^\s/:@\"'`]{0,200}+:(?!\d+/)([^\s\"'`]{1,200})@")
+_LONG_WORD = re.compile(r"(?<![\w+/\\%-])[\w+/-]{24,}+={0,2}", re.ASCII)
+_SYLLABLES = re.compile(r"[A-Z]{8,}|(?=[A-Z]?[a-z]{0,9}[aeiou]|[AEIOU])(?:[A-Z][a-z]{2,}|[a-z]{3,})")
+_GIVING = re.compile(r"""(?:[=:]\s*["']|\w=|Bearer )\Z""")
 _DIGIT_BESIDE_LETTER = re.compile(r"\d(?=[A-Za-z])|[A-Za-z](?=\d)")
 _CHECKSUM = re.compile(r"hash|sha|md5|sum|digest|commit|rev|tag|version|id\b|expect", re.IGNORECASE)
 
@@ -54,7 +55,7 @@ _GIVEN = re.compile(
     (?:
         (?:["'`][\])]{{0,2}}|\[\w*\])?
         (?P<operator>
-            (?::?\ [\w.&<>|?\[\]\ ]{{1,40}}?)?\ *+(?:[:?]?=|=>)\s*+  # with or without a type
+            (?:(?<!["']):?\ [\w.&<>|?\[\]\ ]{{1,40}}?)?\ *+(?:[:?]?=|=>)\s*+  # with or without a type
           | \ *+(?:[=!]==?|\|\||\?\?|or\b|:-?|\()\s*+
           | (?<=["']),\ *+(?:default\ ?=\ ?)?                        # get("NAME", "default")
           | \ *+\{{[^{{}}]{{0,300}}?\bdefault\ *+=\ *+                # Terraform's variable
@@ -72,9 +73,11 @@ _ALWAYS_SECRET = re.compile(
     r"|(?:api|secret|private|access|auth|signing|encryption|master|license) ?key(?: base)?"
     r"|(?:^|\b(?:db|user|admin|root|smtp|mail|ftp|wifi|mysql|redis|pg) ?)(?:pass|pwd?))s?\Z"
 )
-_MAYBE_SECRET = re.compile(r"pass(?:word|wd)|\b(?:pass|pwd?|secrets?|token|credentials?|auth|authorization)\b")
-_PLACEHOLDER = re.compile(r"\$[{(]|\{\{|\{\w*\}|#\{|\A(?:\$(?:[A-Z_]\w*|[a-z_]+|\d)|%(?:\(\w+\))?[sv]|%\w+%|<.*>)\Z")
+_MAYBE_SECRET = re.compile(r"pass(?:word|wd)|\b(?:secrets?|token|credentials?)\b|\b(?:pass|pwd?|auth|authorization)\Z")
+_PLACEHOLDER = re.compile(r"\$[{(]|\{\{|\{[\w.]*\}|#\{|\A(?:\$(?:[A-Z_]\w*|[a-z_]+|\d)|%(?:\(\w+\))?[sv]|%\w+%|<.*>)\Z")
 _TYPE_OR_CONSTANT = re.compile(r"(?i:str|string|bytes|int|bool|any|true|false|null|none|nil|yes|no|read|write)[,;]?")
+_SETTER = re.compile(r"(?i:get|put|set|fetch|define|env|config|option|argument)\w*\(.[\w.-]*\Z")
+_LEXERS_TOKEN = re.compile(r"[a-z]{1,12}|[a-z_-]+(?:\.[a-z_-]+)+")
 _COMMENT = re.compile(r"(?:^|\s)(?:#+|//+|/?\*+|--)\s")
 _LINE_REST = re.compile(r"""[ \t]*+(?:\#|\*/|["'`\n]|\Z)""")
 
@@ -110,7 +113,7 @@ def masked(text: str, has_bare_strings: bool = True) -> str:
 
 
 def with_masks(text: str, spans: Iterable[Span]) -> str:
-    pieces, end = [], 0
+    pieces, end = list[str](), 0
     for span in sorted(spans):
         start = max(span.start, end)
         pieces += text[end:start], re.sub(".", MASK, text[start : span.end])
@@ -127,21 +130,28 @@ def secret_spans(text: str, has_bare_strings: bool) -> Iterator[Span]:
         runs = _BASE64.finditer(text, *key.span(1))
         yield from (Span(*run.span()) for run in runs if is_closed or len(run[0]) >= 40)
     yield from (Span(*url.span(1)) for url in _URL_PASSWORD.finditer(text) if not _PLACEHOLDER.search(url[1]))
-    for word in _LONG_WORD.finditer(f" {text}"):
-        start = word.start()
-        if _is_random(word[1], text[max(0, start - 80) : start]):
-            yield Span(start, start + len(word[1]))
+    for run in _LONG_WORD.finditer(text):
+        start, before = run.start(), text[max(0, run.start() - 80) : run.start()]
+        # After a host name, a slash divides a path. Elsewhere it may be a digit of Base64.
+        for word in run[0].split("/") if before.endswith(".") else [run[0]]:
+            if _is_random(word, before):
+                yield Span(start, start + len(word))
+            start += len(word) + 1
     yield from _given_to_names(text, has_bare_strings)
 
 
 def _is_random(word: str, before: str) -> bool:
-    """Tell a token from an identifier or a path, which are mostly words and separators, and from a checksum."""
-    if word.count("_") + word.count("-") + word.count("/") > len(word) / 8:
+    """Tell a token from an identifier or a path, which are mostly words, and from a number or a checksum."""
+    if len(word) < 24 or not _DIGIT_BESIDE_LETTER.search(word):
+        return False
+    plain_parts = [part for part in re.split("[_+/-]", word) if len(part) > 1 and (part.islower() or part.isupper())]
+    if len(plain_parts) >= max(3, len(word) / 24):
         return False
     if word.islower() or word.isupper():
-        is_value = before.endswith(('"', "'", "=", "Bearer ")) and not _CHECKSUM.search(before)
+        is_value = bool(_GIVING.search(before)) and not _CHECKSUM.search(before)
         return is_value and len(word) >= 32 and len(_DIGIT_BESIDE_LETTER.findall(word)) >= len(word) / 5
-    return any(map(str.isdigit, word)) and sum(map(len, _SPELLED.findall(word))) < len(word) * 0.6
+    is_mixed = min(sum(map(str.isupper, word)), sum(map(str.islower, word))) >= len(word) / 7
+    return is_mixed and sum(map(len, _SYLLABLES.findall(word))) < len(word) / 2
 
 
 def _given_to_names(text: str, has_bare_strings: bool) -> Iterator[Span]:
@@ -165,18 +175,19 @@ def _given_to_names(text: str, has_bare_strings: bool) -> Iterator[Span]:
 def _of_quoted(match: re.Match[str], name: str, before: str, level: Suspicion) -> Suspicion:
     """Lower a name's suspicion, unless the literal is plainly its value."""
     operator, after_name = match["operator"].strip(), match.string[match.end("end")]
-    if not operator and after_name not in "\"'`":
-        # These have no operator: `#define NAME "x"`, `set(NAME "x")`, `--name "x"` and SQL's `PASSWORD 'x'`.
-        is_plain = name.isupper() or name.startswith("--") or "define" in before
-    elif operator.startswith(","):
-        is_plain = name.isupper() or bool(re.search(r"(?:get|put|set|fetch|define)\w*\(.[\w.-]*\Z", before, re.I))
-    elif operator == "(":
-        is_plain = name.lower().startswith(("set", "with"))
-    else:
-        is_plain = level is Suspicion.CERTAIN or not operator.endswith(("==", "!="))
     if before.count(match["quote"]) % 2 and after_name != match["quote"]:
         return Suspicion.NONE  # The quote ends a string that the name is in, as in `"Password: " + x + "!"`.
-    return level if is_plain and not match["call"] else min(level, Suspicion.POSSIBLE)
+    if not operator:  # Such as `#define NAME "x"`, `set(NAME "x")`, `--name "x"` and SQL's `PASSWORD 'x'`.
+        is_sql = match["quote"] == "'" and level is Suspicion.CERTAIN and not _COMMENT.search(before)
+        is_given = name.isupper() or name.startswith("--") or "define" in before or is_sql
+    elif operator.startswith(","):
+        is_given = bool(_SETTER.search(before))
+    else:
+        is_given = operator != "(" or name.lower().startswith(("set", "with"))
+    is_compared = operator.endswith(("==", "!=")) and level is not Suspicion.CERTAIN
+    if not is_given:
+        return Suspicion.NONE
+    return min(level, Suspicion.POSSIBLE) if match["call"] or is_compared else level
 
 
 def _bare_value(
@@ -201,7 +212,7 @@ def _is_secret(value: str, name: str, level: Suspicion) -> bool:
         return False
     name_words, value_words = ({word.lower() for word in _WORD.findall(each)} for each in (name, value))
     has_digit = any(map(str.isdigit, value))
-    if not has_digit and (name_words == value_words or (" " in value and name_words & value_words)):
+    if value.isascii() and not has_digit and (value_words <= name_words or (" " in value and name_words & value_words)):
         return False  # It is a label, as in `PASSWORD = "password"` or `password: "Enter your password"`.
     value = re.sub(r"\A(?:Bearer|Basic|[Tt]oken) ", "", value)
     if level is Suspicion.CERTAIN:
@@ -210,4 +221,5 @@ def _is_secret(value: str, name: str, level: Suspicion) -> bool:
         return False
     if level is Suspicion.KEY:
         return len(value) >= 16 and len(_DIGIT_BESIDE_LETTER.findall(value)) >= len(value) / 4
-    return level is Suspicion.TOKEN or has_digit
+    is_lexers = name_words == {"token"} and bool(_LEXERS_TOKEN.fullmatch(value))
+    return has_digit or (level is Suspicion.TOKEN and not is_lexers)

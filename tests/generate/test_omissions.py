@@ -41,7 +41,8 @@ def test_gitattributes_adds_and_exempts(make, generate, encoding):
     lines += "vendor/** -linguist-vendored", "e.py linguist-generated=false"
     fixture.write(".gitattributes", "\r\n".join(lines).encode(encoding))
     fixture.write("ext/ours/.gitattributes", "*.c !linguist-vendored\n.gitattributes -linguist-vendored\n")
-    assert reasons(generate(fixture), "skipped") == {"ext/a.c": Derived.VENDORED, "out put/c.py": Derived.GENERATED}
+    skipped = reasons(generate(fixture, "--include", ".gitattributes"), "skipped")
+    assert skipped == {"ext/a.c": Derived.VENDORED, "out put/c.py": Derived.GENERATED}
 
 
 def test_include_brings_them_back_but_no_secret(make, generate):

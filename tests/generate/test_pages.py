@@ -173,7 +173,7 @@ def test_folder_page(make, kwlsp):
 
 @pytest.mark.parametrize("words", [(), ("--no-source",), ("--out", "a b/deep/pages")])
 def test_awkward_names_and_texts_are_read_back_without_findings(make, kwlsp, words):
-    fixture = make(AWKWARD)
+    fixture, words = make(AWKWARD), (*words, "--include", "*")
     ran = kwlsp(fixture, "generate", "--format", "json", *words)
     assert (ran.status, ran.json["files"], ran.json["skipped"]) == (0, len(fixture.texts), [])
     assert findings(kwlsp, fixture) == []
@@ -245,4 +245,4 @@ def test_a_notebooks_copy_is_json_and_its_code_is_not(make, kwlsp):
     fixture = make('--- a.ipynb\n{"cells": [{"cell_type": "code", "source": ["def f(): ..."]}], "nbformat": 4}\n')
     kwlsp(fixture, "generate")
     page = read(fixture, "docs/a.ipynb_docs.md")
-    assert ('```json\n{"cells"' in page, "```python\ndef f()" in page) == (True, True)
+    assert ('```json\n{\n "cells"' in page, "```python\ndef f()" in page) == (True, True)

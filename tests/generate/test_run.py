@@ -49,14 +49,14 @@ def test_rewrites_only_what_changed_and_check_foretells_it(shop, generate, kwlsp
     assert contents(shop) == afresh(shop, kwlsp)
 
 
-@pytest.mark.parametrize("change", ["deleted", "ignored", "secret"])
+@pytest.mark.parametrize("change", ["deleted", "ignored", "filtered"])
 def test_removes_the_pages_of_a_subject_that_is_gone(shop, generate, kwlsp, change):
     if change == "deleted":
         (shop.folder / "shop/cart.py").unlink()
     elif change == "ignored":
         shop.write(".gitignore", "cart.py\n")
     else:
-        append(shop, "shop/cart.py", f"TOKEN = 'ghp_{'a' * 36}'\n")
+        shop.write(".gitattributes", "cart.py filter=git-crypt\n")
     assert generate(shop).json["removed"] == CART_PAGES
     assert not any(b"Basket" in page for page in contents(shop).values())
     assert contents(shop) == afresh(shop, kwlsp)

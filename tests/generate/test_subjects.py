@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from kwlsp.pages.omissions import UNREAD
 from tests.generate.books import SHOP, contents, reasons
 
 needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
@@ -42,18 +43,16 @@ def documented(fixture, folder="docs"):
     return sorted(name.removesuffix("_kw.md") for name in contents(fixture, folder) if name.endswith("_kw.md"))
 
 
-@pytest.mark.parametrize("how", ["no repository", "no git", pytest.param("git", marks=needs_git)])
-def test_leaves_out_what_is_ignored_or_excluded(make, kwlsp, monkeypatch, how):
+@pytest.mark.parametrize("how", ["no repository", "not git's .git", pytest.param("git", marks=needs_git)])
+def test_leaves_out_what_is_ignored_or_excluded(make, kwlsp, how):
     fixture = make(IGNORING)
     if how == "git":
         git(fixture, "init")
     if how != "no repository":
         fixture.write(".git/info/exclude", "mine.py\n")
         fixture.write("mine.py", "")
-    if how == "no git":
-        monkeypatch.setenv("PATH", "")
-    assert kwlsp(fixture, "generate", "--format", "json").json["skipped"] == []
-    assert documented(fixture) == ["lib/build/here.py", "lib/kept.log"]
+    assert reasons(kwlsp(fixture, "generate", "--format", "json"), "skipped") == {"lib/kept.log": UNREAD}
+    assert documented(fixture) == ["lib/build/here.py"]
     assert kwlsp(fixture, "generate", "--check").status == 0
 
 
@@ -81,20 +80,20 @@ def test_runs_no_program_that_the_repository_names(make, kwlsp):
 
 def test_says_what_it_skips(make, kwlsp):
     fixture = make("--- .env.example\nKEY=\n--- key.py\nSTART = '-----BEGIN PRIVATE KEY-----'")
-    key = "-----BEGIN RSA PRIVATE KEY-----\n" + "Ab1+" * 16
-    files = {".env": "", "a/.env.local": "", "id_rsa": "", "deploy.txt": key, "token.py": f"T = 'ghp_{'a' * 36}'"}
+    files = {".env": "", "a/.env.local": "", "id_rsa": ""}
     expected = dict.fromkeys(files, "it looks like a secret")
     files |= {"a.png": b"\x89PNG\0\0\0\1", "big.txt": "x" * 4_100_000, "Index.md/a.py": "", "inner/.git": ""}
     for name, text in files.items():
         fixture.write(name, text)
     ran = kwlsp(fixture, "generate", "--format", "json")
     assert reasons(ran, "skipped") == expected | {
+        ".env.example": UNREAD,
         "a.png": "it is binary",
         "big.txt": "it is 4.1 MB, and the limit is 4.0 MB",
         "Index.md": "it is a folder with the name of a page",
         "inner": "it is another git repository",
     }
-    assert (ran.status, documented(fixture)) == (0, [".env.example", "key.py"])
+    assert (ran.status, documented(fixture)) == (0, ["key.py"])
     assert "skipped a.png: it is binary\n" in kwlsp(fixture, "generate").out
 
 
@@ -117,10 +116,10 @@ def test_never_documents_the_pages_of_a_book(make, kwlsp):
     fixture = make("--- a.py\nx = 1\n--- book a.py: x\n--- docs/index.md\n--- docs/sub.md\n--- site/index.md\n# Home")
     fixture.write("docs/report.md", "# Generated too")
     fixture.write("notes/x_kw.md", "- stray")
-    fixture.write("notes/b.txt", "")
+    fixture.write("notes/b.md", "")
     for folder in ("one", "two/deep", "one"):
         assert kwlsp(fixture, "generate", "--out", folder).status == 0
-        assert documented(fixture, folder) == ["a.py", "notes/b.txt", "site/index.md"]
+        assert documented(fixture, folder) == ["a.py", "notes/b.md", "site/index.md"]
 
 
 def test_nothing_to_document(make, kwlsp):

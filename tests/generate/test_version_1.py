@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from kwlsp.features.moves import edits_for_moves
-from kwlsp.generate.updating import EDITED
+from kwlsp.generate.updating import EDITED, LEAKING
 from tests.generate.books import afresh, append, apply_edits, contents, read, reasons
 
 FILES = json.loads(Path(__file__).with_name("version_1_book.json").read_bytes())
@@ -37,7 +37,7 @@ def test_every_page_is_recognised(old, generate, kwlsp, line_end):
 def test_every_edited_page_is_kept(old, generate, edit):
     for name in PAGES:
         old.write(name, edit(FILES[name]))
-    assert reasons(generate(old), "kept") == dict.fromkeys(PAGES, EDITED)
+    assert reasons(generate(old), "kept") == dict.fromkeys(PAGES, EDITED) | {"docs/yarn.lock_docs.md": LEAKING}
     assert [read(old, name) for name in PAGES] == [edit(FILES[name]) for name in PAGES]
 
 

@@ -77,13 +77,14 @@ def _without_pages(reader: Reader, folder: str, documented: dict[str, set[str]],
 
 def _omission_test(reader: Reader) -> Callable[[str], bool]:
     from kwlsp.pages.omissions import Omissions  # It is slow to import, and most books lack no page.
+    from kwlsp.pages.quoting import is_private
 
     omissions = Omissions(reader)
 
     def is_omitted(path: str) -> bool:
-        return not reader.sources.is_published(path) or bool(
-            omissions.by_path(path, Node.FILE) or omissions.by_content(path)
-        )
+        if not reader.sources.is_published(path) or is_private(reader, path):
+            return True
+        return bool(omissions.by_path(path, Node.FILE) or omissions.by_content(path))
 
     return is_omitted
 
