@@ -20,7 +20,7 @@ from kwlsp.pages.reader import Reader
 from kwlsp.source.docs import DocReader
 from kwlsp.source.languages import language_of
 from kwlsp.source.model import MEMBERS, Import, Kind
-from kwlsp.source.secrets import MASK, masked
+from kwlsp.source.secrets import MASK
 from kwlsp.source.source import Source
 from kwlsp.vfs.disk import digest
 from kwlsp.vfs.files import File
@@ -71,7 +71,7 @@ def _outline(reader: Reader, omissions: Omissions, path: str) -> Outline:
     language = language_of(path, whole.string)
     is_data = bool(language and language.is_data)
     # Data needs its punctuation to be parsed, so its values are left out afterwards.
-    file = File(path, masked(whole.string, has_bare_strings=False) if is_data else for_page(whole), 0)
+    file = whole if is_data else File(path, for_page(whole), 0)
     overview = lead = ""
     items: list[Item] = []
     imports: list[Import] = []

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from kwlsp.base.text import Span
 from kwlsp.source.model import Kind, Visibility
 from kwlsp.source.scanning import Scanned
+from kwlsp.source.secrets import masked
 
 
 class SectionTitle(NamedTuple):
@@ -22,7 +23,7 @@ def sections(titles: list[SectionTitle], end: int) -> list[Scanned]:
         while following and following[-1].level > title.level:
             following.pop()
         extent = Span(title.lines.start, following[-1].lines.start if following else end)
-        name = " ".join(title.text.split())
+        name = masked(" ".join(title.text.split()))  # Every answer gives names, so a name must hold no secret.
         found.append(Scanned(name, Kind.HEADING, title.span, extent, title.lines.end, visibility=Visibility.FILE))
         following.append(title)
     return found[::-1]

@@ -7,6 +7,7 @@ from kwlsp.base.text import Span
 from kwlsp.source.declarations import DeclarationReader
 from kwlsp.source.model import Declaration, Import, Kind, Parts, Visibility
 from kwlsp.source.scanning import is_name
+from kwlsp.source.secrets import masked
 
 MAX_KEY_DEPTH = 8
 MAX_KEYS = 1000
@@ -31,8 +32,11 @@ class KeyReader(DeclarationReader):
             if len(key.path) <= MAX_KEY_DEPTH and key.path not in first_by_path and all(map(is_name, key.path)):
                 first_by_path[key.path] = key
         kept = sorted(first_by_path.values(), key=lambda key: (len(key.path), key.span))[:MAX_KEYS]
+        # Every answer gives names, so a key that is a secret, such as a token in a table of users, declares nothing.
+        secrets = {key.path[-1] for key in kept if masked(key.path[-1]) != key.path[-1]}
         declarations = (
             Declaration(path[-1], Kind.KEY, path[:-1], span, extent, visibility=Visibility.FILE)
             for path, span, extent in kept
+            if secrets.isdisjoint(path)
         )
         return {declaration: Parts(declaration.extent) for declaration in declarations}, []

@@ -31,7 +31,7 @@ class Redactor:
     def names_only(self, string: str) -> str:
         """The declared names, with spaces for all else."""
         declarations = Source(string, self.language).declarations
-        return masked(blank_except(string, (each.span for each in declarations)), has_bare_strings=False)
+        return masked(blank_except(string, (each.span for each in declarations)))
 
     def _secret_values(self, string: str) -> Iterator[Span]:
         """Yield the values at and below each key such as `password`, in whatever form they are written."""

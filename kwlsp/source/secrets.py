@@ -43,7 +43,8 @@ _PRIVATE_KEY = re.compile(r"PRIVATE KEY(?: BLOCK)?-----(?=.{0,300}?[A-Za-z0-9+/]
 _BASE64 = re.compile(r"(?<!\\)[A-Za-z0-9+/=]{4,}")
 _URL_PASSWORD = re.compile(r"://[^\s/:@\"'`]{0,200}+:(?!\d+/)([^\s\"'`]{1,200})@")
 _LONG_WORD = re.compile(r"(?<![\w+/\\%-])[\w+/-]{24,}+={0,2}", re.ASCII)
-_SYLLABLES = re.compile(r"[A-Z]{8,}|(?=[A-Z]?[a-z]{0,9}[aeiou]|[AEIOU])(?:[A-Z][a-z]{2,}|[a-z]{3,})")
+_LETTER_RUN = re.compile(r"[A-Z]{8,}|[A-Z][a-z]{2,}|[a-z]{3,}")
+_UNPRONOUNCEABLE = re.compile(r"(?i)\A[^aeiouy]+\Z|[^aeiouy]{5}|q[^u]|j[^aeiou]")
 _GIVING = re.compile(r"""(?:[=:]\s*["']|\w=|Bearer )\Z""")
 _DIGIT_BESIDE_LETTER = re.compile(r"\d(?=[A-Za-z])|[A-Za-z](?=\d)")
 _CHECKSUM = re.compile(r"hash|sha|md5|sum|digest|commit|rev|tag|version|id\b|expect", re.IGNORECASE)
@@ -151,7 +152,8 @@ def _is_random(word: str, before: str) -> bool:
         is_value = bool(_GIVING.search(before)) and not _CHECKSUM.search(before)
         return is_value and len(word) >= 32 and len(_DIGIT_BESIDE_LETTER.findall(word)) >= len(word) / 5
     is_mixed = min(sum(map(str.isupper, word)), sum(map(str.islower, word))) >= len(word) / 7
-    return is_mixed and sum(map(len, _SYLLABLES.findall(word))) < len(word) / 2
+    words = (run for run in _LETTER_RUN.findall(word) if len(run) >= 8 or not _UNPRONOUNCEABLE.search(run))
+    return is_mixed and sum(map(len, words)) < len(word) / 2
 
 
 def _given_to_names(text: str, has_bare_strings: bool) -> Iterator[Span]:
