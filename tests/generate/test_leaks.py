@@ -30,7 +30,7 @@ PLANTED = {
     **dict.fromkeys(["x.tfvars.json", "credentials.json"], '{"login": "§"}'),
     "secrets.prod.yaml": "# §\nstaging: §",
     "config.yml": "db:\n  password: § # was §\n  secret: |\n    §\nenv:\n- name: API_TOKEN\n  value: §\nport: 8080",
-    "config.json": '{"db": {"password": "§", "url": "mysql://a:§@h/d"}, "secrets": {"inner": "§"}, "ftp://a:§@h": {"a": 1}}',
+    "config.json": '{"db": {"password": "§", "url": "mysql://a:§@h/d"}, "secrets": {"inner": "§"}, "ftp://a:§@h": 1}',
     "config.toml": '[db]\npassword = """\n§"""',
     "app.ini": "[db]\npassword = §",
     "run.ipynb": json.dumps(NOTEBOOK, indent=1),
