@@ -10,7 +10,7 @@ demo: $(READY)
 	@$(BIN)/python -m tools.demo
 
 test: $(READY)
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses auto --dist worksteal
 
 test-windows:
 	PYTHON="$(PYTHON)" tools/windows.sh "$(WINE_DIR)" $(ARGS)

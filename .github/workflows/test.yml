@@ -36,7 +36,7 @@ jobs:
         run: |
           subst P: (New-Item -ItemType Directory "$env:RUNNER_TEMP\drive").FullName
           Add-Content $env:GITHUB_ENV "KWLSP_TEST_DRIVE=P:"
-      - run: python -m pytest
+      - run: python -m pytest --numprocesses auto
 
   lint:
     runs-on: ubuntu-latest

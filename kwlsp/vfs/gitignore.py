@@ -1,4 +1,7 @@
-"""Matches paths against gitignore patterns, by git's own rules."""
+"""Matches paths against gitignore patterns, by git's own rules.
+
+The library pathspec (1.1) cannot replace this: it differs from git on `docs/**/`, and backtracks on many wildcards.
+"""
 
 import re
 from collections.abc import Iterable
