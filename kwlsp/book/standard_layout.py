@@ -27,8 +27,6 @@ _SECTION_MAP = re.compile(
 )
 _MAP_HEADING = "\n\n## Keyword "
 _MAX_NAME_LENGTH = 400
-# An item in any other form matches the empty branch, and gives an empty name.
-_ITEM = re.compile(rf"\n- (?:\*\*`([\w./+~-]{{1,{_MAX_NAME_LENGTH}}}+)`\*\*|)", re.ASCII)
 
 
 class StandardLayout(NamedTuple):
@@ -76,14 +74,3 @@ def _without_links(body: str) -> str:
     if "`**" in body:
         body = _ENTRY_END.sub(_AFTER_GROUP, body).replace(_AFTER_GROUP + BULLET, _BETWEEN_NAMES)
     return body
-
-
-def provisional_names(data: bytes) -> set[str] | None:
-    """Return the names of a page that looks standard, in a quarter of the time that a full reading takes.
-
-    It checks only the header and bullets, so it may be wrong. The index uses it until the page is read in full.
-    """
-    string = data.decode("latin-1")  # The patterns match only ASCII, so the real encoding does not matter.
-    top, end = _HEADER.match(string), string.rfind(_MAP_HEADING)
-    names = set(_ITEM.findall(string, top.end(), end)) if top and end > 0 else None
-    return names if names and "" not in names else None

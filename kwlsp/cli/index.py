@@ -5,7 +5,6 @@ from argparse import ArgumentParser, Namespace
 from kwlsp.cli.opening import open_workspace, workspace_arguments
 from kwlsp.cli.terminal import paint, print_json
 from kwlsp.markdown.markup import counted, size
-from kwlsp.results.arguments import require_book
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -15,7 +14,6 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     with open_workspace(options) as workspace:
-        require_book(workspace)
         if options.rebuild:
             workspace.index.rebuild()
         sources, declarations, declared = workspace.queries.totals()
@@ -40,7 +38,8 @@ def run(options: Namespace) -> int:
     for book in books:
         counts = f"{counted(book.keyword_files, 'keyword file')}, {counted(book.entries, 'entry', 'entries')}"
         print(f"{paint(book.root + '/', 'bold')}  {counts}")
-    print(f"{declared:,} of the entries ({declared / max(entries, 1):.0%}) are declared by their own origin.")
-    print(f"The origins hold {counted(declarations, 'declaration')} in {counted(sources, 'source file')}.")
+    if books:
+        print(f"{declared:,} of the entries ({declared / max(entries, 1):.0%}) are declared by their own origin.")
+    print(f"The index holds {counted(declarations, 'declaration')} in {counted(sources, 'source file')}.")
     print(paint(f"Index: {path} ({size(index_bytes)})" if path else "Index: in memory", "dim"))
     return 0

@@ -8,7 +8,7 @@ from kwlsp.cli.terminal import complain, paint, place, print_json
 from kwlsp.features.hover import describe
 from kwlsp.markdown.markup import MARKDOWN, PLAIN
 from kwlsp.resolve.resolution import Resolution
-from kwlsp.results.arguments import named_file, require_book
+from kwlsp.results.arguments import named_file
 from kwlsp.results.definitions import json_definition, look_up
 from kwlsp.workspace.workspace import Workspace
 
@@ -23,15 +23,13 @@ def arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     with open_workspace(options) as workspace:
         file = named_file(workspace, options.file) if options.file else None
-        if file is None:
-            require_book(workspace)
         page = file.path if file else None
         resolved = [(name, look_up(workspace, name, file)) for name in map(normalize, options.names)]
         if options.format == "json":
             results = [_as_json(workspace, name, resolution, page, options.source) for name, resolution in resolved]
             print_json(results if len(results) > 1 else results[0])
         else:
-            where = f"{options.file} or its origin" if file else "any keyword file or origin"
+            where = f"{options.file} or its origin" if file else "any keyword file or source"
             texts = []
             for name, resolution in resolved:
                 if resolution is None:

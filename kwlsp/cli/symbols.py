@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from kwlsp.cli.opening import open_workspace, workspace_arguments
 from kwlsp.cli.terminal import complain, paint, place, print_json
 from kwlsp.features.symbols import Symbol, summary, symbols
-from kwlsp.results.arguments import require_book, result_limit
+from kwlsp.results.arguments import result_limit
 from kwlsp.results.symbols import KIND_NAMES, LANGUAGE_NAMES, json_symbol, symbol_filter
 from kwlsp.workspace.workspace import Workspace
 
@@ -29,7 +29,6 @@ def run(options: Namespace) -> int:
     limit = None if options.limit is None else result_limit(options.limit)
     with open_workspace(options) as workspace:
         only = symbol_filter(workspace, options.kind, options.lang, options.path, limit)
-        require_book(workspace)
         matches = symbols(workspace, query, only)
         if options.format == "json":
             print_json([json_symbol(workspace, symbol) for symbol in matches])

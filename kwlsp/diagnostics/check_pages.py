@@ -10,10 +10,9 @@ from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX, PAGE_NAMES
 from kwlsp.diagnostics.engine import findings_by_page
 from kwlsp.diagnostics.rules import unreadable_file
 from kwlsp.diagnostics.serialization import CheckedBatch, Chunk, PackedFindings, dump_batch, load_batch, pack_page
+from kwlsp.index.batches import Job, read_batch
 from kwlsp.index.indexer import Progress
 from kwlsp.index.pool import Pool
-from kwlsp.index.stages import Stage, read_batch
-from kwlsp.index.store import Output
 from kwlsp.pages.reader import Reader
 from kwlsp.workspace.workspace import Workspace
 
@@ -38,14 +37,14 @@ def check_book(workspace: Workspace, codes: tuple[str, ...], cached_as: str = _S
     """Check every page as it is on disk. Any thread may call this. Each name in the cache holds one set of codes."""
     pages = cache(partial(all_pages, workspace))
     variant = str(codes)
-    stage = Stage(
+    job = Job(
         cached_as,
         partial(_check_batch, codes, frozenset()),
         _PAGES_PER_BATCH,
         variant,
-        small=_WORTH_WORKERS * _AVERAGE_PAGE_BYTES,
+        worth_workers=_WORTH_WORKERS * _AVERAGE_PAGE_BYTES,
     )
-    data = workspace.index.results(stage, pages)
+    data = workspace.index.results(job, pages)
     return _merged(data, workspace.index.skipped.intersection(pages()), codes)
 
 
@@ -66,14 +65,14 @@ def check_pages(workspace: Workspace, codes: tuple[str, ...], pages: list[str], 
     return _merged(data, failed, codes)
 
 
-def _check_batch(codes: tuple[str, ...], named: frozenset[str], reader: Reader, batch: list[str]) -> Output:
+def _check_batch(codes: tuple[str, ...], named: frozenset[str], reader: Reader, batch: list[str]) -> bytes:
     pages = [path for path in batch if path in named or reader.kind(path)]
     chunks: list[Chunk] = []
     for path, findings in findings_by_page(reader, pages, codes):
         chunks += pack_page(path, findings)
         if draft := reader.files.buffers.get(path):
             draft.forget()  # No cache limits what is parsed from the drafts of a dry run.
-    return Output(data=dump_batch(CheckedBatch(chunks, len(pages), _has_sources(reader, pages))))
+    return dump_batch(CheckedBatch(chunks, len(pages), _has_sources(reader, pages)))
 
 
 def _has_sources(reader: Reader, pages: list[str]) -> dict[str, bool]:

@@ -3,11 +3,9 @@
 from collections.abc import Collection, Iterable
 
 from kwlsp.base import paths
-from kwlsp.base.batching import batched
 from kwlsp.base.cancellation import with_checkpoints
 from kwlsp.book.pages import is_markdown
-from kwlsp.index.stages import LINKS
-from kwlsp.index.store import posting
+from kwlsp.index.stages import link_targets
 from kwlsp.markdown.markup import counted
 from kwlsp.pages.reader import Reader
 from kwlsp.vfs.tree import walk
@@ -32,14 +30,15 @@ def possible_pages(workspace: Workspace, targets: Collection[str], moved_whole: 
     pages = [path for path in tree.files("") if is_markdown(path)]
     unchanged, linking = workspace.queries.linking_for_sure(targets, disk)
     keys = {paths.composed(workspace.relative(target)) for target in targets}
-    changed = [page for page in pages if page not in unchanged]
-    read: set[str] = set()
-    for batch in batched(changed, LINKS.batch):
-        output = LINKS.job(disk, batch)
-        ids = {page_id for key, page_ids in output.postings.items() if enclosing(key, keys) for page_id in page_ids}
-        read.update(member.path for member in output.members)
-        linking.update(member.path for member in output.members if posting(member.path) in ids)
-    warn_of_unreadable(workspace, [page for page in changed if page not in read])
+    unreadable = []
+    for path in pages:
+        if path in unchanged:
+            continue
+        if not (page := disk.files.read(path)):
+            unreadable.append(path)
+        elif any(enclosing(target, keys) for target in link_targets(disk, page)[0]):
+            linking.add(path)
+    warn_of_unreadable(workspace, unreadable)
     folders = tuple(f"{target}/" for target in targets)
     inside = [page for page in pages if page.startswith(folders)]
     unaffected = unchanged & {page for folder in moved_whole for page in workspace.queries.linking_only_within(folder)}

@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from kwlsp.base.text import normalize
-from kwlsp.index.fuzzy_matcher import words_of
 from kwlsp.index.ranking import Fit, Match
+from kwlsp.index.words import search_terms
 from kwlsp.source.languages import language_of
 from kwlsp.source.model import Kind
 from kwlsp.workspace.names import NameQuery, segments_of, split_qualified
@@ -67,7 +67,7 @@ def parse_query(typed: str) -> SymbolQuery:
         return SymbolQuery(text, kinds, readings, whole, [])
     else:
         readings.append(whole)
-    description = [word for word in dict.fromkeys(words_of(text.lower())) if word not in _STOP_WORDS]
+    description = [word for word in dict.fromkeys(search_terms(text.lower())) if word not in _STOP_WORDS]
     return SymbolQuery(text, kinds, readings, None, description[:_MOST_WORDS])
 
 

@@ -8,13 +8,13 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from kwlsp.base.text import TOP, Location
-from kwlsp.features.symbol_overlay import OverlaidTable, overlaid_table
+from kwlsp.features.symbol_overlay import layers_with_buffers
 from kwlsp.features.symbol_query import Reading, SymbolQuery, parse_query
 from kwlsp.features.symbol_search import FEW_RESULTS, BestCandidates, SymbolCandidate, SymbolFilter, TableSearch
 from kwlsp.index.declarations import file_name
+from kwlsp.index.layers import Layer, Layers
 from kwlsp.index.ranking import FILE, WORD, Fit, Match, Relevance, relevance
-from kwlsp.index.stages import DECLARATIONS
-from kwlsp.index.store import file_id
+from kwlsp.index.store import file_id, has_fts5
 from kwlsp.index.symbol_table import KINDS, Record
 from kwlsp.pages.quoting import comment_for_answer
 from kwlsp.resolve.qualified import qualified
@@ -23,7 +23,9 @@ from kwlsp.source.languages import language_of
 from kwlsp.workspace.names import NameQuery, best_entry, entry_in, matching_segments, unsaved_rows
 from kwlsp.workspace.workspace import Workspace
 
-__all__ = ["Symbol", "SymbolFilter", "summary", "symbols"]
+__all__ = ["NO_DESCRIPTIONS", "Symbol", "SymbolFilter", "summary", "symbols"]
+
+NO_DESCRIPTIONS = "Only names are searched: a search by description needs FTS5, which this Python's SQLite lacks."
 
 _EVERYTHING = SymbolFilter()
 _MOST_DESCRIBED = 100
@@ -45,14 +47,13 @@ def symbols(workspace: Workspace, query: str, only: SymbolFilter = _EVERYTHING) 
     """Return the best matches, best first."""
     parsed = parse_query(query)
     limit = workspace.settings.max_symbols if only.limit is None else only.limit
-    with workspace.index.read_transaction(DECLARATIONS):
-        table = overlaid_table(workspace)
-        candidates = _candidates(workspace, table, parsed, only, limit)
-        # `cart.py` is the name of a file, even where the module `cart` has a `py`.
-        is_whole_name = bool(candidates) and candidates[0].name == parsed.text and candidates[0].record
-        resolved = () if is_whole_name else _resolved(workspace, parsed, only)
-        results = chain(resolved, _located(workspace, candidates, table.new_words))
-        return list(islice(_unique(results), limit))
+    layers = layers_with_buffers(workspace)
+    candidates = _candidates(workspace, layers.layers, parsed, only, limit)
+    # `cart.py` is the name of a file, even where the module `cart` has a `py`.
+    is_whole_name = bool(candidates) and candidates[0].name == parsed.text and candidates[0].record
+    resolved = () if is_whole_name else _resolved(workspace, parsed, only)
+    results = chain(resolved, _located(workspace, candidates, layers))
+    return list(islice(_unique(results), limit))
 
 
 def summary(workspace: Workspace, symbol: Symbol) -> str:
@@ -71,11 +72,10 @@ def summary(workspace: Workspace, symbol: Symbol) -> str:
 
 
 def _candidates(
-    workspace: Workspace, table: OverlaidTable, query: SymbolQuery, only: SymbolFilter, limit: int
+    workspace: Workspace, layers: list[Layer], query: SymbolQuery, only: SymbolFilter, limit: int
 ) -> list[SymbolCandidate]:
     best = BestCandidates(limit)
-    searches = [TableSearch(table.indexed, only, best, without=table.replaced)]
-    searches += (TableSearch(overlay, only, best) for overlay in table.overlays)
+    searches = [TableSearch(table, only, best, without=hidden) for table, hidden in layers]
     for reading in query.readings:
         for search in searches:
             search.search(reading)
@@ -83,7 +83,10 @@ def _candidates(
         for search in searches:
             search.search(query.last_resort)
     words = query.description
-    if words and len(best) < (limit if " " in query.text else FEW_RESULTS):
+    if words and not has_fts5():
+        if " " in query.text or not best:
+            workspace.index.warn_once(NO_DESCRIPTIONS)
+    elif words and len(best) < (limit if " " in query.text else FEW_RESULTS):
         found = workspace.queries.described(words, len(words), _MOST_DESCRIBED)
         if len(found) < FEW_RESULTS and len(words) > 2:  # A description seldom has every word that somebody thinks of.
             found = workspace.queries.described(words, len(words) - 1, _MOST_DESCRIBED)
@@ -115,14 +118,14 @@ def _resolved(workspace: Workspace, query: SymbolQuery, only: SymbolFilter) -> I
             yield symbol
 
 
-def _located(workspace: Workspace, candidates: list[SymbolCandidate], new_words: dict[str, str]) -> Iterator[Symbol]:
+def _located(workspace: Workspace, candidates: list[SymbolCandidate], layers: Layers) -> Iterator[Symbol]:
     words = [candidate.name for candidate in candidates if not candidate.record]
-    pages = new_words | workspace.queries.first_listing(words)
+    pages = {**layers.new_words, **workspace.queries.first_listing(words)}
     for candidate in candidates:
         if candidate.record:
             yield _in_source(candidate, candidate.record)
-        elif word := _word(workspace, candidate, pages.get(candidate.name, "")):
-            yield word
+        elif not any(table.declares(candidate.name) for table, _ in layers.layers[1:]):  # It may be new there.
+            yield from filter(None, [_word(workspace, candidate, pages.get(candidate.name, ""))])
 
 
 def _in_source(candidate: SymbolCandidate, record: Record) -> Symbol:

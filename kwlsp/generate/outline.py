@@ -10,8 +10,7 @@ from typing import NamedTuple
 from kwlsp.book.mark import text_sum
 from kwlsp.book.pages import is_markdown
 from kwlsp.generate.items import IMPORT, INCLUDE, SECTION, Item, declaration_items, import_items, section_items
-from kwlsp.index.stages import Stage
-from kwlsp.index.store import Output
+from kwlsp.index.batches import Job
 from kwlsp.markdown.markup import first_paragraph
 from kwlsp.markdown.slugs import Slugger
 from kwlsp.pages.omissions import Omissions
@@ -49,19 +48,19 @@ class Outline(NamedTuple):
 
 def read_outlines(workspace: Workspace, subjects: list[str], include: tuple[str, ...]) -> dict[str, Outline]:
     """Return the outlines by path. A subject is left out if its parser failed."""
-    stage = Stage("outlines", partial(_outlines, include), 16, repr((sys.hexversion, include)))
+    job = Job("outlines", partial(_outlines, include), 16, repr((sys.hexversion, include)))
     try:
-        batches = [zlib.decompress(data) for data in workspace.index.results(stage, lambda: subjects)]
+        batches = [zlib.decompress(data) for data in workspace.index.results(job, lambda: subjects)]
     except zlib.error as damage:
         workspace.index.cache.recover(damage, workspace.index.cache.edition)
-        batches = [zlib.decompress(data) for data in workspace.index.results(stage, lambda: subjects)]
+        batches = [zlib.decompress(data) for data in workspace.index.results(job, lambda: subjects)]
     return {fields[0]: Outline(*fields) for batch in batches for fields in marshal.loads(batch)}
 
 
-def _outlines(include: tuple[str, ...], reader: Reader, batch: list[str]) -> Output:
+def _outlines(include: tuple[str, ...], reader: Reader, batch: list[str]) -> bytes:
     omissions = Omissions(reader, include)
     outlines = [tuple(_outline(reader, omissions, path)) for path in batch]
-    return Output(data=zlib.compress(marshal.dumps(outlines), 1))
+    return zlib.compress(marshal.dumps(outlines), 1)
 
 
 def _outline(reader: Reader, omissions: Omissions, path: str) -> Outline:

@@ -6,9 +6,9 @@ It learns of a change like this:
    drops those of no concern and calls `Index.changed`.
 2. `Background` (background.py) queues them. Its thread walks the workspace again and asks the `Writer` (writer.py)
    to update each stage (stages.py).
-3. `refresh` (indexer.py) finds the stage's batches that depend on those paths, and compares their fingerprints with
-   the disk. It reads the changed ones again, and `replace_batches` (batches.py) stores them in one transaction.
-4. `Index.generation` moves on, so the workspace forgets what it had worked out from the old index.
+3. `refresh` (indexer.py) reads the files that have changed, and `replace_files` (store.py) replaces their rows.
+4. A small table of those files is laid over the symbol table (layers.py), and merged into it later (merge.py).
+5. `Index.generation` moves on, so the workspace forgets what it had worked out from the old index.
 
-The command line has no watcher and no thread. Its first query calls `Index.need`, which compares every batch.
+The command line has no watcher and no thread. Its first query calls `Index.need`, which compares every file.
 """

@@ -4,15 +4,16 @@ import contextlib
 import gc
 import logging
 import threading
-from collections.abc import Iterable
+from collections.abc import Collection
 
 from kwlsp.base.cancellation import Cancelled, cancellable
-from kwlsp.index.indexer import PreemptedError
 from kwlsp.index.listener import Listener
 from kwlsp.index.pool import PoolClosedError
 from kwlsp.index.writer import Writer
 from kwlsp.vfs.disk import Node
 from kwlsp.vfs.watcher import Watcher
+
+_FILES_PER_IDLE_SECOND = 20_000  # A merge waits until nothing has changed for about as long as it takes.
 
 log = logging.getLogger(__name__)
 
@@ -28,11 +29,12 @@ class Background:
         self._listener = listener
         self._condition = threading.Condition()
         self._pending: set[str] | None = None  # None means that anything may have changed.
-        self._in_hand: set[str] = set()  # A run has taken these from `_pending`, and has not yet stored their names.
+        self._urgent: set[str] = set()  # These have changed too, and are read even in the middle of a run.
         self._is_running = False
         self._has_names = False  # The present run has stored the keywords and declarations.
         self._is_verified = False
         self._closed = threading.Event()
+        writer.take_urgent = self._take_urgent
 
     @property
     def is_behind(self) -> bool:
@@ -42,22 +44,19 @@ class Background:
     def start(self) -> None:
         threading.Thread(target=self._run, name="index", daemon=True).start()
 
-    def changed(self, changes: Iterable[str] | None) -> None:
+    def changed(self, changes: Collection[str] | None) -> None:
         with self._condition:
+            self._urgent.update(changes or ())
             if changes is None:
                 self._pending = None
             elif self._pending is not None:
                 self._pending.update(changes)
             self._condition.notify_all()
 
-    def recent_changes(self) -> set[str]:
-        with self._condition:
-            return self._in_hand.union(self._pending or ())
-
     def wait(self, seconds: float) -> bool:
         """Wait until there is nothing left to do. Return False if that takes longer."""
         with self._condition:
-            return self._condition.wait_for(lambda: not self.is_behind, seconds)
+            return self._condition.wait_for(lambda: not (self.is_behind or self._writer.has_unmerged), seconds)
 
     def wait_for_names(self, seconds: float) -> bool:
         """Wait until the keywords and declarations hold every change. Return False if that takes longer."""
@@ -75,33 +74,43 @@ class Background:
     def _note_names(self) -> None:
         with self._condition:
             self._has_names = True
-            self._in_hand.clear()
             self._condition.notify_all()
 
     def _has_pending(self) -> bool:
         return self._pending is None or bool(self._pending)
 
+    def _take_urgent(self) -> set[str]:
+        with self._condition:
+            urgent, self._urgent = self._urgent, set()
+            return urgent
+
     def _run(self) -> None:
+        writer = self._writer
         while True:
             with self._condition:
                 self._is_running = False
                 self._condition.notify_all()
-                self._condition.wait_for(lambda: self._closed.is_set() or self._has_pending())
+                idle_seconds = writer.tree.size / _FILES_PER_IDLE_SECOND if writer.has_unmerged else None
+                has_work = self._condition.wait_for(lambda: self._closed.is_set() or self._has_pending(), idle_seconds)
                 if self._closed.is_set():
                     return
                 changes, self._pending = self._pending, set()
-                self._in_hand.update(changes or ())
-                self._is_running, self._has_names = True, False
+                self._is_running, self._has_names = has_work, False
             try:
                 with cancellable(self._closed):
-                    self._catch_up(changes)
-            except PreemptedError:
-                continue  # The next run takes in the newer changes, and then goes on filling.
+                    if has_work:
+                        self._catch_up(changes)
+                    else:
+                        writer.merge_while(lambda: not self._has_pending())
+                        _release_memory()
+                    if not writer.full:
+                        self.changed(None)  # The store was damaged, and is now empty.
             except (Cancelled, PoolClosedError):
                 return
             except Exception as error:
                 log.exception("indexing failed")
-                self._writer.full.clear()
+                writer.full.clear()
+                writer.has_unmerged = False
                 self._end_run()
                 self._listener.problem(f"Indexing failed: {error}. The next change on disk starts it again.")
 
@@ -115,18 +124,16 @@ class Background:
             writer.walk_again()
             if changes is not None:
                 changes |= newly_watched
-        writer.update(changes, self._has_pending, self._note_names)
-        self.unwalked_folders = writer.listed_folders().difference(writer.tree.folders)
+        writer.update(changes, self._note_names)
+        self.unwalked_folders = {folder.removesuffix("/") for folder in writer.folders}.difference(writer.tree.folders)
         if (newly_watched := self._watch()) is not None:
             self.changed(newly_watched or None)  # After a restart of the watch, anything may have changed.
         self._end_run()
-        if not self._is_verified:
+        if not self._is_verified and not writer.is_dormant:
             self._is_verified = True
             writer.verify()
             gc.collect()  # This also empties Python's free lists, which pin what the first fill has freed.
             _release_memory()
-            if not writer.full:
-                self.changed(None)  # The store was corrupt, and is now empty.
 
     def _watch(self) -> set[str] | None:
         tree, files = self._writer.tree, self._writer.reader.files

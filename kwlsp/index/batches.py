@@ -1,122 +1,110 @@
-"""Packs what a stage made of a batch of files, and replaces batches in the store."""
+"""Caches the results of work that looks at many files, such as the findings of a page.
 
-import json
-import pickle
-import sqlite3
-from array import array
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+The work runs on batches of files. A batch's result is stored with its dependencies: every file and folder that it
+looked at, missing ones too. When one of them changes, the batch runs again.
+"""
+
+import logging
+import time
+import zlib
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import chain, pairwise
 from typing import NamedTuple
 
-from kwlsp.base.batching import batched
-from kwlsp.base.cancellation import check_cancelled
-from kwlsp.index.store import TEMPLATE_BIT, Output, encoded, file_id
-from kwlsp.vfs.dependencies import Dependencies, pack, unpack_encoded
+from kwlsp.index import store
+from kwlsp.index.indexer import WORTH_WORKERS, Indexer, Progress, is_larger
+from kwlsp.index.stages import worker_reader
+from kwlsp.pages.reader import Bounds, Reader
+from kwlsp.vfs.dependencies import INVALID, Dependencies, dependencies_of, with_changed_files, with_changed_listings
+from kwlsp.vfs.disk import digest
 
-_ROWS_AT_ONCE = 500  # Requests get their turn between so many.
-_IN_JSON = "IN (SELECT value FROM json_each(?))"
+Work = Callable[[Reader, list[str]], bytes]
+
+_MANY_FILES = 15_000  # Comparing this many fingerprints takes longer than starting a worker.
+_STORE_SECONDS = 2.0
+
+log = logging.getLogger(__name__)
 
 
-class PackedOutput(NamedTuple):
-    """An `Output` as a worker sends it, with what it depended on."""
+class Job(NamedTuple):
+    name: str
+    work: Work  # It is sent to a worker, so it must pickle.
+    batch: int  # A batch has this many files on average.
+    variant: str = ""  # The results depend on this besides the files.
+    worth_workers: int = WORTH_WORKERS  # bytes
 
+
+class BatchResult(NamedTuple):
     dependencies: Dependencies
-    keys: bytes
     data: bytes
-    # The members, the postings of `keys` and the rows of the other tables stay pickled until they are stored,
-    # since the objects of many batches would fragment the heap.
-    pickled: bytes
 
 
-def pack_output(output: Output, dependencies: Dependencies) -> PackedOutput:
-    members = [
-        (file_id(path), encoded(path), encoded(origin) if origin else None, fingerprint, data)
-        for path, origin, fingerprint, data in output.members
-    ]
-    keys = [key for key in output.postings if "\0" not in key]  # `pack` cannot hold a NUL, and no name or path has one.
-    postings = [b"".join(output.postings[key]) for key in keys]
-    pickled = pickle.dumps((members, postings, output.declarations, output.sources, output.descriptions))
-    return PackedOutput(dependencies, pack(keys), output.data, pickled)
+def read_batch(bounds: Bounds, work: Work, batch: list[str], reader: Reader | None = None) -> BatchResult:
+    """Do the work, and record what it looked at. A worker passes no reader."""
+    reader = reader or worker_reader(bounds)
+    reader.new_revision()
+    data = work(reader, batch)
+    return BatchResult(dependencies_of(reader.files), data)
 
 
-def replace_batches(
-    db: sqlite3.Connection, stage: str, obsolete: Iterable[int], outputs: dict[int, PackedOutput]
-) -> None:
-    """Drop the obsolete batches, and store `outputs` in place of any earlier ones. The caller holds a transaction."""
-    removed_files: set[int] = set()
-    added_ids = defaultdict[bytes, bytearray](bytearray)  # It has an entry for each key whose postings change.
-    for batch in (*obsolete, *outputs):
-        files, keys = _drop_batch(db, stage, batch)
-        removed_files.update(files)
-        for key in keys:
-            added_ids.setdefault(key, bytearray())
-    if stage == "declarations":
-        _drop_declarations(db, removed_files)
-    (last_description,) = db.execute("SELECT coalesce(max(id), 0) FROM descriptions").fetchone()
-    for batch, output in outputs.items():
-        members, postings, declarations, sources, descriptions = pickle.loads(output.pickled)
-        _insert(db, "batches", [(stage, batch, *output.dependencies, output.keys, output.data)])
-        _insert(db, "members", [(stage, member_id, batch, *rest) for member_id, *rest in members])
-        _insert(db, "declarations", declarations, verb="INSERT OR IGNORE")  # A query may capture a name twice.
-        _insert(db, "sources", sources)
-        _insert(db, "descriptions", [(None, *description) for description in descriptions])
-        for key, ids in zip(unpack_encoded(output.keys), postings, strict=True):
-            added_ids[key] += ids
-    db.execute(
-        "INSERT INTO description_words (rowid, words, text) SELECT id, words, text FROM descriptions WHERE id > ?",
-        (last_description,),
-    )
-    _update_postings(db, stage, removed_files, added_ids)
+def results(indexer: Indexer, job: Job, files: Callable[[], list[str]]) -> list[bytes]:
+    """Return the result of each batch. Only the batches that are new or outdated are run."""
+    db = indexer.db
+    # In the order of storing, neighbours read the same folders.
+    query = f"SELECT id, {', '.join(Dependencies._fields)} FROM batches WHERE job = ? ORDER BY rowid"
+    stored = {row[0]: Dependencies._make(row[1:]) for row in db.execute(query, (job.name,))}
+    compare_files = _start_comparing(indexer, job, list(stored.items()))
+    wanted = {_batch_id(job, batch): batch for batch in _batches(files(), job.batch)}
+    current = stored.keys() - {*with_changed_listings(indexer.reader.files, stored), *compare_files()}
+    if obsolete := stored.keys() - (current & wanted.keys()):
+        with store.transaction(db):
+            db.executemany("DELETE FROM batches WHERE job = ? AND id = ?", ((job.name, batch) for batch in obsolete))
+    if unread := [batch for batch_id, batch in wanted.items() if batch_id not in current]:
+        log.info("%s: read %d of %d files", job.name, sum(map(len, unread)), sum(map(len, wanted.values())))
+        _run(indexer, job, unread)
+    return [data for (data,) in db.execute("SELECT data FROM batches WHERE job = ?", (job.name,))]
 
 
-def _insert(db: sqlite3.Connection, table: str, rows: Sequence[tuple[object, ...]], verb: str = "INSERT") -> None:
-    for part in batched(rows, _ROWS_AT_ONCE):
-        check_cancelled()
-        db.executemany(f"{verb} INTO {table} VALUES ({', '.join('?' * len(part[0]))})", part)
+def _run(indexer: Indexer, job: Job, batches: list[list[str]]) -> None:
+    reader, parallel = indexer.reader, is_larger(indexer.reader.files, chain(*batches), job.worth_workers)
+    work = partial(read_batch, reader.bounds, job.work, reader=None if parallel else reader)
+    done, total, stored_at = 0, sum(map(len, batches)), time.monotonic()
+    indexer.progress(Progress(job.name, 0, total))
+    rows: list[tuple[object, ...]] = []
+    for batch, (dependencies, data), failed in indexer.pool.run(work, batches, parallel):
+        for path in failed:
+            indexer.failed(path)
+            dependencies = dependencies._replace(files_fingerprint=INVALID)
+        rows.append((job.name, _batch_id(job, batch), *dependencies, data))
+        done += len(batch)
+        if done == total or time.monotonic() > stored_at + _STORE_SECONDS:
+            with store.transaction(indexer.db):
+                store.insert(indexer.db, "batches", rows)
+            rows, stored_at = [], time.monotonic()
+        indexer.progress(Progress(job.name, done, total))
 
 
-def _drop_batch(db: sqlite3.Connection, stage: str, batch: int) -> tuple[list[int], list[bytes]]:
-    """Return the ids of the batch's files and the keys that they are posted under, if it was stored."""
-    row = db.execute("SELECT keys FROM batches WHERE stage = ? AND id = ?", (stage, batch)).fetchone()
-    if row is None:
-        return [], []
-    files = [file for (file,) in db.execute("SELECT id FROM members WHERE stage = ? AND batch = ?", (stage, batch))]
-    db.execute("DELETE FROM members WHERE stage = ? AND batch = ?", (stage, batch))
-    db.execute("DELETE FROM batches WHERE stage = ? AND id = ?", (stage, batch))
-    return files, unpack_encoded(row[0])
+def _start_comparing(indexer: Indexer, job: Job, batches: list[tuple[int, Dependencies]]) -> Callable[[], list[int]]:
+    """Return a function that gives the batches with a changed file.
+
+    A worker compares most of the files while this process walks. A warm `check` does little else.
+    """
+    if len(batches) * job.batch < _MANY_FILES:
+        return partial(with_changed_files, batches)
+    own_share = len(batches) // 3  # The walk takes about half as long as comparing all the files.
+    from_worker = indexer.pool.submit(partial(with_changed_files, batches[own_share:]))
+    return lambda: with_changed_files(batches[:own_share]) + from_worker()
 
 
-def _drop_declarations(db: sqlite3.Connection, files: set[int]) -> None:
-    ids = (json.dumps(list(files)),)
-    # The word index keeps no copy of a description, so it must be told which words to forget.
-    db.execute(
-        f"""INSERT INTO description_words (description_words, rowid, words, text)
-        SELECT 'delete', id, words, text FROM descriptions WHERE file {_IN_JSON} ORDER BY id""",
-        ids,
-    )
-    for table in "declarations", "descriptions", "sources":
-        db.execute(f"DELETE FROM {table} WHERE file {_IN_JSON}", ids)
+def _batches(files: list[str], average: int) -> Iterator[list[str]]:
+    """Cut where a path's own hash says so: a new file then changes one batch, and not all that follow it."""
+    ends = [end for end, path in enumerate(files, 1) if zlib.crc32(store.encoded(path)) % average == 0]
+    longest = 3 * average
+    for start, end in pairwise([0, *ends, len(files)]):
+        for first in range(start, end, longest):
+            yield files[first : min(first + longest, end)]
 
 
-def _update_postings(
-    db: sqlite3.Connection, stage: str, removed_files: set[int], added_ids: dict[bytes, bytearray]
-) -> None:
-    removed = removed_files | {file | TEMPLATE_BIT for file in removed_files}
-    is_first_store = not db.execute("SELECT 1 FROM postings WHERE stage = ?", (stage,)).fetchone()
-    rows = []
-    for key in sorted(added_ids):
-        check_cancelled()
-        ids = array("q", added_ids[key])
-        if not is_first_store:
-            stored = db.execute("SELECT ids FROM postings WHERE stage = ? AND key = ?", (stage, key)).fetchone()
-            before = array("q", stored[0] if stored else b"")
-            lost = removed.intersection(before)
-            if lost == set(ids):
-                continue
-            ids.extend([posting for posting in before if posting not in lost] if lost else before)
-        if ids:
-            page_count = len([posting for posting in ids if posting < TEMPLATE_BIT])
-            rows.append((stage, key, page_count, min(ids), ids.tobytes()))
-        else:
-            db.execute("DELETE FROM postings WHERE stage = ? AND key = ?", (stage, key))
-    _insert(db, "postings", rows, verb="INSERT OR REPLACE")
+def _batch_id(job: Job, batch: list[str]) -> int:
+    return digest("\0".join([job.name, job.variant, *batch]))

@@ -1,6 +1,7 @@
 """Keeps the index in a file of the user's cache folder, and falls back on memory when that fails."""
 
 import contextlib
+import logging
 import os
 import sqlite3
 import threading
@@ -21,12 +22,14 @@ _UNUSED_SECONDS = 30 * 24 * 3600
 _STALLED_SECONDS = 20.0
 _REPLACE_AGAIN_SECONDS = 60.0  # A file that fails again within this time is given up.
 
+log = logging.getLogger(__name__)
+
 
 class Cache:
     """The index's two connections. A file that fails is replaced once, and after that by memory."""
 
     def __init__(self, identity: object, notify: Callable[[str], None]) -> None:
-        name = digest(repr((identity, code_checksum())))
+        name = digest(repr((identity, code_checksum(), store.has_fts5())))
         self.path: Path | None = folder() / f"index-{name:016x}.sqlite"
         self.edition = 0  # It counts the times that the store was replaced.
         self._notify = notify
@@ -39,6 +42,7 @@ class Cache:
             self._open()
         except (OSError, *DAMAGE) as error:
             self.recover(error, self.edition)
+        log.info("the index is in %s", self.path or "memory")
 
     def recover(self, error: BaseException, edition: int) -> None:
         """Start again with an empty index, unless another thread has done so since `edition`."""

@@ -1,4 +1,4 @@
-"""The job of the declarations stage: turns source files into the rows that the index keeps."""
+"""Turns a source file into the rows that the index keeps."""
 
 import json
 import re
@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from kwlsp.base import paths
 from kwlsp.index import usage
 from kwlsp.index.ranking import Trait
-from kwlsp.index.store import Description, Member, Output, Row, SourceRow, encoded, file_id
+from kwlsp.index.store import Description, Row, Rows, encoded, file_id
 from kwlsp.index.traits import declaration_traits, file_traits
+from kwlsp.index.words import identifiers, pack
 from kwlsp.pages.origin import Origin
 from kwlsp.pages.reader import Reader
 from kwlsp.source.model import MEMBERS, NOT_CODE, TYPES, Declaration, Form, Kind, Visibility
@@ -25,13 +26,10 @@ _LONGEST_MODIFIERS = 600  # characters
 _NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 
 
-def read_declarations(reader: Reader, batch: list[str]) -> Output:
-    output = Output()
-    for source_path in batch:
-        if origin := reader.source_of(source_path):
-            _read(origin, reader.root, output)
-            origin.file.forget()  # The syntax tree is large, and no other batch needs it.
-    return output
+def read_source(reader: Reader, path: str, output: Rows) -> None:
+    if origin := reader.source_of(path):
+        _read(origin, reader.root, output)
+        origin.file.forget()  # The syntax tree is large, and nothing else needs it.
 
 
 def rows(origin: Origin, root: str) -> Iterator[tuple[Row, str]]:
@@ -82,29 +80,25 @@ def name_words(name: str) -> list[str]:
     return _NAME_WORD.findall(name)
 
 
-def _read(origin: Origin, root: str, output: Output) -> None:
+def _read(origin: Origin, root: str, output: Rows) -> None:
     source, source_path = origin.source, origin.file.path
     file, relative_path = file_id(source_path), paths.relative(origin.path, root)
     declared = list(rows(origin, root))
     traits = file_traits(relative_path, origin.string)
-    output.declarations += (tuple(row) for row, _ in declared)
-    output.descriptions += map(tuple, _descriptions(declared, traits))
-    imports = json.dumps([imported[:3] for imported in source.imports] if source else [], separators=(",", ":"))
-    output.members.append(Member(source_path, origin.path, origin.file.fingerprint, imports))
+    descriptions = _descriptions(declared, traits)
     if source and not traits & Trait.GENERATED and source.summary:
         name = file_name(origin.path)
-        words = " ".join(name_words(name.partition(".")[0]))
-        output.descriptions.append(tuple(Description(name, "", file, file, words, _start_of(source.summary))))
-    source_row = SourceRow(
-        file,
-        encoded(source_path),
-        encoded(origin.path),
-        origin.language.name if origin.language else "",
-        traits,
-        usage.exports(source, relative_path) if source else None,
-        usage.references(source, relative_path) if source else "",
-    )
-    output.sources.append(tuple(source_row))
+        in_name = " ".join(name_words(name.partition(".")[0]))
+        descriptions.append(Description(name, "", file, file, in_name, _start_of(source.summary)))
+    imports = json.dumps([imported[:3] for imported in source.imports] if source else [], separators=(",", ":"))
+    exports = usage.exports(source, relative_path) if source else None
+    place, language = (encoded(source_path), encoded(origin.path)), origin.language.name if origin.language else ""
+    output["sources"].append((file, *place, origin.file.fingerprint, language, traits))
+    output["imports"].append((file, imports, exports, usage.references(source, relative_path) if source else ""))
+    output["words"].append((file, pack(identifiers(origin.string))))
+    # Plain tuples pickle faster than named ones.
+    output["declarations"].extend([tuple(row) for row, _ in declared])
+    output["descriptions"].extend([(None, *description) for description in descriptions])
 
 
 def file_name(path: str) -> str:

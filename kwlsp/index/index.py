@@ -1,34 +1,34 @@
 """The index as a workspace sees it: filled on demand for the command line, or in the background for the server."""
 
-import contextlib
-import logging
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection
+from functools import cache
 from typing import TypeVar
 
 from kwlsp.base.settings import Exclude
-from kwlsp.book.pages import KEYWORDS_SUFFIX
+from kwlsp.index import store
 from kwlsp.index.background import Background
+from kwlsp.index.batches import Job
 from kwlsp.index.cache import DAMAGE, Cache
+from kwlsp.index.layers import Layers, load
 from kwlsp.index.listener import Listener
-from kwlsp.index.stages import KEYWORDS, STAGES, Stage
+from kwlsp.index.stages import DECLARATIONS, KEYWORDS, STAGES, Stage
 from kwlsp.index.writer import Writer
 from kwlsp.pages.reader import Reader
-from kwlsp.vfs.tree import FileTree, iter_folders
+from kwlsp.vfs.tree import FileTree
 
 T = TypeVar("T")
 
 _SMALL_WORKSPACE = 1_000  # files
 _SETTLE_SECONDS = 2.0
 
-log = logging.getLogger(__name__)
-
 
 class Index:
-    def __init__(self, workspace: Reader, exclude: Exclude, listener: Listener) -> None:
+    def __init__(self, workspace: Reader, exclude: Exclude, listener: Listener, needs_book: bool) -> None:
         self.listener = listener
         # The index has a reader of its own, so that no unsaved buffer reaches the store.
-        self._writer = Writer(Reader(workspace.bounds, workspace.files), exclude, listener)
+        self._writer = Writer(Reader(workspace.bounds, workspace.files), exclude, listener, needs_book)
+        self._warnings: set[str] = set()
         self._background: Background | None = None
         self._is_worth_waiting = True
 
@@ -55,19 +55,17 @@ class Index:
         """Whether the background thread has changes that it has not stored yet."""
         return self._background is not None and self._background.is_behind
 
+    @property
+    def is_dormant(self) -> bool:
+        """Whether nothing is indexed, because the workspace needs a book and has none."""
+        return self._writer.is_dormant
+
     def has_book(self) -> bool:
-        """Walk only as far as the first keyword file."""
-        reader = self._writer.reader
-        folders = iter_folders(reader.files, reader.root, self._writer.exclude)
-        return any(name.endswith(KEYWORDS_SUFFIX) for _, names in folders for name in names)
+        return self._writer.has_book()
 
     def is_full(self, stage: Stage) -> bool:
         """Return whether a stage has been through every file once."""
         return stage.name in self._writer.full
-
-    def recent_changes(self) -> set[str]:
-        """Return the paths that are known to have changed since the symbol table was built."""
-        return self._background.recent_changes() if self._background else set()
 
     def reads_unwalked(self, folder: str) -> bool:
         """Return whether a page's chain leads into this folder, although the walk leaves it out."""
@@ -94,45 +92,45 @@ class Index:
         return self._background is None or self._background.wait_for_names(seconds)
 
     def ask(self, query: Callable[[sqlite3.Connection], T]) -> T:
-        """Run a query. If the store is damaged, replace it and run the query again."""
+        """Run queries on one state of the store. If it is damaged, replace it and run them again."""
+        if self.is_dormant:
+            return self._read(_empty_store(), query)
         edition = self.cache.edition
         try:
-            return self._read(query)
+            return self._read(self.cache.reader, query)
         except DAMAGE as error:
             full = [stage for stage in STAGES if self.is_full(stage)]
             self._writer.recover(error, edition)
             self.changed(None)
             self.need(*full)
-            return self._read(query)
+            return self._read(self.cache.reader, query)
 
-    @contextlib.contextmanager
-    def read_transaction(self, stage: Stage) -> Iterator[None]:
-        """The queries inside this block see one state of the store. They must `need` no other stage."""
-        self.need(stage)
-        db = self.cache.reader
-        with db.lock:
-            try:
-                # In memory the writer shares this connection, and the lock alone holds it off.
-                if self.cache.path:
-                    with contextlib.suppress(*DAMAGE):  # The first query will meet the damage, and `ask` mends it.
-                        db.execute("BEGIN")
-                yield
-            finally:
-                with contextlib.suppress(*DAMAGE):
-                    db.rollback()
+    def layers(self) -> Layers:
+        """Return the symbol tables. They never change, so one search sees one state of the index."""
+        self.need(DECLARATIONS)
+        if published := self._writer.layers:
+            return published
+        # A server that has just started answers from the stored table, while its thread compares the files.
+        stored = self.ask(lambda db: load(db, None))
+        self._writer.layers = self._writer.layers or stored
+        return stored
 
-    def results(self, stage: Stage, items: Callable[[], list[str]]) -> list[bytes]:
-        """Return the `data` of each batch of a caller's own stage. Only the batches that changed are run again."""
-        return self._writer.results(stage, items)
+    def results(self, job: Job, files: Callable[[], list[str]]) -> list[bytes]:
+        """Return the result of a job for each batch of the files. Only the batches that changed are run again."""
+        return self._writer.results(job, files)
+
+    def warn_once(self, message: str) -> None:
+        if message not in self._warnings:
+            self._warnings.add(message)
+            self.listener.problem(message)
 
     def start(self) -> None:
         """From now on a background thread does the indexing, and watches the disk."""
-        log.info("the index of %s is in %s", self._writer.reader.root, self.cache.path or "memory")
         self._writer.in_background = True
         self._background = Background(self._writer, self.listener)
         self._background.start()
 
-    def changed(self, changes: Iterable[str] | None) -> None:
+    def changed(self, changes: Collection[str] | None) -> None:
         """Take note that these paths were created, changed or deleted. None means that any may have been."""
         self._writer.generation += 1
         if self._background:
@@ -149,7 +147,11 @@ class Index:
             self._background.close()
         self._writer.close()
 
-    def _read(self, query: Callable[[sqlite3.Connection], T]) -> T:
-        db = self.cache.reader
-        with db.lock:
+    def _read(self, db: store.Database, query: Callable[[sqlite3.Connection], T]) -> T:
+        with store.read_transaction(db):
             return query(db)
+
+
+@cache
+def _empty_store() -> store.Database:
+    return store.connect(store.MEMORY)

@@ -24,7 +24,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 PATIENCE = 60.0  # A worker that takes more seconds than this for one batch counts as hung.
-_MOST_WORKERS = 16  # With more, the one process that stores the results is the limit.
+_MOST_WORKERS = 16  # More workers would not help, because one process writes all their results.
 _CANCEL_POLL = 0.02  # seconds
 
 log = logging.getLogger(__name__)
@@ -80,8 +80,11 @@ class Pool:
                 done = _isolating(job, batch)
             yield done
 
-    def submit(self, job: Callable[[], R]) -> Callable[[], R]:
-        """Start a job in a worker. The returned function waits for it, and runs it here if the worker failed."""
+    def submit(self, job: Callable[[], R], meanwhile: Callable[[], None] = lambda: None) -> Callable[[], R]:
+        """Start a job in a worker of an idle pool.
+
+        The returned function calls `meanwhile` until the job is done, and runs it here if the worker failed.
+        """
         results: list[R] = []
 
         def work() -> None:
@@ -92,7 +95,10 @@ class Pool:
         thread.start()
 
         def result() -> R:
-            thread.join()
+            while thread.is_alive():
+                check_cancelled()
+                meanwhile()
+                thread.join(_CANCEL_POLL)
             return results[0] if results else job()
 
         return result

@@ -1,133 +1,122 @@
-"""The three stages of the index read the entries of keyword files, the declarations of sources, and links."""
+"""The three stages of the index read the keyword files, the sources, and the other Markdown files."""
 
-import json
-from collections import Counter
+import pickle
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from kwlsp.base import paths
-from kwlsp.base.text import ascii_words
 from kwlsp.book.copies import blank_copy, find_copy
 from kwlsp.book.pages import PageKind, page_kind
-from kwlsp.index.batches import PackedOutput, pack_output
-from kwlsp.index.declarations import read_declarations
-from kwlsp.index.store import Member, Output, posting
+from kwlsp.index import words
+from kwlsp.index.declarations import read_source
+from kwlsp.index.store import Rows, decoded, encoded, file_id
 from kwlsp.markdown.document import parse
 from kwlsp.markdown.targets import most_levels_up, possible_targets
 from kwlsp.pages.links import link_path, linked_path
-from kwlsp.pages.origin import Origin
 from kwlsp.pages.reader import Bounds, Reader
-from kwlsp.vfs.dependencies import dependencies_of, provisional_dependencies
-from kwlsp.vfs.files import File
-
-Job = Callable[[Reader, list[str]], Output]
+from kwlsp.vfs import disk
+from kwlsp.vfs.files import File, Files
 
 
 class Stage(NamedTuple):
     name: str
-    job: Job  # It is sent to a worker, so it must pickle.
-    batch: int  # A batch has this many files on average, and a change to one of them reads them all again.
-    variant: str = ""  # The results depend on this besides the files.
-    step: str = ""  # Progress is reported under this name, if there is one.
-    interval: float = 10.0  # Results are stored only every so many seconds, as that rewrites most names' postings.
-    small: int = 2_000_000  # Up to this many bytes are read sooner than a worker starts.
-
-    @property
-    def label(self) -> str:
-        return self.step or self.name
+    read: Callable[[Reader, str, Rows], None]  # It adds the rows of one file.
+    batch: int  # A worker is given this many files at once.
 
 
-def read_batch(bounds: Bounds, job: Job, batch: list[str], reader: Reader | None = None) -> PackedOutput:
-    """Run a job, and record what it looked at. A worker passes no reader."""
-    reader = reader or _worker_reader(bounds)
+class Reading(NamedTuple):
+    """What a file's rows were made from.
+
+    They depend on its bytes alone, but for a page's origin and a link to a folder, which depend on where other files
+    are. Whatever was asked about those is kept, so that the page is read again when an answer changes.
+    """
+
+    fingerprint: int
+    asked: bytes  # the members of `Files.touched`, with a NUL between them
+    answers: int
+
+    def has_same_bytes(self, files: Files, path: str) -> bool:
+        # The first test is the quicker, and the second holds for what is no regular file.
+        return self.fingerprint == disk.fingerprint(path) or self.fingerprint == files.fingerprint(path)
+
+    def has_same_answers(self, files: Files) -> bool:
+        return not self.asked or self.answers == _answers(files, decoded(self.asked).split("\0"))
+
+
+def read_files(bounds: Bounds, stage: Stage, batch: list[str], reader: Reader | None = None) -> tuple[bytes, list[str]]:
+    """Return the files' rows, and the folders that were looked into. A worker passes no reader.
+
+    The rows stay pickled until they are stored, since the objects of many batches would fragment the heap.
+    """
+    reader = reader or worker_reader(bounds)
     reader.new_revision()
-    output = job(reader, batch)
-    dependencies = provisional_dependencies(batch) if output.is_provisional else dependencies_of(reader.files)
-    return pack_output(output, dependencies)
-
-
-def post(output: Output, keys: set[str], page: bytes) -> None:
-    """Add a page's `posting` under each key."""
-    postings = output.postings
-    for key in keys:
-        postings[key].append(page)
-
-
-def _keywords(reader: Reader, batch: list[str]) -> Output:
-    output = Output()
-    page_counts, entry_counts = Counter[str](), Counter[str]()  # by book
+    files, rows = reader.files, defaultdict[str, list[tuple[object, ...]]](list)
     for path in batch:
-        file = reader.files.read(path)
-        keywords = reader.keywords(file) if file else None
-        chain = reader.chain(path)
-        if not file or not keywords or not chain:
-            continue
-        names = set(keywords.names)
-        # Only a page about a page has template words, and only its origin tells which they are.
-        if chain.pages and (origin := reader.origin(path)):
-            template_words = _absent_from(origin, names)
-            names -= template_words
-            post(output, template_words, posting(path, is_template_word=True))
-        post(output, names, posting(path))
-        output.members.append(Member(path, reader.source_path(path)))
-        page_counts[chain.book] += 1
-        entry_counts[chain.book] += len(keywords.names)
-    output.data = json.dumps({book: (page_counts[book], entry_counts[book]) for book in page_counts}).encode()
-    return output
-
-
-def _links(reader: Reader, batch: list[str]) -> Output:
-    """Post each page under every path that it may link to. A few too many do no harm, as the caller reads the pages."""
-    output = Output()
-    for path in batch:
-        file = reader.files.read(path)
-        if not file:
-            continue
-        copy = find_copy(file.string, None) if page_kind(path) is PageKind.DOCS else None
-        string = blank_copy(file.string, copy) if copy else file.string
-        targets = possible_targets(string)
-        if targets is None:
-            targets = {link.target for link in parse(string, reader.dialect(file)).links}
-        folder, own_key = paths.parent(path), paths.composed(reader.relative(path))
-        keys = {_link_key(reader.top, reader.root, folder, target) for target in targets if not target.startswith("#")}
-        keys.update(_folder_page_keys(reader, path, targets))
-        post(output, {key for key in keys if key and key != own_key}, posting(path))
-        levels_up = most_levels_up(targets)
-        output.members.append(Member(path, data="" if levels_up is None else str(levels_up)))
-    return output
-
-
-KEYWORDS = Stage("keywords", _keywords, 192)
-DECLARATIONS = Stage("declarations", read_declarations, 16, interval=5.0)  # It needs the origins that KEYWORDS finds.
-LINKS = Stage("links", _links, 256)
-STAGES = KEYWORDS, DECLARATIONS, LINKS
+        reader.forget_questions()
+        stage.read(reader, path, rows)
+        asked = sorted(files.touched.difference((path, f"?{path}")))
+        reading = Reading(files.fingerprint(path), encoded("\0".join(asked)), _answers(files, asked))
+        rows["files"].append((stage.name, file_id(path), encoded(path), *reading))
+    return pickle.dumps(dict(rows)), files.listed()
 
 
 @lru_cache(maxsize=1)
-def _worker_reader(bounds: Bounds) -> Reader:
+def worker_reader(bounds: Bounds) -> Reader:
     return Reader(bounds)
 
 
+def link_targets(reader: Reader, page: File) -> tuple[set[str], int | None]:
+    """Return the paths from the root that a page may link to, and `most_levels_up`. There may be a few too many."""
+    path = page.path
+    copy = find_copy(page.string, None) if page_kind(path) is PageKind.DOCS else None
+    string = blank_copy(page.string, copy) if copy else page.string
+    written = possible_targets(string)
+    if written is None:
+        written = {link.target for link in parse(string, reader.dialect(page)).links}
+    top, root, folder = reader.top, reader.root, paths.parent(path)
+    targets = {_target(top, root, folder, target) for target in written if not target.startswith("#")}
+    targets.update(_folder_pages(reader, path, written))
+    return targets - {"", paths.composed(reader.relative(path))}, most_levels_up(written)
+
+
+def _read_keyword_file(reader: Reader, path: str, rows: Rows) -> None:
+    page = reader.files.read(path)
+    if page and (keywords := reader.keywords(page)) and (chain := reader.chain(path)):
+        source = reader.source_path(path)
+        place = encoded(path), source and encoded(source), encoded(chain.book)
+        names = words.pack(dict.fromkeys(keywords.names))
+        rows["keyword_files"].append((file_id(path), *place, len(keywords.names), bool(chain.pages), names))
+        _read_links(reader, path, rows)
+
+
+def _read_links(reader: Reader, path: str, rows: Rows) -> None:
+    if page := reader.files.read(path):
+        file, (targets, levels_up) = file_id(path), link_targets(reader, page)
+        rows["linked"].extend([(encoded(target), file) for target in targets])
+        rows["pages"].append((file, encoded(path), levels_up))
+
+
+KEYWORDS = Stage("keywords", _read_keyword_file, 192)
+DECLARATIONS = Stage("declarations", read_source, 16)  # Its files include the origins that KEYWORDS finds.
+LINKS = Stage("links", _read_links, 256)  # KEYWORDS has stored the links of the keyword files.
+STAGES = KEYWORDS, DECLARATIONS, LINKS
+
+
+def _answers(files: Files, asked: list[str]) -> int:
+    return hash(tuple(map(files.fingerprint, asked)))
+
+
 @lru_cache(maxsize=512)  # The pages of one folder link to much the same files.
-def _link_key(top: str, root: str, folder: str, target: str) -> str | None:
+def _target(top: str, root: str, folder: str, written: str) -> str:
     any_page = f"{folder}/"
-    linked = link_path(top, any_page, target)
-    return paths.composed(paths.relative(linked, root)) if linked and linked != any_page else None
+    linked = link_path(top, any_page, written)
+    return paths.composed(paths.relative(linked, root)) if linked and linked != any_page else ""
 
 
-def _folder_page_keys(reader: Reader, page: str, targets: set[str]) -> Iterator[str]:
+def _folder_pages(reader: Reader, page: str, written: set[str]) -> Iterator[str]:
     """An anchor on a folder is also a link to the folder's README."""
-    for target in targets:
+    for target in written:
         if "#" in target and ".md#" not in target and target[0] != "#":
             yield paths.composed(reader.relative(linked_path(reader.files, reader.top, page, target) or page))
-
-
-def _absent_from(origin: Origin, names: set[str]) -> set[str]:
-    """A plain identifier must occur as a whole word. Any other name may occur anywhere in the text."""
-    not_words = names - origin.file.parsed(_words, origin.string)
-    return {name for name in not_words if (name.isascii() and name.isidentifier()) or name not in origin.string}
-
-
-def _words(_: File, string: str) -> set[str]:
-    return set(ascii_words(string))

@@ -1,60 +1,80 @@
-"""The tables of the SQLite file, and the records that go into them.
+"""The tables of the SQLite file, and how a file's rows are replaced.
 
-A stage reads files in batches. A batch is stored whole with the fingerprints of all that it looked at, and is replaced
-whole when one of them changes. So the incremental index always equals a rebuilt one.
+Each row belongs to one file, and is replaced when that file changes. So the incremental index equals a rebuilt one.
+Whatever joins two files is a query, or is worked out afresh by a merge (`merge.py`).
 """
 
+import json
 import sqlite3
-import sys
 import threading
-from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from functools import cache
 from typing import NamedTuple
 
-from kwlsp.vfs.dependencies import Dependencies, unpack
+from kwlsp.base.batching import batched
+from kwlsp.base.cancellation import check_cancelled, with_checkpoints
+from kwlsp.index.words import with_spaces
 from kwlsp.vfs.disk import digest
 
-VERSION = 1
+VERSION = 2
 MEMORY = ":memory:"
-TEMPLATE_BIT = 1 << 62  # It is set in a posting whose name is not in the origin: a template word, or a stale entry.
+IN_JSON = "IN (SELECT value FROM json_each(?))"
+
+Rows = Mapping[str, list[tuple[object, ...]]]  # by table
+
+_ROWS_AT_ONCE = 500  # Requests get their turn between so many.
 
 _SCHEMA = f"""
--- A batch has its `Dependencies`, the keys that its files are posted under, and whatever else its stage keeps.
-CREATE TABLE batches (
-    stage TEXT, id INTEGER, files BLOB, files_fingerprint INTEGER, asked BLOB, asked_fingerprint INTEGER,
-    folders BLOB, folders_fingerprint INTEGER, keys BLOB, data BLOB, PRIMARY KEY (stage, id));
--- A member is a file that a stage has read.
-CREATE TABLE members (
-    stage TEXT, id INTEGER, batch INTEGER, path BLOB, origin BLOB, fingerprint INTEGER, data TEXT);
-CREATE UNIQUE INDEX members_by_id ON members (stage, id);
-CREATE INDEX members_by_batch ON members (batch);
-CREATE INDEX members_by_origin ON members (origin, id, stage) WHERE origin IS NOT NULL AND stage = 'keywords';
-CREATE INDEX members_declaring ON members (id, path, origin, stage) WHERE stage = 'declarations';
--- A key is a name or a link's target, and `ids` are the pages that have it. `page_count` leaves out template words.
-CREATE TABLE postings (stage TEXT, key BLOB, page_count INTEGER, least_id INTEGER, ids BLOB);
-CREATE UNIQUE INDEX postings_by_key ON postings (stage, key);
+-- The files that each stage has read. `asked` and `answers` are as in `stages.Reading`.
+CREATE TABLE files (stage TEXT, file INTEGER, path BLOB, fingerprint INTEGER, asked BLOB, answers INTEGER);
+CREATE UNIQUE INDEX files_by_id ON files (file, stage);
+
+-- `source` is the origin, or the docs page that embeds it. `names` is packed by `words.pack`.
+CREATE TABLE keyword_files (
+    file INTEGER UNIQUE, path BLOB, source BLOB, book BLOB, entries INTEGER, is_about_page INTEGER, names BLOB);
+CREATE INDEX keyword_files_by_source ON keyword_files (source, file);
+-- A target is a path from the root. `levels_up` bounds how many folders a page's links climb, if that is known.
+CREATE TABLE linked (target BLOB, file INTEGER, PRIMARY KEY (target, file)) WITHOUT ROWID;
+CREATE TABLE pages (file INTEGER UNIQUE, path BLOB, levels_up INTEGER);
+
+CREATE TABLE sources (
+    file INTEGER PRIMARY KEY, path BLOB, origin BLOB, fingerprint INTEGER, language TEXT, traits INTEGER);
+-- `imports` is JSON, and the others are as `usage.exports` and `usage.references` give them.
+CREATE TABLE imports (file INTEGER UNIQUE, imports TEXT, exports TEXT, refs TEXT);
+CREATE TABLE words (file INTEGER UNIQUE, words BLOB);
 CREATE TABLE declarations (
     name TEXT, rank INTEGER, depth INTEGER, scope TEXT, owner INTEGER, preference INTEGER, file INTEGER,
     line INTEGER, column INTEGER, utf8 INTEGER, utf16 INTEGER, kind TEXT, form INTEGER, visibility INTEGER,
     head_start INTEGER, head_end INTEGER, bases TEXT, traits INTEGER,
     PRIMARY KEY (name, rank, depth, scope, owner, preference, file, line, column)) WITHOUT ROWID;
 CREATE INDEX declarations_by_file ON declarations (file, name);
-CREATE TABLE sources (
-    file INTEGER PRIMARY KEY, path BLOB, origin BLOB, language TEXT, traits INTEGER, exports TEXT, refs TEXT);
 CREATE TABLE descriptions (
     id INTEGER PRIMARY KEY, name TEXT, scope TEXT, owner INTEGER, file INTEGER, words TEXT, text TEXT);
 CREATE INDEX descriptions_by_symbol ON descriptions (name, scope, owner);
 CREATE INDEX descriptions_by_file ON descriptions (file);
-CREATE VIRTUAL TABLE description_words USING fts5 (
-    words, text, content = descriptions, content_rowid = id, tokenize = porter);
+
+-- A merge writes these three. They hold the journal up to `serial`, and its rows up to there are then deleted.
+CREATE TABLE merged (serial INTEGER);
+INSERT INTO merged VALUES (0);
 CREATE TABLE symbol_table (part BLOB);
-CREATE TABLE state (symbol_table_outdated INTEGER, edition INTEGER);
-INSERT INTO state VALUES (0, 0);
+CREATE TABLE listed (name BLOB UNIQUE, best_page INTEGER, pages BLOB, template_pages BLOB);
+-- The keyword files and sources that have come, changed or gone since the last merge.
+CREATE TABLE journal (serial INTEGER PRIMARY KEY AUTOINCREMENT, stage TEXT, file INTEGER, UNIQUE (stage, file));
+
+-- The results of `batches.py`, which depend on many files.
+CREATE TABLE batches (
+    job TEXT, id INTEGER, files BLOB, files_fingerprint INTEGER, asked BLOB, asked_fingerprint INTEGER,
+    folders BLOB, folders_fingerprint INTEGER, data BLOB, PRIMARY KEY (job, id));
 PRAGMA user_version = {VERSION};
 """
+_FTS5_SCHEMA = "CREATE VIRTUAL TABLE description_words USING fts5 (words, text, content = '', tokenize = porter)"
+# These are the tables that each stage fills.
+_TABLES = {
+    "keywords": ("keyword_files", "linked", "pages"),
+    "declarations": ("sources", "imports", "words", "declarations", "descriptions"),
+    "links": ("linked", "pages"),
+}
 
 
 class Database(sqlite3.Connection):
@@ -88,18 +108,6 @@ class Row(NamedTuple):
     traits: int  # the bits of `ranking.Trait`
 
 
-class SourceRow(NamedTuple):
-    """One source file, with what ranking needs to know of it."""
-
-    file: int
-    path: bytes
-    origin: bytes
-    language: str
-    traits: int
-    exports: str | None  # as `usage.exports` gives them
-    refs: str  # as `usage.references` gives them
-
-
 class Description(NamedTuple):
     """The words that a symbol or a file is found by."""
 
@@ -111,39 +119,9 @@ class Description(NamedTuple):
     text: str  # the start of its doc comment
 
 
-class Member(NamedTuple):
-    """A file that postings or declarations refer to."""
-
-    path: str
-    origin: str | None = None
-    fingerprint: int = 0
-    data: str = ""
-
-
-@dataclass
-class Output:
-    """What a stage makes of one batch."""
-
-    members: list[Member] = field(default_factory=list)
-    postings: defaultdict[str, list[bytes]] = field(default_factory=lambda: defaultdict(list))  # each a `posting`
-    # These are each a `Row`, a `SourceRow` and a `Description`. Plain tuples pickle faster.
-    declarations: list[tuple[object, ...]] = field(default_factory=list)
-    sources: list[tuple[object, ...]] = field(default_factory=list)
-    descriptions: list[tuple[object, ...]] = field(default_factory=list)
-    data: bytes = b""
-    is_provisional: bool = False
-
-
-@lru_cache(maxsize=1024)  # A batch needs each id more than once.
 def file_id(path: str) -> int:
-    """An id is the same in every index, and smaller for a shorter path. So a name's least posting is its best entry."""
+    """An id is the same in every index, and smaller for a shorter path. So sorting by id puts the best page first."""
     return min(len(path), 1023) << 52 | digest(path) >> 11
-
-
-def posting(path: str, is_template_word: bool = False) -> bytes:
-    """Return a page's id as one item of an `array("q")`."""
-    flag = TEMPLATE_BIT if is_template_word else 0
-    return (file_id(path) | flag).to_bytes(8, sys.byteorder)
 
 
 def encoded(path: str) -> bytes:
@@ -166,7 +144,7 @@ def connect(path: str) -> Database:
         if _version(db) == 0:
             with transaction(db):
                 if _version(db) == 0:  # Another process may have been first.
-                    for statement in _SCHEMA.split(";"):
+                    for statement in (_SCHEMA + (_FTS5_SCHEMA if has_fts5() else "")).split(";"):
                         db.execute(statement)
         if _version(db) != VERSION:
             raise sqlite3.DatabaseError("it was written by another version")
@@ -184,40 +162,71 @@ def transaction(db: Database) -> Iterator[None]:
     db.execute("PRAGMA shrink_memory")
 
 
-def clear(db: Database) -> None:
+@contextmanager
+def read_transaction(db: Database) -> Iterator[None]:
+    """The queries inside this block see one state of the store."""
+    with db.lock, db:
+        db.execute("BEGIN")
+        yield
+
+
+def replace_files(db: Database, stage: str, files: Sequence[int], batches: Iterable[Rows] = ()) -> None:
+    """Drop all that a stage has stored for these files, and store the new rows of those that remain."""
     with transaction(db):
-        for table in ("batches", "members", "postings", "declarations", "sources", "descriptions"):
-            db.execute(f"DELETE FROM {table}")
-        db.execute("INSERT INTO description_words (description_words) VALUES ('delete-all')")
-        db.execute("UPDATE state SET symbol_table_outdated = 1")
+        stored = db.execute(f"SELECT file FROM files WHERE file {IN_JSON} AND stage = ?", (json.dumps(files), stage))
+        if dropped := [file for (file,) in stored]:
+            _drop(db, stage, json.dumps(dropped))
+        if stage != "links":
+            journal = "INSERT OR REPLACE INTO journal (stage, file) SELECT ?, value FROM json_each(?)"
+            db.execute(journal, (stage, json.dumps(files)))
+        (last_description,) = db.execute("SELECT coalesce(max(id), 0) FROM descriptions").fetchone()
+        for rows in batches:
+            for table, table_rows in rows.items():
+                insert(db, table, table_rows)
+        _tell_fts5(db, None, "id > ?", last_description)
 
 
-def stored_dependencies(db: sqlite3.Connection, stage: str) -> dict[int, Dependencies]:
-    """Return them by batch, in the order of storing, in which neighbours read the same folders."""
-    rows = db.execute(
-        f"SELECT id, {', '.join(Dependencies._fields)} FROM batches WHERE stage = ? ORDER BY rowid", (stage,)
-    )
-    return {row[0]: Dependencies._make(row[1:]) for row in rows}
+def insert(db: sqlite3.Connection, table: str, rows: Iterable[tuple[object, ...]]) -> None:
+    """A row that is there already is left out, since a language's query may capture a name twice."""
+    for part in batched(rows, _ROWS_AT_ONCE):
+        check_cancelled()
+        db.executemany(f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(part[0]))})", part)
 
 
-def listed_folders(db: sqlite3.Connection, *stages: str) -> set[str]:
-    """Return the folders whose listings the batches of these stages depend on."""
-    folders: set[str] = set()
-    for stage in stages:
-        for (packed,) in db.execute("SELECT folders FROM batches WHERE stage = ?", (stage,)):
-            folders.update(listing.removesuffix("/") for listing in unpack(packed))
-    return folders
+def clear(db: Database) -> None:
+    for stage in _TABLES:
+        replace_files(db, stage, [file for (file,) in db.execute("SELECT file FROM files WHERE stage = ?", (stage,))])
+    with transaction(db):
+        db.execute("DELETE FROM batches")
 
 
-def origins(db: sqlite3.Connection) -> list[str]:
-    query = """
-        SELECT DISTINCT origin FROM members INDEXED BY members_by_origin
-        WHERE origin IS NOT NULL AND stage = 'keywords' ORDER BY origin"""
-    return [decoded(origin) for (origin,) in db.execute(query)]
+@cache
+def has_fts5() -> bool:
+    """Some builds of Python have an SQLite without this module."""
+    with closing(sqlite3.connect(MEMORY)) as db:
+        try:
+            db.execute(_FTS5_SCHEMA)
+        except sqlite3.OperationalError:
+            return False
+    return True
 
 
-def is_empty(db: sqlite3.Connection, stage: str) -> bool:
-    return not db.execute("SELECT 1 FROM batches WHERE stage = ?", (stage,)).fetchone()
+def _drop(db: sqlite3.Connection, stage: str, files: str) -> None:
+    if "descriptions" in _TABLES[stage]:
+        _tell_fts5(db, "delete", f"file {IN_JSON}", files)
+    for table in _TABLES[stage]:
+        db.execute(f"DELETE FROM {table} WHERE file {IN_JSON}", (files,))
+    db.execute(f"DELETE FROM files WHERE file {IN_JSON} AND stage = ?", (files, stage))
+
+
+def _tell_fts5(db: sqlite3.Connection, command: str | None, condition: str, parameter: object) -> None:
+    """Add some descriptions to the full-text index, or delete them. It keeps no copy, so both need their text."""
+    if has_fts5():
+        rows = db.execute(f"SELECT id, words, text FROM descriptions WHERE {condition} ORDER BY id", (parameter,))
+        db.executemany(
+            "INSERT INTO description_words (description_words, rowid, words, text) VALUES (?, ?, ?, ?)",
+            ((command, row, with_spaces(words), with_spaces(text)) for row, words, text in with_checkpoints(rows)),
+        )
 
 
 def _version(db: sqlite3.Connection) -> int:

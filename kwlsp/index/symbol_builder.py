@@ -4,7 +4,6 @@ import json
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import closing
 from itertools import groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -14,7 +13,7 @@ from kwlsp.base.cancellation import check_cancelled
 from kwlsp.index import store
 from kwlsp.index.declarations import FREE, MEMBER, file_name
 from kwlsp.index.ranking import FILE, WORD, Quality, Trait, quality
-from kwlsp.index.symbol_table import KINDS, SourceFile, SymbolTableBuilder
+from kwlsp.index.symbol_table import KINDS, SourceFile, SymbolTable, SymbolTableBuilder
 from kwlsp.index.traits import is_private
 from kwlsp.index.usage import UsageCounts, module_of, namespace_qualifiers
 from kwlsp.source.languages import LANGUAGES, Language
@@ -26,8 +25,6 @@ SELECT name, rank, scope, owner, file, kind, traits, sum(traits & {Trait.DOCUMEN
     line, column, utf8, utf16, min(preference)
 FROM declarations WHERE {{condition}} GROUP BY name, rank, depth, scope, owner"""
 _REFERENCED = _SYMBOLS.format(condition=f"name IN (SELECT value FROM json_each(?)) AND rank <= {FREE}")
-_LISTED = """
-SELECT CAST(key AS TEXT), page_count FROM postings WHERE stage = 'keywords' AND NOT instr(key, x'0a')"""
 _KIND_INDEXES = {kind: index for index, kind in enumerate(KINDS)}
 _LANGUAGES = {language.name: language for language in LANGUAGES}
 
@@ -44,19 +41,13 @@ class _Source(NamedTuple):
     is_package: bool
 
 
-def rebuild(db: store.Database, root: str) -> None:
-    """Store the table, so that a start with a warm cache only has to load it."""
-    with store.transaction(db):
-        table = _Build(db, root).run().table()
-        db.execute("DELETE FROM symbol_table")
-        db.executemany("INSERT INTO symbol_table VALUES (?)", ((part,) for part in table.packed()))
-        db.execute("UPDATE state SET symbol_table_outdated = 0, edition = random()")
+def build_table(db: sqlite3.Connection, root: str, pages_by_name: dict[str, int]) -> SymbolTable:
+    """`pages_by_name` counts the pages that list each name other than as a template word. It is used up."""
+    return _Build(db, root).run(pages_by_name).table()
 
 
-def rebuild_in(store_path: str, root: str) -> None:
-    """A worker calls this, as it cannot be sent a connection."""
-    with closing(store.connect(store_path)) as db:
-        rebuild(db, root)
+def stored_source_file(path: bytes, origin: bytes, language: str, *, root: str) -> SourceFile:
+    return source_file(store.decoded(path), store.decoded(origin), _LANGUAGES.get(language), root)
 
 
 def source_file(source_path: str, origin: str, language: Language | None, root: str) -> SourceFile:
@@ -72,16 +63,15 @@ class _Build:
         self._db = db
         self._builder = SymbolTableBuilder()
         self._sources = dict(self._read_sources(root))
-        packages = db.execute("SELECT file, exports FROM sources WHERE exports IS NOT NULL")
+        packages = db.execute("SELECT file, exports FROM imports WHERE exports IS NOT NULL")
         self._usage = UsageCounts(
             (source.module for source in self._sources.values()),
-            (references for (references,) in db.execute("SELECT refs FROM sources")),
+            (references for (references,) in db.execute("SELECT refs FROM imports")),
             ((self._sources[file].module, exports) for file, exports in packages),
         )
         self._users = dict(self._count_users())
 
-    def run(self) -> SymbolTableBuilder:
-        pages_by_name = dict(self._db.execute(_LISTED))
+    def run(self, pages_by_name: dict[str, int]) -> SymbolTableBuilder:
         files_by_name = defaultdict(list)
         for file, source in self._sources.items():
             files_by_name[source.name].append(self._file(file, source))
@@ -97,19 +87,21 @@ class _Build:
             pages: quality(Quality(WORD, 0 if pages else Trait.TEMPLATE_WORD, pages))
             for pages in set(pages_by_name.values())
         }
-        self._builder.add_words(list(pages_by_name), map(qualities.__getitem__, pages_by_name.values()))
+        words = [name for name in pages_by_name if "\n" not in name]
+        self._builder.add_words(words, (qualities[pages_by_name[word]] for word in words))
         return self._builder
 
     def _read_sources(self, root: str) -> Iterator[tuple[int, _Source]]:
-        query = "SELECT file, path, origin, language, traits, exports IS NOT NULL FROM sources ORDER BY file"
-        for file, path, encoded_origin, language_name, traits, is_package in self._db.execute(query):
-            origin, language = store.decoded(encoded_origin), _LANGUAGES.get(language_name)
-            source = source_file(store.decoded(path), origin, language, root)
+        query = """
+            SELECT file, path, origin, language, traits, exports IS NOT NULL FROM sources JOIN imports USING (file)
+            ORDER BY file"""
+        for file, path, origin, language, traits, is_package in self._db.execute(query):
+            source = stored_source_file(path, origin, language, root=root)
             number = self._builder.add_file(source)
-            module = module_of(source.relative_path, language)
+            module = module_of(source.relative_path, _LANGUAGES.get(language))
             has_namespaces = module == source.relative_path
             depth = module.count("/") + 1
-            yield file, _Source(number, file_name(origin), module, has_namespaces, depth, traits, is_package)
+            yield file, _Source(number, file_name(source.origin), module, has_namespaces, depth, traits, is_package)
 
     def _count_users(self) -> Iterator[tuple[tuple[str, int], int]]:
         """Yield the users of each symbol that has any, by its owner and by the scope that its members would have."""

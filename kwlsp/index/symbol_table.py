@@ -110,6 +110,9 @@ class SymbolTable(NamedTuple):
     def file(self, index: int) -> SourceFile:
         return SourceFile._make(self.files.string(index).split("\0"))
 
+    def source_path(self, index: int) -> str:
+        return self.files.string(index).partition("\0")[0]
+
     def named(self, name: str) -> list[int]:
         """Return the lines that are `name` when they are put in lower case."""
         return self._equal_by(self.matcher.__getitem__, name)
@@ -120,6 +123,10 @@ class SymbolTable(NamedTuple):
 
     def line_of(self, name: str) -> int | None:
         return next((line for line in self.named(lower_case(name)) if self.names.string(line) == name), None)
+
+    def declares(self, name: str) -> bool:
+        line = self.line_of(name)
+        return line is not None and bool(self.records[line])
 
     def find(self, name: str, scope: str, owner: int) -> Record | None:
         """Return the symbol that a declaration belongs to."""

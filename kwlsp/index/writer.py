@@ -1,8 +1,8 @@
 """Runs the stages in their order, one writer at a time, and starts again if the store fails."""
 
+import contextlib
 import sqlite3
 import threading
-import time
 from collections.abc import Callable, Collection
 from functools import cached_property, partial
 from typing import TypeVar
@@ -10,42 +10,59 @@ from typing import TypeVar
 from kwlsp.base import paths
 from kwlsp.base.settings import Exclude
 from kwlsp.book.pages import KEYWORDS_SUFFIX, is_markdown
-from kwlsp.index import store
+from kwlsp.index import batches, layers, store
 from kwlsp.index.cache import DAMAGE, Cache
-from kwlsp.index.indexer import Indexer, Preemption, Progress, refresh, update_symbol_table
+from kwlsp.index.indexer import WORTH_WORKERS, Indexer, Progress, is_larger, read, refresh
 from kwlsp.index.listener import Listener
+from kwlsp.index.merge import merge, merge_in
 from kwlsp.index.pool import Pool, PoolClosedError
-from kwlsp.index.provisional import PROVISIONAL_KEYWORDS, TEMPLATE_WORDS
 from kwlsp.index.sources import source_paths
 from kwlsp.index.stages import DECLARATIONS, KEYWORDS, LINKS, STAGES, Stage
 from kwlsp.pages.reader import Reader
-from kwlsp.vfs.tree import FileTree, walk
+from kwlsp.vfs.tree import FileTree, iter_folders, walk
 
 T = TypeVar("T")
 
-_LARGE_WORKSPACE = 5_000  # files
+_LARGE_WORKSPACE = 15_000  # A merge for more files would hold the GIL for long enough to delay a hover.
+_MERGE_PATIENCE = 3600.0  # seconds
+_NEWER_SHARE = 0.1  # When more of the files than this have changed, a table of them is no longer small.
+
+
+class _AbandonedError(Exception):
+    pass
 
 
 class Writer:
-    def __init__(self, reader: Reader, exclude: Exclude, listener: Listener) -> None:
+    def __init__(self, reader: Reader, exclude: Exclude, listener: Listener, needs_book: bool) -> None:
         self.reader = reader
         self.exclude = exclude
         self.full: set[str] = set()  # the names of the stages that have been through every file
         self.skipped: set[str] = set()
+        self.folders: set[str] = set()  # as in `Indexer`
+        self.layers: layers.Layers | None = None
         self.generation = 0
         self.in_background = False
         self.must_rebuild = False
+        self.has_unmerged = False
+        # The background thread sets this. It returns the paths that have changed since it was last called.
+        self.take_urgent: Callable[[], Collection[str]] = set
+        self._urgent_files: set[int] = set()
         self._listener = listener
+        self._needs_book = needs_book
         self._tree: FileTree | None = None
         self._walk_lock = threading.Lock()
         self._write_lock = threading.RLock()
         self._pool: Pool | None = None
-        self._has_provisional_keywords = False
         self._is_closed = False
 
     @cached_property
     def cache(self) -> Cache:
         return Cache((self.reader.bounds, self.exclude), lambda message: self._listener.problem(message))
+
+    @cached_property
+    def is_dormant(self) -> bool:
+        """Whether the workspace is to be left alone. The store is then not used, as a command may have filled it."""
+        return self._needs_book and not self.has_book()
 
     @property
     def tree(self) -> FileTree:
@@ -56,6 +73,12 @@ class Writer:
                     self._tree = walk(self.reader.files, self.reader.root, self.exclude)
         return self._tree
 
+    def has_book(self) -> bool:
+        """Without a walk so far, walk only as far as the first keyword file. Any thread may call this."""
+        tree, disk = self._tree, Reader(self.reader.bounds, self.reader.files)
+        folders = tree.folders.items() if tree else iter_folders(disk.files, disk.root, self.exclude)
+        return any(name.endswith(KEYWORDS_SUFFIX) for _, names in folders for name in names)
+
     def walk_again(self) -> None:
         with self._walk_lock:
             self.reader.new_revision()
@@ -63,7 +86,7 @@ class Writer:
         self.generation += 1
 
     def forget_disk(self) -> None:
-        """Make the next `fill` walk again and compare every batch."""
+        """Make the next `fill` walk again and compare every file."""
         self.full.clear()
         self._tree = None
         self.reader.new_revision()
@@ -79,55 +102,44 @@ class Writer:
 
         self._write(work)
 
-    def update(
-        self, changes: Collection[str] | None, has_newer_changes: Callable[[], bool], has_names: Callable[[], None]
-    ) -> None:
-        """Apply the changes to the stages that are full, and fill the others.
-
-        A fill takes long, so it raises `PreemptedError` when there are newer changes. The next call resumes it.
-        It calls `has_names` once the keywords and declarations are stored, and only the links are left.
-        """
+    def update(self, changes: Collection[str] | None, has_names: Callable[[], None]) -> None:
+        """Apply the changes to the stages that are full, and fill the others. Call `has_names` before the links."""
 
         def work(indexer: Indexer) -> None:
-            preemption = Preemption(changes or (), has_newer_changes)
             self._clear_if_asked(indexer)
-            if self.tree.size > _LARGE_WORKSPACE and not self.full and store.is_empty(indexer.db, KEYWORDS.name):
-                self._run(indexer, PROVISIONAL_KEYWORDS, None)
-                self._has_provisional_keywords = True
-                already_read = [KEYWORDS]
-            else:
-                already_read = []
+            self._read_urgent(indexer)
             for stage in STAGES:
-                if stage is LINKS and self._has_provisional_keywords:
-                    self._run(indexer, TEMPLATE_WORDS, None, preemption)
-                    self._run(indexer, DECLARATIONS, ())  # This adds and drops the origins that were guessed wrong.
-                    self._has_provisional_keywords = False
                 if stage is LINKS:
                     has_names()
-                if stage.name not in self.full:
-                    self._run(indexer, stage, None, preemption)
-                elif stage not in already_read:
-                    began = time.monotonic()
-                    self._run(indexer, stage, changes)
-                    preemption = preemption._replace(cost=preemption.cost + time.monotonic() - began)
+                self._run(indexer, stage, changes if stage.name in self.full else None)
 
+        was_dormant, self.is_dormant = self.is_dormant, self._needs_book and not self.has_book()
+        if self.is_dormant:
+            self.full, self.layers, self.has_unmerged = {stage.name for stage in STAGES}, None, False
+            return
+        if was_dormant:
+            self.full.clear()
         self._write(work)
 
-    def results(self, stage: Stage, items: Callable[[], list[str]]) -> list[bytes]:
+    def merge_while(self, is_idle: Callable[[], bool]) -> None:
+        """Merge the newer files into the symbol table, but give up when there is other work."""
+
+        def meanwhile() -> None:
+            if not is_idle():
+                raise _AbandonedError
+
+        with contextlib.suppress(_AbandonedError):
+            self._write(partial(self._merge, meanwhile=meanwhile))
+
+    def results(self, job: batches.Job, files: Callable[[], list[str]]) -> list[bytes]:
         # The background thread may be using `self.reader`.
         reader = Reader(self.reader.bounds) if self.in_background else self.reader
 
         def work(indexer: Indexer) -> list[bytes]:
-            with self.cache.lock_stage(stage.name, lambda: self._is_closed):
-                refresh(indexer._replace(reader=reader), stage, items)
-                rows = indexer.db.execute("SELECT data FROM batches WHERE stage = ?", (stage.name,))
-                return [data for (data,) in rows]
+            with self.cache.lock_stage(job.name, lambda: self._is_closed):
+                return batches.results(indexer._replace(reader=reader), job, files)
 
         return self._write(work)
-
-    def listed_folders(self) -> set[str]:
-        """Return the folders that the stored chains and origins depend on. Some may not exist."""
-        return self._write(lambda indexer: store.listed_folders(indexer.db, KEYWORDS.name, DECLARATIONS.name))
 
     def verify(self) -> None:
         """Replace the store if it is corrupt. Damage in the middle of the file may otherwise pass for data."""
@@ -141,6 +153,7 @@ class Writer:
 
     def recover(self, error: Exception, edition: int) -> None:
         self.full.clear()
+        self.layers = None
         self.cache.recover(error, edition)
 
     def close(self) -> None:
@@ -157,28 +170,67 @@ class Writer:
             store.clear(indexer.db)
             self.must_rebuild = False
 
-    def _run(
-        self, indexer: Indexer, stage: Stage, changes: Collection[str] | None, preemption: Preemption | None = None
-    ) -> None:
+    def _run(self, indexer: Indexer, stage: Stage, changes: Collection[str] | None) -> None:
+        read_urgent = partial(self._read_urgent, indexer)
         with self.cache.lock_stage(stage.name, lambda: self._is_closed):
-            files_read = refresh(indexer, stage, partial(self._items, indexer.db, stage), changes, preemption)
-        # After a change the declarations follow at once, so one new symbol table serves both stages.
-        if stage is not KEYWORDS or not self.full:
-            update_symbol_table(indexer)
+            files = self._files(stage, self.tree, partial(_origins, indexer.db))
+            files_read = refresh(indexer, stage, files, changes, read_urgent)
+        # A server's first fill makes the listed names searchable long before the declarations are.
+        if stage is DECLARATIONS or (stage is KEYWORDS and self.in_background and not self.full):
+            if not self.in_background or _has_many_newer(indexer.db):
+                self._merge(indexer, read_urgent)
+            else:
+                self._publish(indexer.db)
         self.full.add(stage.name)
         self.generation += 1
         if files_read:
-            indexer.progress(Progress(stage.label, files_read, files_read))
+            indexer.progress(Progress(stage.name, files_read, files_read))
 
-    def _items(self, db: sqlite3.Connection, stage: Stage) -> list[str]:
-        """Return the files that a stage reads."""
+    def _files(self, stage: Stage, tree: FileTree, origins: Callable[[], list[str]]) -> list[str]:
+        """Return the files of a tree that a stage reads."""
         if stage.name == KEYWORDS.name:
-            return self.tree.files(KEYWORDS_SUFFIX)
-        if not db.execute("SELECT 1 FROM members WHERE stage = 'keywords'").fetchone():
-            return []  # A workspace without a book is none of kwlsp's business.
+            return tree.files(KEYWORDS_SUFFIX)
         if stage.name == DECLARATIONS.name:
-            return source_paths(self.reader, self.tree, store.origins(db))
-        return list(filter(is_markdown, self.tree.files("")))
+            return source_paths(self.reader, tree, origins())
+        return [path for path in tree.files("") if is_markdown(path) and not path.endswith(KEYWORDS_SUFFIX)]
+
+    def _read_urgent(self, indexer: Indexer) -> None:
+        """Make a few changed files searchable at once, before the work that takes longer."""
+        changes = self.take_urgent()
+        if not changes or is_larger(self.reader.files, changes, WORTH_WORKERS):
+            return
+        self.walk_again()
+        tree, db = self.tree.only(changes), indexer.db
+        for stage in KEYWORDS, DECLARATIONS:
+            query = "SELECT 1 FROM files WHERE file = ? AND stage = ?"
+            stored = [path for path in changes if db.execute(query, (store.file_id(path), stage.name)).fetchone()]
+            if files := sorted({*stored, *self._files(stage, tree, list)}):
+                # The workers may be busy with a fill, whose progress this must not disturb.
+                read(indexer._replace(progress=lambda _: None), stage, files, parallel=False)
+                self._urgent_files.update(map(store.file_id, files))
+        self._publish(db)
+
+    def _merge(self, indexer: Indexer, meanwhile: Callable[[], None]) -> None:
+        db, root = indexer.db, self.reader.root
+        if db.execute("SELECT 1 FROM journal").fetchone():
+            indexer.pool.release()  # A merge takes as much memory as the workers.
+            if self.in_background and db.path != store.MEMORY and self.tree.size > _LARGE_WORKSPACE:
+                with Pool(_MERGE_PATIENCE) as pool:
+                    pool.submit(partial(merge_in, db.path, root), meanwhile)()
+            else:
+                merge(db, root)
+        self._publish(db)
+
+    def _publish(self, db: store.Database) -> None:
+        """Let searches see the merged table, and the newer files. Of very many, they see only the urgent ones."""
+        with store.read_transaction(db):
+            merged = layers.load(db, self.layers)
+            newer = {file for (file,) in db.execute("SELECT file FROM journal")}
+            self.has_unmerged = bool(newer)
+            self._urgent_files &= newer
+            shown = self._urgent_files if _has_many_newer(db) else newer
+            self.layers = layers.with_newer(db, self.reader.root, merged, shown) if shown else merged
+        self.generation += 1
 
     def _write(self, work: Callable[[Indexer], T]) -> T:
         """Run `work` with the one writing connection and a pool. If the store fails, run it again on a new one."""
@@ -191,7 +243,7 @@ class Writer:
                     progress = self._listener.progress
                     try:
                         self.cache.check_present()
-                        result = work(Indexer(db, self.reader, self._pool, progress, self._skip, self.in_background))
+                        result = work(Indexer(db, self.reader, self._pool, progress, self._skip, self.folders))
                         with db.lock:
                             db.execute("PRAGMA wal_checkpoint")
                         return result
@@ -207,3 +259,13 @@ class Writer:
         if path not in self.skipped:
             self.skipped.add(path)
             self._listener.problem(f"{paths.relative(path, self.reader.root)} was skipped: reading it failed or hung.")
+
+
+def _origins(db: sqlite3.Connection) -> list[str]:
+    rows = db.execute("SELECT DISTINCT source FROM keyword_files WHERE source IS NOT NULL")
+    return [store.decoded(source) for (source,) in rows]
+
+
+def _has_many_newer(db: sqlite3.Connection) -> bool:
+    query = "SELECT count(*) > ? * ((SELECT count(*) FROM keyword_files) + (SELECT count(*) FROM sources)) FROM journal"
+    return bool(db.execute(query, (_NEWER_SHARE,)).fetchone()[0])

@@ -12,7 +12,8 @@ from kwlsp.base.text import normalize
 from kwlsp.diagnostics.model import NOTICE
 from kwlsp.features.hover import describe
 from kwlsp.features.name_references import of_name
-from kwlsp.features.symbols import SymbolFilter, symbols
+from kwlsp.features.symbols import NO_DESCRIPTIONS, SymbolFilter, symbols
+from kwlsp.index.store import has_fts5
 from kwlsp.markdown.markup import PLAIN
 from kwlsp.mcp.answers import Answer
 from kwlsp.mcp.session import WatchedWorkspace
@@ -59,8 +60,9 @@ class Tools:
         only = symbol_filter(workspace, _as_list(kind), _as_list(lang), _as_list(path), limit + 1)
         found = symbols(workspace, query, only)
         if not found:
-            require_book(workspace)
             answer.note("Nothing matches; try fewer or other words, or no filter.")
+        if not has_fts5() and (" " in query or not found):
+            answer.note(NO_DESCRIPTIONS)
         found = answer.first(found, limit, "More symbols match; raise `limit`, or give `kind`, `lang` or `path`.")
         return answer.result("symbols", [json_symbol(workspace, symbol) for symbol in found])
 
@@ -163,8 +165,6 @@ def _shown(
 ) -> dict[str, object]:
     resolution = look_up(workspace, name, file)
     if resolution is None:
-        if file is None:
-            require_book(workspace)
         answer.note(f"{name!r} was not found; see `similar`, or search with `symbols`.")
         similar = symbols(workspace, split_qualified(name).name or name, SymbolFilter(limit=_MOST_SIMILAR))
         return {"name": name, "definitions": [], "similar": [json_symbol(workspace, symbol) for symbol in similar]}

@@ -47,6 +47,11 @@ class Reader:
     def new_revision(self) -> None:
         """Forget what is known of the disk. Call this before each request or batch."""
         self.files.new_revision()
+        self.forget_questions()
+
+    def forget_questions(self) -> None:
+        """From here on, `files.touched` records all that the next answers rest on. The listings are kept."""
+        self.files.touched = set()
         self._chains = {}
         self._anchor_names = {}
         self._book_roots = BookRoots(self.files, self.top, self.chain)

@@ -104,10 +104,9 @@ class WorkDoneProgress:
 
 def indexing_progress(server: "Server") -> WorkDoneProgress:
     phases = {
-        "keywords": Phase("keyword files", 0, 12),
-        "declarations": Phase("declarations", 12, 65),
-        "template words": Phase("template words", 65, 80),
-        "links": Phase("links", 80, 100),
+        "keywords": Phase("keyword files", 0, 20),
+        "declarations": Phase("declarations", 20, 85),
+        "links": Phase("links", 85, 100),
     }
     return WorkDoneProgress(server, "Indexing", phases)
 

@@ -89,7 +89,8 @@ class Session(SessionView):
             loaded = settings.load(root, **layers)
             problems.update(loaded.problems)
             old = previous.get(root)
-            if old and old.bounds == bounds(root, roots, loaded.exclude):
+            indexes_alike = old and old.settings.source_navigation == loaded.source_navigation
+            if old and indexes_alike and old.bounds == bounds(root, roots, loaded.exclude):
                 old.settings = loaded
                 self.workspaces[root] = previous.pop(root)
             else:
@@ -102,7 +103,8 @@ class Session(SessionView):
         self._announce_change()
 
     def _start_workspace(self, root: str, root_settings: settings.Settings, roots: list[str]) -> Workspace:
-        workspace = Workspace(root, root_settings, self._index_listener(root), roots)
+        needs_book = not root_settings.source_navigation
+        workspace = Workspace(root, root_settings, self._index_listener(root), roots, needs_book)
         workspace.redacts = False
         for path, buffer in self.buffers.items():
             if workspace.files.inside(path):

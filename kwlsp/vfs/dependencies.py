@@ -39,15 +39,6 @@ def dependencies_of(files: Files) -> Dependencies:
     )
 
 
-def provisional_dependencies(read: Iterable[str]) -> Dependencies:
-    """Return dependencies that name these files and never hold."""
-    return Dependencies(pack(read), INVALID, pack(()), INVALID, pack(()), INVALID)
-
-
-def outdated_batches(files: Files, by_batch: Mapping[int, Dependencies]) -> set[int]:
-    return {*with_changed_files(list(by_batch.items())), *with_changed_listings(files, by_batch)}
-
-
 def with_changed_files(by_batch: list[tuple[int, Dependencies]]) -> list[int]:
     """Return the batches that read a file which has changed. It needs no listing, so a worker can do it."""
     return [
@@ -70,10 +61,6 @@ def pack(strings: Iterable[str]) -> bytes:
 
 def unpack(packed: bytes) -> list[str]:
     return zlib.decompress(packed).decode("utf-8", "surrogatepass").split("\0")[:-1]
-
-
-def unpack_encoded(packed: bytes) -> list[bytes]:
-    return zlib.decompress(packed).split(b"\0")[:-1]
 
 
 def _answers_hold(files: Files, dependencies: Dependencies) -> bool:

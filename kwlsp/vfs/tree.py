@@ -3,7 +3,7 @@
 import os
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from functools import cached_property
 
 from kwlsp.base import paths
@@ -31,6 +31,14 @@ class FileTree:
             prefix = folder.rstrip("/") + "/"
             files += [prefix + name for name in names if name.endswith(suffixes) or name in whole]
         return files
+
+    def only(self, files: Iterable[str]) -> "FileTree":
+        """Return a tree of those of these paths that this one has."""
+        folders = defaultdict(list)
+        for folder, name in sorted((paths.parent(path), paths.name(path)) for path in files):
+            if name in self.folders.get(folder, ()):
+                folders[folder].append(name)
+        return FileTree(dict(folders))
 
     def ending(self, tail: str) -> list[str]:
         """Return the files whose path ends with the whole parts of `tail`."""

@@ -11,6 +11,7 @@ from kwlsp.book.pages import PageKind, page_kind
 from kwlsp.index.declarations import NESTED, rows
 from kwlsp.index.queries import StoredDeclaration
 from kwlsp.index.store import Row
+from kwlsp.index.words import identifiers
 from kwlsp.pages.origin import Origin
 from kwlsp.vfs.files import File
 from kwlsp.workspace.outlines import LocatedDeclaration, container, from_index
@@ -66,6 +67,17 @@ def entry_in(workspace: Workspace, path: str, name: str) -> Location | None:
     keywords = workspace.keywords(page)
     span = keywords.find(name) if keywords else None
     return page.locate(span) if span else None
+
+
+def sources_with_word(workspace: Workspace, word: str) -> list[str]:
+    """Return the indexed sources that may contain a word, in order. An open one counts as it is in the editor.
+
+    The word may stand anywhere, in a comment too. Of a name such as `a.b` or `operator==`, only the longest identifier
+    is looked for. The answer is whole once `index.is_full(DECLARATIONS)`.
+    """
+    identifier = max(sorted(identifiers(word)), key=len, default="")
+    saved = set(workspace.queries.with_identifier(identifier)).difference(workspace.files.buffers)
+    return sorted(saved.union(origin.file.path for origin in open_sources(workspace) if identifier in origin.string))
 
 
 def open_sources(workspace: Workspace) -> list[Origin]:

@@ -39,11 +39,17 @@ class Workspace(Reader):
     """One root folder. One thread uses it, and any other thread takes a `snapshot`."""
 
     def __init__(
-        self, root: str, settings: Settings | None = None, listener: Listener | None = None, others: Iterable[str] = ()
+        self,
+        root: str,
+        settings: Settings | None = None,
+        listener: Listener | None = None,
+        others: Iterable[str] = (),
+        needs_book: bool = False,
     ) -> None:
+        """If it `needs_book`, nothing is indexed while it has none."""
         self.settings = settings or Settings()
         super().__init__(bounds(root, others, self.settings.exclude))
-        self.index = Index(self, self.settings.exclude, listener or Listener())
+        self.index = Index(self, self.settings.exclude, listener or Listener(), needs_book)
         self.queries = Queries(self.index, root)
         self.redacts = True  # The language server turns this off, since an editor shows users their own files.
         self.outlines = Outlines(self, self.queries, self.quotable)

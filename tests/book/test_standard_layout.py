@@ -1,11 +1,10 @@
 from pathlib import Path
 
-import pytest
 from hypothesis import given, settings, strategies
 
 from kwlsp.book.header import read_any_header, read_header
 from kwlsp.book.keywords import Keywords, read_keywords
-from kwlsp.book.standard_layout import provisional_names, read_standard_layout
+from kwlsp.book.standard_layout import read_standard_layout
 from tests.book.damage import damaged
 from tests.book.layouts import NAMES, standard_page
 
@@ -24,21 +23,6 @@ def test_the_standard_reader_equals_the_general_reader(page):
         assert getattr(fast, part) == getattr(general, part)
     assert [fast.find(name) for name in fast.names] == [general.find(name) for name in fast.names]
     assert read_header(page)[:2] == read_any_header(page)[:2]
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "names"),
-    [
-        ("", "", {"Pool", "get", "a/b.h"}),
-        ("`get`", "`größe`", None),
-        ("**`get`**", "**get**", None),
-        ("# Keyword Index", "# Words", None),
-        ("## Keyword ", "## ", None),
-    ],
-)
-def test_only_a_standard_page_has_provisional_names(old, new, names):
-    page = standard_page({"Classes": ["Pool"], "Functions": ["get", "a/b.h"]})
-    assert provisional_names(page.replace(old, new).encode()) == names
 
 
 def test_the_example_in_the_docs_is_in_the_standard_layout():

@@ -90,7 +90,7 @@ def test_paths(codes, book):
 @pytest.mark.parametrize("many_files", [0, 1000])
 def test_the_cache_follows_what_a_page_depends_on(codes, book, monkeypatch, many_files):
     monkeypatch.setattr(
-        "kwlsp.index.indexer._MANY_FILES", many_files
+        "kwlsp.index.batches._MANY_FILES", many_files
     )  # from there on, workers compare fingerprints too
     assert "broken-link" in codes()
     book.write("docs/lib/gone.md", "").replace("limit = 1", "", "lib/op.py").replace("Limit", "X", "lib/op.py")

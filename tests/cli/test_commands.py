@@ -89,7 +89,7 @@ def test_a_book_that_is_the_root_finds_its_sources_in_the_repository(make, kwlsp
         (["--wat"], "unrecognized arguments: --wat"),
         (["symbols", "x", "--root", "nowhere"], "nowhere does not exist"),
         (["symbols", "x", "--root", "lab/g.py"], "is not a folder"),
-        (["index", "--root", "lab"], "kwlsp generate"),
+        (["check", "--root", "lab"], "kwlsp generate"),
         (["inspect", "gone_kw.md"], "does not exist"),
         (["inspect", "lab/g.py"], "is not a keyword file"),
         (["inspect", "docs"], "cannot be read"),

@@ -3,7 +3,7 @@
 import os
 import shutil
 import tempfile
-from array import array
+import time
 from pathlib import Path
 from unittest import mock
 
@@ -13,7 +13,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
 from kwlsp.base.settings import ExcludeList, Settings
 from kwlsp.features.symbols import symbols
-from kwlsp.index import indexer
+from kwlsp.index.listener import Listener
 from kwlsp.index.stages import DECLARATIONS, LINKS
 from kwlsp.resolve.modules import module_files
 from kwlsp.vfs.watcher import Changes
@@ -29,7 +29,6 @@ FILES = st.sampled_from([*SOURCES, ".gitignore", *PAGES])
 PATHS = FILES | st.sampled_from(["lib", "docs/lib", "docs/docs", "docs", "odd\u3000a\u00a0[1]", "node_modules"])
 EXCLUDES = st.lists(st.sampled_from(["lib/", "/lib", "*.h", "docs/**", "!*/", "!a.py_*", "odd*/"]), max_size=3)
 NAMES = st.lists(st.sampled_from(["Gauge", "Dial", "Architecture", "é"]), max_size=3)
-BATCHES = indexer._batches
 # Each manifest can send one import to either of two folders.
 MANIFESTS = {
     "tsconfig.json": '{"compilerOptions": {"paths": {"kit": ["FOLDER/kit"]}}}',
@@ -54,12 +53,14 @@ def dump(workspace):
     def rows(query):
         return sorted(workspace.index.ask(lambda db: db.execute(query).fetchall()), key=repr)
 
-    postings = [(*row[:-1], sorted(array("q", row[-1]))) for row in rows("SELECT * FROM postings")]
-    members = rows("SELECT stage, id, batch, path, origin, data FROM members")
-    tables = [rows(f"SELECT * FROM {table}") for table in ("declarations", "sources")]
+    files = rows("SELECT stage, file, path, asked FROM files")
+    sources = rows("SELECT file, path, origin, language, traits FROM sources")
+    words = [(file, sorted(words.split(b"\0"))) for file, words in rows("SELECT * FROM words")]
+    names = "keyword_files", "linked", "pages", "imports", "declarations", "listed", "journal"
+    tables = [rows(f"SELECT * FROM {table}") for table in names]
     descriptions = rows("SELECT name, scope, owner, file, words, text FROM descriptions")
     searches = [symbols(workspace, query) for query in ("", "measuring instrument")]
-    return postings, members, tables, descriptions, searches, workspace.queries.books()
+    return files, sources, words, tables, descriptions, searches, workspace.queries.books()
 
 
 def imported_files(workspace):
@@ -70,8 +71,6 @@ class Machine(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.scratch = Path(tempfile.mkdtemp())
-        self.small_batches = mock.patch.object(indexer, "_batches", lambda items, _: BATCHES(items, 2))
-        self.small_batches.start()
         self.fixture = build(
             self.scratch / "w",
             f"{KITS}--- a.py\nclass Gauge: ...\n--- book a.py: Gauge\n--- book docs/a.py_docs.md: Gauge Dial",
@@ -162,7 +161,6 @@ class Machine(RuleBasedStateMachine):
 
     def teardown(self):
         self.workspace.index.close()
-        self.small_batches.stop()
         shutil.rmtree(self.scratch, ignore_errors=True)
 
 
@@ -176,12 +174,21 @@ def test_a_link_with_a_nul_costs_no_other_link(make):
         assert fixture.path("docs/notes.md") in workspace.queries.linking(fixture.path("a.py"))
 
 
-def test_fingerprints_that_a_worker_compares_show_each_change(make, monkeypatch):
-    monkeypatch.setattr(indexer, "_MANY_FILES", 0)
-    fixture = make("".join(f"--- m{n}.py\nclass Old: ...\n--- book m{n}.py: Old\n" for n in range(40)))
-    with fixture.workspace() as workspace:
-        assert len(symbols(workspace, "Old")) == 40
-    for n in range(0, 40, 3):
-        fixture.write(f"m{n}.py", "class Fresh: ...\n")
-    with fixture.workspace() as workspace:
-        assert (len(symbols(workspace, "Old")), len(symbols(workspace, "Fresh"))) == (26, 14)
+def test_only_the_files_that_changed_are_read_again(make):
+    fixture = make("".join(f"--- m{n}.py\nclass Old: ...\n--- book m{n}.py: Old\n" for n in range(9)))
+    time.sleep(0.03)  # A file that is younger than a tick of the clock counts as changed.
+
+    def read():
+        totals = {}
+        with Workspace(fixture.root, listener=Listener(lambda at: totals.update({at.stage: at.total}))) as workspace:
+            workspace.index.need(DECLARATIONS, LINKS)
+        return totals
+
+    assert read() == {"keywords": 9, "declarations": 9, "links": 9}
+    assert read() == {}
+    fixture.write("m1.py", "class Fresh: ...\n")
+    fixture.write("new.py", "")
+    time.sleep(0.03)
+    assert read() == {"declarations": 2}
+    os.remove(fixture.path("m2.py"))  # Its docs page now stands in for it.
+    assert read() == {"keywords": 1, "declarations": 1}

@@ -190,9 +190,11 @@ async def test_the_outline_of_a_class_lists_its_constructor_once(make):
         assert [member["name"] for member in pump["children"]] == ["Pump", "start"]
 
 
-async def test_a_workspace_without_a_book_says_how_to_get_one(make):
+async def test_only_the_tools_about_pages_need_a_book(make):
     async with connected(make("--- a.py\nclass Lone: ...\n")) as agent:
-        assert "kwlsp generate" in await agent.error("symbols", query="Lone")
+        assert "kwlsp generate" in await agent.error("check")
+        assert (await agent.call("symbols", query="Lone"))["symbols"][0]["name"] == "Lone"
+        assert (await agent.call("show", name="Lone"))["results"][0]["definitions"][0]["path"] == "a.py"
         assert (await agent.call("outline", file="a.py"))["declarations"][0]["name"] == "Lone"
 
 

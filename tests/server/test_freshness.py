@@ -212,3 +212,17 @@ async def test_settings_apply_without_a_restart(start):
     assert "did you mean 'maxSymbols'?" in await editor.message()
     editor.fixture.write("kwlsp.toml", 'exclude = ["old/"]')
     await eventually(lambda: editor.names("Gau"), ["Gauge", "Gaudy"])
+
+
+async def test_without_a_book_only_the_setting_starts_the_index(start, make, kwlsp, cache):
+    fixture = make("--- lab/g.py\nclass Gauge: ...")
+    editor = await start(fixture)
+    assert (await editor.names("Gauge"), list(cache.glob("*.sqlite"))) == ([], [])
+    assert kwlsp(fixture, "show", "Gauge").status == 0
+    assert await editor.names("Gauge") == []
+    editor.configure({"sourceNavigation": True})
+    await eventually(lambda: editor.names("Gauge"), ["Gauge"])
+    editor.configure({})
+    await eventually(lambda: editor.names("Gauge"), [])
+    fixture.write(PAGE, "# Keywords\n\n- **Gauge**\n")
+    await eventually(lambda: editor.names("Gauge"), ["Gauge"])

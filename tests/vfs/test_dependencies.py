@@ -3,7 +3,7 @@ import os
 import pytest
 
 from kwlsp.vfs import disk
-from kwlsp.vfs.dependencies import dependencies_of, outdated_batches, provisional_dependencies
+from kwlsp.vfs.dependencies import dependencies_of, with_changed_files, with_changed_listings
 from kwlsp.vfs.files import Files
 
 posix = pytest.mark.skipif(os.name == "nt", reason="symlinks need a privilege")
@@ -25,7 +25,7 @@ def recorded(fixture):
 
 
 def holds(fixture, before):
-    return not outdated_batches(Files([fixture.root]), {1: before})
+    return not (with_changed_files([(1, before)]) or with_changed_listings(Files([fixture.root]), {1: before}))
 
 
 @pytest.mark.parametrize("name", ["a/asked.md", "a/neighbour.md", "b/listed.md", "far/new.md", "new/neighbour.md"])
@@ -66,10 +66,6 @@ def test_a_folder_that_leaves_the_workspace_behind_a_symlink(fixture, tmp_path_f
     (fixture.folder / "a").rename(outside)
     (fixture.folder / "a").symlink_to(outside)
     assert not holds(fixture, before)
-
-
-def test_provisional_dependencies_never_hold(fixture):
-    assert not holds(fixture, provisional_dependencies([]))
 
 
 @pytest.mark.parametrize("name", ["a/missing-70.md", "new/missing-70.md"])

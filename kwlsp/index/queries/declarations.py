@@ -9,11 +9,10 @@ from kwlsp.base.text import Location, Point
 from kwlsp.index.queries.base import BaseQueries
 from kwlsp.index.stages import DECLARATIONS
 from kwlsp.index.store import Row, decoded, file_id
+from kwlsp.index.words import pack
 from kwlsp.source.model import Form, Kind
 
-_WITH_PATHS = """
-SELECT d.*, m.path, m.origin FROM declarations d
-CROSS JOIN members m INDEXED BY members_declaring ON m.stage = 'declarations' AND m.id = d.file"""
+_WITH_PATHS = "SELECT d.*, m.path, m.origin FROM declarations d CROSS JOIN sources m USING (file)"
 
 # The rows are stored in the order of the GROUP BY, so nothing is sorted, and `min` picks each symbol's first row.
 _SYMBOLS = """
@@ -21,11 +20,10 @@ SELECT t.*, m.path, m.origin FROM (
     SELECT d.*, min(preference) FROM declarations d
     WHERE name = ?1 AND rank = ?2 AND file NOT IN (SELECT value FROM json_each(?3))
     AND (?4 = '' OR (
-        SELECT CAST(origin AS TEXT) FROM members INDEXED BY members_declaring
-        WHERE stage = 'declarations' AND id = d.file
+        SELECT CAST(origin AS TEXT) FROM sources WHERE file = d.file
     ) || '/' || replace(scope, char(9), '/') LIKE ?4)
     GROUP BY depth, scope, owner LIMIT ?5
-) t CROSS JOIN members m INDEXED BY members_declaring ON m.stage = 'declarations' AND m.id = t.file"""
+) t CROSS JOIN sources m USING (file)"""
 
 
 class StoredDeclaration(NamedTuple):
@@ -59,7 +57,7 @@ class Declarers(NamedTuple):
 class DeclarationQueries(BaseQueries):
     def indexed(self, source_path: str) -> tuple[int, str, str] | None:
         """Return a source's fingerprint when it was indexed, its origin's path, and its imports as JSON."""
-        query = "SELECT fingerprint, origin, data FROM members WHERE stage = 'declarations' AND id = ?"
+        query = "SELECT fingerprint, origin, imports FROM sources JOIN imports USING (file) WHERE file = ?"
         for fingerprint, origin, imports in self._all(query, file_id(source_path)):
             return fingerprint, decoded(origin), imports
         return None
@@ -78,8 +76,7 @@ class DeclarationQueries(BaseQueries):
         """Return the files that declare a name in another scope than `but`. Forward declarations do not count."""
         self._index.need(DECLARATIONS)
         query = f"""
-            SELECT DISTINCT m.path FROM declarations d
-            CROSS JOIN members m ON m.stage = 'declarations' AND m.id = d.file
+            SELECT DISTINCT m.path FROM declarations d CROSS JOIN sources m USING (file)
             WHERE d.name = ? AND d.scope != ? AND d.form != {Form.FORWARD}"""
         return {decoded(path) for (path,) in self._all(query, name, "\t".join(but))}
 
@@ -87,8 +84,7 @@ class DeclarationQueries(BaseQueries):
         """Return the `wanted` origins that declare a name, in groups, since a namespace may have thousands."""
         self._index.need(DECLARATIONS)
         query = """
-            SELECT d.scope, d.kind, d.form, m.path, m.origin FROM declarations d
-            CROSS JOIN members m INDEXED BY members_declaring ON m.stage = 'declarations' AND m.id = d.file
+            SELECT d.scope, d.kind, d.form, m.path, m.origin FROM declarations d CROSS JOIN sources m USING (file)
             WHERE d.name = ?"""
         groups = defaultdict(list)
         for scope, kind, form, path, origin in self._all(query, name):
@@ -108,6 +104,13 @@ class DeclarationQueries(BaseQueries):
         self._index.need(DECLARATIONS)
         left_out = json.dumps([file_id(path) for path in without])
         return to_declarations(self._all(_SYMBOLS, name, rank, left_out, like, most))
+
+    def with_identifier(self, identifier: str) -> list[str]:
+        """Return the sources that have an identifier anywhere in their text. An empty one gives them all."""
+        self._index.need(DECLARATIONS)
+        query = "SELECT path FROM words CROSS JOIN sources USING (file) WHERE instr(words, ?)"
+        needle = pack([identifier] if identifier else [])
+        return sorted(decoded(path) for (path,) in self._all(query, needle))
 
     def bodies(self, name: str, scopes: Collection[tuple[str, ...]]) -> list[StoredDeclaration]:
         """Return the definitions of a name in these scopes."""

@@ -5,8 +5,6 @@ from itertools import combinations
 from typing import NamedTuple
 
 from kwlsp.index.queries.base import BaseQueries
-from kwlsp.index.stages import DECLARATIONS
-from kwlsp.index.symbol_table import SymbolTable, SymbolTableBuilder
 
 # A word in the name counts twice as much as one in the doc comment.
 _DESCRIBED = """
@@ -25,17 +23,6 @@ class Described(NamedTuple):
 
 
 class SearchQueries(BaseQueries):
-    _loaded: tuple[int, SymbolTable] | None = None  # the symbol table, and which edition of it
-
-    def symbol_table(self) -> SymbolTable:
-        self._index.need(DECLARATIONS)
-        edition = self._all("SELECT edition FROM state")[0][0]
-        loaded = self._loaded
-        if loaded is None or loaded[0] != edition:
-            parts = [part for (part,) in self._all("SELECT part FROM symbol_table ORDER BY rowid")]
-            loaded = self._loaded = edition, SymbolTable.unpacked(parts) if parts else SymbolTableBuilder().table()
-        return loaded[1]
-
     def described(self, words: Sequence[str], required: int, most: int) -> list[Described]:
         """Return the symbols that `required` of the words describe, in any inflection, the best fit first."""
         groups = (" ".join(f'"{word}"' for word in group) for group in combinations(words, required))

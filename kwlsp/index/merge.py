@@ -1,0 +1,74 @@
+"""Works out what search needs of all files together: the symbol table, and the pages that list each name."""
+
+import sqlite3
+from array import array
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import closing
+from functools import cache, partial
+from itertools import groupby
+from operator import itemgetter
+
+from kwlsp.base.cancellation import check_cancelled
+from kwlsp.index import store, words
+from kwlsp.index.symbol_builder import build_table
+
+_Pages = defaultdict[bytes, "array[int]"]  # the ids of keyword files, by name
+
+
+def merge(db: store.Database, root: str) -> None:
+    """Store both. Other connections may write meanwhile, and their changes stay in the journal."""
+    with store.read_transaction(db):
+        (serial,) = db.execute("SELECT coalesce(max(serial), 0) FROM journal").fetchone()
+        if not serial:
+            return
+        listed = list(_listed(db))
+        table = build_table(db, root, {store.decoded(name): len(pages) // 8 for name, _, pages, _ in listed})
+    with store.transaction(db):
+        # Another process may have merged a later state by now.
+        if db.execute("UPDATE merged SET serial = ?1 WHERE serial < ?1", (serial,)).rowcount:
+            db.execute("DELETE FROM journal WHERE serial <= ?", (serial,))
+            db.execute("DELETE FROM listed")
+            db.execute("DELETE FROM symbol_table")
+            store.insert(db, "listed", listed)
+            db.executemany("INSERT INTO symbol_table VALUES (?)", ((part,) for part in table.packed()))
+
+
+def merge_in(store_path: str, root: str) -> None:
+    """A worker calls this, as it cannot be sent a connection."""
+    with closing(store.connect(store_path)) as db:
+        merge(db, root)
+
+
+def _listed(db: sqlite3.Connection) -> Iterator[tuple[bytes, int, bytes, bytes]]:
+    """Yield the rows of `listed`. A name is a template word on a page about a page whose origin lacks it."""
+    pages, template_pages = _Pages(partial(array, "q")), _Pages(partial(array, "q"))
+    parts = cache(lambda name: [store.encoded(part) for part in words.identifiers(store.decoded(name))])
+    plain: set[bytes] = set()  # These names are known to be one identifier, which saves a call for most entries.
+    query = "SELECT source, file, is_about_page, names FROM keyword_files ORDER BY source"
+    for source, keyword_files in groupby(db.execute(query), itemgetter(0)):
+        check_cancelled()
+        in_origin = _words_of(db, store.decoded(source)) if source else None
+        for _, page, is_about_page, packed in keyword_files:
+            names = set(words.unpack(packed))
+            if is_about_page and in_origin is not None:
+                absent = names - in_origin
+                for name in absent - plain:
+                    if parts(name) == [name]:
+                        plain.add(name)
+                    elif in_origin.issuperset(parts(name)):  # Such a name is a path, or is qualified.
+                        absent.remove(name)
+                names -= absent
+                for name in absent:
+                    template_pages[name].append(page)
+            for name in names:
+                pages[name].append(page)
+    for name in sorted(pages.keys() | template_pages.keys()):
+        check_cancelled()
+        real, template = sorted(pages.pop(name, ())), sorted(template_pages.pop(name, ()))
+        yield name, (real or template)[0], array("q", real).tobytes(), array("q", template).tobytes()
+
+
+def _words_of(db: sqlite3.Connection, source_path: str) -> set[bytes] | None:
+    row = db.execute("SELECT words FROM words WHERE file = ?", (store.file_id(source_path),)).fetchone()
+    return set(words.unpack(row[0])) if row else None

@@ -1,0 +1,47 @@
+"""Splits text into words: identifiers for the `words` table, and the terms of a search by description."""
+
+import re
+from collections.abc import Iterable
+from itertools import pairwise
+
+from kwlsp.base.text import ascii_words
+
+# As in `base.text.whole_words`, a Chinese or Japanese character beside an identifier is no part of it.
+_IDENTIFIER = re.compile(r"[^\W\u2e80-\U0010ffff]+")
+_AFTER_ESCAPE = re.compile(r"\\[nrt](\w+)", re.ASCII)  # A notebook writes the line end before a name as `\n`.
+# Thai, Lao, Tibetan, Burmese, Khmer, Japanese and Chinese put no spaces between words, nor Korean before particles.
+_UNSPACED_RUN = (
+    "[\u0e00-\u109f\u1780-\u17ff\u3005-\u3007\u3040-\u9fff\uac00-\ud7a3\uf900-\ufaff\uff66-\uff9f"
+    "\U00020000-\U0003ffff]+"
+)
+
+
+def identifiers(text: str) -> set[str]:
+    words = set(ascii_words(text) if text.isascii() else _IDENTIFIER.findall(text))
+    return words.union(_AFTER_ESCAPE.findall(text)) if "\\" in text else words
+
+
+def pack(words: Iterable[str]) -> bytes:
+    """Put a NUL before and after each word, so that a search for `pack([word])` finds exactly that word."""
+    return "\0".join(["", *words, ""]).encode("utf-8", "surrogatepass")
+
+
+def unpack(packed: bytes) -> list[bytes]:
+    return packed.split(b"\0")[1:-1]
+
+
+def with_spaces(text: str) -> str:
+    """Make a word of each letter of the scripts that write no spaces, so that a phrase can match part of a run."""
+    return text if text.isascii() else re.sub(_UNSPACED_RUN, lambda run: f" {' '.join(run[0])} ", text)
+
+
+def search_terms(query: str) -> list[str]:
+    """Return a query's words. A run without spaces gives each pair of neighbouring letters, as a phrase."""
+    terms = []
+    for index, part in enumerate([query] if query.isascii() else re.split(f"({_UNSPACED_RUN})", query)):
+        if index % 2 == 0:
+            terms += re.findall(r"[^\W_]+", part)
+        else:
+            letters = list(filter(str.isalnum, part))
+            terms += map(" ".join, pairwise(letters)) if len(letters) > 1 else letters
+    return terms
