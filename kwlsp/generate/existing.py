@@ -31,9 +31,9 @@ class ExistingPages:
         self._reader = Reader(bounds._replace(boundary=(*bounds.boundary, book.folder)) if outside else bounds)
         self.files = self._reader.files
         self._book = book
-        self.scan()
+        self._scan()
 
-    def scan(self) -> None:
+    def _scan(self) -> None:
         present = walk(self.files, self._book.folder).files("")
         self._unfinished = [path for path in present if path.endswith(UNFINISHED)]
         self.fingerprints = {path: self.files.fingerprint(path) for path in present if page_kind(path.lower())}
@@ -72,24 +72,31 @@ class ExistingPages:
         unwanted = (page for page in self.fingerprints if page not in wanted and page_kind(page))
         return [page for page in unwanted if self._is_own(page) or goes_with_foreign(page)]
 
-    def respell_folders(self, wanted: Iterable[str]) -> bool:
-        """Give the book's folders the letter case of the sources'. Return whether any had another.
+    def respell_folders(self, wanted: Iterable[str]) -> list[Update]:
+        """Give the book's folders the letter case of the sources'. Return those that keep another.
 
         On a disk that ignores case, the pages for a renamed `lib` would otherwise go into the old `Lib`.
         """
         self.files.new_revision()
         parents = {paths.parent(page) for page in wanted}
         folders = {folder for parent in parents for folder in (parent, *paths.ancestors(parent, self._book.folder))}
-        respelled = False
+        respelled, kept = False, list[Update]()
         for folder in sorted(folders - {self._book.folder}):
+            if any(paths.within(_folded(folder), _folded(outer.page)) for outer in kept):
+                continue
             is_misspelt = not self.files.node(folder) and os.path.isdir(folder)
             old = self.files.spelling(folder, any_case=True) if is_misspelt else None
             if old and paths.composed(old) != paths.composed(folder):
-                with contextlib.suppress(OSError):  # Writing the pages will then fail, and say why.
+                try:
                     respell_folder(self.files, old, folder)
                     respelled = True
+                except OSError as error:
+                    why = f"links need it renamed to {paths.name(folder)}, which failed: {error.strerror}"
+                    kept.append(Update(old, PageStatus.KEPT, why))
                 self.files.new_revision()
-        return respelled
+        if respelled:
+            self._scan()
+        return kept
 
     def case_variants(self, wanted: Iterable[str], removed: Collection[str]) -> dict[str, str]:
         """Map each wanted page to an existing file whose name differs only in letter case.

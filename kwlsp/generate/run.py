@@ -105,8 +105,8 @@ def _update_pages(
     wanted = {book.page(path, suffix) for path in outlines for suffix in _SUFFIXES} | indexes.keys()
     updater = Updater(existing.files, Git(workspace.files, workspace.root), book, options)
     updates = [updater.remove(page) for page in existing.obsolete(wanted) if selection.has_page(page)]
-    if not options.check and existing.respell_folders(wanted):
-        existing.scan()
+    if not options.check:
+        updates += existing.respell_folders(wanted)
     removed = [removal.page for removal in updates if removal.status is PageStatus.REMOVED]
     if case_variants := existing.case_variants(wanted, removed):
         book = book._replace(case_variants=case_variants)

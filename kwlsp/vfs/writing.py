@@ -65,7 +65,14 @@ def respell_folder(files: Files, folder: str, spelling: str) -> None:
     """Change the letter case of a folder's name, on a disk where both spellings name that folder."""
     if not (files.really_inside(paths.real(folder)) and os.path.samefile(folder, spelling)):
         raise WriteRefusedError("it leads outside the workspace, or another folder has that name")
-    _retry_while_open(lambda: os.rename(folder, spelling))
+    # Some disks do nothing when the new name differs only in case, so the folder goes by way of a third name.
+    between = f"{spelling}.{os.urandom(3).hex()}"
+    _retry_while_open(lambda: os.rename(folder, between))
+    try:
+        _retry_while_open(lambda: os.rename(between, spelling))
+    except BaseException:
+        os.rename(between, folder)
+        raise
 
 
 def remove_unfinished(candidates: Iterable[str]) -> None:
@@ -94,6 +101,9 @@ def exclusive(top: str, notify: Callable[[str], None]) -> Iterator[None]:
     try:
         yield
     finally:
+        # A run that is waiting sees that its file was removed, and makes a new one. On Windows, releasing removes it.
+        with contextlib.suppress(OSError):
+            os.unlink(lock.lock_file)
         lock.release()
 
 

@@ -197,7 +197,11 @@ def test_the_next_run_removes_what_a_killed_one_left(check, book, names):
     assert not list(book.fixture.folder.rglob("*.kwlsp-tmp"))
 
 
-def test_a_second_generate_waits_for_the_first(make, kwlsp):
+def test_a_second_generate_waits_for_the_first(make, kwlsp, tmp_path, monkeypatch):
+    temporary = tmp_path / "temporary"
+    temporary.mkdir()
+    monkeypatch.setenv("TMPDIR", str(temporary))
+    monkeypatch.setattr("tempfile.tempdir", str(temporary))
     fixture = make("--- a.py\ndef alpha(): ...\n--- b.py\ndef beta(): ...\n")
     command = [sys.executable, "-P", "-m", "kwlsp", "generate"]
     replace, second = os.replace, []
@@ -211,7 +215,7 @@ def test_a_second_generate_waits_for_the_first(make, kwlsp):
     with patch("os.replace", start_second_during_a_write):
         assert kwlsp(fixture, "generate").status == 0
     assert "up to date" in second[0].communicate()[0]
-    assert second[0].returncode == 0
+    assert (second[0].returncode, list(temporary.iterdir())) == (0, [])
 
 
 def test_the_documented_command_runs_nothing_from_the_folder(book):

@@ -1,7 +1,6 @@
 import builtins
 import contextlib
 import os
-from functools import partial
 from pathlib import Path
 
 import pytest
@@ -21,17 +20,10 @@ def generate(kwlsp):
     return lambda fixture, *words: kwlsp(fixture, "generate", "--format", "json", *words)
 
 
-def rename_in_two_steps(rename, old, new):
-    """Wine 8, unlike Windows, does nothing when a new name differs from the old only in letter case."""
-    rename(old, f"{old}.renaming")
-    rename(f"{old}.renaming", new)
-
-
 @pytest.fixture(params=["as it is"] if os.name == "nt" else ["macOS", "Windows"])
 def any_case(request, monkeypatch, tmp_path):
     """Make `tmp_path` ignore letter case in this process. As on Windows, `realpath` may then give the real spelling."""
     if os.name == "nt":
-        monkeypatch.setattr(os, "rename", partial(rename_in_two_steps, os.rename))
         return
     listdir, top = os.listdir, str(tmp_path)
 
@@ -50,7 +42,8 @@ def any_case(request, monkeypatch, tmp_path):
         monkeypatch.setattr(owner, name, lambda path, *more, **named: real(on_disk(path), *more, **named))
 
     def move(real):
-        return lambda old, new: real(on_disk(old), on_disk(new) if on_disk(new) != on_disk(old) else new)
+        """As under Wine, nothing happens when the new name differs from the old only in letter case."""
+        return lambda old, new: real(on_disk(old), on_disk(new))
 
     for name in ("stat", "lstat", "scandir", "open", "mkdir", "rmdir", "unlink", "access", "chmod"):
         patch(os, name)

@@ -77,6 +77,29 @@ def test_what_a_replaced_book_leaves_is_named_and_never_documented(make, generat
     assert [*reasons(generate(fixture, "--include", "report.md"), "skipped")] == ["docs/state/run,1.json"]
 
 
+def respell(fixture, old, new):
+    os.rename(fixture.folder / old, fixture.folder / "between")
+    os.rename(fixture.folder / "between", fixture.folder / new)
+
+
+def test_a_folder_that_keeps_the_wrong_case_is_named(make, generate, any_case, monkeypatch):
+    fixture = make("--- Lib/a.py\nx = 1\n--- Lib/Deep/b.py\ny = 1\n")
+    generate(fixture)
+    fixture.write("docs/Lib/photo.png", b"\0")
+    respell(fixture, "Lib", "lib")
+    rename = os.rename
+
+    def refuse(old, new):
+        if str(new).endswith("lib"):
+            raise OSError(16, "busy")
+        rename(old, new)
+
+    monkeypatch.setattr(os, "rename", refuse)
+    ran = generate(fixture)
+    assert (ran.status, reasons(ran, "kept")["docs/Lib"]) == (1, "links need it renamed to lib, which failed: busy")
+    assert "Lib/photo.png" in contents(fixture)
+
+
 @pytest.mark.parametrize("tracked", [False, pytest.param(True, marks=needs_git)])
 @pytest.mark.parametrize("mine", [False, True])
 def test_a_folder_that_is_renamed_to_another_case_gets_a_clean_book(make, generate, kwlsp, any_case, tracked, mine):
@@ -89,7 +112,7 @@ def test_a_folder_that_is_renamed_to_another_case_gets_a_clean_book(make, genera
         git(fixture, "init")
         git(fixture, "add", "-A")
         fixture.write(".git/info/exclude", "/lib/\n")
-    os.rename(fixture.folder / "Lib", fixture.folder / "lib")
+    respell(fixture, "Lib", "lib")
     assert (generate(fixture).status, generate(fixture, "--check").status) == (0, 0)
     assert kwlsp(fixture, "check", "--format", "json").json == []
     assert "lib/Deep/b.py_kw.md" in contents(fixture)
