@@ -1,8 +1,19 @@
 """Keeps kwlsp's own edits of a generated page from counting as a person's."""
 
+from collections import defaultdict
+from collections.abc import Iterable
+
 from kwlsp.base.text import Edit, Span
 from kwlsp.book.mark import is_intact, with_new_sums
-from kwlsp.vfs.files import File
+from kwlsp.vfs.files import File, Files
+
+
+def all_mark_edits(files: Files, edits: Iterable[Edit]) -> list[Edit]:
+    """Return the `mark_edits` for edits of several pages."""
+    by_page = defaultdict[str, list[Edit]](list)
+    for edit in edits:
+        by_page[edit.location.path].append(edit)
+    return [edit for page in filter(None, map(files.read, by_page)) for edit in mark_edits(page, by_page[page.path])]
 
 
 def mark_edits(page: File, edits: list[Edit]) -> list[Edit]:

@@ -9,6 +9,7 @@ from kwlsp.base.text import Edit, Location, Span, normalize
 from kwlsp.features.backlinks import links_to
 from kwlsp.features.headings import heading_at, heading_named, section_rows_to
 from kwlsp.features.linking_pages import possible_pages
+from kwlsp.features.mark_edits import all_mark_edits
 from kwlsp.features.relink import WITH_OWN_TARGET, with_fragment
 from kwlsp.markdown import escape
 from kwlsp.markdown.document import Heading, Link
@@ -75,7 +76,10 @@ def rename(workspace: Workspace, page: File, offset: int, name: str, others: Seq
     edits = {before.locate(span): name}
     for linking in (workspace, *others):
         pages = possible_pages(linking, [before.path])
-        for edit in (*_link_edits(linking, pages, renaming), *_section_row_edits(linking, pages, renaming)):
+        mending = [*_link_edits(linking, pages, renaming), *_section_row_edits(linking, pages, renaming)]
+        # Only the heading's page counts as edited by the user.
+        mending += all_mark_edits(linking.files, (edit for edit in mending if edit.location.path != before.path))
+        for edit in mending:
             edits.setdefault(edit.location, edit.text)
     return [Edit(location, text) for location, text in edits.items()]
 

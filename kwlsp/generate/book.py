@@ -54,15 +54,20 @@ class Book(NamedTuple):
 
 def book_of(files: Files, page: str) -> Book | None:
     """Return the book that a page's mark names. A page that has been moved since has none."""
-    try:
-        mark = read_mark(page_text(files.data(page))) if page_kind(page) else None
-    except UnreadableError:
-        return None
+    mark = mark_of(files, page) if page_kind(page) else None
     folder = mark.book_folder(page) if mark else None
     if not mark or not folder:
         return None
     left = tuple(paths.join(folder, name) for name in mark.left)
     return Book(paths.join(folder, mark.root), folder, mark.source, left=left)
+
+
+def mark_of(files: Files, path: str) -> Mark | None:
+    """Return the mark of a file as it is saved."""
+    try:
+        return read_mark(page_text(files.data(path)))
+    except UnreadableError:
+        return None
 
 
 def page_text(data: bytes) -> str:

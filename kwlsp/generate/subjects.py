@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from kwlsp.base import paths
 from kwlsp.book.pages import KEYWORDS_SUFFIX, page_kind
-from kwlsp.generate.book import Book, book_of
+from kwlsp.generate.book import Book, book_of, mark_of
 from kwlsp.pages.omissions import UNREAD, Omissions
 from kwlsp.source.derived import Derived
 from kwlsp.vfs.disk import Node
@@ -13,6 +13,7 @@ from kwlsp.vfs.writing import UNFINISHED
 from kwlsp.workspace.workspace import Workspace
 
 LEFT = "the book that was replaced left it"
+RENAMED = "it is a generated page under another name"
 INCLUDABLE = (*Derived, LEFT, UNREAD)  # The `include` setting overrules these reasons.
 
 
@@ -78,6 +79,8 @@ def _reason_to_skip(workspace: Workspace, book: Book, omissions: Omissions, path
     if why := omissions.by_path(path, node):
         return why
     if node is Node.FILE:
+        if paths.within(path, book.folder) and mark_of(workspace.files, path):
+            return RENAMED
         return LEFT if path in book.left and not omissions.is_included(path) else None
     if page_kind(paths.name(path).lower()):
         return "it is a folder with the name of a page"

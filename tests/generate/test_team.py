@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 from kwlsp.features.moves import edits_for_moves
+from kwlsp.features.rename import rename
+from kwlsp.generate.subjects import RENAMED
 from kwlsp.generate.updating import EDITED
 from tests.generate.books import afresh, append, apply_edits, contents, git, needs_git, read, reasons
 
@@ -135,6 +137,25 @@ def test_the_edits_of_a_rename_are_not_a_persons(shop, generate, kwlsp, old, new
     (shop.folder / old).rename(shop.folder / new)
     assert generate(shop).status == 0
     assert {name: page for name, page in contents(shop).items() if not name.startswith("x/")} == afresh(shop, kwlsp)
+
+
+@pytest.mark.parametrize("heading", ["### class [`Cart", "## Declarations"])
+def test_renaming_a_heading_edits_only_its_page(shop, generate, heading):
+    with shop.workspace() as workspace:
+        page = workspace.files.read(shop.path("docs/shop/cart.py_docs.md"))
+        edits = rename(workspace, page, page.string.index(heading) + len("### c"), "Trolleys")
+    assert len({edit.location.path for edit in edits}) > 1
+    apply_edits(edits)
+    assert reasons(generate(shop), "kept") == {"docs/shop/cart.py_docs.md": EDITED}
+
+
+@pytest.mark.parametrize("name", ["notes.md", "cart.txt", "old/README.md"])
+def test_a_renamed_page_is_not_documented(shop, generate, name):
+    (shop.folder / "docs/old").mkdir()
+    (shop.folder / "docs/shop/cart.py_docs.md").rename(shop.folder / "docs" / name)
+    ran = generate(shop)
+    assert (ran.json["written"], reasons(ran, "skipped")) == (["docs/shop/cart.py_docs.md"], {f"docs/{name}": RENAMED})
+    assert name in contents(shop)
 
 
 def test_warns_of_pages_that_git_ignores(repository, kwlsp):
