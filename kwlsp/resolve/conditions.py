@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from kwlsp.source.conditions import DEFAULT_PLATFORM, ConditionReader, platform_of
+from kwlsp.source.conditions import ConditionReader
 from kwlsp.source.languages import language_of
 from kwlsp.workspace.outlines import LocatedDeclaration
 from kwlsp.workspace.workspace import Workspace
@@ -26,5 +26,5 @@ def is_active(workspace: Workspace, user: str, declaration: LocatedDeclaration) 
     origin = workspace.source_of(declaration.location.path) if reader is not ConditionReader else None
     if not language or not origin:
         return True
-    platform = platform_of(workspace.relative(user)) or DEFAULT_PLATFORM
+    platform = reader.platform(workspace.relative(user))
     return reader(workspace.relative(origin.path), origin.string, language).is_active(declaration.head.start, platform)

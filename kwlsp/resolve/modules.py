@@ -15,9 +15,10 @@ def module_files(workspace: Workspace, source_path: str, module: str) -> list[st
     if language is None or not module:
         return []
 
+    model = project_model(workspace, language)
+
     def find() -> list[str]:
         importer = workspace.outlines.origin_path(source_path)
-        model = project_model(workspace, language)
         conventional = list(dict.fromkeys(ModuleSystem.of(language).targets(importer, module, workspace.top)))
         for target in model.targets(importer, module, conventional):
             if target.package:
@@ -28,9 +29,7 @@ def module_files(workspace: Workspace, source_path: str, module: str) -> list[st
                 return model.module_files(importer, files)
         return []
 
-    # An include means the same in all the files of a folder, and one lookup may follow thousands of them.
-    place = paths.parent(source_path) if language.has_includes else source_path
-    return workspace.remember(("module", language.family, place, module), find)
+    return workspace.remember(("module", language.family, model.import_context(source_path), module), find)
 
 
 def source_language(workspace: Workspace, source_path: str) -> Language | None:

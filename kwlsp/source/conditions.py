@@ -38,6 +38,11 @@ class ConditionReader:
         self.string = string
         self.language = language
 
+    @staticmethod
+    def platform(relative_path: str) -> str:
+        """The platform that a file is written for, as far as its path says."""
+        return platform_of(relative_path) or DEFAULT_PLATFORM
+
     def is_active(self, head_start: int, platform: str) -> bool:
         """Whether the declaration that starts there counts on a platform, when no option is set."""
         return True

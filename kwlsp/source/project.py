@@ -42,6 +42,10 @@ class ProjectModel:
         """Where an import may lead, best first. `conventional` is what paths alone suggest."""
         return conventional
 
+    def import_context(self, importer: str) -> str:
+        """Files with the same context share the results of `targets`."""
+        return importer
+
     def module_files(self, importer: str, found: list[str]) -> list[str]:
         """All the files of the module that a target led to, as far as the importer can see them."""
         return found

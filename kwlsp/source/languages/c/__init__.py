@@ -16,7 +16,7 @@ _C = Language(
     has_angle_brackets=True,
     self_names=("this",),
     has_includes=True,
-    manifests=("compile_commands.json",),
+    manifests=("compile_commands.json", ".rsp"),
     markup="doxygen.DOXYGEN",
     dot_follows_modules=False,
 )

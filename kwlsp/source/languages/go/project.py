@@ -25,7 +25,8 @@ class GoProjectModel(ProjectModel):
         return [Target(package, package=True) for package in packages]
 
     def module_files(self, importer: str, found: list[str]) -> list[str]:
-        """Only the tests of a folder see its test files, and they come last."""
+        """Go ignores a file that starts with `_` or `.`. Only a folder's tests see its test files, which come last."""
+        found = [file for file in found if file == importer or not paths.name(file).startswith(("_", "."))]
         sees_tests = importer.endswith("_test.go") and bool(found) and paths.parent(found[0]) == paths.parent(importer)
         files = [file for file in found if not file.endswith("_test.go")]
         return files + [file for file in found if sees_tests and file.endswith("_test.go")]

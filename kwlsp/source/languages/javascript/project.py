@@ -1,21 +1,17 @@
-"""Where an import leads by `tsconfig.json`, `jsconfig.json` and the `package.json` of a workspace's packages."""
+"""Where an import leads, by the TypeScript compiler's module resolution. Installed packages are left out."""
 
 import re
-from collections.abc import Iterator, Mapping
-from fnmatch import fnmatchcase
-from functools import partial
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from functools import cached_property, partial
 
 from kwlsp.base import paths
-from kwlsp.source.languages.javascript.modules import module_paths
+from kwlsp.source.languages.javascript.modules import file_paths, is_relative, names_folder, script_extension, script_of
+from kwlsp.source.languages.javascript.packages import Packages, best_key, mapped, split_specifier
+from kwlsp.source.languages.javascript.tsconfig import CONFIG_NAMES, Config, Configs
 from kwlsp.source.model import Kind, Target
-from kwlsp.source.project import ProjectModel, listed, strings, table
+from kwlsp.source.project import ProjectModel, strings, table
 
-_CONFIGS = "tsconfig.json", "jsconfig.json"
-_WORKSPACE_FILES = "pnpm-workspace.yaml", "lerna.json", "rush.json"  # Every package below one of these is linked.
-_DEPENDENCIES = "dependencies", "devDependencies", "peerDependencies"
-_PACKAGE_NAME = re.compile(r"((?:@[^/]+/)?[^/]+)(.*)", re.DOTALL)
-_OUTPUT_FOLDER = re.compile(r"\A(?:\./)?(?:(?:dist|build|lib|out|es|esm|cjs|types|src)/)+")
+_OUTPUT_FOLDER = re.compile(r"\A(?:(?:dist|build|lib|out|es|esm|cjs|types)/)+(?:src/)?")
 _OUTPUT_SUFFIX = re.compile(r"(?:\.(?:d|esm|cjs|umd|min))?\.[mc]?[jt]sx?\Z")
 _IS_MODULE = re.compile(r"^(?:import|export)\b", re.MULTILINE)
 _DECLARED = r"\b(?:var|let|const|function|class|type|enum|interface|namespace)\s+([\w$]+)"
@@ -24,41 +20,31 @@ _AUGMENTED = re.compile(
     r"(?:HTML|SVG|CSS|Window|Document|Navigator|ImportMeta|Symbol)\w*|\w*(?:EventMap|Constructor)|NodeJS|JSX|React|Element"
     r"|Event|Node|Array|String|Number|Object|Function|Date|Math|Promise|Error|Map|Set|Console|Request|Response"
 )
-_MAX_CONFIGS = 16
-
-
-class _CompilerOptions(NamedTuple):
-    base_url: str | None = None
-    aliases: Mapping[str, Any] = {}
-    aliases_folder: str = ""
 
 
 class JavaScriptProjectModel(ProjectModel):
     def targets(self, importer: str, module: str, conventional: list[Target]) -> Iterator[Target]:
-        if module.startswith("."):
+        configs = Configs(Packages(self)).of_file(importer)
+        for config in configs:
+            yield from map(Target, _Resolution(self, config, importer, module).candidates())
+        aliases = {key: None for config in configs for key in table(config.settings, "paths") if key != "*"}
+        if not is_relative(module) and not best_key(aliases, module):
             yield from conventional
-            yield from self._entry(paths.join(paths.parent(importer), module), "")
-            return
-        for stem in self._aliased(importer, module):
-            yield from map(Target, module_paths(stem))
-            yield from self._entry(stem, "")
-        for manifest in self.nearest(importer, "package.json")[:1]:
-            imports = table(self._json(manifest), "imports")
-            yield from _sources(paths.parent(manifest), list(_mapped(imports, module)))
-        if (parts := _PACKAGE_NAME.fullmatch(module)) and (folder := self._package(importer, parts[1])):
-            yield from self._entry(folder, parts[2])
-        yield from conventional
+
+    def module_files(self, importer: str, found: list[str]) -> list[str]:
+        """A declaration file and its script are one module."""
+        return found + [script for file in found for script in script_of(file) if self.files.is_file(script)]
 
     def global_files(self, importer: str, name: str, kinds: frozenset[Kind]) -> list[str]:
         """A declaration file that is no module, or has `declare global`, applies to all files under its config."""
-        for config in self.nearest(importer, *_CONFIGS)[:1] if not _AUGMENTED.fullmatch(name) else ():
+        for config in self.nearest(importer, *CONFIG_NAMES)[:1] if not _AUGMENTED.fullmatch(name) else ():
             folder = paths.parent(config)
             return self.files.remember(("globals", folder), partial(self._globals, folder)).get(name, [])
         return []
 
     def _globals(self, folder: str) -> dict[str, list[str]]:
         files: dict[str, list[str]] = {}
-        for file in self.files_under(folder, ".d.ts"):
+        for file in self.files_under(folder, ".d.ts", ".d.mts", ".d.cts"):
             text = self.files.text(file)
             if _IS_MODULE.search(text):
                 pattern, text = rf"^(?: {{2,4}}|\t){_DECLARED}", text.partition("declare global")[2].partition("\n}")[0]
@@ -68,118 +54,113 @@ class JavaScriptProjectModel(ProjectModel):
                 files.setdefault(name, []).append(file)
         return files
 
-    def _aliased(self, importer: str, module: str) -> Iterator[str]:
-        for config in self.nearest(importer, *_CONFIGS)[:1]:
-            folder = paths.parent(config)
-            # A config may only list others, as Vite's does.
-            others = [path for each in listed(self._json(config), "references") for path in strings(each, "path")]
-            for path in (config, *(paths.join(folder, other) for other in others if other.endswith(".json"))):
-                options = self.files.remember(("compiler options", path), partial(self._options, path, set()))
-                base = options.base_url or options.aliases_folder
-                yield from (paths.join(base, target) for target in _mapped(options.aliases, module))
-                if options.base_url:
-                    yield paths.join(options.base_url, module)
 
-    def _options(self, config: str, seen: set[str]) -> _CompilerOptions:
-        """A config's own options replace those that it extends, and its paths start from its own folder."""
-        options, folder, data = _CompilerOptions(), paths.parent(config), self._json(config)
-        seen.add(config)
-        for extended in strings(data, "extends"):
-            path = self._extended(config, extended)
-            if path and path not in seen and len(seen) < _MAX_CONFIGS:
-                inherited = self._options(path, seen)
-                options = (inherited if inherited.aliases else options)._replace(
-                    base_url=inherited.base_url or options.base_url
-                )
-        for base_url in strings(data, "compilerOptions", "baseUrl"):
-            options = options._replace(base_url=paths.join(folder, base_url))
-        aliases = table(data, "compilerOptions", "paths")
-        return options._replace(aliases=aliases, aliases_folder=folder) if aliases else options
+class _Resolution:
+    """The files that one import may mean under one config, best first."""
 
-    def _extended(self, config: str, written: str) -> str | None:
-        stem = paths.join(paths.parent(config), written)
-        if not written.startswith(".") and (parts := _PACKAGE_NAME.fullmatch(written)):
-            package = self._package(config, parts[1])
-            stem = package + parts[2] if package else stem
-        return next(filter(self.files.is_file, (stem, f"{stem}.json", f"{stem}/tsconfig.json")), None)
+    def __init__(self, model: ProjectModel, config: Config, importer: str, module: str) -> None:
+        self._model = model
+        self._packages = Packages(model)
+        self._config = config
+        self._importer = importer
+        self._module = module
+        self._suffixes = config.values("moduleSuffixes") or [""]
 
-    def _package(self, importer: str, name: str) -> str | None:
-        """The folder of a package that is linked and not installed: a `file:` dependency, or one of a workspace."""
-        for manifest in self.nearest(importer, "package.json"):
-            folder, data = paths.parent(manifest), self._json(manifest)
-            if strings(data, "name") == [name]:
-                return folder
-            for version in (version for key in _DEPENDENCIES for version in strings(data, key, name)):
-                if version.startswith(("file:", "link:", "portal:")):
-                    return paths.join(folder, version.partition(":")[2])
-            if member := self.files.remember(("workspace", folder), partial(self._members, manifest)).get(name):
-                return member
-        return None
-
-    def _members(self, manifest: str) -> dict[str, str]:
-        """The folders of a workspace's packages, by name."""
-        root, data = paths.parent(manifest), self._json(manifest)
-        patterns = [each.strip("./") for each in strings(data, "workspaces") + strings(data, "workspaces", "packages")]
-        if any(self.files.is_file(paths.join(root, name)) for name in _WORKSPACE_FILES):
-            patterns.append("*")
-        members: dict[str, str] = {}
-        for other in self.files.ending("package.json", manifest) if patterns else ():
-            folder = paths.parent(other)
-            if paths.within(folder, root) and any(fnmatchcase(paths.relative(folder, root), each) for each in patterns):
-                for name in strings(self._json(other), "name"):
-                    members.setdefault(name, folder)
-        return members
-
-    def _entry(self, package: str, subpath: str) -> Iterator[Target]:
-        """Where a package has its main module, or the one at `subpath`."""
-        manifest = paths.join(package, "package.json")
-        if not self.files.is_file(manifest):
+    def candidates(self) -> Iterator[str]:
+        module, aliases = self._module, table(self._config.settings, "paths")
+        if is_relative(module):
+            for path in self._in_root_dirs(paths.join(paths.parent(self._importer), module)):
+                yield from self._folder(path) if names_folder(module) else self._file_or_folder(path)
             return
-        data = table(self._json(manifest))
-        exports = data.get("exports")
-        has_subpaths = any(key.startswith(".") for key in table(exports))
-        entries = list(_mapped(table(exports) if has_subpaths else {".": exports}, f".{subpath}"))
-        if not subpath:
-            entries += (each for key in ("source", "types", "typings", "module", "main") for each in strings(data, key))
-        yield from _sources(package, [*entries, f"dist/{subpath[1:] or 'index'}"])
+        if key := best_key(aliases, module):
+            for written in strings(aliases, key[0]):
+                path = self._config.alias_path(written.replace("*", key[1]))
+                if script_extension(written):
+                    yield path
+                yield from self._file_or_folder(path)
+        else:
+            for base in self._config.values("baseUrl"):
+                yield from self._file_or_folder(paths.join(base, module))
+        yield from self._private_import(module) if module.startswith("#") else self._package(module)
 
-    def _json(self, path: str) -> object:
-        return self.manifest(path, _json_with_comments)
+    def _in_root_dirs(self, path: str) -> list[str]:
+        """The folders of `rootDirs` are merged into one."""
+        roots = self._config.values("rootDirs")
+        own = max((root for root in roots if paths.within(path, root)), key=len, default=None)
+        return [path, *(root + path[len(own) :] for root in roots)] if own else [path]
 
+    def _file_or_folder(self, path: str) -> Iterator[str]:
+        yield from file_paths(path, self._suffixes)
+        yield from self._folder(path)
 
-def _json_with_comments(text: str) -> object:
-    import pyjson5  # Few requests need it.
+    def _folder(self, folder: str) -> Iterator[str]:
+        if manifest := self._manifest(folder):
+            entries = [
+                each for key in ("source", "typings", "types", "main", "module") for each in strings(manifest, key)
+            ]
+            yield from self._entries(folder, entries)
+        yield from file_paths(f"{folder}/index", self._suffixes)
 
-    try:
-        return pyjson5.decode(text)
-    except pyjson5.Json5Exception as error:
-        raise ValueError(error) from error
+    def _private_import(self, module: str) -> Iterator[str]:
+        """`imports` maps a name to a file of the package, or to another package."""
+        for manifest in self._model.nearest(self._importer, "package.json")[:1]:
+            for target in mapped(table(self._packages.json(manifest), "imports"), module, self._conditions):
+                yield from (
+                    self._entries(paths.parent(manifest), [target]) if is_relative(target) else self._package(target)
+                )
 
+    def _package(self, module: str) -> Iterator[str]:
+        name, subpath = split_specifier(module)
+        folder = self._packages.folder(self._importer, name)
+        if folder is None:
+            return
+        manifest = self._manifest(folder)
+        if manifest.get("exports") is None or self._config.resolution in ("node", "node10"):
+            for versions in list(table(manifest, "typesVersions").values())[:1]:
+                yield from self._entries(folder, mapped(table(versions), subpath[1:]))
+            yield from self._file_or_folder(folder + subpath) if subpath else self._folder(folder)
+            yield from self._entries(folder, [f"dist{subpath or '/index'}", *filter(None, [subpath[1:]])])
+        exported = self._packages.exported(folder, subpath, self._conditions)
+        yield from self._entries(folder, exported)
+        if exported:  # They are not built, and no source was found for them. The package may name its sources itself.
+            yield from self._entries(folder, self._packages.exported(folder, subpath, {"source", "development"}))
+            yield from self._entries(folder, [] if subpath else [*strings(manifest, "source"), "src/index"])
 
-def _sources(package: str, entries: list[str]) -> Iterator[Target]:
-    """An entry in a folder such as `dist/` is built from a source, which is the better place even if both exist."""
-    built = [_OUTPUT_SUFFIX.sub("", _OUTPUT_FOLDER.sub("", each)) for each in entries if _OUTPUT_FOLDER.match(each)]
-    stated = [each for each in entries if each.removeprefix("./").startswith("src/") or not _OUTPUT_FOLDER.match(each)]
-    for stem in dict.fromkeys([*stated, *(f"src/{each}" for each in built), *entries, *built]):
-        yield from map(Target, module_paths(paths.join(package, stem)))
+    def _entries(self, package: str, entries: list[str]) -> Iterator[str]:
+        """The files that a manifest names. The source of a built one is the better place, even if both exist."""
+        for entry in entries:
+            path = paths.join(package, entry)
+            for each in (*self._sources(package, path), path):
+                yield from file_paths(each, self._suffixes)
+                yield from file_paths(f"{each}/index", self._suffixes)
+        for entry in entries:  # A package without `src/` may be built from its top folder.
+            if _OUTPUT_FOLDER.match(relative := entry.removeprefix("./")):
+                yield from file_paths(paths.join(package, _OUTPUT_SUFFIX.sub("", _OUTPUT_FOLDER.sub("", relative))))
 
+    def _sources(self, package: str, built: str) -> Iterator[str]:
+        """By the package's `outDir` and `rootDir`, else by the convention that `dist/` is built from `src/`."""
+        config = Configs(self._packages).read(paths.join(package, "tsconfig.json"))
+        for output in (*config.values("declarationDir"), *config.values("outDir")):
+            if paths.within(built, output):
+                yield from (root + built[len(output) :] for root in config.values("rootDir") or [f"{package}/src"])
+        if _OUTPUT_FOLDER.match(relative := paths.relative(built, package)):
+            yield paths.join(package, _OUTPUT_SUFFIX.sub("", _OUTPUT_FOLDER.sub("src/", relative)))
 
-def _mapped(mapping: Mapping[str, Any], name: str) -> Iterator[str]:
-    """What `paths`, `exports` or `imports` map a name to. An exact key counts, else the one with the longest start."""
-    if name in mapping:
-        yield from _alternatives(mapping[name])
-        return
-    patterns = [key.partition("*") for key in mapping if "*" in key]
-    fitting = [(start, end) for start, _, end in patterns if name.startswith(start) and name.endswith(end)]
-    for start, end in sorted(fitting, key=lambda pattern: len(pattern[0]))[-1:]:
-        middle = name[len(start) : len(name) - len(end)]
-        yield from (target.replace("*", middle) for target in _alternatives(mapping[f"{start}*{end}"]))
+    @cached_property
+    def _conditions(self) -> set[str]:
+        """The conditions of `exports` and `imports` that hold for this import."""
+        conditions = {"types", "require" if self._is_required() else "import", *self._config.values("customConditions")}
+        return conditions if self._config.resolution == "bundler" else conditions | {"node"}
 
+    def _is_required(self) -> bool:
+        """Whether the import is a call of `require`, or is compiled to one."""
+        call = rf"""\brequire\(\s*["'`]{re.escape(self._module)}["'`]"""
+        if self._importer.endswith((".cts", ".cjs")) or re.search(call, self._model.files.text(self._importer)):
+            return True
+        if self._importer.endswith((".mts", ".mjs")) or self._config.resolution not in ("node16", "nodenext"):
+            return False
+        manifests = self._model.nearest(self._importer, "package.json")[:1]
+        return not any(strings(self._packages.json(each), "type") == ["module"] for each in manifests)
 
-def _alternatives(value: object) -> Iterator[str]:
-    """The paths in a list, or under all the conditions of an export."""
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, list | dict):
-        for inner in value.values() if isinstance(value, dict) else value:
-            yield from _alternatives(inner)
+    def _manifest(self, folder: str) -> dict[str, object]:
+        return table(self._packages.json(paths.join(folder, "package.json")))

@@ -1,8 +1,11 @@
-"""Where a Python project keeps its packages, from `pyproject.toml`."""
+"""Where a Python project keeps its packages, from its manifests and from how Python sets `sys.path`."""
 
+import configparser
 import sys
 import tomllib
 from collections.abc import Iterator
+from functools import partial
+from itertools import product
 
 from kwlsp.base import paths
 from kwlsp.source.languages.python.modules import module_paths
@@ -18,7 +21,17 @@ _ROOT_KEYS = (
     ("pdm", "build", "package-dir"),
     ("maturin", "python-source"),
     ("uv", "build-backend", "module-root"),
-    ("pytest", "ini_options", "pythonpath"),
+)
+# pytest takes its settings from the first of these that has any.
+_PYTEST_SETTINGS = (
+    ("pytest.toml", "pytest"),
+    (".pytest.toml", "pytest"),
+    ("pytest.ini", "pytest"),
+    (".pytest.ini", "pytest"),
+    ("pyproject.toml", "tool", "pytest", "ini_options"),
+    ("pyproject.toml", "tool", "pytest"),
+    ("tox.ini", "pytest"),
+    ("setup.cfg", "tool:pytest"),
 )
 _PACKAGE_KEYS = ("hatch", "build", "packages"), ("hatch", "build", "targets", "wheel", "packages")
 
@@ -28,6 +41,9 @@ class PythonProjectModel(ProjectModel):
         if module.startswith(".") or module.partition(".")[0] in sys.stdlib_module_names:
             yield from conventional
             return
+        for root in self.files.remember(("sys.path", paths.parent(importer)), partial(self._first_roots, importer)):
+            beside = (paths.join(root, file) for file in module_paths(module))
+            yield from (Target(file) for file in beside if file != importer)
         for manifest in self.nearest(importer, "pyproject.toml"):
             yield from self._stated(manifest, module)
         depth = module.count(".") + 1
@@ -44,6 +60,18 @@ class PythonProjectModel(ProjectModel):
     def module_files(self, importer: str, found: list[str]) -> list[str]:
         """A module and its stub are one."""
         return found + [stub for file in found if file.endswith(".py") and self.files.is_file(stub := f"{file}i")]
+
+    def _first_roots(self, importer: str) -> list[str]:
+        """`sys.path` starts with a script's own folder, or the one around a package. pytest's `pythonpath` follows."""
+        folders = paths.ancestors(importer, self.files.top)
+        roots = [folder for folder in folders if not self._is_package(folder)][:1]
+        for folder, (name, *keys) in product(folders, _PYTEST_SETTINGS):
+            parse = tomllib.loads if name.endswith(".toml") else _ini
+            if settings := table(self.manifest(paths.join(folder, name), parse), *keys):
+                written = settings.get("pythonpath")
+                listed_paths = written.split() if isinstance(written, str) else strings(written)
+                return roots + [paths.join(folder, path) for path in listed_paths]
+        return roots
 
     def _of_distribution(self, manifest: str, module: str) -> Iterator[Target]:
         """Where another distribution of the repository would have a module. Only its packages can be imported."""
@@ -74,3 +102,12 @@ class PythonProjectModel(ProjectModel):
 
     def _is_package(self, folder: str) -> bool:
         return self.files.is_file(paths.join(folder, "__init__.py"))
+
+
+def _ini(text: str) -> dict[str, dict[str, str]]:
+    parser = configparser.ConfigParser(interpolation=None, strict=False)
+    try:
+        parser.read_string(text)
+    except configparser.Error as error:
+        raise ValueError(error) from error
+    return {name: dict(section) for name, section in parser.items()}

@@ -11,7 +11,9 @@ from kwlsp.source.model import Kind, Target
 from kwlsp.source.project import ProjectModel, listed, strings, table
 
 _DEPENDENCIES = "dependencies", "dev-dependencies", "build-dependencies"
-_TARGET_FOLDERS = "tests", "examples", "benches", "src/bin"  # Each file in one of these is the root of a crate.
+# Each `NAME.rs` and `NAME/main.rs` in these folders is the root of a crate, unless the package turns that off.
+_TARGET_FOLDERS = {"tests": "autotests", "examples": "autoexamples", "benches": "autobenches", "src/bin": "autobins"}
+_RENAMED_CRATE = re.compile(r"^[ \t]*+(?:#\[.*\] *)?(?:pub\S* )?extern\s+crate\s+(\w+)\s+as\s+(\w+)", re.MULTILINE)
 _MACRO = re.compile(r"macro_rules!\s*(\w+)")
 
 
@@ -32,9 +34,12 @@ class RustProjectModel(ProjectModel):
         if first in ("self", "super"):
             return self._relative(importer, root, [first, *rest])
         targets = _below(importer, importer == root, [first, *rest])
-        if library := self._libraries(manifest).get(first):
+        crate = self.files.remember(("renamed crates", root), partial(self._renamed_crates, root)).get(first, first)
+        if library := root if crate == "self" else self._libraries(manifest).get(crate):
             targets += _below(library, True, rest)
-        elif "edition" not in table(self._toml(manifest), "package"):  # In Rust 2015 a path starts at the crate's root.
+        elif (
+            table(self._toml(manifest), "package").get("edition", "2015") == "2015"
+        ):  # A path starts at the root there.
             targets += _below(root, True, [first, *rest])
         return targets
 
@@ -51,6 +56,10 @@ class RustProjectModel(ProjectModel):
             if files := self.files.remember(("macros", folder), partial(self._macros, folder)).get(name):
                 return sorted(files, key=lambda file: paths.distance(file, importer))
         return []
+
+    def _renamed_crates(self, root: str) -> dict[str, str]:
+        """`extern crate a as b` in the root of a crate gives all its modules the name `b`."""
+        return {alias: crate for crate, alias in _RENAMED_CRATE.findall(self.files.text(root))}
 
     def _macros(self, folder: str) -> dict[str, list[str]]:
         files: dict[str, list[str]] = {}
@@ -88,7 +97,11 @@ class RustProjectModel(ProjectModel):
         stated = [each for key in ("lib", "bin", "test", "example", "bench") for each in listed(data, key)]
         roots = [path for target in stated for path in strings(target, "path")] + ["src/lib.rs", "src/main.rs"]
         files = [paths.join(folder, root) for root in roots]
-        files += (file for each in _TARGET_FOLDERS for file in self.files_under(f"{folder}/{each}", "main.rs"))
+        for name, switch in _TARGET_FOLDERS.items():
+            targets = paths.join(folder, name)
+            for file in self.files_under(targets, ".rs") if table(data, "package").get(switch, True) else ():
+                if re.fullmatch(r"[^/]+(?:/main\.rs)?", paths.relative(file, targets)):
+                    files.append(file)
         return list(filter(self.files.is_file, dict.fromkeys(files)))
 
     def _libraries(self, manifest: str) -> dict[str, str]:
