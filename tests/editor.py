@@ -95,7 +95,8 @@ class Editor:
     def marked(self, locations):
         """LSP locations or links in the form of the fixture's `marks`; columns are in the agreed units."""
         pairs = [
-            (it.uri, it.range) if hasattr(it, "uri") else (it.target_uri, it.target_range) for it in locations or ()
+            (it.uri, it.range) if hasattr(it, "uri") else (it.target_uri, it.target_selection_range)
+            for it in locations or ()
         ]
         return [
             (

@@ -28,6 +28,15 @@ def folded(findings: list[Finding]) -> list[FindingGroup]:
             related = tuple(Related(member.location, _also(member, finding)) for member in members[1:_MOST_SHOWN])
             message = f"First of {len(members):,}: {finding.message}"
             groups.append(FindingGroup(finding._replace(message=message, related=related), members))
+    return _limited(groups)
+
+
+def unfolded(findings: list[Finding]) -> list[FindingGroup]:
+    """Give each finding of one file a group of its own, for an editor that cannot list a finding's related places."""
+    return _limited([FindingGroup(finding, [finding]) for finding in findings])
+
+
+def _limited(groups: list[FindingGroup]) -> list[FindingGroup]:
     if len(groups) > _MOST_SHOWN:
         hidden = sum(len(group.members) for group in groups[_MOST_SHOWN:])
         del groups[_MOST_SHOWN:]

@@ -6,12 +6,14 @@ from typing import NamedTuple
 from kwlsp.base.text import Location
 from kwlsp.resolve.cursor import cursor
 from kwlsp.resolve.lookup import resolve
+from kwlsp.workspace.outlines import LocatedDeclaration
 from kwlsp.workspace.workspace import Workspace
 
 
 class Definition(NamedTuple):
     source: Location  # This is the text under the cursor, which the editor underlines.
     locations: Sequence[Location]
+    declarations: Sequence[LocatedDeclaration]
 
 
 def definition(workspace: Workspace, path: str, offset: int) -> Definition | None:
@@ -24,4 +26,16 @@ def definition(workspace: Workspace, path: str, offset: int) -> Definition | Non
         return None
     # An editor cannot open a folder, or a file that is gone.
     locations = [location for location in resolution.locations if workspace.files.is_file(location.path)]
-    return Definition(page.locate(reference.span), locations) if locations else None
+    return Definition(page.locate(reference.span), locations, resolution.declarations) if locations else None
+
+
+def whole_target(workspace: Workspace, result: Definition, location: Location) -> Location:
+    """Widen one of a result's locations from a name to its whole declaration."""
+    name = next((each.name for each in result.declarations if each.location == location), None)
+    origin = workspace.source_of(location.path) if name else None
+    if name and origin and origin.source:
+        for declaration in origin.source.named(name):
+            if origin.locate(declaration.span).start == location.start:
+                whole = origin.locate(declaration.extent)
+                return Location(location.path, min(whole.start, location.start), max(whole.end, location.end))
+    return location

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from kwlsp.base import paths
-from kwlsp.base.text import Location
+from kwlsp.base.text import Location, Point
 from kwlsp.markdown import escape
 
 # A paragraph ends at an empty line, or at a doc comment's first tag or section.
@@ -25,9 +25,14 @@ class Style(NamedTuple):
         return self.link_around(self.text(text), location)
 
 
+def _fragment(point: Point) -> str:
+    """Return the end of a file's URI that makes an editor open it at a point, such as `#L4,7`."""
+    column = f",{point.character('utf-16') + 1}" if point.column else ""
+    return f"#L{point.line + 1}{column}" if point.line or column else ""
+
+
 def _markdown_link(label: str, location: Location) -> str:
-    line = f"#L{location.start.line + 1}" if location.start.line else ""
-    return f"[{label}]({paths.to_uri(location.path)}{line})"
+    return f"[{label}]({paths.to_uri(location.path)}{_fragment(location.start)})"
 
 
 MARKDOWN = Style(escape.plain, escape.code, escape.fenced, "**{}**".format, "*{}*".format, _markdown_link)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from lsprotocol import types
 
 from kwlsp.diagnostics.engine import enabled, findings, level
+from kwlsp.diagnostics.grouping import folded, unfolded
 from kwlsp.diagnostics.model import Finding
 from kwlsp.server.protocol import Json
 from kwlsp.server.server import Server
@@ -17,6 +18,16 @@ _UNNECESSARY = ("stale-keyword", "duplicate-keyword")  # Editors fade these out.
 
 def client_pulls(session: SessionView) -> bool:
     return session.supports("text_document.diagnostic") is not None
+
+
+def shows_related(session: SessionView) -> bool:
+    kinds = ("publish_diagnostics", "diagnostic")
+    return any(session.supports(f"text_document.{kind}.related_information") for kind in kinds)
+
+
+def shown_findings(session: SessionView, of_file: list[Finding]) -> list[Finding]:
+    """Many findings of one cause are folded into one, if the client can list the others under it."""
+    return [group.finding for group in (folded if shows_related(session) else unfolded)(of_file)]
 
 
 def is_checked(workspace: Workspace, path: str) -> bool:
@@ -37,7 +48,7 @@ def diagnostic(session: SessionView, finding: Finding, severity: Mapping[str, st
         code=finding.code or None,
         source="kwlsp",
         tags=[types.DiagnosticTag.Unnecessary] if fades else None,
-        related_information=related or None,
+        related_information=related if related and shows_related(session) else None,
     )
 
 

@@ -4,7 +4,6 @@ import asyncio
 import logging
 from typing import NamedTuple
 
-from kwlsp.diagnostics.grouping import folded
 from kwlsp.server.diagnostics import (
     ask_to_pull,
     client_pulls,
@@ -13,6 +12,7 @@ from kwlsp.server.diagnostics import (
     page_findings,
     publish,
     result_id,
+    shown_findings,
 )
 from kwlsp.server.protocol import Json
 from kwlsp.server.server import Server
@@ -133,8 +133,8 @@ class OpenFiles:
             if all(files.fingerprint(touched) == fingerprint for touched, fingerprint in fingerprints):
                 return previous
         workspace.new_revision()
-        shown = folded(page_findings(workspace, path))
-        diagnostics = [diagnostic(session, group.finding, workspace.settings.severity) for group in shown]
+        shown = shown_findings(session, page_findings(workspace, path))
+        diagnostics = [diagnostic(session, finding, workspace.settings.severity) for finding in shown]
         plain = self._server.protocol.to_json(diagnostics)
         return FileReport(
             diagnostics=plain,

@@ -14,6 +14,8 @@ from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol, default_converter
 from pygls.protocol.json_rpc import RPCMessage
 
+from kwlsp.server.lenient import UnreadableError, readable
+
 log = logging.getLogger(__name__)
 
 # kwlsp serves these itself. pygls's buffers split lines at form feeds, and take `C%3A` and `c:` for two drives.
@@ -24,6 +26,11 @@ _REPLACED = (
     types.TEXT_DOCUMENT_DID_CLOSE,
     types.WORKSPACE_EXECUTE_COMMAND,
 )
+# In these the client describes itself and its folders. To refuse one for a detail would leave it with no server.
+_READ_LENIENTLY = {
+    types.INITIALIZE: types.InitializeParams,
+    types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: types.DidChangeWorkspaceFoldersParams,
+}
 
 
 @dataclass
@@ -84,8 +91,9 @@ class Protocol(LanguageServerProtocol):
         rejection = self._rejection(data["method"])
         if rejection is None:
             try:
-                return super().structure_message({"params": None} | data)
-            except JsonRpcException:
+                params = readable(data.get("params"), _READ_LENIENTLY.get(data["method"], Any))
+                return super().structure_message(data | {"params": params})
+            except (JsonRpcException, UnreadableError):
                 rejection = _Rejection(ErrorCodes.InvalidParams, f"the parameters of {data['method']} are not valid")
         if "id" in data:
             self.reject(data["id"], rejection.code, rejection.reason)

@@ -12,10 +12,9 @@ from kwlsp.base import paths
 from kwlsp.base.settings import Settings
 from kwlsp.diagnostics.check_pages import check_book
 from kwlsp.diagnostics.engine import enabled
-from kwlsp.diagnostics.grouping import folded
 from kwlsp.diagnostics.model import Finding
 from kwlsp.index.pool import PoolClosedError
-from kwlsp.server.diagnostics import ask_to_pull, client_pulls, diagnostic, publish, result_id
+from kwlsp.server.diagnostics import ask_to_pull, client_pulls, diagnostic, publish, result_id, shown_findings
 from kwlsp.server.protocol import Json
 from kwlsp.server.server import Server
 from kwlsp.server.view import Buffer, SessionView
@@ -125,7 +124,7 @@ def _check_workspaces(session: SessionView) -> dict[str, _PageResult]:
         with contextlib.suppress(PoolClosedError):  # The folder was removed meanwhile.
             findings = check_book(workspace, enabled(settings.book_severity)).findings
             for path, of_page in groupby(findings, lambda finding: finding.location.path):
-                shown = [group.finding._replace(fix=None, page_checksum=0) for group in folded(list(of_page))]
+                shown = [each._replace(fix=None, page_checksum=0) for each in shown_findings(session, list(of_page))]
                 results[path] = _PageResult(result_id((shown, settings.severity)), shown, settings)
     return results
 

@@ -89,4 +89,4 @@ async def test_the_selected_choice_gets_its_documentation(start):
     asked = types.CompletionParams(editor.document(page), types.Position(12, 7))
     (item,) = (await editor.client.text_document_completion_async(asked)).items
     resolved = await editor.client.completion_item_resolve_async(item)
-    assert resolved.documentation.value == "```python\ndef area(r)\n```\n\nfunction `a.area`\n\nOf a `Disc`."
+    assert resolved.documentation.value == "function `a.area`\n\n```python\ndef area(r)\n```\n\nOf a `Disc`."

@@ -87,3 +87,26 @@ async def test_a_client_without_them_gets_commands_that_make_the_edits(wire, fix
 def test_a_client_that_can_apply_no_edit_is_offered_none(wire, fixture):
     wire.initialize(fixture.uri(""))
     assert quick_fixes(wire, fixture) == []
+
+
+@pytest.mark.parametrize(("related", "marks"), [(True, 1), (False, 160)])
+async def test_findings_are_folded_only_for_a_client_that_can_unfold_them(wire, fixture, related, marks):
+    wire.initialize(fixture.uri(""), {"textDocument": {"publishDiagnostics": {"relatedInformation": related}}})
+    wire.open(fixture.uri(PAGE), fixture.texts[PAGE] + "".join(f"\n[a](g.py_docs.md#n{n})" for n in range(160)))
+    await eventually(lambda: len(wire.sent("textDocument/publishDiagnostics")), 1)
+    diagnostics = wire.sent("textDocument/publishDiagnostics")[0]["diagnostics"]
+    assert ["relatedInformation" in each for each in diagnostics] == [related] * marks
+
+
+def test_a_link_covers_the_whole_declaration_and_selects_its_name(wire, make):
+    fixture = make("--- g.py\nimport os\nclass Gauge:\n    zero = 0\n--- book g.py: Gauge")
+    wire.initialize(fixture.uri(""), {"textDocument": {"definition": {"linkSupport": True}}})
+    (link,) = wire.ask("definition", fixture.uri(PAGE), 12, 6)
+    assert link["targetRange"] == {"start": {"line": 1, "character": 0}, "end": {"line": 2, "character": 12}}
+    assert link["targetSelectionRange"] == {"start": {"line": 1, "character": 6}, "end": {"line": 1, "character": 11}}
+
+
+@pytest.mark.parametrize(("kind", "name"), [("plaintext", "g.Gauge"), ("markdown", "`g.Gauge`")])
+def test_the_first_line_of_a_hover_says_what_the_name_is(wire, fixture, kind, name):
+    wire.initialize(fixture.uri(""), {"textDocument": {"hover": {"contentFormat": [kind]}}})
+    assert wire.ask("hover", fixture.uri(PAGE), 12, 6)["contents"]["value"].startswith(f"class {name} · ")

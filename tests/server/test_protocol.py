@@ -34,7 +34,7 @@ def change(wire, uri, start, end, text):
 def test_errors_through_a_whole_life(wire, fixture):
     assert code(wire.request("workspace/symbol", {"query": ""})) == -32002
     wire.open(fixture.uri("early.md"), "dropped")
-    assert code(wire.request("initialize", {})) == -32602
+    assert code(wire.request("initialize", [])) == -32602
     wire.initialize(fixture.uri(""))
     assert code(wire.request("initialize", {"capabilities": {}})) == -32600
     assert code(wire.request("textDocument/hover", {"textDocument": 3})) == -32602

@@ -41,16 +41,17 @@ def hover(workspace: Workspace, path: str, offset: int, style: Style = MARKDOWN)
 
 
 def describe(workspace: Workspace, resolution: Resolution, page: str | None, style: Style) -> str:
-    """`page` is where the name stands."""
+    """`page` is where the name stands. The links are at the top, since an editor hides the end of a long hover."""
     if resolution.declarations:
-        blocks = declaration_blocks(workspace, resolution.declarations, style)
-        footer = declaration_links(workspace, resolution.declarations[0], page, style)
+        facts, *after = declaration_blocks(workspace, resolution.declarations, style)
+        before, links = [], [facts, *declaration_links(workspace, resolution.declarations[0], page, style)]
     elif resolution.word_kind is None:
-        blocks, footer = [describe_file(workspace, resolution.locations[0], style)], []
+        before, links, after = [describe_file(workspace, resolution.locations[0], style)], [], []
     else:
-        blocks = list(word_blocks(workspace, resolution, page, style))
-        footer = [place_link(workspace, resolution.occurrence, style)] if resolution.occurrence else []
+        sentence, *after = word_blocks(workspace, resolution, page, style)
+        before = [sentence]
+        links = [place_link(workspace, resolution.occurrence, style)] if resolution.occurrence else []
     if count := workspace.queries.listed(resolution.name):
         so_far = "" if workspace.index.is_full(KEYWORDS) else " so far"
-        footer.append(f"listed in {counted(count, 'keyword file')}{so_far}")
-    return joined([*blocks, " · ".join(footer)])
+        links.append(f"listed in {counted(count, 'keyword file')}{so_far}")
+    return joined([*before, " · ".join(links), *after])

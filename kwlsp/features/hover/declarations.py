@@ -30,7 +30,10 @@ _PARAMETER_NAME = re.compile(r"[(,]\s*+\**+(\w++)(?= ?[,:=)])")
 def declaration_blocks(
     workspace: Workspace, declarations: Sequence[LocatedDeclaration], style: Style, is_brief: bool = False
 ) -> list[str]:
-    """Describe the first of a name's declarations. A brief description has only the summary of its comment."""
+    """Describe the first of a name's declarations. A brief description has only the summary of its comment.
+
+    The first block is one line that says what the name is, since some editors show no more than that.
+    """
     first = declarations[0]
     language = source_language(workspace, first.location.path)
     fence = language.fence if language else ""
@@ -42,15 +45,15 @@ def declaration_blocks(
     shown = [*overloads[:_MOST_SIGNATURES], *members.constructors[:_MOST_CONSTRUCTORS], *filter(None, [target])]
     signatures = dict.fromkeys(workspace.outlines.signature_and_doc(each)[0] for each in shown)
     before = [
-        style.block("\n".join(signatures), fence),
         " · ".join(_facts(workspace, declarations, target, style)),
+        style.block("\n".join(signatures), fence),
     ]
     found = documentation(workspace, declarations) or (documentation(workspace, [target]) if target else None)
     found = _with_constructor(workspace, found, members.constructors)
     after = list(_notes(workspace, first, found, members, style))
     if found is None:
         return [*before, *after]
-    other_lines = sum(block.count("\n") + 2 for block in (*before, *after)) + 1  # The last line holds the links.
+    other_lines = sum(block.count("\n") + 2 for block in (*before, *after))
     comment = DocComment(found.comment.summary) if is_brief else found.comment
     writer = DocWriter(style, fence, _locator(workspace, found, style))
     return [*before, *writer.comment(excerpt(comment, max(_LINES - other_lines, _FEWEST_DOC_LINES))), *after]

@@ -36,7 +36,8 @@ def place_on_docs_page(workspace: Workspace, path: str, declaration: LocatedDecl
     text = line.of(source.file.string)
     in_place = content.start + line.start
     at = in_place if page.string.startswith(text, in_place, content.end) else page.string.find(text, *content)
-    return page.locate(Span(at, at)) if at >= 0 else Location(path)
+    name = at + declaration.location.start.column
+    return page.locate(Span(name, name)) if at >= 0 else Location(path)
 
 
 def _heading(page: File, regions: list[Span], declaration: LocatedDeclaration) -> Span | None:

@@ -12,7 +12,7 @@ from kwlsp.base.text import Edit, Span
 from kwlsp.diagnostics.model import Finding, Fix
 from kwlsp.diagnostics.page import CheckedPage
 from kwlsp.diagnostics.quick_fixes import all_safe_fixes, quick_fixes
-from kwlsp.server.diagnostics import diagnostic, page_findings
+from kwlsp.server.diagnostics import diagnostic, page_findings, shows_related
 from kwlsp.server.server import Server
 from kwlsp.server.view import RequestedFile, SessionView
 
@@ -77,7 +77,8 @@ def _quick_fixes(
     cursor = document.file.point(document.offset(selection.start))
     for fix, finding in quick_fixes(page, findings, cursor, selection.end.line):
         action = _action(session, document, fix, CodeActionKind.QuickFix)
-        action.diagnostics = [diagnostic(session, finding, document.workspace.settings.severity)]
+        if shows_related(session) or not finding.related:  # Otherwise the client was never sent this folded finding.
+            action.diagnostics = [diagnostic(session, finding, document.workspace.settings.severity)]
         action.is_preferred = fix.safe
         yield action
 

@@ -2,7 +2,7 @@
 
 from lsprotocol import types
 
-from kwlsp.features.definition import definition
+from kwlsp.features.definition import definition, whole_target
 from kwlsp.server.server import Server
 from kwlsp.server.view import SessionView
 
@@ -12,10 +12,17 @@ def register(server: Server) -> None:
     def _(session: SessionView, params: types.DefinitionParams) -> types.DefinitionResult:
         page = session.page(params.text_document.uri)
         result = definition(page.workspace, page.path, page.offset(params.position)) if page else None
-        if result is None:
+        if page is None or result is None:
             return None
-        targets = [session.location(location) for location in result.locations]
         if not session.supports("text_document.definition.link_support"):
-            return targets
+            return [session.location(location) for location in result.locations]
         source = session.range(result.source)
-        return [types.LocationLink(target.uri, target.range, target.range, source) for target in targets]
+        return [
+            types.LocationLink(
+                target_uri=session.uri(location.path),
+                target_range=session.range(whole_target(page.workspace, result, location)),
+                target_selection_range=session.range(location),
+                origin_selection_range=source,
+            )
+            for location in result.locations
+        ]

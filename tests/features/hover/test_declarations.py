@@ -29,16 +29,15 @@ class Clay: ...
 
 def test_a_class(text):
     assert text(KILN + "--- book pots/kiln.py: Ki$0ln").split("\n\n") == [
+        "class `pots.kiln.Kiln` · [pots/kiln.py:3](ROOT/pots/kiln.py#L3,7) · "
+        "[docs page](ROOT/docs/pots/kiln.py_docs.md#L12,7) · listed in 1 keyword file",
         "```python\nclass Kiln(Oven)\ndef __init__(self, heat)\n```",
-        "class `pots.kiln.Kiln`",
-        "Fires [`Clay`](ROOT/pots/clay.py) at `heat`, never `Glass`.",
+        "Fires [`Clay`](ROOT/pots/clay.py#L1,7) at `heat`, never `Glass`.",
         "**Parameters:**",
         "- `heat`: In degrees.",
         "**Example:**",
         "```python\n>>> Kiln(900)\n```",
         "**Members:** `fire()`, `door`",
-        "[pots/kiln.py:3](ROOT/pots/kiln.py#L3) · [docs page](ROOT/docs/pots/kiln.py_docs.md#L12) · "
-        "listed in 1 keyword file",
     ]
 
 
@@ -82,12 +81,12 @@ def test_each_languages_markup_is_rendered(text, file, source, summary):
     ],
 )
 def test_documentation_is_found_where_it_is(text, workspace):
-    assert "\n\nCounts the eggs.\n\n" in text(workspace + ": i$0t", PLAIN)
+    assert "Counts the eggs." in text(workspace + ": i$0t", PLAIN).split("\n\n")
 
 
 def test_a_docstring_that_refers_to_itself_ends(text):
     shown = text('--- a.py\nA = A + A\nclass it: ...\nit.__doc__ = "Counts." + A\n--- book a.py: i$0t', PLAIN)
-    assert "\n\nCounts.\n\n" in shown
+    assert "Counts." in shown.split("\n\n")
 
 
 @pytest.mark.parametrize(
@@ -100,15 +99,13 @@ def test_a_docstring_that_refers_to_itself_ends(text):
     ],
 )
 def test_only_public_members_are_listed(text, file, source):
-    assert "\n\nMembers: yes(), too\n\n" in text(f"--- {file}\n{source}\n--- book {file}: i$0t", PLAIN)
+    assert text(f"--- {file}\n{source}\n--- book {file}: i$0t", PLAIN).endswith("\n\nMembers: yes(), too")
 
 
 def test_an_alias_shows_what_it_stands_for(text):
     shown = text("--- a.h\n\nstruct Egg {};\ntypedef Egg Ovum;\n--- book a.h: Ov$0um").split("\n\n")
-    assert shown[:2] == [
-        "```cpp\ntypedef Egg Ovum\nstruct Egg\n```",
-        "alias `Ovum` · stands for struct [`Egg`](ROOT/a.h#L2)",
-    ]
+    assert shown[0].startswith("alias `Ovum` · stands for struct [`Egg`](ROOT/a.h#L2,8) · ")
+    assert shown[1] == "```cpp\ntypedef Egg Ovum\nstruct Egg\n```"
 
 
 @pytest.mark.parametrize(("name", "line"), [("fire", 9), ("Kiln", 5)])
@@ -116,7 +113,7 @@ def test_the_docs_page_link_leads_to_the_heading(text, name, line):
     page = "# Documentation: `k.py`\n\n## Kiln\n\n### class `Kiln`\n\n#### `Oven.fire`\n\n#### `Kiln.fire()`\n"
     source = "class Kiln:\n    def fire(self): ...\n"
     shown = text(f"--- k.py\n{source}--- book k.py: $0{name}\n--- docs/k.py_docs.md\n{page}")
-    assert f"[docs page](ROOT/docs/k.py_docs.md#L{line})" in shown
+    assert f"[docs page](ROOT/docs/k.py_docs.md#L{line},12)" in shown
 
 
 def test_a_long_comment_is_cut_to_about_forty_lines(text):
