@@ -8,7 +8,8 @@ from typing import NamedTuple
 from kwlsp.base.text import Span
 from kwlsp.resolve.include_graph import included_files
 from kwlsp.resolve.modules import source_language
-from kwlsp.resolve.qualified import bases, in_scope, qualified
+from kwlsp.resolve.occurrences import supertypes
+from kwlsp.resolve.qualified import in_scope, qualified
 from kwlsp.source.chains import type_names
 from kwlsp.source.docs import DocReader
 from kwlsp.source.markups.model import DocComment
@@ -102,12 +103,12 @@ def _overridden(workspace: Workspace, method: LocatedDeclaration) -> Iterator[Lo
         return
     owners = [each for each in workspace.outlines.named(path, method.scope[-1]) if each.scope == method.scope[:-1]]
     owners = owners or list(in_scope(workspace, path, method.scope[:-1], method.scope[-1]).declarations)
-    waiting = [base for owner in owners[:2] if owner.kind in TYPES for base in bases(workspace, owner)]
+    waiting = [base for owner in owners[:2] if owner.kind in TYPES for base in supertypes(workspace, owner)]
     if interface := DocReader.of(origin.language).implemented_type(origin.string, method.head):
         waiting += in_scope(workspace, path, method.scope[:-1], interface).declarations
     for base in islice(waiting, _MAX_BASES):  # The list grows while it is walked.
         yield from _alike(workspace, method, base.location.path, (*base.scope, base.name))
-        waiting += [further for further in bases(workspace, base) if further not in waiting]
+        waiting += [further for further in supertypes(workspace, base) if further not in waiting]
 
 
 def _alike(

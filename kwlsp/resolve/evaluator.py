@@ -1,364 +1,339 @@
-"""Evaluates an expression by the types that the text states. It follows no control flow and binds no type parameter."""
+"""Evaluates expressions and written types to values. It leans on `members`, `calls` and `narrowing`."""
 
 from collections.abc import Callable, Iterator
-from functools import cached_property, wraps
-from typing import Concatenate, NamedTuple, ParamSpec
+from functools import partial
+from typing import TypeVar
 
-from kwlsp.pages.origin import Origin
+from kwlsp.base.text import Span
+from kwlsp.resolve import calls, members, narrowing
 from kwlsp.resolve.conditions import active_first
-from kwlsp.resolve.global_names import GlobalNames
-from kwlsp.resolve.implicit import implicit_declaration
-from kwlsp.resolve.imports import ImportSearch
-from kwlsp.resolve.includes import ScopeLookup
-from kwlsp.resolve.macros import macro_field
-from kwlsp.resolve.modules import family_files, source_language
-from kwlsp.resolve.overloads import by_fit, fit
-from kwlsp.resolve.project import project_model
-from kwlsp.resolve.referent import Referent, best, first_found, name_span
-from kwlsp.source.expressions import ANY_KIND, Expression, Operation, Step, Usage
-from kwlsp.source.model import CALLABLES, TYPES, Kind
-from kwlsp.source.types import TypeReader
-from kwlsp.source.written_types import TypeShape, WrittenType
+from kwlsp.resolve.library import is_standard
+from kwlsp.resolve.modules import module_files
+from kwlsp.resolve.referent import Referent, name_span
+from kwlsp.resolve.scopes import Scopes
+from kwlsp.resolve.values import (
+    UNKNOWN,
+    Class,
+    Closure,
+    Function,
+    Instance,
+    Intersection,
+    Lazy,
+    Module,
+    Outside,
+    Record,
+    Site,
+    Symbol,
+    Tuple,
+    Value,
+    arms,
+    primitive,
+    union,
+)
+from kwlsp.source import expressions as e
+from kwlsp.source.expressions import ANY_KIND, ANY_USAGE, SCOPES, SELF, Expression, Usage
+from kwlsp.source.model import CALLABLES, TYPES, VALUES, Kind
+from kwlsp.source.written_types import Shape, WrittenType, named
 from kwlsp.workspace.outlines import LocatedDeclaration
 from kwlsp.workspace.workspace import Workspace
 
-P = ParamSpec("P")
+T = TypeVar("T")
 
 # The work for one answer is counted and not timed, so that a busy machine gives the same answers.
-_MAX_STEPS = 600
-_MAX_DEPTH = 30
-_MAX_PARSED = 400_000  # To infer variables' types, at most this many characters of other files are parsed.
-
-
-class Site(NamedTuple):
-    """Where a name or a type is written."""
-
-    source_path: str
-    scope: tuple[str, ...] = ()
-
-
-class Typed(NamedTuple):
-    """A value of a written type."""
-
-    type: WrittenType
-    site: Site
-
-
-# A type and a value of that type are not told apart, as both have its members.
-Value = Referent | Typed
-
-
-def _bounded(method: Callable[Concatenate["Evaluator", P], Value]) -> Callable[Concatenate["Evaluator", P], Value]:
-    """Aliases and base types may run in circles, so every method that recurses counts against the limits."""
-
-    @wraps(method)
-    def counted(self: "Evaluator", /, *arguments: P.args, **keywords: P.kwargs) -> Value:
-        self.steps += 1
-        if self.steps > _MAX_STEPS or self.depth > _MAX_DEPTH:
-            return Referent()
-        self.depth += 1
-        try:
-            return method(self, *arguments, **keywords)
-        finally:
-            self.depth -= 1
-
-    return counted
+_MAX_STEPS = 3_000
+_MAX_DEPTH = 70
+_PARSED_PER_STEP = 200  # Parsing this many characters of another file, to infer a type, counts as one step.
+_TYPE_KINDS = SCOPES | {Kind.ENUMERATOR}
 
 
 class Evaluator:
     """Works out one answer. `user` is the file that asks, whose includes and platform decide what is visible."""
 
     def __init__(self, workspace: Workspace, user: str) -> None:
-        self._workspace = workspace
-        self._user = user
-        self._imports = ImportSearch(workspace)
+        self.workspace = workspace
+        self.user = user
+        self.scopes = Scopes(workspace, user)
         self._parsed = {user}
-        self._characters_left = _MAX_PARSED
-        self.steps = self.depth = 0
+        self._steps = self._depth = 0
+        self._values: dict[tuple[e.Deferred, int], tuple[Site, Lazy]] = {}
 
-    def referent(self, site: Site, expression: Expression) -> Referent:
-        """What the last name of an expression refers to."""
-        if not expression or not expression[-1].name:
-            return Referent()
-        operand, last = self._evaluate(site, expression[:-1]), expression[-1]
-        if last.operation is Operation.CASE:
-            enumerator = Step(Operation.MEMBER, last.name, Usage(frozenset({Kind.ENUMERATOR})))
-            return self._named(site, operand, enumerator) or self._lookup(site, last.name, last.usage)
-        return self._named(site, operand, last)
+    def step(self, work: Callable[[], T], exhausted: T) -> T:
+        """Aliases, bases and variables may run in circles, so all recursion passes through here."""
+        self._steps += 1
+        if self._steps > _MAX_STEPS or self._depth > _MAX_DEPTH:
+            return exhausted
+        self._depth += 1
+        try:
+            return work()
+        finally:
+            self._depth -= 1
 
-    def has_outside_owner(self, site: Site, expression: Expression) -> bool:
-        """Whether the last name is a member of a value whose stated type no visible file declares."""
-        if not expression or expression[-1].operation is not Operation.MEMBER:
-            return False
-        owner = self._evaluate(site, expression[:-1])
-        if not isinstance(owner, Typed):
-            owner = self._type_of(owner.declarations[0]) if owner.declarations else owner
-        return isinstance(owner, Typed) and bool(owner.type.name) and not self._declaration_of(owner)
+    @property
+    def is_exhausted(self) -> bool:
+        return self._steps > _MAX_STEPS
 
-    def members(self, owner: Referent, names: tuple[str, ...], usage: Usage) -> Referent:
+    def site_at(self, span: Span, scope: tuple[str, ...]) -> Site:
+        """A place in the file that asks. A type parameter that is in scope there stands for its bound."""
+        origin, bindings = self.scopes.origin(self.user), dict[str, Lazy]()
+        site = Site(self.user, scope, span.start, bindings)
+        if origin and (source := origin.source):
+            for parameter in source.expressions.type_parameters(span):
+                bindings.setdefault(parameter.name, Lazy(partial(self.type, site, parameter.bound)))
+            owner = source.owner_at(span.start)
+            if written := source.expressions.self_type(span) or (named(owner[-1]) if owner else None):
+                bindings[SELF] = Lazy(partial(self.type, site, written))
+        return site
+
+    def site_of(self, symbol: Symbol, declaration: LocatedDeclaration) -> Site:
+        """Where a declaration stands, with the type parameters of its owner bound, but not yet its own."""
+        site = Site(declaration.location.path, declaration.scope, declaration.head.start)
+        if isinstance(symbol.owner, Site):
+            return symbol.owner
+        owner = symbol.owner or next((Instance(each) for each in self.scopes.types_around(site)), None)
+        if owner is None:
+            is_member = declaration.kind in (Kind.METHOD, Kind.CONSTRUCTOR) and declaration.scope
+            own_type = Lazy(partial(self.type, site, named(declaration.scope[-1]))) if is_member else None
+            return site._replace(bindings={SELF: own_type}) if own_type else site
+        return site._replace(bindings=members.site_in(self, owner, symbol.receiver).bindings)
+
+    def symbols(self, site: Site, expression: Expression) -> list[Symbol]:
+        """What the last name of an expression refers to. There is nothing if that is not known."""
+        match expression:
+            case e.Deferred():
+                return self.step(lambda: self.symbols(site, expression.read()), [])
+            case e.Either():
+                return [symbol for arm in expression.arms for symbol in self.symbols(site, arm)]
+            case e.Name(parts, usage, offset):
+                return self.lookup(site if offset is None else site._replace(offset=offset), parts, usage)
+            case e.Member(owner, name, usage, key):
+                found = members.find(self, site, self.value(site, owner), name, usage)
+                is_mapping = (
+                    key is not None and found and not found[0].referent and found[0].value not in (None, UNKNOWN)
+                )
+                return self.symbols(site, key) if is_mapping else found
+            case e.Keyword(call, name):
+                return calls.keyword(self, site, call, name)
+        return []
+
+    def lookup(self, site: Site, parts: tuple[str, ...], usage: Usage = ANY_USAGE) -> list[Symbol]:
+        """What a name, which may be qualified, means where it is written."""
+        language = self.scopes.language(site.path)
+        if language is None or self.is_exhausted:
+            return []
+        name = SELF if parts[0] in language.self_types and len(parts) > 1 else parts[0]
+        if bound := site.bindings.get(name):
+            return self.along(site, [Symbol(value=Lazy(lambda: Class(bound())))], parts[1:], usage)
+        site = site._replace(scope=()) if usage.is_absolute else site
+        for start, rest in self._starts(site, parts, usage):
+            if found := self.along(site, start, rest, usage):
+                return found
+            if start and not language.has_global_names:
+                return []
+        is_outside = self.scopes.is_outside(site.path, parts)
+        for at, part in enumerate(parts if is_outside or usage.kinds <= _TYPE_KINDS else parts[:1]):
+            if standard := self.scopes.standard(site.path, part, ANY_KIND if parts[at + 1 :] else usage.kinds):
+                return self.along(site, [Symbol(standard)], parts[at + 1 :], usage)
+        return [Symbol()] if is_outside else []
+
+    def value(self, site: Site, expression: Expression) -> Value:
+        if not isinstance(expression, e.Deferred):
+            return None if expression is None else self.step(partial(self._value, site, expression), None)
+        key = expression, id(site.bindings)
+        if key not in self._values:  # The site is kept, so that no other bindings get the same id.
+            self._values[key] = site, Lazy(lambda: self.value(site, expression.read()))
+        return self.step(self._values[key][1], None)
+
+    def later(self, site: Site, expression: Expression) -> Lazy:
+        return Lazy(partial(self.value, site, expression))
+
+    def type(self, site: Site, written: WrittenType | None) -> Value:
+        """A value of a written type."""
+        return self.step(partial(self._type, site, written), None) if written else None
+
+    def value_of(self, symbols: list[Symbol]) -> Value:
+        return union(self.step(partial(self._value_of, symbol), None) for symbol in symbols)
+
+    def inferred(self, site: Site, declaration: LocatedDeclaration, is_result: bool) -> Value:
+        """What a variable is given or a function returns, where no type is stated. This parses its file."""
+        origin = self.scopes.origin(site.path)
+        if not origin or not origin.source or is_standard(site.path):
+            return None
+        if site.path not in self._parsed:
+            if self._steps + len(origin.string) // _PARSED_PER_STEP > _MAX_STEPS:
+                return None
+            self._parsed.add(site.path)
+            self._steps += len(origin.string) // _PARSED_PER_STEP
+        reader, name = origin.source.expressions, name_span(origin, declaration)
+        inner = site._replace(scope=(*site.scope, declaration.name)) if is_result else site
+        return self.value(inner, reader.result_of(name) if is_result else reader.value_of(name))
+
+    def standard(self, site: Site, name: str, *arguments: Lazy) -> Value:
+        declarations = self.scopes.standard(site.path, name, TYPES).declarations
+        return Instance(declarations[0], arguments) if declarations else None
+
+    def _starts(
+        self, site: Site, parts: tuple[str, ...], usage: Usage
+    ) -> Iterator[tuple[list[Symbol], tuple[str, ...]]]:
+        language = self.scopes.language(site.path)
+        first_usage = (
+            Usage(ANY_KIND - {Kind.METHOD} if language and language.separates_methods else ANY_KIND)
+            if parts[1:]
+            else usage
+        )
+        if nested := self.scopes.nested(site, parts[0], first_usage.kinds):
+            yield [Symbol(nested)], parts[1:]
+        if language and not language.members_need_self and not is_standard(site.path):
+            owners: list[Value] = [Instance(each) for each in self.scopes.types_around(site)]
+            if SELF in site.bindings and not usage.kinds <= _TYPE_KINDS:
+                owners.insert(0, site.bindings[SELF]())
+            for owner in owners:
+                found = members.declared(self, site, owner, parts[0], first_usage)
+                yield [each for each in found if each.referent], parts[1:]
+        for start, rest in self.scopes.starts(site, parts, usage.kinds):
+            yield [Symbol(start)] if start else [], rest
+        if language and language.has_includes and SELF in site.bindings and not usage.kinds <= _TYPE_KINDS:
+            found = members.declared(self, site, site.bindings[SELF](), parts[0], first_usage)
+            yield [each for each in found if each.referent], parts[1:]
+
+    def along(self, site: Site, found: list[Symbol], names: tuple[str, ...], usage: Usage = ANY_USAGE) -> list[Symbol]:
         """What `names` mean, each inside the one before. The last is used as `usage` says."""
+        language = self.scopes.language(site.path)
+        inner = Usage(ANY_KIND - {Kind.METHOD}) if language and language.separates_methods else Usage()
         for count, name in enumerate(names, 1):
-            step = Step(Operation.MEMBER, (name,), usage if count == len(names) else Usage())
-            owner = _referent(self._member(owner, step))
-        return owner
+            found = members.find(self, site, self.value_of(found), name, usage if count == len(names) else inner)
+        return found
 
-    def bases(self, owner: LocatedDeclaration) -> list[LocatedDeclaration]:
-        referents = (self._declaration_of(base) for base in self._bases(owner) if base.type.name)
-        return [base for referent in referents for base in referent.declarations[:1] if base.kind in TYPES]
+    def _value(self, site: Site, expression: Expression) -> Value:  # noqa: C901
+        match expression:
+            case e.Name() | e.Member():
+                plain = expression._replace(key=None) if isinstance(expression, e.Member) else expression
+                return self.value_of(self.symbols(site, plain))
+            case e.Local():
+                return self.value(site, expression.value)
+            case e.Either():
+                return union(self.value(site, arm) for arm in expression.arms)
+            case e.Call():
+                return calls.result(self, self.value(site, expression.callee), calls.passed(self, site, expression))
+            case e.Expected(call, position):
+                return calls.expected(self, site, call, position)
+            case e.Operator(operand, methods):
+                return members.operate(self, site, self.value(site, operand), methods)
+            case e.Item(whole, position):
+                return members.item(self, site, self.value(site, whole), position)
+            case e.Narrowed():
+                return narrowing.narrowed(self, site, expression)
+            case e.Typed():
+                return self.type(site, expression.type)
+            case e.Primitive():
+                return Outside(expression.name)
+            case e.Wrapped(name, content):
+                return self.standard(site, name, self.later(site, content))
+            case e.TupleLiteral():
+                return Tuple(tuple(self.later(site, item) for item in expression.items))
+            case e.RecordLiteral():
+                return Record(site, expression)
+            case e.Lambda(parameters, result):
+                return Closure(partial(self._parameter, site, parameters), self.later(site, result))
+            case e.Imported(module):
+                files = module_files(self.workspace, site.path, module)
+                return Module(Referent(module=files)) if files else None
+            case e.Super():
+                own = site.bindings.get(SELF, UNKNOWN)()
+                return Intersection(members.bases(self, own, own)) if isinstance(own, Instance) else None
+        return None
 
-    @_bounded
-    def _evaluate(self, site: Site, expression: Expression) -> Value:
-        value: Value = Referent()
-        for step in expression:
-            value = self._apply(site, value, step)
-            if not value:
-                break
-        return value
+    def _type(self, site: Site, written: WrittenType) -> Value:
+        arguments = tuple(Lazy(partial(self.type, site, each)) for each in written.arguments)
+        match written.shape:
+            case Shape.NAMED:
+                return self._named_type(site, written, arguments)
+            case Shape.UNION:
+                return union(each() for each in arguments)
+            case Shape.INTERSECTION:
+                return Intersection(arguments)
+            case Shape.TUPLE:
+                return Tuple(arguments)
+            case Shape.RECORD:
+                return Record(site, written.body)
+            case Shape.FUNCTION:
+                return Closure(partial(self._parameter, site, written.arguments[:-1]), arguments[-1])
+            case Shape.CLASS:
+                return Class(arguments[0]())
+            case Shape.TYPEOF:
+                return self.value_of(self.lookup(site, written.name))
+            case Shape.CONDITIONAL:
+                return calls.conditional(self, site, written)
+            case Shape.MEMBER if written.name:
+                member = self.value_of(self.along(site, [Symbol(value=arguments[0])], written.name, Usage()))
+                return member.instance if isinstance(member, Class) else member
+            case Shape.MEMBER:
+                return members.element(self, site, arguments[0]())
+        return None
 
-    def _apply(self, site: Site, value: Value, step: Step) -> Value:
-        match step.operation:
-            case Operation.TYPE:
-                return Typed(step.type, site) if step.type else Referent()
-            case Operation.SUPER:
-                owners = self._declaration_of(value).declarations if isinstance(value, Typed) else ()
-                return Referent(self.bases(owners[0]) if owners else ())
-            case Operation.CONTENT:
-                return self._content(value)
-            case Operation.ITEM:
-                return self._item(value, step.position)
-        if referent := self._named(site, value, step):
-            return referent if step.usage.arguments is None else self._result(referent)
-        if len(step.name) > 1 and step.operation is Operation.NAME and step.usage.arguments is not None:
-            value = self._lookup(site, step.name[:-1], Usage())
-        return self._accessed(site, value, step.name[-1])
-
-    def _named(self, site: Site, operand: Value, step: Step) -> Referent:
-        is_name = step.operation is Operation.NAME
-        referent = self._lookup(site, step.name, step.usage) if is_name else _referent(self._member(operand, step))
-        offered = active_first(self._workspace, self._user, referent.declarations)
-        return referent._replace(declarations=by_fit(self._workspace, offered, step.usage))
-
-    def _lookup(self, site: Site, name: tuple[str, ...], usage: Usage) -> Referent:
-        """What a name means where it is written, by the rules of its language."""
-        language = source_language(self._workspace, site.source_path)
-        if language is None or self.steps > _MAX_STEPS:
-            return Referent()
-        if usage.is_absolute:
-            site = site._replace(scope=())
-        if language.has_includes:
-            return Referent(self._includes.find(site.scope, name, usage.kinds) if self._includes else ())
-        if not language.members_need_self:
-            step = Step(Operation.MEMBER, name[:1], Usage() if name[1:] else usage)
-            owners = (Referent([owner]) for owner in self._types_around(site))
-            if referent := first_found(_referent(self._member(owner, step)) for owner in owners):
-                return self.members(referent, name[1:], usage)
-        start, rest = self._imports.start(site.source_path, site.scope, name, usage.kinds)
-        return self.members(start, rest, usage) or self._global(site, name, usage)
-
-    def _global(self, site: Site, name: tuple[str, ...], usage: Usage) -> Referent:
-        """The longest start of a name that is declared anywhere, and the rest as members of that."""
-        global_names = GlobalNames.of(self._workspace, site.source_path)
-        if global_names is None:
-            return Referent()
-        for size in range(len(name), 0, -1):
-            kinds = usage.kinds if size == len(name) else ANY_KIND
-            if start := global_names.written(site.scope, name[:size], kinds):
-                return self.members(start, name[size:], usage)
-        return Referent()
-
-    @_bounded
-    def _member(self, operand: Value, step: Step) -> Value:
-        if isinstance(operand, Typed):
-            return self._member_of_written(operand, step)
-        if operand.module and (referent := self._imports.inside(operand, step.name[0], step.usage.kinds)):
-            return referent
-        return first_found(self._member_of_declared(declaration, step) for declaration in operand.declarations[:3])
-
-    def _member_of_written(self, operand: Typed, step: Step) -> Referent:
-        written, site = operand
-        if written.shape in (TypeShape.POINTER, TypeShape.UNION):
-            inner = step._replace(operation=Operation.MEMBER) if written.shape is TypeShape.POINTER else step
-            parts = (Typed(part, site) for part in written.arguments if part)
-            return first_found(_referent(self._member(part, inner)) for part in parts)
-        if written.shape is TypeShape.RECORD:
-            return self._record_field(operand, step.name[0])
-        if not written.name:
-            return Referent()
-        wrapped = self._type_reader(site).wrapped(written, step.operation is Operation.ARROW)
-        if wrapped and (referent := self._member(Typed(wrapped, site), step._replace(operation=Operation.MEMBER))):
-            return _referent(referent)
-        if wrapped and step.operation is Operation.ARROW:
-            return Referent()
-        named = self._declaration_of(operand)
-        referent = _referent(self._member(named, step))
-        if not referent and written.arguments and written.arguments[0] and self._is_wrapper(named):
-            return _referent(self._member(Typed(written.arguments[0], site), step))
-        return referent
-
-    def _is_wrapper(self, named: Referent) -> bool:
-        alias = next((each for each in named.declarations if each.kind is Kind.ALIAS), None)
-        read = self._read(alias.location.path) if alias else None
-        return bool(alias and read and read[1].is_wrapper(name_span(read[0], alias), alias.head))
-
-    def _member_of_declared(self, owner: LocatedDeclaration, step: Step) -> Referent:
-        if owner.kind in CALLABLES and owner.kind is not Kind.PROPERTY:
-            return Referent()
-        if owner.kind not in TYPES and owner.kind is not Kind.NAMESPACE:
-            return _referent(self._member(self._type_of(owner), step))
-        if step.operation is Operation.ARROW and (arrow := self._own_member(owner, "operator->", ANY_KIND)):
-            return _referent(self._member(self._result(arrow), step._replace(operation=Operation.MEMBER)))
-        own = self._own_member(owner, step.name[0], step.usage.kinds)
-        if any(fit(self._workspace, overload, step.usage) >= 0 for overload in own.declarations) or own.module:
-            return own
-        if owner.kind is Kind.ALIAS:
-            return own or _referent(self._member(self._type_of(owner), step))
-        return self._inherited(owner, step) or own or self._macro_field(owner, step.name[0])
-
-    def _own_member(self, owner: LocatedDeclaration, name: str, kinds: frozenset[Kind]) -> Referent:
-        """A member that the type's file declares, or that another file adds to the type."""
-        if referent := self._imports.inside(Referent([owner]), name, kinds - {Kind.CONSTRUCTOR}):
-            return referent
-        source_path = owner.location.path
-        if global_names := GlobalNames.of(self._workspace, source_path):
-            return global_names.declared((*owner.scope, owner.name, name), kinds)
-        language = source_language(self._workspace, source_path)
-        if language is None or owner.kind is Kind.NAMESPACE:
-            return Referent()
-        model = project_model(self._workspace, language)
-        files = [
-            file for each in model.method_folders(source_path) for file in family_files(self._workspace, language, each)
+    def _named_type(self, site: Site, written: WrittenType, arguments: tuple[Lazy, ...]) -> Value:
+        language, parts = self.scopes.language(site.path), written.name
+        if language is None:
+            return None
+        if len(parts) == 1 and (parts[0] in site.bindings or parts[0] in (SELF, *language.self_types)):
+            return site.bindings.get(parts[0], site.bindings.get(SELF, UNKNOWN))()
+        if parts[0].startswith("__") and (builtin := self.standard(site, parts[0], *arguments)):
+            return builtin
+        if len(parts) == 1 and parts[0].islower() and primitive(parts[0]):
+            return Outside(primitive(parts[0]))
+        found = self.lookup(site, parts, Usage(_TYPE_KINDS | VALUES if language.assigns_aliases else _TYPE_KINDS))
+        if not found or found[0] == Symbol():
+            # A generic type from outside may pass the members of its argument on, so nothing is known of it.
+            is_outside = (found and not arguments) or primitive(parts[-1])
+            return Outside(primitive(parts[-1]) or parts[-1]) if is_outside else None
+        declarations = (
+            active_first(self.workspace, self.user, found[0].referent.declarations)
+            if not is_standard(site.path)
+            else found[0].referent.declarations
+        )
+        types = [each for each in declarations if each.kind in TYPES] or [
+            each for each in declarations if each.kind in _TYPE_KINDS
         ]
-        members: list[LocatedDeclaration] = []
-        for file in model.module_files(self._user, files):
-            added = [each for each in self._workspace.outlines.named(file, name) if each.scope[-1:] == (owner.name,)]
-            if added and not any(each.kind in TYPES for each in self._workspace.outlines.named(file, owner.name)):
-                members += (member for member in added if member.kind in kinds)
-        return Referent(best(members))
+        if len(types) > 1:  # Types of one name may differ in their number of type parameters.
+            types.sort(key=lambda each: len(self.scopes.signature(each).type_parameters) != len(arguments))
+        is_sibling = types and SELF in site.bindings and types[0].scope == site.scope and types[0].origin == site.path
+        if types and types[0].kind is Kind.ALIAS and is_sibling and site.scope and not arguments:
+            return self.type(site, self.scopes.signature(types[0]).type)  # It may mention the parameters of its class.
+        if types:
+            return self._instance(found[0], types[0], arguments)
+        held = self.value_of(found[:1])
+        return union(arm.instance for arm in arms(held) if isinstance(arm, Class))
 
-    def _inherited(self, owner: LocatedDeclaration, step: Step) -> Referent:
-        bases, read, name = self._bases(owner), self._read(owner.location.path), step.name[0]
-        if read and bases and (span := read[1].embedded(owner.head, name)):
-            field = implicit_declaration(read[0], name, Kind.FIELD, (*owner.scope, owner.name), span, span)
-            type_ = first_found(self._declaration_of(base) for base in bases if base.type.name[-1:] == step.name)
-            return Referent([*field.declarations, *type_.declarations])
-        return first_found(_referent(self._member(base, step)) for base in bases)
+    def _instance(self, symbol: Symbol, declaration: LocatedDeclaration, arguments: tuple[Lazy, ...]) -> Value:
+        """An alias in a generic type is replaced at once, since it may mention the parameters of that type."""
+        if declaration.kind is Kind.ALIAS and isinstance(symbol.owner, Instance) and not arguments:
+            return self.type(calls.bind(self, symbol, declaration), self.scopes.signature(declaration).type)
+        return Instance(declaration, arguments)
 
-    def _macro_field(self, owner: LocatedDeclaration, name: str) -> Referent:
-        return macro_field(self._workspace, self._includes, owner, name) if self._includes else Referent()
-
-    def _record_field(self, record: Typed, name: str) -> Referent:
-        read = self._read(record.site.source_path)
-        field = read[1].record_field(record.type.body, name) if read else None
-        if not read or not field:
-            return Referent()
-        return implicit_declaration(read[0], name, field.kind, record.site.scope, field.name, field.head)
-
-    def _declaration_of(self, value: Typed) -> Referent:
-        """What the name of a written type refers to."""
-        name, rules = value.type.name, self._type_reader(value.site)
-        if name[0] in rules.self_types:
-            name = (*value.site.scope[-1:], *name[1:])
-        return self._lookup(value.site, name, Usage(rules.type_kinds)) if name else Referent()
-
-    @_bounded
-    def _type_of(self, declaration: LocatedDeclaration) -> Value:
-        """The type of a value, the result of a function, or what an alias stands for."""
-        site = Site(declaration.location.path, declaration.scope)
-        if declaration.kind in (Kind.ENUMERATOR, Kind.CONSTRUCTOR):
-            return Typed(WrittenType(TypeShape.NAMED, declaration.scope[-1:]), site)
-        if not (read := self._read(site.source_path)):
-            return Referent()
-        origin, types = read
-        name = name_span(origin, declaration)
-        if written := types.declared(declaration.kind, name, declaration.head):
-            if declaration.kind is Kind.ALIAS and written.name == (declaration.name,):  # `typedef struct a a`
-                return self._lookup(site, written.name, Usage(TYPES - {Kind.ALIAS}))
-            return Typed(written, site)
-        if not origin.source or declaration.kind is Kind.MACRO or not self._may_parse(origin):
-            return Referent()
-        return self._evaluate(site, origin.source.value(name))
-
-    def _result(self, callee: Referent) -> Value:
-        """What a call gives. Nothing is known of the call of a variable."""
-        for declaration in callee.declarations[:2]:
-            if declaration.kind in TYPES or declaration.kind is Kind.ENUMERATOR:
-                return Referent([declaration])
-            is_function = declaration.kind in CALLABLES and declaration.kind is not Kind.PROPERTY
-            if is_function and (result := self._type_of(declaration)):
-                return result
-        return Referent()
-
-    def _accessed(self, site: Site, receiver: Value, method: str) -> Value:
-        """What a well-known method of an outside type gives, as `list.get(0)` and `result.unwrap()` do."""
-        gives_content = self._type_reader(site).accessors.get(method)
-        if gives_content is None:
-            return Referent()
-        return self._content(receiver) if gives_content else receiver
-
-    @_bounded
-    def _content(self, holder: Value) -> Value:
-        if isinstance(holder, Typed):
-            written, site = holder
-            if written.shape is TypeShape.POINTER and (inner := written.arguments[0]):
-                return Typed(inner, site)
-            content = written.arguments[0] if written.shape is TypeShape.ARRAY else None
-            if written.name and not (content := self._type_reader(site).content(written)):
-                wrapped = self._type_reader(site).wrapped(written, False)
-                return self._content(Typed(wrapped, site) if wrapped else self._declaration_of(holder))
-            return Typed(content, site) if content else Referent()
-        return next(filter(None, map(self._content, self._underlying_types(holder))), Referent())
-
-    @_bounded
-    def _item(self, value: Value, index: int) -> Value:
-        """One part of a tuple. The first part of anything else is the thing itself, as in `v, ok := m[k]`."""
-        if isinstance(value, Typed) and value.type.shape is TypeShape.TUPLE:
-            part = value.type.arguments[index] if index < len(value.type.arguments) else None
-            return Typed(part, value.site) if part else Referent()
-        if isinstance(value, Referent) and value.declarations and value.declarations[0].kind not in TYPES:
-            return self._item(self._type_of(value.declarations[0]), index)
-        return value if index == 0 and self._type_reader(Site(self._user)).values_are_first_items else Referent()
-
-    def _underlying_types(self, referent: Referent) -> Iterator[Value]:
-        """The type of a value or an alias, else the bases of a type."""
-        for declaration in referent.declarations[:1]:
-            if declaration.kind in TYPES and declaration.kind is not Kind.ALIAS:
-                yield from self._bases(declaration)
-            else:
-                yield self._type_of(declaration)
-
-    def _bases(self, owner: LocatedDeclaration) -> list[Typed]:
-        site = Site(owner.location.path, owner.scope)
-        read = self._read(site.source_path)
-        return [Typed(base, site) for base in read[1].bases(owner.name, owner.head, owner.bases)] if read else []
-
-    def _types_around(self, site: Site) -> Iterator[LocatedDeclaration]:
-        for size in range(len(site.scope), 0, -1):
-            named = self._workspace.outlines.named(site.source_path, site.scope[size - 1])
-            yield from (each for each in named if each.kind in TYPES and each.scope == site.scope[: size - 1])
-
-    def _read(self, source_path: str) -> tuple[Origin, TypeReader] | None:
-        origin = self._workspace.source_of(source_path)
-        if not origin or not origin.language:
+    def _value_of(self, symbol: Symbol) -> Value:
+        if symbol.value:
+            return symbol.value()
+        referent = symbol.referent
+        if referent.module:
+            whole = Lazy(partial(self._value_of, Symbol(Referent(referent.declarations))))
+            module = Module(Referent(module=referent.module))
+            return Intersection((Lazy(value=module), whole)) if referent.declarations else module
+        if not referent.declarations:
             return None
-        return origin, origin.language.implementation(TypeReader)(origin.string, origin.language)
+        # An interface or an alias may share its name with a value, and is none itself.
+        declaration = min(referent.declarations, key=lambda each: each.kind in (Kind.INTERFACE, Kind.ALIAS))
+        if declaration.kind in (Kind.NAMESPACE, Kind.MODULE):
+            return Module(referent)
+        if declaration.kind in TYPES:
+            return Class(self._instance(symbol, declaration, ()))
+        if declaration.kind is Kind.ENUMERATOR:
+            return Instance(declaration)
+        signature = self.scopes.signature(declaration)
+        if declaration.kind in CALLABLES - {Kind.PROPERTY} and signature.parameters is not None:
+            return Function(symbol)
+        site = calls.bind(self, symbol, declaration)
+        if signature.type or declaration.kind is Kind.MACRO:
+            return self.type(site, signature.type)
+        return self.inferred(site, declaration, is_result=declaration.kind is Kind.PROPERTY)
 
-    def _type_reader(self, site: Site) -> type[TypeReader]:
-        language = source_language(self._workspace, site.source_path)
-        return language.implementation(TypeReader) if language else TypeReader
-
-    def _may_parse(self, origin: Origin) -> bool:
-        if origin.file.path not in self._parsed and len(origin.string) <= self._characters_left:
-            self._parsed.add(origin.file.path)
-            self._characters_left -= len(origin.string)
-        return origin.file.path in self._parsed
-
-    @cached_property
-    def _includes(self) -> ScopeLookup | None:
-        origin = self._workspace.source_of(self._user)
-        if not origin or not origin.source or not origin.source.language.has_includes:
-            return None
-        return ScopeLookup(self._workspace, origin, origin.source)
-
-
-def _referent(value: Value) -> Referent:
-    return value if isinstance(value, Referent) else Referent()
+    def _parameter(self, site: Site, parameters: tuple[WrittenType | None, ...], position: int, _keyword: str) -> Value:
+        return self.type(site, parameters[position]) if position < len(parameters) else None

@@ -1,6 +1,6 @@
 """Follows a name through imports and re-exports, in the languages whose files are modules or packages."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 
 from kwlsp.base import paths
@@ -20,6 +20,7 @@ from kwlsp.workspace.workspace import Workspace
 
 QualifiedName = tuple[str, ...]
 Kinds = frozenset[Kind]
+Sees = Callable[[LocatedDeclaration], bool]  # whether a declaration is in scope
 
 _MAX_STEPS = 4_000  # One answer looks into at most this many files.
 _MAX_DEPTH = 40
@@ -76,6 +77,17 @@ def _module_up_to(name: str, statement: Import, language: Language | None) -> st
     return (before + part)[len(separator) : -len(separator)] if part else None
 
 
+def _is_shared(declaration: LocatedDeclaration) -> bool:
+    return declaration.visibility is not Visibility.FUNCTION
+
+
+def _merged(alternatives: Iterable[Referent]) -> Iterator[Referent]:
+    """The declarations of several imports of one name, of which build options or a failed import choose one."""
+    found = list(filter(None, alternatives))
+    declarations = dict.fromkeys(each for referent in found for each in referent.declarations)
+    yield Referent(list(declarations)) if found and not found[0].module else first_found(found)
+
+
 class ImportSearch:
     """The walks through imports for one answer. It keeps track of where it is, because imports may run in circles."""
 
@@ -86,7 +98,7 @@ class ImportSearch:
         self._steps = 0
 
     def start(
-        self, source_path: str, scope: QualifiedName, parts: QualifiedName, kinds: Kinds
+        self, source_path: str, scope: QualifiedName, parts: QualifiedName, kinds: Kinds, sees: Sees = _is_shared
     ) -> tuple[Referent, QualifiedName]:
         """What the start of a qualified name means in a file, and the parts that are left. The last has `kinds`."""
         modules = self._module_system(source_path)
@@ -95,7 +107,7 @@ class ImportSearch:
         first, rest = parts[0], parts[1:]
         if rest:
             kinds = ANY_KIND if modules.paths_need_import else SCOPES
-        if referent := self._in_file(source_path, scope, first, kinds, modules):
+        if referent := self._in_file(source_path, scope, first, kinds, modules, sees):
             return referent, rest
         imports = self._outlines.imports(source_path)
         if modules.paths_need_import and any(statement.name == first for statement in imports):
@@ -127,8 +139,8 @@ class ImportSearch:
         # Where a scope is wanted, imports of a module come first. Anywhere else, imports of a member do.
         wants_scope = kinds == SCOPES
         statements.sort(key=lambda statement: bool(statement.member) == wants_scope)
-        attempts = (self.follow(source_path, statement, kinds) for statement in statements)
-        return self._unless_circular(source_path, name, kinds, attempts) if statements else Referent()
+        attempts = (self.follow(source_path, statement, kinds) for statement in dict.fromkeys(statements))
+        return self._unless_circular(source_path, name, kinds, _merged(attempts)) if statements else Referent()
 
     def follow(self, source_path: str, statement: Import, kinds: Kinds) -> Referent:
         """What one import of `source_path` binds."""
@@ -177,12 +189,20 @@ class ImportSearch:
         return Referent(), ()
 
     def _in_file(
-        self, source_path: str, scope: QualifiedName, name: str, kinds: Kinds, modules: ModuleSystem
+        self,
+        source_path: str,
+        scope: QualifiedName,
+        name: str,
+        kinds: Kinds,
+        modules: ModuleSystem,
+        sees: Sees = _is_shared,
     ) -> Referent:
         """What a file declares in the scopes around a place, else what it imports by name."""
         named = self._named(source_path, name, kinds - MEMBERS if modules.language.members_need_self else kinds)
         for size in range(len(scope), -1, -1):
-            if in_scope := best([declaration for declaration in named if declaration.scope == scope[:size]]):
+            if in_scope := best(
+                [declaration for declaration in named if declaration.scope == scope[:size] and sees(declaration)]
+            ):
                 return self.instead_of(in_scope, kinds) or Referent(in_scope)
         return self.bound(source_path, name, kinds)
 

@@ -19,8 +19,8 @@ from kwlsp.resolve.referent import best
 from kwlsp.source.chains import type_names
 from kwlsp.source.exports import ExportReader
 from kwlsp.source.expressions import ANY_KIND, SCOPES
-from kwlsp.source.languages import language_of
-from kwlsp.source.model import MEMBERS, TYPES, Form, Kind, Visibility
+from kwlsp.source.languages import Language, language_of
+from kwlsp.source.model import CALLABLES, MEMBERS, TYPES, Form, Kind, Visibility
 from kwlsp.source.modules import ModuleSystem
 from kwlsp.workspace.outlines import LocatedDeclaration
 from kwlsp.workspace.workspace import Workspace
@@ -37,6 +37,7 @@ _INVISIBLE = 2_000
 _MAX_PARSED = 2_000_000  # One answer parses at most this many characters of files that the index lacks.
 _MAX_NOT_INCLUDED = 200  # files
 _MAX_BASES = 12
+_MAX_HEADERS = 40
 _CLASSES = TYPES - {Kind.ALIAS}
 
 
@@ -55,15 +56,28 @@ class _IndexedName(NamedTuple):
     source_paths: frozenset[str]
 
 
-def bodies(workspace: Workspace, declarations: Sequence[LocatedDeclaration]) -> list[LocatedDeclaration]:
-    """The bodies that other files give to the prototypes among one name's declarations."""
+def counterparts(workspace: Workspace, declarations: Sequence[LocatedDeclaration]) -> list[LocatedDeclaration]:
+    """What other files declare of the same thing: the prototype of a body, and the bodies of a prototype."""
+    language = language_of(declarations[0].origin)
+    if not language or not language.has_includes:
+        return []
+    own = declarations[0]
+    is_body = _is_public_body(own) and own.kind in CALLABLES and all(each.form is Form.BODY for each in declarations)
+    headers = included_files(workspace, own.location.path)[:_MAX_HEADERS] if is_body else []
+    named = (each for header in headers for each in workspace.outlines.named(header, own.name))
+    prototypes = [each for each in named if each.scope == own.scope and each.form is Form.PROTOTYPE]
+    return prototypes + _bodies(workspace, declarations, language)
+
+
+def _bodies(
+    workspace: Workspace, declarations: Sequence[LocatedDeclaration], language: Language
+) -> list[LocatedDeclaration]:
     scopes = {
         declaration.scope
         for declaration in declarations
         if declaration.form is Form.PROTOTYPE and declaration.visibility is Visibility.ANYWHERE
     }
-    language = language_of(declarations[0].origin) if scopes else None
-    if not language or not language.has_includes:
+    if not scopes:
         return []
     name, header = declarations[0].name, declarations[0].location.path
     tree = workspace.tree_around(header)
@@ -287,8 +301,9 @@ def _weight(indexed: _IndexedName) -> int:
 
 
 def _with_overloads(chosen: LocatedDeclaration, candidates: list[LocatedDeclaration]) -> list[LocatedDeclaration]:
-    """A function's overloads may be in any file. Anything else is offered only from the file that was chosen."""
-    same = [candidate for candidate in candidates if candidate.scope == chosen.scope]
-    if chosen.kind not in (Kind.FUNCTION, Kind.METHOD):
-        same = [candidate for candidate in same if candidate.location.path == chosen.location.path]
-    return best(same)
+    """The declarations of the chosen file come first. Those of other files are overloads, or for other builds."""
+    same = best([candidate for candidate in candidates if candidate.scope == chosen.scope])
+    if chosen.kind in (Kind.FUNCTION, Kind.METHOD):
+        return same
+    own = [each for each in same if each.location.path == chosen.location.path]
+    return own + [each for each in same if each not in own and each.kind is chosen.kind]

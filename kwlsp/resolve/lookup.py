@@ -75,7 +75,9 @@ def _of_word(workspace: Workspace, page: File, word: Name) -> Resolution | None:
     origin = workspace.origin(page.path)
     if origin is None:
         return anywhere(workspace, written, page.path)
-    if resolution := names.in_code(workspace, origin, written, _copied_use(workspace, page, origin, word)):
+    if use := _copied_use(workspace, page, origin, word):
+        return names.at_use(workspace, origin, use)
+    if resolution := names.in_code(workspace, origin, written):
         return resolution
     occurrence = names.in_origin(workspace, origin, written)
     if occurrence and word.in_copy:

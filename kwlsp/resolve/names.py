@@ -1,7 +1,7 @@
 """Resolves a name against its page's origin. `of_entry` tries the ways in the order of `ResolutionRule`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from kwlsp.base.text import Location, Span, whole_words
@@ -9,23 +9,23 @@ from kwlsp.book.keywords import Entry, Keywords
 from kwlsp.book.pages import is_markdown
 from kwlsp.pages.origin import Origin
 from kwlsp.pages.spellings import spellings
-from kwlsp.resolve import imports, includes, macros
+from kwlsp.resolve import imports, includes, occurrences
 from kwlsp.resolve.conditions import active_first
 from kwlsp.resolve.destinations import destination, named_file
-from kwlsp.resolve.evaluator import Evaluator, Site
-from kwlsp.resolve.overloads import by_fit
+from kwlsp.resolve.evaluator import Evaluator
+from kwlsp.resolve.qualified import in_scope
 from kwlsp.resolve.referent import Referent, best, first_found
 from kwlsp.resolve.resolution import Resolution, ResolutionRule, WordKind
-from kwlsp.source.expressions import ANY_KIND, Expression, Operation, Step
+from kwlsp.source.expressions import ANY_KIND
 from kwlsp.source.model import Form, Kind, Role, Use
 from kwlsp.source.modules import ModuleSystem
-from kwlsp.source.types import TypeReader
 from kwlsp.vfs.files import File
 from kwlsp.workspace.outlines import LocatedDeclaration
 from kwlsp.workspace.workspace import Workspace
 
 _MAX_USES = 60  # Only this many occurrences of a name in a file are classified.
 _MAX_LOOKUPS = 8  # Only this many of them are looked up.
+_NOT_CODE = (Role.STRING, Role.COMMENT, Role.TEXT)
 _QUALIFIED = re.compile(r"[\w$]+(?:(?:::|\.|#)~?[\w$]+)+")
 
 
@@ -56,17 +56,17 @@ def of_entry(workspace: Workspace, page: File, entry: Entry) -> Resolution:
 
 def in_code(workspace: Workspace, origin: Origin, name: str, use: Use | None = None) -> Resolution | None:
     """Resolve a name that the origin declares, imports or uses. `use` is the occurrence that is meant, if one is."""
-    if not origin.source or (use and use.role is Role.LOCAL):
+    if not origin.source:
         return None
+    if use and use.role not in _NOT_CODE:
+        found = occurrences.meaning(workspace, origin, use.span)
+        is_own = found.declarations and found.declarations[0].location.path == origin.file.path
+        is_imported = any(statement.name == name for statement in origin.source.imports)
+        rule = ResolutionRule.DECLARED if is_own else ResolutionRule.IMPORTED if is_imported else ResolutionRule.USED
+        return _located(name, rule, found.referent)
     if name != bare(name) and not origin.source.named(name):  # A key or a heading may really be `@types/node`.
         name = bare(name)
     own = best(workspace.outlines.named(origin.file.path, name))
-    # In `a.name`, the type of `a` decides, even if the origin declares a `name` of its own.
-    if use and (member := _typed_member(workspace, origin, use)):
-        is_own = member.declarations and member.declarations[0].location.path == origin.file.path
-        return _resolution(workspace, name, ResolutionRule.DECLARED if is_own else ResolutionRule.USED, member)
-    if use:
-        own = [] if own and _is_outside_member(workspace, origin, use) else _visible_from(use, origin, own)
     # A declaration that a usual build leaves out only stands in for an import of the same name.
     if own and (real := imports.ImportSearch(workspace).instead_of(own, ANY_KIND)):
         return _resolution(workspace, name, ResolutionRule.IMPORTED, real)
@@ -80,6 +80,18 @@ def in_code(workspace: Workspace, origin: Origin, name: str, use: Use | None = N
     return _by_uses(workspace, origin, name, uses, forward=own)
 
 
+def at_use(workspace: Workspace, origin: Origin, use: Use) -> Resolution:
+    """Resolve one occurrence. A local leads to its binding, and a word without a declaration stays where it is."""
+    name = use.span.of(origin.string)
+    if resolution := in_code(workspace, origin, name, use):
+        return resolution
+    binding = occurrences.meaning(workspace, origin, use.span).binding if use.role is Role.LOCAL else None
+    is_outside = use.role not in _NOT_CODE and _is_from_outside(workspace, origin, name, use)
+    return _occurrence(
+        name, WordKind.OUTSIDE if is_outside else _WORD_KINDS[use.role], origin.locate(binding or use.span)
+    )
+
+
 def in_origin(workspace: Workspace, origin: Origin, name: str) -> Resolution | None:
     """Resolve a name to its first occurrence in the origin's code, else in its text, else in a comment or a string."""
     name = bare(name)
@@ -89,7 +101,7 @@ def in_origin(workspace: Workspace, origin: Origin, name: str) -> Resolution | N
         return _occurrence(name, WordKind.TEXT, origin.locate(span)) if span else None
     first = None
     for use in origin.source.uses(name):
-        if use.role not in (Role.STRING, Role.COMMENT, Role.TEXT):
+        if use.role not in _NOT_CODE:
             word_kind = WordKind.OUTSIDE if _is_from_outside(workspace, origin, name, use) else _WORD_KINDS[use.role]
             return _occurrence(name, word_kind, origin.locate(use.span))
         if first is None or (use.role is Role.TEXT and first.role is not Role.TEXT):
@@ -139,32 +151,18 @@ def _is_from_outside(workspace: Workspace, origin: Origin, name: str, use: Use) 
     return is_named and all(imports.is_from_outside(workspace, origin, statement) for statement in naming)
 
 
-def _visible_from(use: Use, origin: Origin, own: list[LocatedDeclaration]) -> list[LocatedDeclaration]:
-    """Which of a file's declarations of a name one occurrence may mean."""
-    here = origin.locate(use.span)
-    if itself := [declaration for declaration in own if declaration.location == here]:
-        return itself
-    if use.qualifier:
-        return [declaration for declaration in own if declaration.scope[-1:] == use.qualifier[-1:]]
-    return [declaration for declaration in own if declaration.scope == use.scope[: len(declaration.scope)]] or own
-
-
 def _by_uses(
     workspace: Workspace, origin: Origin, name: str, uses: list[Use], forward: list[LocatedDeclaration]
 ) -> Resolution | None:
     """Resolve a name by the places that use it. The origin has no declaration of it but those in `forward`."""
     # A forward declaration counts as a use, since the complete declaration is in another file.
-    evaluator = Evaluator(workspace, origin.file.path)
-    expression = (Step(Operation.NAME, (name,)),)
-    completed = first_found(evaluator.referent(Site(origin.file.path, each.scope), expression) for each in forward)
+    completed = first_found(in_scope(workspace, origin.file.path, each.scope, name) for each in forward)
     referent = completed or _used(workspace, origin, uses)
     is_forward = bool(referent.declarations) and referent.declarations[0].form is Form.FORWARD
     if forward and (is_forward or not referent):
         return _resolution(workspace, name, ResolutionRule.DECLARED, Referent(forward))
     roles = {use.role for use in uses}
     may_be_from_header = bool(origin.language and origin.language.has_includes) and Role.NAME in roles
-    if not referent and may_be_from_header and not any(_is_standard(origin, use) for use in uses):
-        referent = macros.introduced(workspace, origin, name)
     # Any header may say `struct timeval;`, so a global struct that is only named may well be the system's.
     is_only_named = is_forward and referent.declarations[0].kind is Kind.STRUCT and not referent.declarations[0].scope
     if referent and not is_only_named:
@@ -177,43 +175,34 @@ def _by_uses(
 def _used(workspace: Workspace, origin: Origin, uses: list[Use]) -> Referent:
     """What the first of `uses` that can be resolved refers to. Only the first few that differ are looked up."""
     evaluator = Evaluator(workspace, origin.file.path)
-    return first_found(evaluator.referent(*each) for each in islice(_distinct(origin, uses), _MAX_LOOKUPS))
+    distinct = islice(_distinct(origin, uses), _MAX_LOOKUPS)
+    return first_found(occurrences.of_use(evaluator, origin, use).referent for use in distinct)
 
 
-def _distinct(origin: Origin, uses: list[Use]) -> Iterator[tuple[Site, Expression]]:
-    """The expression of each use. One that is repeated under the same three outer scopes is given once."""
+def _distinct(origin: Origin, uses: Iterable[Use]) -> Iterator[Use]:
+    """The uses that may refer to a declaration. Of those written alike under the same three outer scopes, the first."""
     seen = set()
     for use in uses:
-        is_reference = use.role in (Role.NAME, Role.MEMBER)
-        expression = origin.source.expression(use.span) if origin.source and is_reference else ()
-        # A key or a label is no name, though it looks like one.
-        is_label = use.role is Role.MEMBER and len(expression) == 1
-        if expression and not is_label and (key := (use.scope[:3], expression)) not in seen:
+        is_key = origin.source is not None and use.role is Role.LOCAL and origin.source.is_key(use.span)
+        before = re.split(r"[\s(,]", origin.string[max(0, use.span.start - 40) : use.span.start])[-1]
+        key = (
+            use.scope[:3],
+            before,
+            use.span.start if use.role is Role.MEMBER and not before else 0,
+            origin.string[use.span.end : use.span.end + 1],
+        )
+        if (is_key or use.role in (Role.NAME, Role.MEMBER)) and key not in seen:
             seen.add(key)
-            yield Site(origin.file.path, use.scope), expression
-
-
-def _typed_member(workspace: Workspace, origin: Origin, use: Use) -> Referent:
-    """What the `name` of `a.name` or `a::name` refers to. Any other use gives nothing."""
-    return _used(workspace, origin, [use]) if use.role is Role.MEMBER or use.qualifier else Referent()
-
-
-def _is_outside_member(workspace: Workspace, origin: Origin, use: Use) -> bool:
-    """The `clear` of `map.clear()` is not the origin's own `clear`, if the type of `map` is from outside."""
-    if use.role is not Role.MEMBER:
-        return False
-    evaluator = Evaluator(workspace, origin.file.path)
-    return any(evaluator.has_outside_owner(*each) for each in _distinct(origin, [use]))
+            yield use
 
 
 def _as_used(workspace: Workspace, origin: Origin, name: str, imported: Referent) -> Referent:
     """Order an imported name's declarations for the origin's platform, and for its first call."""
     offered = active_first(workspace, origin.path, imported.declarations)
-    if len(offered) > 1 and origin.source and origin.source.language.implementation(TypeReader).has_overloads:
-        uses = list(islice(origin.source.uses(name), _MAX_LOOKUPS))
-        usages = (expression[-1].usage for _, expression in _distinct(origin, uses))
-        if call := next((usage for usage in usages if usage.arguments is not None), None):
-            offered = by_fit(workspace, offered, call)
+    if len(offered) > 1 and origin.source and origin.source.language.has_overloads:
+        uses = islice(origin.source.uses(name), _MAX_USES)
+        called = _used(workspace, origin, [use for use in uses if origin.string.startswith("(", use.span.end)])
+        offered = called.declarations if set(called.declarations) == set(offered) else offered
     return imported._replace(declarations=offered)
 
 
@@ -271,7 +260,11 @@ def _occurrence(name: str, word_kind: WordKind, location: Location) -> Resolutio
 
 
 def _resolution(workspace: Workspace, name: str, rule: ResolutionRule, referent: Referent) -> Resolution | None:
-    if referent.declarations:
-        declarations = [*referent.declarations, *includes.bodies(workspace, referent.declarations)]
+    others = includes.counterparts(workspace, referent.declarations) if referent.declarations else []
+    return _located(name, rule, referent._replace(declarations=[*referent.declarations, *others]))
+
+
+def _located(name: str, rule: ResolutionRule, referent: Referent) -> Resolution | None:
+    if declarations := list(dict.fromkeys(referent.declarations)):
         return Resolution(name, rule, [declaration.location for declaration in declarations], declarations)
     return Resolution(name, rule, [Location(path) for path in referent.module]) if referent else None

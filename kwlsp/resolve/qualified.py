@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 
 from kwlsp.base import paths
-from kwlsp.resolve.evaluator import Evaluator, Site
+from kwlsp.resolve.evaluator import Evaluator
+from kwlsp.resolve.library import is_standard
 from kwlsp.resolve.modules import family_files
 from kwlsp.resolve.referent import Referent, first_found
-from kwlsp.source.expressions import Operation, Step, Usage
+from kwlsp.resolve.values import Site, Symbol
 from kwlsp.source.languages import LANGUAGES
-from kwlsp.workspace.outlines import LocatedDeclaration
 from kwlsp.workspace.workspace import Workspace
 
 _QUALIFIED = re.compile(r"[\w$]++(?:(::|\.)[\w$]++){1,16}")
@@ -23,19 +23,24 @@ def qualified(workspace: Workspace, written: str) -> Referent:
         return Referent()
     first, *rest = re.split(r"::|\.", written)
     modules = _modules_called(workspace, first, match[1])
-    names = tuple(rest)
-    return first_found(Evaluator(workspace, each[0]).members(Referent(module=each), names, Usage()) for each in modules)
+    return first_found(_inside(workspace, each, tuple(rest)) for each in modules)
 
 
 def in_scope(workspace: Workspace, source_path: str, scope: tuple[str, ...], written: str) -> Referent:
     """What a name, which may be qualified, would mean if the code of `source_path` used it inside `scope`."""
-    step = Step(Operation.NAME, tuple(re.split(r"::|\.|#", written)))
-    return Evaluator(workspace, source_path).referent(Site(source_path, scope), (step,))
+    parts = tuple(re.split(r"::|\.|#", written))
+    return _own(Evaluator(workspace, source_path).lookup(Site(source_path, scope), parts))
 
 
-def bases(workspace: Workspace, owner: LocatedDeclaration) -> list[LocatedDeclaration]:
-    """The direct base types that the workspace declares, in the order that they are written."""
-    return Evaluator(workspace, owner.location.path).bases(owner)
+def _inside(workspace: Workspace, module: list[str], names: tuple[str, ...]) -> Referent:
+    start = Symbol(Referent(module=module))
+    return _own(Evaluator(workspace, module[0]).along(Site(module[0]), [start], names))
+
+
+def _own(symbols: list[Symbol]) -> Referent:
+    """The first that is the project's."""
+    referents = (symbol.referent for symbol in symbols)
+    return first_found(each for each in referents if not any(is_standard(one.origin) for one in each.declarations))
 
 
 def _modules_called(workspace: Workspace, name: str, separator: str) -> list[list[str]]:

@@ -13,8 +13,9 @@ that is imported at start-up. The rest of the folder is loaded on first use, and
     modules.py         a `ModuleSystem`       where an import leads
     project.py         a `ProjectModel`       what the manifests say about imports
     exports.py         an `ExportReader`      names that a file offers without declaring them
+    standard.stub                             the generic types of its standard library, in the language itself
     types.py           a `TypeReader`         the types that declarations state
-    expressions.py     an `ExpressionReader`  what a word is a member of
+    lowering.py        an `ExpressionReader`  what a word refers to, where `uses.scm` cannot say it
     conditions.py      a `ConditionReader`    which declarations an ordinary build uses
 
 Each of these base classes is in the module of the same name in this package, and does what most languages need. A
@@ -22,7 +23,8 @@ language overrides only what differs. A new concern needs no change here: write 
 `Language.implementation` for it.
 """
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -73,6 +75,31 @@ class Language:
     dot_follows_modules: bool = True  # In `a.b`, `a` may be a module or a type, and not only a value.
     calls_see_locals: bool = True  # False where `f()` always calls a method, even if a local is called `f`
     members_need_self: bool = True  # False where a method may name a member without `self.` or `this.`
+    separates_methods: bool = False  # A field and a method may share a name, and only a call means the method.
+    marks_macros: bool = False  # `name!` is a macro, and nothing else is.
+    self_types: tuple[str, ...] = ()  # what a method calls its own type
+    super_name: str = ""  # what it calls its base types
+    implicit_parameters: tuple[str, ...] = ()  # the parameters of a lambda that lists none
+    mixin_keywords: str = ""  # a pattern of the words that take another type's members into the body of a type
+
+    # These say how it writes types.
+    type_comes_first: bool = False  # as in `int count`
+    not_types: str = ""  # Text that matches this pattern is skipped like a comment.
+    # A generic type may stand for a "union", "tuple", "class", "guard", "function" (whose result is last), "procedure",
+    # "callable" (whose parameters are in brackets), its "first" argument, or an "unknown" type.
+    special_types: Mapping[str, str] = field(default_factory=dict)
+    assigns_aliases: bool = False  # A variable may hold a type.
+
+    # These say what its values do. The methods are those of `standard.stub`, or of the project's types.
+    iteration: str = ""  # the methods that lead from a collection to an element
+    arrow: str = ""  # the methods that `->` calls
+    dereference: str = ""  # A member that a type lacks is looked up in the result of this method.
+    async_type: str = ""  # It wraps what an `async` function returns.
+    narrows: bool = False  # A test changes the type of a value.
+    has_overloads: bool = False
+    has_extensions: bool = False  # A member may be declared apart from its type, even for a type from outside.
+    has_functional_interfaces: bool = False  # A lambda stands for an interface with one abstract method.
+    values_are_first_items: bool = False  # `a, ok := x` gives `a` the type of `x`.
 
     # These say how its files see each other.
     imports_name_files: bool = True  # False where an import names a namespace
@@ -80,6 +107,7 @@ class Language:
     file_is_module: bool = False  # a file's names do not merge with another file's
     folder_is_package: bool = False  # the files of one folder see each other without an import
     has_global_names: bool = False  # a qualified name means the same in all files, or in all those of a package
+    sees_family: str = ""  # another family whose types it can name by their package
     manifests: tuple[str, ...] = ()  # the ends of the names of the files that say where imports lead
     folder_files: tuple[str, ...] = ()  # the stems of the files that stand for their folder, the best first
 
@@ -87,6 +115,11 @@ class Language:
     def family(self) -> str:
         """Languages of one family can use each other's declarations."""
         return self.extends or self.folder
+
+    @property
+    def has_scope_operator(self) -> bool:
+        """Whether what stands before `::` is a scope, and never a value."""
+        return self.separator == "::"
 
     def separator_before(self, is_member: bool) -> str:
         return self.member_separator if is_member and self.member_separator else self.separator

@@ -7,7 +7,7 @@ from functools import cached_property
 from kwlsp.base.text import Span
 from kwlsp.source import syntax
 from kwlsp.source.model import Role
-from kwlsp.source.uses import Classification, Surroundings, UseReader
+from kwlsp.source.uses import Classification, UseReader
 
 
 class LexicalUseReader(UseReader):
@@ -15,17 +15,17 @@ class LexicalUseReader(UseReader):
 
     tokens: re.Pattern[str] | None = None
 
-    def classify(self, span: Span, surroundings: Surroundings) -> Classification:
+    def classify(self, span: Span, owner: tuple[str, ...]) -> Classification:
         if len(self.string) > syntax.MAX_CHARACTERS:
             return Classification(Role.TEXT)
-        if surroundings.is_declaration(span):
+        if self.is_declaration(span):
             return Classification(Role.NAME)
         index = bisect_right(self._regions, span.start, key=lambda region: region[0].start) - 1
         if index >= 0 and span.start < self._regions[index][0].end:
             return Classification(self._regions[index][1])
-        return self.classify_code(span, surroundings)
+        return self.classify_code(span, owner)
 
-    def classify_code(self, span: Span, surroundings: Surroundings) -> Classification:
+    def classify_code(self, span: Span, owner: tuple[str, ...]) -> Classification:
         return Classification(Role.TEXT if self.language.words_are_text else Role.NAME)
 
     @cached_property

@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING, Literal
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_NAME = re.compile(r"(?<!scoped_)identifier(_pattern)?$|^(destructor|operator|variable)_name$|^word$|^primitive_type")
+_NAME = re.compile(
+    r"(?<!scoped_)identifier(_pattern)?$|^(destructor|operator|variable)_name$|^word$|^implicit_parameter$|^primitive_type"
+)
 _HOLDS_NAMES = re.compile(
     r"pattern|declarator|parameter|_list$|^(tuple|list|attribute|qualified_identifier)$|^template_"
 )

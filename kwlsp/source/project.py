@@ -54,6 +54,10 @@ class ProjectModel:
         """The folders whose declarations a file sees without an import, where a folder is a package."""
         return [paths.parent(file)]
 
+    def package_of(self, file: str) -> str:
+        """The package that a file says it is in."""
+        return ""
+
     def package_name(self, files: Sequence[str]) -> str | None:
         """The name that importing a package binds, if its files state one."""
         return None

@@ -1,5 +1,6 @@
 """One source file, in any language. It is read only as far as each question needs."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
@@ -8,13 +9,14 @@ from kwlsp.base.text import Span, whole_words
 from kwlsp.source.chains import type_names
 from kwlsp.source.declarations import DeclarationReader
 from kwlsp.source.docs import DocReader
-from kwlsp.source.expressions import Expression, ExpressionReader
 from kwlsp.source.language import Language
 from kwlsp.source.lexical import LexicalUseReader
+from kwlsp.source.lowering import ExpressionReader
 from kwlsp.source.model import CALLABLES, TYPES, Declaration, Form, Import, Kind, Parts, Use
 from kwlsp.source.syntax import Syntax
 from kwlsp.source.types import TypeReader
-from kwlsp.source.uses import Surroundings, UseReader
+from kwlsp.source.uses import UseReader, regions_around
+from kwlsp.source.written_types import WrittenType
 
 _CONTAINERS = (CALLABLES | TYPES | {Kind.NAMESPACE}) - {Kind.ALIAS}
 
@@ -50,16 +52,45 @@ class Source:
     def use_at(self, span: Span) -> Use:
         containers = self._containers_around(span.start)
         scope = (*containers[0].scope, containers[0].name) if containers else ()
-        role, qualifier = self._use_reader.classify(span, self._surroundings(span))
+        role, qualifier = self._use_reader.classify(span, self.owner_at(span.start))
         return Use(span, role, scope, qualifier)
 
-    def expression(self, word: Span) -> Expression:
-        """The steps that lead to a word, such as those of `a.b().word`."""
-        return self._expression_reader(word).of_word(word)
+    @cached_property
+    def expressions(self) -> ExpressionReader:
+        return self.language.implementation(ExpressionReader)(self._use_reader, self.types)
 
-    def value(self, name: Span) -> Expression:
-        """The value that a declared name is given, or that it returns."""
-        return self._expression_reader(name).value_of(name)
+    @cached_property
+    def types(self) -> TypeReader:
+        return self.language.implementation(TypeReader)(self.string, self.language)
+
+    def owner_at(self, offset: int) -> tuple[str, ...]:
+        """The scope of the type that `self` means at an offset."""
+        return next(filter(None, map(_owner, self._containers_around(offset))), ())
+
+    def reach(self, name: Span, start: int) -> Span | None:
+        """Where a name that a statement from `start` on declares or imports can be used. A key can be used nowhere."""
+        uses = self._use_reader
+        node = uses.tree.node_at(name)
+        if node and uses.tree.captured(node).keys() & {"key", "name"} and self.language.hoists_locals:
+            return None
+        blocks = [block for block in regions_around(name, uses.matches(name), "block") if block.start < start]
+        return max(blocks, default=Span(0, len(self.string)))
+
+    def is_key(self, word: Span) -> bool:
+        """Whether a word is a key of a literal or a pattern."""
+        node = self._use_reader.tree.node_at(word)
+        return node is not None and "key" in self._use_reader.tree.captured(node)
+
+    def mixins(self, name: Span) -> list[WrittenType]:
+        """The types that statements in the body of the type declared at `name` take members from."""
+        if not self.language.mixin_keywords:
+            return []
+        owner = next((each for each in self._containers if each.span == name), None)
+        pattern = re.compile(rf"(?:^|[{{;])[ \t]*+(?:{self.language.mixin_keywords}) ++([\w:\\, ]++)", re.MULTILINE)
+        statements = pattern.finditer(self.string, *owner.extent) if owner else ()
+        own = (each for each in statements if self._containers_around(each.start(1))[:1] == [owner])
+        items = (item for each in own for item in self.types.parser.items(Span(*each.span(1))))
+        return list(filter(None, map(self.types.parser.parse, items)))
 
     def signature(self, declaration: Declaration) -> str:
         """The head, without body or comments."""
@@ -82,14 +113,6 @@ class Source:
 
     def parts(self, declaration: Declaration) -> Parts:
         return self._declaration_reader.declarations()[declaration]
-
-    def _surroundings(self, span: Span) -> Surroundings:
-        owner = next(filter(None, map(_owner, self._containers_around(span.start))), ())
-        return Surroundings(owner, self._name_spans.__contains__)
-
-    def _expression_reader(self, span: Span) -> ExpressionReader:
-        types = self.language.implementation(TypeReader)(self.string, self.language)
-        return self.language.implementation(ExpressionReader)(self._use_reader, types, self._surroundings(span))
 
     def _containers_around(self, offset: int) -> list[Declaration]:
         """The namespaces, types and functions that `offset` is in, past their names. The innermost is first."""
@@ -135,7 +158,7 @@ class Source:
     def _use_reader(self) -> UseReader:
         default = UseReader if self.language.file("uses.scm") else LexicalUseReader
         own = self.language.implementation(UseReader)
-        return (default if own is UseReader else own)(self._syntax)
+        return (default if own is UseReader else own)(self._syntax, self._name_spans.__contains__)
 
 
 def _owner(container: Declaration) -> tuple[str, ...]:

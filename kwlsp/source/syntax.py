@@ -7,10 +7,10 @@ import heapq
 import math
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 from importlib import import_module
-from itertools import accumulate
+from itertools import accumulate, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -26,6 +26,8 @@ MAX_SECONDS = 3.0  # This is the thread's CPU time, so that a busy machine gives
 MAX_DEPTH = 400  # Deeper nodes are skipped, because the cost of a query grows with the square of the depth.
 MAX_INDENTATIONS = 200  # Scanners keep the open levels in a small buffer, and some write past its end.
 
+_PATTERN_DEPTH = 5  # No pattern of a `uses.scm` has more levels.
+_JSX_ONLY = "; The patterns from here on are only for the grammars that have JSX."
 _CHUNK = 4096  # bytes that the parser reads between two looks at the clock
 _SLOW_QUERY = 0.02  # seconds
 _MAX_GAPS = 200  # The lexer searches the list of ranges for each token, so that list must be short.
@@ -99,9 +101,15 @@ class SyntaxTree:
         self.root = root
         self._language = language
         self._seconds_left = MAX_SECONDS  # Only slow queries use it up. They come of text that is far from valid.
+        self._parents: dict[int, Node | None] = {}
+        self._rooted: dict[int, list[QueryMatch]] = {}
+        self._captured: dict[int, dict[str, QueryMatch]] = {}
 
-    def matches(self, query_file: str, touching: Span | None = None) -> list[QueryMatch]:
-        """What a query in the language's folder finds. The tree becomes empty when its queries run out of time."""
+    def matches(self, query_file: str, at: Node | None = None) -> list[QueryMatch]:
+        """What a query in the language's folder finds, or only its patterns that start `at` a node.
+
+        The tree becomes empty when its queries run out of time.
+        """
         root = self.root
         if root is None or not (compiled := _query(self._language, query_file)):
             return []
@@ -109,11 +117,11 @@ class SyntaxTree:
 
         query, settings = compiled
         cursor = QueryCursor(query, match_limit=256)
-        cursor.set_max_start_depth(MAX_DEPTH)
-        if touching:
-            cursor.set_byte_range(*touching)
+        cursor.set_max_start_depth(0 if at else MAX_DEPTH)
         start = time.thread_time()
-        matches = cursor.matches(root, progress_callback=lambda _: time.thread_time() - start > self._seconds_left)
+        matches = cursor.matches(
+            at or root, progress_callback=lambda _: time.thread_time() - start > self._seconds_left
+        )
         seconds = time.thread_time() - start
         if seconds > _SLOW_QUERY:
             self._seconds_left -= seconds
@@ -124,6 +132,34 @@ class SyntaxTree:
             QueryMatch({capture: nodes[0] for capture, nodes in captures.items()}, settings[pattern])
             for pattern, captures in matches
         ]
+
+    def rooted(self, node: Node) -> list[QueryMatch]:
+        """The matches of `uses.scm` that start at a node."""
+        if node.id not in self._rooted:
+            self._rooted[node.id] = self.matches("uses.scm", node)
+        return self._rooted[node.id]
+
+    def captured(self, node: Node) -> dict[str, QueryMatch]:
+        """The names under which `uses.scm` captures a node, each with the match that has the most captures."""
+        if node.id not in self._captured:
+            matches = [match for each in islice(self.ancestors(node), _PATTERN_DEPTH) for match in self.rooted(each)]
+            own = sorted((match for match in matches if node in match.nodes.values()), key=lambda each: len(each.nodes))
+            self._captured[node.id] = {name: each for each in own for name, held in each.nodes.items() if held == node}
+        return self._captured[node.id]
+
+    def parent(self, node: Node) -> Node | None:
+        """It is cached, because tree-sitter finds a parent by walking down from the root."""
+        if node.id not in self._parents:
+            self._parents[node.id] = node.parent
+        return self._parents[node.id]
+
+    def ancestors(self, node: Node | None) -> Iterator[Node]:
+        """A node, and then those around it."""
+        for _ in range(MAX_DEPTH):
+            if node is None:
+                return
+            yield node
+            node = self.parent(node)
 
     def node_at(self, span: Span) -> Node | None:
         """The smallest node that holds `span`."""
@@ -212,5 +248,7 @@ def _compile(grammar: str, file: Path) -> _Query:
     """Compiling is slow, so the languages of one folder share the result."""
     from tree_sitter import Query
 
-    query = Query(_grammar(grammar), file.read_text(encoding="utf-8"))
+    text, _, for_jsx = file.read_text(encoding="utf-8").partition(_JSX_ONLY)
+    has_jsx = _grammar(grammar).id_for_node_kind("jsx_attribute", True)
+    query = Query(_grammar(grammar), text + for_jsx if has_jsx else text)
     return _Query(query, [query.pattern_settings(pattern) for pattern in range(query.pattern_count)])

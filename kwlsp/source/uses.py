@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from kwlsp.base.text import Span, whole_words
 from kwlsp.source import syntax
@@ -13,11 +13,12 @@ from kwlsp.source.chains import Access, chain_before
 from kwlsp.source.model import Role
 from kwlsp.source.patterns import bound_names
 from kwlsp.source.syntax import QueryMatch, Syntax, SyntaxTree, span_of
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
+from kwlsp.source.types import TypeReader
 
 _TEXT_ROLES = {"comment": Role.COMMENT, "string": Role.STRING, "import": Role.IMPORT, "code": None}  # by capture
+_GENERICS = ("type_parameters", "type_parameter", "type_parameter_list", "template_parameter_list")
+_WHERE_CLAUSES = ("where_clause", "type_parameter_constraints_clause", "type_constraints")
+_MAX_HEAD_NODES = 20  # A node with more children is a block or a list, and has no type parameters.
 _MAX_OCCURRENCES = 2000  # A local's binding is looked for among this many occurrences of its name.
 
 
@@ -26,10 +27,8 @@ class Binding(NamedTuple):
 
     region: Span  # where the name means this local
     at: int
-    pattern: Node | None = None  # It holds the name, and maybe others.
-    type: Span | None = None  # of the whole pattern; for a type parameter, its bound
+    type: Span | None = None
     value: Span | None = None  # This is the assigned value, inside which the name is not yet bound.
-    is_type: bool = False
     is_global: bool = False  # The statement says that the name is not local here.
 
 
@@ -38,17 +37,11 @@ class Classification(NamedTuple):
     qualifier: tuple[str, ...] = ()
 
 
-class Surroundings(NamedTuple):
-    """What the file's declarations say about the place of a word."""
-
-    owner: tuple[str, ...]  # the scope of the type that the word is in
-    is_declaration: Callable[[Span], bool]  # whether a span is the name of a declaration
-
-
 class UseReader:
     """Reads one file, and answers for one word at a time. Without a syntax tree, no word is looked up elsewhere."""
 
-    def __init__(self, syntax: Syntax) -> None:
+    def __init__(self, syntax: Syntax, is_declaration: Callable[[Span], bool]) -> None:
+        self.is_declaration = is_declaration  # whether a span is the name of a declaration
         self.syntax = syntax
         self.string = syntax.string
         self.language = syntax.language
@@ -58,29 +51,35 @@ class UseReader:
     def tree(self) -> SyntaxTree:
         return self.syntax.parse(self.syntax.for_uses())
 
-    def classify(self, span: Span, surroundings: Surroundings) -> Classification:
+    def classify(self, span: Span, owner: tuple[str, ...]) -> Classification:
+        """`owner` is the scope of the type that the word is in."""
         if len(self.string) > syntax.MAX_CHARACTERS:
             return Classification(Role.MEMBER)
         matches = self.matches(span)
         if role := self.text_role(span, matches):
             return Classification(role)
-        if surroundings.is_declaration(span):
+        if self.is_declaration(span):
             return Classification(Role.NAME)
         if self.tree.root is None:
             return Classification(Role.MEMBER)
         if accesses := self.accesses(span):
-            return self._classify_qualified(accesses, surroundings)
+            return self._classify_qualified(accesses, owner)
         if self.is_keyword(span):
             return Classification(Role.KEYWORD)
         if any(match.span("label") == span for match in matches):
             return Classification(Role.MEMBER)
         if not self.language.calls_see_locals and self.string.startswith("(", span.end):
             return Classification(Role.NAME)
-        is_local = self._local(span.of(self.string), span, matches, surroundings)
-        return Classification(Role.LOCAL if is_local else Role.NAME)
+        return Classification(Role.LOCAL if self._is_local(span) else Role.NAME)
 
     def matches(self, span: Span) -> list[QueryMatch]:
-        return self.tree.matches("uses.scm", span) if span.start < span.end else []
+        """The matches of the nodes around a span, innermost first."""
+        node = self.tree.node_at(span) if span.start < span.end else None
+        return [match for each in self.tree.ancestors(node) for match in self.tree.rooted(each)]
+
+    def whole_word(self, span: Span) -> Span:
+        """A word with the sigil that the grammar takes as part of it."""
+        return span
 
     def text_role(self, span: Span, matches: list[QueryMatch]) -> Role | None:
         """The role of the comment, string or import around `span`. The innermost counts, as strings may hold code."""
@@ -118,18 +117,72 @@ class UseReader:
 
     def binding_at(self, span: Span, matches: list[QueryMatch], outermost: Span) -> Binding | None:
         """The binding that the word at `span` makes, if it makes one."""
-        bindings = []
-        for match in matches:
-            if not self._binds(match, span):
-                continue
-            region = max(regions_around(span, matches, "block"), default=match.span("statement"))
-            if region:
-                bindings.append(_binding(match, region, span.start))
-        return max(bindings, key=lambda binding: bool(binding.type), default=None)
+        match = max(
+            (each for each in matches if self._binds(each, span)), key=lambda each: len(each.nodes), default=None
+        )
+        blocks = regions_around(span, matches, "block") if match else []
+        region = max(blocks, key=lambda block: (block.start, -block.end), default=match and match.span("statement"))
+        if not match or not region:
+            return None
+        value = match.span("value") or match.span("iterable")
+        return Binding(region, span.start, match.span("type"), value, "global" in match.settings)
 
-    def local(self, name: str, place: Span, surroundings: Surroundings) -> Binding | None:
-        """The local that `name` would mean at `place`."""
-        return self._local(name, place, self.matches(place), surroundings)
+    def bindings(self, name: str, place: Span) -> list[Binding]:
+        """The bindings that may have given a local its value at `place`, last first. There are none for other names."""
+        outermost = self.outermost_region(place, self.matches(place))
+        everywhere = self._bindings_in(outermost, name) if outermost else []
+        visible = [each for each in everywhere if each.region.holds(place.start) and not _holds(each.type, place)]
+        earlier = [each for each in reversed(visible) if each.at <= place.start and not _holds(each.value, place)]
+        if not self.language.hoists_locals:
+            found = sorted(earlier, key=lambda each: -each.region.start)[:1]
+        else:
+            found = self._reaching(earlier, visible, place)
+        return [] if found and found[0].is_global else found
+
+    def generics_around(self, place: Span) -> Iterator[tuple[Span, Span]]:
+        """The inside of each list of type parameters that is in scope at a place, with its `where` clause."""
+        for node in self.tree.ancestors(self.tree.node_at(place)):
+            children = node.named_children if node.child_count < _MAX_HEAD_NODES and node.type != "generic_type" else []
+            if listed := next(
+                (
+                    each
+                    for each in children
+                    if each.type in _GENERICS and self.string.startswith(("<", "["), each.start_byte)
+                ),
+                None,
+            ):
+                clauses = [span_of(each) for each in children if each.type in _WHERE_CLAUSES] or [Span(0, 0)]
+                yield Span(listed.start_byte + 1, listed.end_byte - 1), Span(clauses[0].start, clauses[-1].end)
+
+    def _is_local(self, span: Span) -> bool:
+        word, node = span.of(self.string), self.tree.node_at(span)
+        if node and self.string.startswith("@", node.start_byte):
+            return False
+        is_type = node is not None and "word" in self.tree.captured(node)
+        if not is_type and self.bindings(word, span):
+            return True
+        lists = (listed for listed, _ in self.generics_around(span) if word in listed.of(self.string))
+        parameters = (self._types.type_parameters(listed, []) for listed in lists)
+        return any(each.name == word for listed in parameters for each in listed)
+
+    def _reaching(self, earlier: list[Binding], visible: list[Binding], place: Span) -> list[Binding]:
+        """A stated type counts. Otherwise the assignments do, back to the last one that every path to `place` has."""
+        innermost = max((each.region.start for each in visible), default=0)
+        own = [each for each in visible if each.region.start == innermost]
+        reaching = []
+        for binding in earlier:
+            if binding.region.start == innermost:
+                reaching.append(binding)
+                nodes = self.tree.ancestors(self.tree.node_at(Span(binding.at, binding.at + 1)))
+                suite = next((node for node in nodes if node.type.endswith("block")), None)
+                if suite is None or place.start < suite.end_byte:
+                    break
+        stated = [each for each in own if each.is_global or each.type]
+        return stated[:1] or reaching or earlier[:1] or own[:1]
+
+    @cached_property
+    def _types(self) -> TypeReader:
+        return TypeReader(self.string, self.language)
 
     def _binds(self, match: QueryMatch, span: Span) -> bool:
         pattern = match.nodes.get("local")
@@ -147,13 +200,13 @@ class UseReader:
                 return accesses[index + 1 :]
         return accesses
 
-    def _classify_qualified(self, accesses: list[Access], surroundings: Surroundings) -> Classification:
+    def _classify_qualified(self, accesses: list[Access], owner: tuple[str, ...]) -> Classification:
         words = tuple(access.operand.of(self.string) for access in accesses)
         first = accesses[0]
-        if words[0] in self.language.self_names and surroundings.owner:
-            return Classification(Role.NAME, surroundings.owner) if len(accesses) == 1 else Classification(Role.MEMBER)
+        if words[0] in self.language.self_names and owner:
+            return Classification(Role.NAME, owner) if len(accesses) == 1 else Classification(Role.MEMBER)
 
-        local = self.local(words[0], first.operand, surroundings) if words[0] else None
+        local = bool(words[0]) and self._is_local(first.operand)
         is_scope_path = all(access.operator == "::" for access in accesses)
         if is_scope_path and not local:
             follows_expression = not words[0] and self.syntax.code.endswith((")", ">"), 0, first.at - 1)
@@ -166,27 +219,18 @@ class UseReader:
             return Classification(Role.NAME, words)
         return Classification(Role.MEMBER)
 
-    def _local(self, name: str, place: Span, matches: list[QueryMatch], surroundings: Surroundings) -> Binding | None:
-        outermost = self.outermost_region(place, matches)
-        if outermost is None:
-            return None
-        bindings = self._bindings_in(outermost, name, surroundings)
-        visible = [binding for binding in bindings if binding.region.holds(place.start)]
-        earlier = [binding for binding in visible if _is_in_force(binding, place)]
-        if self.language.hoists_locals:
-            # Of several assignments to one name, the last before the use counts, unless another states the type.
-            nearest = max([*reversed(earlier), *visible], key=_innermost_then_most_explicit, default=None)
-        else:
-            nearest = max(earlier, key=lambda binding: (binding.region.start, binding.at), default=None)
-        return None if nearest is None or nearest.is_global else nearest
-
-    def _bindings_in(self, region: Span, name: str, surroundings: Surroundings) -> list[Binding]:
+    def _bindings_in(self, region: Span, name: str) -> list[Binding]:
         if (name, region) not in self._bindings:
             occurrences = islice(whole_words(self.string, name, *region), _MAX_OCCURRENCES)
-            spans = (span for span in occurrences if not surroundings.is_declaration(span))
+            spans = (span for span in occurrences if not self.is_declaration(span) and not self._is_operand(span))
             bindings = (self.binding_at(span, self.matches(span), region) for span in spans)
             self._bindings[name, region] = [binding for binding in bindings if binding]
         return self._bindings[name, region]
+
+    def _is_operand(self, span: Span) -> bool:
+        """A word beside a dot binds nothing, and most occurrences of a local are such."""
+        before, after = self.string[max(0, span.start - 2) : span.start], self.string[span.end : span.end + 2]
+        return (before.endswith(".") and before != "..") or (after.startswith(".") and after != "..")
 
 
 def regions_around(place: Span, matches: list[QueryMatch], capture: str) -> list[Span]:
@@ -194,20 +238,6 @@ def regions_around(place: Span, matches: list[QueryMatch], capture: str) -> list
     return [span for span in spans if span and span.start <= place.start < span.end]
 
 
-def _binding(match: QueryMatch, region: Span, at: int) -> Binding:
-    pattern = match.nodes["local"]
-    statement = pattern.parent if "arm" not in match.settings else None
-    value = statement and (statement.child_by_field_name("value") or statement.child_by_field_name("right"))
-    is_type = pattern.type == "type_identifier" or "type" in match.settings
-    return Binding(
-        region, at, pattern, match.span("type"), span_of(value) if value else None, is_type, "global" in match.settings
-    )
-
-
-def _is_in_force(binding: Binding, place: Span) -> bool:
-    """In `x := x.next`, the second `x` is still the earlier one."""
-    return binding.at <= place.start and not (binding.value and binding.value.holds(place.start))
-
-
-def _innermost_then_most_explicit(binding: Binding) -> tuple[int, bool]:
-    return binding.region.start, binding.is_global or bool(binding.type)
+def _holds(part: Span | None, place: Span) -> bool:
+    """In `x := x.next`, the second `x` is still the earlier one. So is the type in `url url.URL`."""
+    return part is not None and part.start <= place.start < part.end

@@ -71,7 +71,7 @@ class Outlines:
         if self._scans[source_path] <= _MOST_SCANS and first_word not in origin.string:  # This saves parsing the file.
             return []
         source = origin.source
-        return [_located(origin, declaration, source.parts(declaration)) for declaration in source.named(name)]
+        return [located(origin, declaration, source.parts(declaration)) for declaration in source.named(name)]
 
     def declared(self, source_path: str, scope: tuple[str, ...] | None = None) -> list[LocatedDeclaration]:
         """What a file declares, in file order. With `scope`, only what it declares directly in that."""
@@ -81,7 +81,7 @@ class Outlines:
         if not origin or not (source := origin.source):
             return []
         return [
-            _located(origin, each, source.parts(each)) for each in source.declarations if scope in (None, each.scope)
+            located(origin, each, source.parts(each)) for each in source.declarations if scope in (None, each.scope)
         ]
 
     def imports(self, source_path: str) -> list[Import]:
@@ -147,7 +147,7 @@ def from_index(stored: StoredDeclaration) -> LocatedDeclaration:
     )
 
 
-def _located(origin: Origin, declaration: Declaration, parts: Parts) -> LocatedDeclaration:
+def located(origin: Origin, declaration: Declaration, parts: Parts) -> LocatedDeclaration:
     return LocatedDeclaration(
         declaration.name,
         declaration.kind,

@@ -2,7 +2,6 @@
 
 import pytest
 
-from kwlsp.resolve import names
 from tests.resolve.landing import check_landing
 
 CASES = {
@@ -251,12 +250,3 @@ def test_landing(make, case):
 @pytest.mark.parametrize("case", GLOBAL_NAMES)
 def test_landing_by_the_index(make, case):
     check_landing(make, *GLOBAL_NAMES[case], needs_index=True)
-
-
-@pytest.mark.parametrize(("parameter", "is_declared"), [("seen: Set<string>", False), ("seen", True)])
-def test_a_member_of_an_outside_type_is_not_the_files_own(make, parameter, is_declared):
-    fixture = make(f"--- log.ts\nclass Log {{ clear() {{}} }}\nfunction reset({parameter}) {{ seen.clear(); }}\n")
-    with fixture.workspace() as workspace:
-        origin = workspace.source_of(fixture.path("log.ts"))
-        *_, call = origin.source.uses("clear")
-        assert bool(names.in_code(workspace, origin, "clear", call)) == is_declared

@@ -1,6 +1,7 @@
 import pytest
 
-from kwlsp.resolve.qualified import bases, in_scope, qualified
+from kwlsp.resolve.occurrences import supertypes
+from kwlsp.resolve.qualified import in_scope, qualified
 
 KITCHEN = """
     --- kitchen/__init__.py
@@ -44,6 +45,6 @@ def test_a_qualified_name_is_followed_through_re_exports(make, written, expected
 def test_a_name_in_a_scope_and_the_bases_of_a_type(make):
     with make(KITCHEN).workspace() as workspace:
         (knife,) = qualified(workspace, "tools.Knife").declarations
-        assert [base.name for base in bases(workspace, knife)] == ["Utensil"]
+        assert [base.name for base in supertypes(workspace, knife)] == ["Utensil"]
         rinse = in_scope(workspace, knife.origin, (), "Utensil.rinse")
         assert files(workspace, rinse.declarations) == ["kitchen/base.py"]

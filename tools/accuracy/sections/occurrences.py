@@ -99,7 +99,5 @@ def _definitions(workspace: Workspace, asked: Place, name: str) -> Iterator[list
         return
     line = Span(origin.file.offset(asked.line - 1, 0), origin.file.offset(asked.line - 1, len(origin.string)))
     for word in whole_words(origin.string, name, *line):
-        resolution = names.in_code(workspace, origin, name, origin.source.use_at(word)) or names.in_origin(
-            workspace, origin, name
-        )
-        yield [Place(Path(each.path), each.start.line + 1) for each in (resolution.locations if resolution else ())]
+        resolution = names.at_use(workspace, origin, origin.source.use_at(word))
+        yield [Place(Path(each.path), each.start.line + 1) for each in resolution.locations]

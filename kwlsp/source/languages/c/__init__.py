@@ -19,6 +19,13 @@ _C = Language(
     manifests=("compile_commands.json", ".rsp"),
     markup="doxygen.DOXYGEN",
     dot_follows_modules=False,
+    type_comes_first=True,
+    not_types=r"\\\n|\[\[[^\[\]]*+\]\]|\#(?:[^\n\\]|\\\n?)*+|__attribute__\s*\(\((?:[^()]|\([^()]*\))*+\)\)",
+    special_types={"tuple": "tuple", "function": "first"},
+    iteration="begin operator*",
+    arrow="operator->?",
+    dereference="__target",
+    has_overloads=True,
 )
 _CPP_HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tpp", ".tcc")
 _CPP_SOURCES = (".cc", ".cpp", ".cxx", ".c++", ".cppm", ".ixx", ".ino", ".mm", ".metal")

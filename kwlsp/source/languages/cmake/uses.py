@@ -6,14 +6,14 @@ from kwlsp.base.text import Span
 from kwlsp.source.languages.cmake.commands import COMMENT, QUOTED
 from kwlsp.source.lexical import LexicalUseReader
 from kwlsp.source.model import Role
-from kwlsp.source.uses import Classification, Surroundings
+from kwlsp.source.uses import Classification
 
 
 class CMakeUseReader(LexicalUseReader):
     tokens = re.compile(rf"(?P<comment>{COMMENT})|(?P<string>{QUOTED})")
 
-    def classify(self, span: Span, surroundings: Surroundings) -> Classification:
+    def classify(self, span: Span, owner: tuple[str, ...]) -> Classification:
         """A variable is expanded in a string too."""
-        classification = super().classify(span, surroundings)
+        classification = super().classify(span, owner)
         is_expanded = classification.role is Role.STRING and self.string.endswith("${", 0, span.start)
         return Classification(Role.NAME) if is_expanded else classification

@@ -20,6 +20,10 @@ class _Conditional:
 
 
 class CSharpSyntax(Syntax):
+    def for_uses(self) -> str:
+        """The grammar groups `a?.b.c` as `a?(.b.c)`, which parts `b` from its object."""
+        return self.code.replace("?.", " .")
+
     @cached_property
     def code(self) -> str:
         """Every branch is kept, unless the branches are parts of one statement. Then the first is."""

@@ -16,5 +16,9 @@ LANGUAGES = (
         folder_files=("doc",),
         markup="markdown.MARKDOWN",
         exports_capitals=True,
+        special_types={"any": "unknown"},
+        iteration="__index",
+        narrows=True,
+        values_are_first_items=True,
     ),
 )

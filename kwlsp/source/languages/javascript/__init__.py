@@ -21,6 +21,14 @@ _JAVASCRIPT = Language(
     folder_files=("index",),
     markup="tags.JSDOC",
     hoists_locals=True,
+    self_types=("this",),
+    super_name="super",
+    special_types=dict.fromkeys(("any", "unknown", "object"), "unknown")
+    | dict.fromkeys(("Partial", "Required", "Readonly", "NonNullable", "NoInfer", "Omit", "Pick", "Exclude"), "first"),
+    iteration="__iterate",
+    async_type="Promise",
+    narrows=True,
+    has_overloads=True,
 )
 
 LANGUAGES = (

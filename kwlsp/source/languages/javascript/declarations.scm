@@ -60,11 +60,11 @@
   right: (call_expression function: (_) @_ arguments: (arguments . (string) @module) (#eq? @_ "require"))
   (#set! member "*"))
 (variable_declarator
-  name: [(identifier) @as (object_pattern) @names] @name
+  name: [(identifier) @as (object_pattern) @names] @name !type
   value: (call_expression function: (identifier) @_ arguments: (arguments . (string) @module)) @ignore
   (#eq? @_ "require")) @variable
 (variable_declarator
-  name: (identifier) @as @name
+  name: (identifier) @as @name !type
   value: (member_expression
     object: (call_expression function: (identifier) @_ arguments: (arguments . (string) @module))
     property: (_) @member) @ignore

@@ -18,5 +18,13 @@ LANGUAGES = (
         name_pattern=r"(?<=`)[^`.\n]+(?=`)|\w+",  # Backticks allow spaces in a name.
         members_need_self=False,
         imports_name_files=False,
+        super_name="super",
+        implicit_parameters=("it",),
+        not_types=r"@[\w.:]++",
+        iteration="iterator next",
+        narrows=True,
+        has_overloads=True,
+        has_extensions=True,
+        sees_family="java",
     ),
 )

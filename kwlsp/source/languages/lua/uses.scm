@@ -10,3 +10,6 @@
 
 (field name: (identifier) @label)
 (method_index_expression method: (_) @label)
+
+(dot_index_expression table: (_) @object field: (_) @name) @member
+(method_index_expression table: (_) @object method: (_) @name) @member

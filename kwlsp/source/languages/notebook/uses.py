@@ -3,12 +3,12 @@
 from kwlsp.base.text import Span
 from kwlsp.source.languages.python.uses import PythonUseReader
 from kwlsp.source.model import Role
-from kwlsp.source.uses import Classification, Surroundings
+from kwlsp.source.uses import Classification
 
 
 class NotebookUseReader(PythonUseReader):
-    def classify(self, span: Span, surroundings: Surroundings) -> Classification:
+    def classify(self, span: Span, owner: tuple[str, ...]) -> Classification:
         """A word in a Markdown cell or a magic is text."""
         if span.of(self.syntax.code).isspace():
             return Classification(Role.TEXT)
-        return super().classify(span, surroundings)
+        return super().classify(span, owner)

@@ -19,5 +19,12 @@ LANGUAGES = (
         has_global_names=True,
         markup="tags.JSDOC",
         name_pattern=r"\w+",  # A name has no `$`, and each part of `A\B` is a namespace.
+        separates_methods=True,
+        self_types=("self", "static"),
+        super_name="parent",
+        mixin_keywords="use",
+        type_comes_first=True,
+        iteration="current",
+        narrows=True,
     ),
 )

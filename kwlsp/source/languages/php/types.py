@@ -1,16 +1,21 @@
-"""Written types in PHP."""
+"""The members that only the doc comment of a PHP class declares."""
+
+import re
 
 from kwlsp.base.text import Span
-from kwlsp.source.types import TypeReader
-from kwlsp.source.written_types import WrittenType
+from kwlsp.source.model import Kind
+from kwlsp.source.types import RecordField, TypeReader
 
 
 class PhpTypeReader(TypeReader):
-    value_marks = ()
-    result_marks = (":",)
-    type_comes_first = True
-    self_types = ("self", "static")
-
-    def type_before(self, name: Span, head: Span) -> WrittenType | None:
-        """The `$` is no part of a name, nor of its type."""
-        return super().type_before(Span(name.start - 1, name.end), head)
+    def implicit_member(self, kind: Kind, name: Span, head: Span, member: str) -> RecordField | None:
+        start = self.string.rfind("/**", 0, head.start)
+        end = self.string.find("*/", start)
+        if start < 0 or not re.fullmatch(r"\*/(?:\s|#\[.*\])*+", self.string[end : head.start]):
+            return None
+        tag = re.compile(rf"@(method|property)[\w-]* ((?:[^\n(@]*?[ $])??({re.escape(member)})\b(?:\([^\n)]*\))?)")
+        for match in tag.finditer(self.string, start, end):
+            if match[1] == "property" or self.string.startswith("(", match.end(3)):
+                member_kind = Kind.METHOD if match[1] == "method" else Kind.FIELD
+                return RecordField(member_kind, Span(*match.span(3)), Span(*match.span(2)))
+        return None

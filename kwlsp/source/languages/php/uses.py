@@ -5,17 +5,20 @@ from functools import cached_property
 from kwlsp.base.text import Span
 from kwlsp.source.chains import Access, chain_before
 from kwlsp.source.model import Role
-from kwlsp.source.uses import Classification, Surroundings, UseReader
+from kwlsp.source.uses import Classification, UseReader
 
 
 class PhpUseReader(UseReader):
-    def classify(self, span: Span, surroundings: Surroundings) -> Classification:
-        classification = super().classify(span, surroundings)
+    def classify(self, span: Span, owner: tuple[str, ...]) -> Classification:
+        classification = super().classify(span, owner)
         is_variable = self.string.endswith("$", 0, span.start) and not self.string.endswith("::$", 0, span.start)
-        if is_variable and classification.role in (Role.NAME, Role.MEMBER) and not surroundings.is_declaration(span):
+        if is_variable and classification.role in (Role.NAME, Role.MEMBER) and not self.is_declaration(span):
             return Classification(Role.LOCAL)
         qualifier = classification.qualifier
         return Classification(Role.MEMBER) if qualifier and qualifier[0].startswith("$") else classification
+
+    def whole_word(self, span: Span) -> Span:
+        return Span(span.start - self.string.endswith("$", 0, span.start), span.end)
 
     def chain(self, span: Span) -> list[Access]:
         accesses = chain_before(self._dotted, span.start - self.string.endswith("::$", 0, span.start))

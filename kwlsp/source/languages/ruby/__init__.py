@@ -19,5 +19,6 @@ LANGUAGES = (
         markup="tags.JSDOC",
         name_pattern=r"[^\s:@$]+",  # A name has no sigil, and may be `empty?`, `size=` or `<=>`.
         members_need_self=False,
+        mixin_keywords="include|extend|prepend",
     ),
 )

@@ -20,5 +20,12 @@ LANGUAGES = (
         markup="markdown.RUSTDOC",
         dot_follows_modules=False,
         public_modifier="pub",
+        separates_methods=True,
+        marks_macros=True,
+        self_types=("Self",),
+        not_types=r"'\w++(?!')|\#\[[^\]]*+\]|&",
+        iteration="into_iter next __try",
+        dereference="deref",
+        has_extensions=True,
     ),
 )

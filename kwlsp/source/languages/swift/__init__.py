@@ -18,5 +18,12 @@ LANGUAGES = (
         name_pattern=r"[^\s`]+",  # A name may be an operator, or a keyword in backticks.
         members_need_self=False,
         imports_name_files=False,
+        self_types=("Self",),
+        super_name="super",
+        implicit_parameters=("$0", "$1", "$2"),
+        not_types=r"@\w++",
+        special_types={"Optional": "first", "Any": "unknown"},
+        iteration="makeIterator next",
+        has_extensions=True,
     ),
 )

@@ -8,3 +8,6 @@
 (attribute . (identifier) @label)
 (block (identifier) @label)
 (object_elem key: (_) @label)
+
+(config_file (body (attribute . (identifier) @variable)))
+(block . (identifier) @_ . (string_lit (template_literal) @module) (body (attribute . (identifier) @input)) (#eq? @_ "module"))
