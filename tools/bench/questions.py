@@ -47,6 +47,7 @@ class Questions:
     """Each page is the list of its entries. The three sets of pages are distinct, so no step warms another's."""
 
     def __init__(self, book: Path) -> None:
+        self._book = book
         self._keyword_files = sorted(book.glob("docs/**/*_kw.md"))
         shuffled = random.Random(SEED).sample(self._keyword_files, len(self._keyword_files))
         pages = list(islice(filter(None, (_entries(book, file) for file in shuffled)), 290))
@@ -60,6 +61,12 @@ class Questions:
         require(self.classes, "no sampled keyword file lists a class of its source")
         self.queries = _queries(sorted({entry.name for entry in entries if entry.name.isidentifier()}))
         self.qualified_queries = [Query(text) for text in _QUALIFIED_QUERIES]
+
+    def sources(self, count: int) -> list[Path]:
+        """Return up to `count` of the book's Python files and C++ headers."""
+        origins = sorted({_origin(self._book, page) for page in self._keyword_files})
+        sources = [origin for origin in origins if origin.suffix in (".py", ".h") and origin.is_file()]
+        return random.Random(SEED).sample(sources, min(count, len(sources)))
 
     def long_page(self) -> Path:
         """Return the keyword file whose number of entries is nearest to 200."""

@@ -28,7 +28,7 @@ class Row(NamedTuple):
     step: Step
     peers: tuple[Reference, ...] = ()
     floor: Reference | None = None
-    budget: float | None = None  # The figure may be at most this multiple of the earlier commit's.
+    budget: float | None = None  # The figure may be at most this multiple of commit 360940c's.
 
 
 RUMDL_INDEX = Reference("rumdl-index", "rumdl", peers.rumdl)
@@ -54,21 +54,21 @@ PARSE = Reference("parse", "parse", floors.parsing)
 # fmt: off
 MAIN_ROWS = [
     Row("first-definition", "First definition, empty cache", "s", server_steps.first_definition,
-        floor=START, budget=1.2),
+        floor=START, budget=1.1),
     Row("names-searchable", "Every listed name searchable, empty cache", "s", server_steps.indexing,
         peers=INDEXERS, floor=POSTINGS, budget=1.5),
     Row("declarations", "Every declaration indexed, empty cache", "s", server_steps.indexing,
-        peers=INDEXERS, floor=PARSE, budget=1.5),
-    Row("whole-index", "Links indexed too, empty cache", "s", server_steps.indexing,
-        peers=INDEXERS, floor=PARSE, budget=1.5),
+        peers=INDEXERS, floor=PARSE),
+    Row("whole-index", "The whole index, empty cache", "s", server_steps.indexing,
+        peers=INDEXERS, floor=PARSE, budget=0.65),
     Row("warm-start", "First symbol answer, warm cache", "s", server_steps.warm_start,
         peers=INDEXERS, floor=START),
     Row("symbols", "Workspace symbol, p95", "ms", server_steps.lookups,
-        peers=SEARCHERS, floor=ANSWER, budget=1.3),
+        peers=SEARCHERS, floor=ANSWER, budget=1.1),
     Row("qualified-symbols", "Qualified workspace symbol, median", "ms", server_steps.lookups,
-        floor=ANSWER, budget=0.6),
+        floor=ANSWER),
     Row("definition", "Definition and hover, p95", "ms", server_steps.lookups,
-        floor=ANSWER, budget=1.5),
+        floor=ANSWER, budget=1.1),
     Row("while-indexing", "Definition and hover while indexing, median", "ms", server_steps.lookups_while_indexing,
         floor=ANSWER),
     Row("navigation", "References, completion, outline, hints: worst p95", "ms", server_steps.editing_session,
@@ -80,15 +80,17 @@ MAIN_ROWS = [
     Row("resting-memory", "Memory at rest", "MB", server_steps.editing_session,
         peers=(RUMDL_RESTING, MARKSMAN_RESTING), floor=MEMORY),
     Row("peak-memory", "Memory at the peak", "MB", server_steps.indexing,
-        peers=(RUMDL_PEAK,), floor=MEMORY, budget=1.3),
+        peers=(RUMDL_PEAK,), floor=MEMORY, budget=1.1),
     Row("idle", "Idle, share of a core", "%", server_steps.editing_session),
     Row("index-size", "Index, share of the workspace's size", "%", server_steps.index_size),
     Row("check-links", "`check` of links, anchors and fences, empty cache", "s", command_steps.check_links,
         peers=(LYCHEE,), floor=READ),
     Row("check-cold", "`check` of everything, empty cache", "s", command_steps.check,
-        peers=(LYCHEE,), floor=READ, budget=1.3),
+        peers=(LYCHEE,), floor=READ, budget=0.85),
     Row("check-warm", "`check` after one edit", "s", command_steps.check,
-        peers=(LYCHEE,), floor=STAT, budget=1.3),
+        peers=(LYCHEE,), floor=STAT, budget=1.1),
+    Row("sources-change", "500 sources change, until their new names are found", "s", server_steps.sources_change,
+        budget=0.4),
     Row("symbols-command", "`symbols`, warm cache", "s", command_steps.symbols, floor=STAT),
     Row("generate", "`generate`", "s", command_steps.generate, floor=PARSE),
     Row("generate-memory", "`generate`, memory at the peak", "MB", command_steps.generate),

@@ -9,11 +9,12 @@ from statistics import median
 from tools.bench.installation import Installation
 from tools.bench.questions import ENTRY_COLUMN, KeywordEntry, Query, Questions
 from tools.bench.stopwatch import Figures, TimedServer, p95, require, timed
-from tools.client import Json, file_move, position
+from tools.client import TIMEOUT, Json, file_move, position
 
 STARTS = 5
 KEYSTROKES = 30
 IDLE_SECONDS = 10
+CHANGED_SOURCES = 500
 
 
 def first_definition(kwlsp: Installation, questions: Questions) -> Figures:
@@ -95,6 +96,31 @@ def editing_session(kwlsp: Installation, questions: Questions) -> Figures:
         figures["idle"] = max(0, server.cpu_time() - before) / IDLE_SECONDS
         figures["resting-memory"] = server.memory.sample()
     return figures
+
+
+def sources_change(kwlsp: Installation, questions: Questions) -> Figures:
+    """Add a class to many sources at once, as a checkout would, and wait until a search finds them all."""
+    kwlsp.ensure_index()
+    originals = {source: source.read_bytes() for source in questions.sources(CHANGED_SOURCES)}
+    names = [f"AddedByCheckout{number}" for number in range(len(originals))]
+    times: list[float] = []
+    with kwlsp.serve(settings={"maxSymbols": 2 * CHANGED_SOURCES}) as server:
+        server.wait_until_idle()
+        try:
+            with timed(times):
+                for name, (source, original) in zip(names, originals.items(), strict=True):
+                    source.write_bytes(original + class_declaration(source, name))
+                while not {symbol["name"] for symbol in server.symbols("AddedByCheckout")}.issuperset(names):
+                    require(server.elapsed() < TIMEOUT, "some of the new names were never found")
+                    time.sleep(0.1)
+        finally:
+            for source, original in originals.items():
+                source.write_bytes(original)
+    return {"sources-change": times[0]}
+
+
+def class_declaration(source: Path, name: str) -> bytes:
+    return (f"\nclass {name}: ...\n" if source.suffix == ".py" else f"\nstruct {name} {{}};\n").encode()
 
 
 def _stage_end(server: TimedServer, stage: str) -> float:

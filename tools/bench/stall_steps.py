@@ -8,6 +8,7 @@ from statistics import mode
 from tools.bench.command_steps import copy_of_sources
 from tools.bench.installation import Installation
 from tools.bench.questions import ENTRY_COLUMN, KeywordEntry, Questions
+from tools.bench.server_steps import class_declaration
 from tools.bench.stopwatch import PULL_CAPABILITIES, Figures, TimedServer, require, timed
 from tools.client import TIMEOUT, Request, file_move, position
 from tools.flawed_book import keyword_file
@@ -27,13 +28,12 @@ def edits_while_indexing(kwlsp: Installation, questions: Questions) -> Figures:
     source = questions.classes[0].definition
     assert source
     original = source.file.read_bytes()
-    declaration = "\nclass {}: ...\n" if source.file.suffix == ".py" else "\nstruct {} {{}};\n"
     times: list[float] = []
     try:
         with kwlsp.with_empty_cache().serve() as server:
             while not server.indexed.wait(EDIT_SECONDS) or not times:
                 name = f"AddedWhileIndexing{len(times)}"
-                source.file.write_bytes(original + declaration.format(name).encode())
+                source.file.write_bytes(original + class_declaration(source.file, name))
                 with timed(times):
                     while not any(symbol["name"] == name for symbol in server.symbols(name)):
                         require(server.elapsed() < TIMEOUT, f"{name} was never found")
