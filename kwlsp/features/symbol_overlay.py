@@ -16,13 +16,12 @@ from kwlsp.workspace.workspace import Workspace
 
 def layers_with_buffers(workspace: Workspace) -> Layers:
     indexed, origins = workspace.index.layers(), open_sources(workspace)
-    open_paths = [origin.file.path for origin in origins]
-    older = [Layer(table, hidden.union(open_paths)) for table, hidden in indexed.layers]
     tables = []
     for origin in origins:
-        key = "symbols", origin.file.path, origin.file.fingerprint, frozenset(open_paths)
-        build = partial(_source_table, origin, workspace.root, older)
+        key = "symbols", origin.file.path, origin.file.fingerprint
+        build = partial(_source_table, origin, workspace.root, indexed.layers)
         tables.append(workspace.remember(key, build, lambda table: len(table.names)))
+    older = _without(origins, indexed.layers)
     if words := _new_words(workspace, older):
         tables.append(small_table({}, [], words, []))
     return Layers(indexed.serial, [*older, *map(Layer, tables)], {**indexed.new_words, **words})
@@ -32,7 +31,11 @@ def _source_table(origin: Origin, root: str, older: list[Layer]) -> SymbolTable:
     source = source_file(origin.file.path, origin.path, origin.language, root)
     traits = file_traits(source.relative_path, origin.string)
     rows = [row for row, _ in unsaved_rows(origin, root)]
-    return small_table({file_id(origin.file.path): (source, traits)}, rows, [], older)
+    return small_table({file_id(origin.file.path): (source, traits)}, rows, [], _without([origin], older))
+
+
+def _without(origins: list[Origin], layers: list[Layer]) -> list[Layer]:
+    return [Layer(table, hidden.union(origin.file.path for origin in origins)) for table, hidden in layers]
 
 
 def _new_words(workspace: Workspace, older: list[Layer]) -> dict[str, str]:

@@ -43,32 +43,25 @@ def merge_in(store_path: str, root: str) -> None:
 def _listed(db: sqlite3.Connection) -> Iterator[tuple[bytes, int, bytes, bytes]]:
     """Yield the rows of `listed`. A name is a template word on a page about a page whose origin lacks it."""
     pages, template_pages = _Pages(partial(array, "q")), _Pages(partial(array, "q"))
-    parts = cache(lambda name: [store.encoded(part) for part in words.identifiers(store.decoded(name))])
-    plain: set[bytes] = set()  # These names are known to be one identifier, which saves a call for most entries.
+    # A name such as a path has several identifiers, and the origin must have them all.
+    parts = cache(lambda name: tuple(words.hashes(words.identifiers(store.decoded(name)))))
     query = "SELECT source, file, is_about_page, names FROM keyword_files ORDER BY source"
     for source, keyword_files in groupby(db.execute(query), itemgetter(0)):
         check_cancelled()
         in_origin = _words_of(db, store.decoded(source)) if source else None
         for _, page, is_about_page, packed in keyword_files:
-            names = set(words.unpack(packed))
             if is_about_page and in_origin is not None:
-                absent = names - in_origin
-                for name in absent - plain:
-                    if parts(name) == [name]:
-                        plain.add(name)
-                    elif in_origin.issuperset(parts(name)):  # Such a name is a path, or is qualified.
-                        absent.remove(name)
-                names -= absent
-                for name in absent:
-                    template_pages[name].append(page)
-            for name in names:
-                pages[name].append(page)
+                for name in words.unpack(packed):
+                    (pages if in_origin.issuperset(parts(name)) else template_pages)[name].append(page)
+            else:
+                for name in words.unpack(packed):
+                    pages[name].append(page)
     for name in sorted(pages.keys() | template_pages.keys()):
         check_cancelled()
         real, template = sorted(pages.pop(name, ())), sorted(template_pages.pop(name, ()))
         yield name, (real or template)[0], array("q", real).tobytes(), array("q", template).tobytes()
 
 
-def _words_of(db: sqlite3.Connection, source_path: str) -> set[bytes] | None:
+def _words_of(db: sqlite3.Connection, source_path: str) -> set[int] | None:
     row = db.execute("SELECT words FROM words WHERE file = ?", (store.file_id(source_path),)).fetchone()
-    return set(words.unpack(row[0])) if row else None
+    return set(array("I", row[0])) if row else None

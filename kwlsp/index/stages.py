@@ -76,9 +76,10 @@ def link_targets(reader: Reader, page: File) -> tuple[set[str], int | None]:
     if written is None:
         written = {link.target for link in parse(string, reader.dialect(page)).links}
     top, root, folder = reader.top, reader.root, paths.parent(path)
-    targets = {_target(top, root, folder, target) for target in written if not target.startswith("#")}
+    written_paths = {target.partition("#")[0] for target in written}
+    targets = {_target(top, root, folder, target) for target in written_paths}
     targets.update(_folder_pages(reader, path, written))
-    return targets - {"", paths.composed(reader.relative(path))}, most_levels_up(written)
+    return targets - {"", paths.composed(reader.relative(path))}, most_levels_up(written_paths)
 
 
 def _read_keyword_file(reader: Reader, path: str, rows: Rows) -> None:
@@ -86,7 +87,7 @@ def _read_keyword_file(reader: Reader, path: str, rows: Rows) -> None:
     if page and (keywords := reader.keywords(page)) and (chain := reader.chain(path)):
         source = reader.source_path(path)
         place = encoded(path), source and encoded(source), encoded(chain.book)
-        names = words.pack(dict.fromkeys(keywords.names))
+        names = words.pack(name for name in dict.fromkeys(keywords.names) if "\0" not in name)
         rows["keyword_files"].append((file_id(path), *place, len(keywords.names), bool(chain.pages), names))
         _read_links(reader, path, rows)
 

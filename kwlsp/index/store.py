@@ -42,6 +42,7 @@ CREATE TABLE sources (
     file INTEGER PRIMARY KEY, path BLOB, origin BLOB, fingerprint INTEGER, language TEXT, traits INTEGER);
 -- `imports` is JSON, and the others are as `usage.exports` and `usage.references` give them.
 CREATE TABLE imports (file INTEGER UNIQUE, imports TEXT, exports TEXT, refs TEXT);
+-- These are the `words.hashes` of all the identifiers in a source, wherever they stand.
 CREATE TABLE words (file INTEGER UNIQUE, words BLOB);
 CREATE TABLE declarations (
     name TEXT, rank INTEGER, depth INTEGER, scope TEXT, owner INTEGER, preference INTEGER, file INTEGER,

@@ -1,6 +1,8 @@
 """Splits text into words: identifiers for the `words` table, and the terms of a search by description."""
 
 import re
+import zlib
+from array import array
 from collections.abc import Iterable
 from itertools import pairwise
 
@@ -21,9 +23,14 @@ def identifiers(text: str) -> set[str]:
     return words.union(_AFTER_ESCAPE.findall(text)) if "\\" in text else words
 
 
-def pack(words: Iterable[str]) -> bytes:
-    """Put a NUL before and after each word, so that a search for `pack([word])` finds exactly that word."""
-    return "\0".join(["", *words, ""]).encode("utf-8", "surrogatepass")
+def hashes(words: Iterable[str]) -> "array[int]":
+    """The `words` table holds these and not the words, which take more room and may be secrets."""
+    return array("I", sorted(map(zlib.crc32, map(str.encode, words))))
+
+
+def pack(names: Iterable[str]) -> bytes:
+    """Put a NUL before and after each name, so that a search for `pack([name])` finds exactly that name."""
+    return "\0".join(["", *names, ""]).encode("utf-8", "surrogatepass")
 
 
 def unpack(packed: bytes) -> list[bytes]:

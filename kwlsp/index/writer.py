@@ -23,7 +23,7 @@ from kwlsp.vfs.tree import FileTree, iter_folders, walk
 
 T = TypeVar("T")
 
-_LARGE_WORKSPACE = 15_000  # A merge for more files would hold the GIL for long enough to delay a hover.
+_LARGE_WORKSPACE = 5_000  # A merge of more files would hold the GIL for long enough to delay a hover.
 _MERGE_PATIENCE = 3600.0  # seconds
 _NEWER_SHARE = 0.1  # When more of the files than this have changed, a table of them is no longer small.
 
@@ -214,7 +214,7 @@ class Writer:
         db, root = indexer.db, self.reader.root
         if db.execute("SELECT 1 FROM journal").fetchone():
             indexer.pool.release()  # A merge takes as much memory as the workers.
-            if self.in_background and db.path != store.MEMORY and self.tree.size > _LARGE_WORKSPACE:
+            if self.in_background and db.path != store.MEMORY and _merged_files(db) > _LARGE_WORKSPACE:
                 with Pool(_MERGE_PATIENCE) as pool:
                     pool.submit(partial(merge_in, db.path, root), meanwhile)()
             else:
@@ -266,6 +266,10 @@ def _origins(db: sqlite3.Connection) -> list[str]:
     return [store.decoded(source) for (source,) in rows]
 
 
+def _merged_files(db: sqlite3.Connection) -> int:
+    """Return how many files a merge would go through."""
+    return int(db.execute("SELECT (SELECT count(*) FROM keyword_files) + (SELECT count(*) FROM sources)").fetchone()[0])
+
+
 def _has_many_newer(db: sqlite3.Connection) -> bool:
-    query = "SELECT count(*) > ? * ((SELECT count(*) FROM keyword_files) + (SELECT count(*) FROM sources)) FROM journal"
-    return bool(db.execute(query, (_NEWER_SHARE,)).fetchone()[0])
+    return bool(db.execute("SELECT count(*) FROM journal").fetchone()[0] > _NEWER_SHARE * _merged_files(db))

@@ -5,7 +5,6 @@ from collections.abc import Collection
 from urllib.parse import quote, unquote
 
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
-_FROM_ROOT_OR_ENCODED = re.compile(r"^/|[%\\]", re.MULTILINE)
 _UNSAFE = re.compile(r"""[\x00-\x20\x7f-\xa0\ud800-\udfff\s"#%&'()<>?\[\\\]`|:]""")
 
 # Its group is a target with no escapes or brackets. The group is empty at any other `](`, and at `]:`.
@@ -33,7 +32,8 @@ def has_backslash(target: str) -> bool:
 
 def most_levels_up(targets: Collection[str]) -> int | None:
     """Return an upper bound on how many folders the targets climb, or None if one is from the root or is escaped."""
-    if _FROM_ROOT_OR_ENCODED.search("\n".join(targets)):
+    lines = "\n".join(["", *targets])
+    if "\n/" in lines or "%" in lines or "\\" in lines:
         return None
     return max((target.count("..") for target in targets), default=0)
 

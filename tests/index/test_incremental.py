@@ -55,12 +55,11 @@ def dump(workspace):
 
     files = rows("SELECT stage, file, path, asked FROM files")
     sources = rows("SELECT file, path, origin, language, traits FROM sources")
-    words = [(file, sorted(words.split(b"\0"))) for file, words in rows("SELECT * FROM words")]
-    names = "keyword_files", "linked", "pages", "imports", "declarations", "listed", "journal"
+    names = "keyword_files", "linked", "pages", "imports", "words", "declarations", "listed", "journal"
     tables = [rows(f"SELECT * FROM {table}") for table in names]
     descriptions = rows("SELECT name, scope, owner, file, words, text FROM descriptions")
     searches = [symbols(workspace, query) for query in ("", "measuring instrument")]
-    return files, sources, words, tables, descriptions, searches, workspace.queries.books()
+    return files, sources, tables, descriptions, searches, workspace.queries.books()
 
 
 def imported_files(workspace):

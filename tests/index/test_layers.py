@@ -93,3 +93,10 @@ def test_a_page_counts_as_it_is_now(fixture, workspace, found):
     assert found("Brass", "docs/a.py_kw.md") == [("Brass", "word", "docs/a.py_kw.md")]
     assert found("Alloy") == []
     assert [workspace.queries.listed(name) for name in ("Gauge", "Brass", "Alloy")] == [1, 1, 0]
+
+
+def test_a_symbol_that_two_buffers_declare_stays_one(fixture):
+    with fixture.workspace() as workspace:
+        for name in "pump.h", "pump.cc":
+            workspace.files.open(fixture.path(name), "\n" + fixture.texts[name])
+        assert fixture.marked(each.location for each in symbols(workspace, "prime")) == [("pump.cc", 1, 5, 10)]

@@ -76,3 +76,8 @@ def test_without_fts5_only_descriptions_are_not_searched(make, kwlsp, without_ft
     assert (ran.status, NO_DESCRIPTIONS in ran.err) == (1, True)
     with pytest.raises(sqlite3.OperationalError), fixture.workspace() as workspace:
         workspace.index.cache.reader.execute("SELECT * FROM description_words")
+
+
+def test_the_cache_holds_no_value_of_a_config_file(make, kwlsp, cache):
+    assert kwlsp(make("--- app.toml\ntoken = 'Zq81hunter'"), "show", "token").status == 0
+    assert not any(b"Zq81hunter" in file.read_bytes() for file in cache.iterdir())

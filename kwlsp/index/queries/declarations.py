@@ -9,7 +9,7 @@ from kwlsp.base.text import Location, Point
 from kwlsp.index.queries.base import BaseQueries
 from kwlsp.index.stages import DECLARATIONS
 from kwlsp.index.store import Row, decoded, file_id
-from kwlsp.index.words import pack
+from kwlsp.index.words import hashes
 from kwlsp.source.model import Form, Kind
 
 _WITH_PATHS = "SELECT d.*, m.path, m.origin FROM declarations d CROSS JOIN sources m USING (file)"
@@ -106,10 +106,10 @@ class DeclarationQueries(BaseQueries):
         return to_declarations(self._all(_SYMBOLS, name, rank, left_out, like, most))
 
     def with_identifier(self, identifier: str) -> list[str]:
-        """Return the sources that have an identifier anywhere in their text. An empty one gives them all."""
+        """Return the sources that have an identifier, and rarely one more. An empty identifier gives them all."""
         self._index.need(DECLARATIONS)
         query = "SELECT path FROM words CROSS JOIN sources USING (file) WHERE instr(words, ?)"
-        needle = pack([identifier] if identifier else [])
+        needle = hashes([identifier] if identifier else []).tobytes()
         return sorted(decoded(path) for (path,) in self._all(query, needle))
 
     def bodies(self, name: str, scopes: Collection[tuple[str, ...]]) -> list[StoredDeclaration]:
