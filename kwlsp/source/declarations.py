@@ -84,7 +84,7 @@ class DeclarationReader:
     def read(self) -> tuple[dict[Declaration, Parts], list[Import]]:
         """Find the declarations and the imports. The tree is not kept, as it is many times the size of the text."""
         code = self.syntax.for_declarations()
-        matches = self.syntax.parse(code).matches("declarations.scm")
+        matches = self.syntax.declaration_matches(code)
         declarations = dict(self._walk(matches, code))
         if self.methods_are_assignable:
             declarations = _without_assigned_methods(declarations)

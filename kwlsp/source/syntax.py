@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from kwlsp.base.text import Span
 from kwlsp.source.language import Language
+from kwlsp.source.recovery import Parse, is_valid, recover
 
 if TYPE_CHECKING:
     import tree_sitter
@@ -80,12 +81,36 @@ class Syntax:
 
     def parse(self, code: str) -> SyntaxTree:
         """The tree is empty if the language has no grammar, or if the code is past a limit."""
-        data = code.encode()
+        with self._parser(code) as parse:
+            return SyntaxTree(parse([]), self.language)
+
+    def declaration_matches(self, code: str) -> list[QueryMatch]:
+        """What `declarations.scm` finds. A syntax error costs at most the declaration that it is in."""
+        whole = Span(0, len(code))
+        with self._parser(code) as parse:
+            root = parse([])
+            recovered = recover(code, root, parse) if root and not is_valid(code, root, [whole]) else []
+        found = [
+            (SyntaxTree(node, self.language).matches("declarations.scm"), span)
+            for node, span in recovered or [(root, whole)]
+        ]
+        return _merged(found[0][0], found[1:])
+
+    @contextlib.contextmanager
+    def _parser(self, code: str) -> Iterator[Parse]:
+        """A function that parses some parts of the code, or all if it is given none. Its calls share the time limit."""
+        data, grammar = code.encode(), self.language.grammar
         is_too_hard = len(code) > MAX_CHARACTERS or (self.language.has_angle_brackets and _has_many_open_angles(data))
-        if is_too_hard or not self.language.grammar or _has_many_indentations(self.code):
-            return SyntaxTree(None, self.language)
-        with guard(self.language.grammar, data) as is_allowed:
-            return SyntaxTree(_parse(data, self.language.grammar, self.gap) if is_allowed else None, self.language)
+        if is_too_hard or not grammar or _has_many_indentations(self.code):
+            yield lambda _: None
+            return
+        deadline = time.thread_time() + MAX_SECONDS
+        with guard(grammar, data) as is_allowed:
+            yield (
+                lambda parts: (
+                    _parse(data, grammar, parts or _between_gaps(data, self.gap), deadline) if is_allowed else None
+                )
+            )
 
 
 class QueryMatch(NamedTuple):
@@ -171,14 +196,16 @@ def span_of(node: Node) -> Span:
 
 
 def in_ascii(text: str) -> str:
-    """Each character that is not ASCII becomes a letter or a space."""
+    """Each character that is not ASCII becomes a letter, a space or an operator."""
     if text.isascii() and "\0" not in text:
         return text
     return _NOT_ASCII.sub(_ascii_stand_in, text)
 
 
 def _ascii_stand_in(character: re.Match[str]) -> str:
-    return "z" if f"a{character[0]}".isidentifier() else " "
+    if f"a{character[0]}".isidentifier():
+        return "z"
+    return "~" if character[0].isprintable() else " "
 
 
 def _has_many_indentations(code: str) -> bool:
@@ -196,32 +223,51 @@ def _has_many_open_angles(data: bytes) -> bool:
     return False
 
 
-def _parse(data: bytes, grammar: str, gap: re.Pattern[bytes] | None) -> Node | None:
-    from tree_sitter import Parser
-
-    deadline = time.thread_time() + MAX_SECONDS
+def _parse(data: bytes, grammar: str, parts: list[Span], deadline: float) -> Node | None:
+    from tree_sitter import Parser, Range
 
     def read(offset: int, _point: object) -> bytes:
         return b"" if time.thread_time() > deadline else data[offset : offset + _CHUNK]
 
-    ranges = _ranges_between_gaps(data, gap) if gap else None
-    tree = Parser(_grammar(grammar), included_ranges=ranges).parse(read)
+    ranges = [Range((0, 0), (0, 0), *part) for part in parts]
+    tree = Parser(_grammar(grammar), included_ranges=ranges or None).parse(read)
     if time.thread_time() > deadline:
         return None
     deadline = math.inf  # The tree calls `read` again later, for the predicates of a query.
     return tree.root_node
 
 
-def _ranges_between_gaps(data: bytes, gap: re.Pattern[bytes]) -> list[tree_sitter.Range]:
+def _between_gaps(data: bytes, gap: re.Pattern[bytes] | None) -> list[Span]:
     """Most of what `for_declarations` returns is blank, and the lexer would step through it one byte at a time."""
-    from tree_sitter import Range
-
+    if gap is None:
+        return []
     gaps = [match.span() for match in gap.finditer(data)]
     if len(gaps) > _MAX_GAPS:
         gaps = sorted(heapq.nlargest(_MAX_GAPS, gaps, key=lambda span: span[1] - span[0]))
     starts = [0, *(end for _, end in gaps)]
     ends = [*(start + 1 for start, _ in gaps), len(data)]  # One blank stays, to keep two tokens apart.
-    return [Range((0, 0), (0, 0), start, end) for start, end in zip(starts, ends, strict=True)]
+    return list(map(Span, starts, ends))
+
+
+def _merged(valid: list[QueryMatch], broken: list[tuple[list[QueryMatch], Span]]) -> list[QueryMatch]:
+    """Add the matches of each block that was parsed by itself. One that ends a class makes that class longer."""
+    if not broken:
+        return valid
+
+    def key(match: QueryMatch) -> object:
+        return frozenset((capture, node.start_byte) for capture, node in match.nodes.items() if capture != "body")
+
+    def end(match: QueryMatch) -> int:
+        return max(node.end_byte for node in match.nodes.values())
+
+    merged = {key(match): match for match in valid if match.nodes}
+    for matches, span in broken:
+        for match in matches:
+            if match.nodes and span.start < end(match) <= span.end:
+                known = merged.get(key(match))
+                if end(known) < end(match) if known else min(map(span_of, match.nodes.values())).start >= span.start:
+                    merged[key(match)] = match
+    return list(merged.values())
 
 
 @cache

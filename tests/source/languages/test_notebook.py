@@ -71,3 +71,42 @@ def test_the_code_of_another_kernel_is_not_read():
 def test_an_unfinished_cell_spoils_no_other():
     cells = [("code", "first = 1"), ("code", 'print((1, """'), ("code", "def last(): pass")]
     assert declared("ipynb", notebook(cells)) == ["variable first", "function last"]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        'first = ("%d"\n    %n)',
+        'first = "%d" \\\n    %n',
+        "first = (a\n    != b)",
+        'first = """\n%sql (\n"""',
+        "%time first = load()",
+        "if a:\n    %time first = load(\n        1)",
+        "!echo it's (\nfirst = 1",
+        "first = 1\nprint(first",
+    ],
+)
+def test_a_magic_is_only_at_the_start_of_a_statement(code):
+    assert declared("ipynb", notebook([("code", code), ("code", "last = 1")])) == ["variable first", "variable last"]
+
+
+@pytest.mark.parametrize(
+    ("metadata", "count"),
+    [
+        ({"kernelspec": {"language": "python"}, "language_info": {"name": "pyspark"}}, 1),
+        ({"kernelspec": {"language": ""}}, 1),
+        ({"language_info": {"name": "scala"}, "kernelspec": {"language": "Python"}}, 0),
+    ],
+)
+def test_the_kernel_says_whether_the_code_is_python(metadata, count):
+    text = json.dumps({"cells": [{"cell_type": "code", "source": "a = 1"}], "metadata": metadata})
+    assert len(declared("ipynb", text)) == count
+
+
+def test_a_name_with_escaped_letters():
+    text = notebook([("markdown", "# Maß"), ("code", "def größe(): pass\nübrig = größe()")])
+    assert declared("ipynb", text) == ["heading Maß file", "function größe", "variable übrig"]
+    read = source("ipynb", text)
+    assert [each.span.of(text) for each in read.declarations] == ["Ma\\u00df", "gr\\u00f6\\u00dfe", "\\u00fcbrig"]
+    assert [use.role for use in read.uses("größe")] == [Role.NAME] * 2
+    assert shown("ipynb", text, "größe")[0] == "def größe()"

@@ -24,6 +24,7 @@ _WRAPPED_NAME = re.compile(
     r"\(([\w\s:]{0,200}[*&^][\w\s*&]*?|\s*+(?:[A-Z_]++\s++)?)\b(\w++)\s*+(?:\[\w*\]\s*+)?\)\s*+(?=[(\[])"
 )
 _PART_OF_A_LIST = re.compile(r"\{[^{};]*+\}\s*+(?:,|>|::\w++\s*+[,>])")
+_NEXT_STATEMENT = re.compile(r" *+\n\s*+[\w}]")
 _LITERAL = re.compile(r'\(\s*+[-\d"{&]')
 _ANGLE = re.compile(
     r"operator\s*+(?:<=>|<<?=?|>>?=?|->)|template\s*+<|->|<<|<=|>=(?<=\s>=)|<(?<=\s<)\s|>(?<=\s>) \d|[<>]"
@@ -131,6 +132,9 @@ class _Outliner:
             self._enumerators(at + 1, end - 1)
         else:
             self._blank(at, end)
+            if head.shape is not Shape.NOTHING and _NEXT_STATEMENT.match(self.code, end):
+                self._out[at] = ord(";")  # These braces were the body of a function whose head was not understood.
+                return self._begin(end)
         self._in_tail = True
         return self._begin(end) if head.shape is Shape.NOTHING else end
 

@@ -31,6 +31,7 @@ class CMakeReader(ScanningReader):
 
     def scan(self) -> Iterator[Scanned]:
         open_blocks: list[Scanned] = []
+        locals_: list[tuple[Scanned, Scanned]] = []  # each with its function
         for command in self._commands:
             if command.name in ("endfunction", "endmacro") and open_blocks:
                 block = open_blocks.pop()
@@ -40,9 +41,18 @@ class CMakeReader(ScanningReader):
                 found = Scanned(name.of(self.string), self._kind(command), name, command.extent)
                 if found.kind in (Kind.FUNCTION, Kind.MACRO):
                     open_blocks.append(found)
-                elif not _COMPUTED.search(found.name) and not self._sets_local(command, open_blocks):
+                elif _COMPUTED.search(found.name):
+                    continue
+                elif self._sets_local(command, open_blocks):
+                    locals_.append((found, open_blocks[-1]))
+                else:
                     yield found
         yield from open_blocks
+        # A function whose end is not understood holds only the lines that are indented.
+        unclosed = set(open_blocks)
+        for local, function in locals_:
+            if function in unclosed and self.string[local.extent.start - 1] == "\n":
+                yield local
 
     def scan_imports(self) -> Iterator[Import]:
         for name, arguments, _ in self._commands:

@@ -73,7 +73,7 @@ class CythonReader(ScanningReader):
                 statement = re.sub(r"\bcimport\b", "import ", line.span.of(self.syntax.code))
                 pieces += ["\n".rjust(line.span.start - end)[: line.span.start - end], statement]
                 end = line.span.end
-        matches = self.syntax.parse("".join(pieces)).matches("declarations.scm")
+        matches = self.syntax.declaration_matches("".join(pieces))
         yield from read_imports(matches, self.string, self.language.separator)
 
     def _block(self, line: LogicalLine, outer: _Block) -> _Block | None:

@@ -5,9 +5,14 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from kwlsp.base.text import Span
+from kwlsp.source.scanning import blank
 from kwlsp.source.syntax import Syntax
 
 _TEXT = r'''//.*|/\*(?s:.*?)(?:\*/|\Z)|"""(?s:.*?)(?:"""|\Z)|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?'''
+_MODIFIERS = (
+    "abstract|actual|annotation|companion|const|crossinline|data|enum|expect|external|final|infix|inline|inner|internal"
+    "|lateinit|noinline|open|operator|override|private|protected|public|reified|sealed|suspend|tailrec|value|vararg"
+)
 _UNREADABLE = re.compile(
     rf"{_TEXT}"
     # The grammar needs a line end after each member, which `object A { val b = 1 }` lacks.
@@ -16,8 +21,13 @@ _UNREADABLE = re.compile(
     r"|(?P<class_line>\bclass \w++(?:<[^{}()\n]*>)?\n(?=\s*+(?:[@\w]++\s++){0,3}constructor\())"
     # The grammar needs a semicolon after an annotation class that is only a name, unless that ends the file.
     r"|(?P<bare_class>\bannotation class \w++\n(?!\Z))"
-    # The grammar does not know `$$"..."`, and takes `@A annotation class B` for an expression.
-    r'|(?P<unknown>\$\$(?=")|\bannotation(?= class ))'
+    # The grammar does not know `$$"..."` or context parameters, and takes `@A annotation class B` for an expression.
+    r'|(?P<unknown>\$\$(?=")|\bannotation(?= class )'
+    r"|(?<![\w.])(?<!fun )(?<!= )context\((?:[^(){}]++|\([^(){}]*+\))*+\)"
+    rf"(?=\s*+(?:(?:{_MODIFIERS}|@[\w.]++(?:\([^()]*+\))?)\s++)*+(?:fun|va[lr]|class)\b| *+[\w.]*+\(.{{0,200}}?->))"
+    # A modifier is a keyword only before a declaration or a type. The grammar knows that of only some.
+    rf"|(?P<soft_keyword>(?:\b(?:fun|va[lr]) |\.|::)(?:{_MODIFIERS})\b"
+    rf"|(?<![\w@])(?:{_MODIFIERS})(?= *+[:=,).]|\((?![^()]*+\) *+->)))"
 )
 _TEXT_OR_ANNOTATION = re.compile(rf"{_TEXT}|(?<!\w)(?P<annotation>@[\w.]++)\([\w\s.,:=\[\]]*+\)")
 _DECLARING_WORD = re.compile(r"(?<!::)\b(?:fun|class|interface|object)\b")
@@ -61,9 +71,11 @@ def _function_bodies(code: str) -> Iterator[Span]:
 
 def _readable(match: re.Match[str]) -> str:
     if match["before_brace"]:
-        return "\n"
+        return "\r"  # The grammar takes this for a line end, and the layout stays as it is.
+    if match["soft_keyword"]:
+        return match[0][:-1] + "Z"
     if match["bare_class"]:
         return match[0].replace("annotation", " " * len("annotation"), 1).replace("\n", ";")
     if match["class_line"]:
         return match[0].replace("\n", " ")
-    return " " * len(match[0]) if match["unknown"] else match[0]
+    return blank(match[0]) if match["unknown"] else match[0]

@@ -9,21 +9,37 @@ from kwlsp.source.scanning import Scanned, ScanningReader
 
 _REST = r"(?:.*\\\n)*+.*"  # of a line, and of those that continue it
 _MODIFIERS = r"(?:(?:export|override|private)[ \t]++)*+"
-_EXPANSION = r"\$[({](?:[^(){}\n]++|[({](?:[^(){}\n]++|[({][^(){}\n]*+[)}])*+[)}])*+[)}]"
-_TARGETS = rf"(?:{_EXPANSION}|\\\n|[^:#=\n])++"
+
+
+def _brackets(depth: int) -> str:
+    inner = f"|{_brackets(depth - 1)}" if depth else ""
+    return rf"[({{](?:[^(){{}}\n\\]++|\\\n?{inner})*+[)}}]"
+
+
+_EXPANSION = rf"\${_brackets(6)}"
+_TARGETS = rf"(?:{_EXPANSION}|\\[\n:#]|\$(?![({{])|[^:;#=$\n])++"
 _NAME = r"[^\s:#=$?+!]"
 _OPERATOR = r"(?::{1,3}|[?+!])?="
-_CONDITIONAL = r"[ ]*+(?:ifn?eq|ifn?def|else|endif)\b"
+_CONDITIONAL = r"[ ]*+(?:ifn?eq|ifn?def|if|else|endif|[.!][ \t]*+(?i:(?:el|else)?if\w*+|else|endif|for))(?![^\s(#])"
+# The directives of GNU make, Automake, BSD make and NMAKE. A variable or a target may have the name of one.
+_DIRECTIVE = (
+    rf"(?:{_CONDITIONAL}|(?:vpath|undefine|unexport|-?load|[.!](?i:include|error|warning|info|message))[ \t])"
+    rf"(?![ \t]*+(?::|{_OPERATOR}))"
+)
 _RECIPE = rf"(?:(?:\n(?:[ \t]*+(?:#.*)?(?=\n)|{_CONDITIONAL}.*))*+\n\t{_REST})*+"
+_DEFINE = rf"{_MODIFIERS}define[ \t]++(?!{_OPERATOR}|:)"
+_ENDEF = r"\n[ \t]*+endef\b"
+_INNER_DEFINITION = rf"\n[ ]*+{_DEFINE}.*+(?:(?!{_ENDEF})\n.*+)*+(?:{_ENDEF}.*+)?"
 _STATEMENT = re.compile(
-    rf"^[ \t]*+(?:(?P<macro>{_MODIFIERS}define[ \t]++(?P<macro_name>[^\s:=?+]++)(?s:.*?)(?:^[ \t]*+endef\b|\Z))"
+    rf"^[ \t]*+(?:{_DIRECTIVE}{_REST}"
+    rf"|(?P<macro>{_DEFINE}(?P<macro_name>[^\s:=?+]++).*+(?:{_INNER_DEFINITION}|(?!{_ENDEF})\n.*+)*+(?:{_ENDEF})?)"
     rf"|(?P<variable>(?:{_TARGETS}::?[ \t]*+)?{_MODIFIERS}(?P<variable_name>{_NAME}++)[ \t]*+{_OPERATOR}{_REST})"
-    rf"|[-s]?include[ \t]++(?P<included>[^#\n]*+)"
-    rf"|(?<!\t)(?!{_CONDITIONAL})(?P<rule>(?P<targets>{_TARGETS}):(?!:{{0,2}}=){_REST}{_RECIPE})"
+    rf"|[-s]?include[ \t]++(?!:)(?P<included>(?:\\\n|[^#\n])*+)"
+    rf"|(?<!\t)(?P<rule>(?P<targets>{_TARGETS}):(?!:{{0,2}}=){_REST}{_RECIPE})"
     rf"|{_REST})",
     re.MULTILINE,
 )
-_WORD = re.compile(rf"(?:{_EXPANSION}|[^\s\\&])++")
+_WORD = re.compile(rf"(?:{_EXPANSION}|\\.|[^\s\\&])++")
 _NOT_A_TARGET = re.compile(r"\.[A-Z_]+$|(?:\.\w{1,3}){2}$|.*[%$]")  # special targets, suffix rules and patterns
 
 

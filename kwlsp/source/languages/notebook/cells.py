@@ -2,7 +2,9 @@
 
 import json
 import re
-from functools import lru_cache
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from kwlsp.base.text import Span
@@ -11,20 +13,32 @@ from kwlsp.source.languages.json.members import STRING, members
 # This stands in for the JSON around and inside a cell's text. `Syntax.code` makes a space of it.
 FILLER = "\0"
 
-LANGUAGE_PATHS = ("metadata", "kernelspec", "language"), ("metadata", "language_info", "name")
+# The first is what the kernel itself reported.
+LANGUAGE_PATHS = ("metadata", "language_info", "name"), ("metadata", "kernelspec", "language")
+_PYTHON = re.compile(r"python|pyspark|sage", re.IGNORECASE)
 _STRING = re.compile(STRING)
 _ESCAPE = re.compile(r'\\"\\"\\"|\\\\\\\\|\\u[0-9a-fA-F]{4}|\\.')
 _LINE_END = re.compile(r"(\\\0*+)?\n\0*+")
 
 
-class Cell(NamedTuple):
+@dataclass(frozen=True)
+class Cell:
     type: str  # `code`, `markdown` or `raw`
     span: Span  # of its source, with the brackets and quotes
     text: str  # It is as long as the span.
 
-    def plain(self, span: Span | None = None) -> str:
-        """The text as its author sees it, or the part of it that is at `span` in the file."""
-        return (span.moved(-self.span.start).of(self.text) if span else self.text).replace(FILLER, "")
+    def plain(self) -> str:
+        """The text as its author sees it."""
+        return self._plain
+
+    @cached_property
+    def offsets(self) -> list[int]:
+        """Where each character of the plain text is in the file."""
+        return [at for at, character in enumerate(self.text, self.span.start) if character != FILLER]
+
+    @cached_property
+    def _plain(self) -> str:
+        return self.text.replace(FILLER, "")
 
 
 class Notebook(NamedTuple):
@@ -32,30 +46,31 @@ class Notebook(NamedTuple):
     is_python: bool
 
     def cell_at(self, offset: int) -> Cell | None:
-        return next((cell for cell in self.cells if cell.span.holds(offset)), None)
+        at = bisect_right(self.cells, offset, key=lambda cell: cell.span.start) - 1
+        return self.cells[at] if at >= 0 and self.cells[at].span.holds(offset) else None
 
 
 @lru_cache(maxsize=1)  # A doc comment is read from the text alone, once for each declaration.
 def read_notebook(string: str) -> Notebook:
-    types, sources = {}, {}
-    language = "python"
+    types, sources, languages = {}, {}, {}
     for path, _, value, parent in members(string, max_depth=3):
         if path == ("cells", "cell_type"):
             types[parent] = value.of(string).strip('"')
         elif path == ("cells", "source"):
             sources[parent] = value
-        elif path in LANGUAGE_PATHS:
-            language = value.of(string).lower()
+        elif path in LANGUAGE_PATHS and string[value.start] == '"':
+            languages[path] = value.of(string).strip('"')
     cells = [Cell(types.get(parent, ""), span, _cell_text(span.of(string))) for parent, span in sources.items()]
-    return Notebook(cells, "python" in language)
+    language = next(filter(None, map(languages.get, LANGUAGE_PATHS)), "python")
+    return Notebook(cells, bool(_PYTHON.search(language)))
 
 
-def laid_out(cells: list[Cell], length: int) -> str:
-    """A text of the file's length, with the cells in their places and spaces elsewhere."""
+def laid_out(texts: list[tuple[Span, str]], length: int) -> str:
+    """A text of the file's length, with the cells' texts in their places and spaces elsewhere."""
     pieces, end = [], 0
-    for cell in cells:
-        pieces += [" " * (cell.span.start - end), cell.text]
-        end = cell.span.end
+    for span, text in texts:
+        pieces += [" " * (span.start - end), text]
+        end = span.end
     return "".join(pieces).ljust(length)
 
 

@@ -1,6 +1,7 @@
 """Signatures and docs in a notebook, which are read from the text of a cell."""
 
 import json
+from bisect import bisect_left
 from itertools import takewhile
 
 from kwlsp.base.text import Span
@@ -39,5 +40,5 @@ class NotebookDocReader(PythonDocReader):
         if cell is None:
             return PythonDocReader(self.language), string, head
         reader = DocReader.of(markdown.LANGUAGES[0]) if cell.type == "markdown" else PythonDocReader(self.language)
-        start, end = (len(cell.plain(Span(cell.span.start, offset))) for offset in head)
+        start, end = (bisect_left(cell.offsets, offset) for offset in head)
         return reader, cell.plain(), Span(start, end)

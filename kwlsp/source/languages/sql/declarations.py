@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from kwlsp.base.text import Span
+from kwlsp.source.languages.sql.jinja import JINJA
 from kwlsp.source.languages.sql.statements import StatementScanner
-from kwlsp.source.languages.sql.tokens import JINJA_CODE, JINJA_COMMENT
 from kwlsp.source.model import Import, Kind
 from kwlsp.source.scanning import Scanned, ScanningReader
 
 _BLOCKS = {"macro": Kind.MACRO, "test": Kind.MACRO, "materialization": Kind.MACRO, "snapshot": Kind.TABLE}
 _BLOCK_TAG = re.compile(rf"\{{%[-+]?\s*+(?P<end>end)?(?P<block>{'|'.join(_BLOCKS)})\b\s*+(?P<name>\w*+)")
-_JINJA = re.compile(rf"{JINJA_COMMENT}|(?P<code>{JINJA_CODE})")
 # The first of two strings is the model's package.
 _REF = re.compile(r"""\bref\(\s*+(?:['"]\w++['"]\s*+,\s*+)?['"](?P<model>[\w.-]++)['"]\s*+[,)]""")
 
@@ -42,4 +41,4 @@ class SqlReader(ScanningReader):
 
     @cached_property
     def _jinja(self) -> list[Span]:
-        return [Span(*match.span()) for match in _JINJA.finditer(self.string) if match["code"]]
+        return [Span(*match.span()) for match in JINJA.finditer(self.string) if match["code"]]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from kwlsp.base.text import Span
 from kwlsp.source.languages.sql.tokens import SqlToken, tokenize
-from kwlsp.source.model import Kind, Visibility
+from kwlsp.source.model import Form, Kind, Visibility
 from kwlsp.source.scanning import Scanned
 
 _CREATED = {
@@ -19,22 +19,27 @@ _CREATED = {
     "TYPE": Kind.ALIAS,
     "DOMAIN": Kind.ALIAS,
     "MODEL": Kind.RESOURCE,
+    "PACKAGE": Kind.NAMESPACE,
 }
-_NOT_DECLARED = {
-    "INDEX",
-    "SCHEMA",
-    "DATABASE",
-    "SEQUENCE",
-    "USER",
-    "ROLE",
-    "EXTENSION",
-    "ON",
-    "AS",
+# After one of these, a word such as `TABLE` does not say what is created.
+_NOT_DECLARED = {"INDEX", "SCHEMA", "DATABASE", "SEQUENCE", "USER", "ROLE", "EXTENSION", "METHOD"}
+_NOT_DECLARED |= {"ON", "AS", "FOR", "TO", "FROM", ",", ";", "CREATE"}
+# After one of these, `CREATE` and `ALTER` name a privilege or an event, and start no statement.
+_BEFORE_PRIVILEGE = {
+    "GRANT",
+    "REVOKE",
+    "DENY",
+    "AUDIT",
+    "NOAUDIT",
+    "SHOW",
+    "PRIVILEGES",
     "FOR",
-    "TO",
+    "OR",
+    "AFTER",
     ",",
-    ";",
+    ".",
 }
+_PACKAGE_MEMBERS = {"PROCEDURE": Kind.FUNCTION, "FUNCTION": Kind.FUNCTION, "TYPE": Kind.ALIAS, "SUBTYPE": Kind.ALIAS}
 _CLAUSES = {"SELECT", "FROM", "WITH", "WHERE", "WINDOW", "INTO", "INSERT", "UPDATE", "DELETE", "MERGE", "CREATE", "SET"}
 _CONSTRAINTS = {"CONSTRAINT", "PRIMARY", "FOREIGN", "UNIQUE", "CHECK", "LIKE", "EXCLUDE", "FULLTEXT", "SPATIAL"}
 _STATEMENT_ENDS = {";", "CREATE", "ALTER", "GO"}  # In Transact-SQL, the semicolon is optional.
@@ -45,7 +50,7 @@ _NAME_PART = re.compile(r"[^.]+")
 class StatementScanner:
     def __init__(self, string: str) -> None:
         self._string = string
-        self._tokens = tokenize(string)
+        self._tokens = [token for token in tokenize(string) if token.type != "comment"]
         self._end = SqlToken("mark", ";", Span(len(string), len(string)))
         self._closers = _closers(self._tokens)
 
@@ -71,6 +76,8 @@ class StatementScanner:
 
     def _declared_at(self, at: int, clause: str, item_start: int) -> Iterator[Scanned]:
         text = self[at].text
+        if text in ("CREATE", "ALTER") and self[at - 1].text in _BEFORE_PRIVILEGE:
+            return
         if text == "CREATE":
             yield from self._created(at)
         elif text == "ALTER" and self[at + 1].text == "TABLE":
@@ -90,17 +97,43 @@ class StatementScanner:
         if self[at].text == "TABLE" and self[at + 1].text == "FUNCTION":
             at += 1
         kind = _CREATED[self[at].text]
+        at += self[at].text in ("PACKAGE", "TYPE") and self[at + 1].text == "BODY"
         parts, at = self._qualified_name(self._after(at + 1, "IF", "NOT", "EXISTS"))
         if not parts:
             return
-        last = self._statement_end(at)
-        body = next((index for index in self._top_level(at, last) if self[index].text in ("AS", "BEGIN")), last + 1)
+        last = self._package_end(at) if kind is Kind.NAMESPACE else self._statement_end(at)
+        body = self._body_start(at, last)
         qualifier = tuple(part.of(self._string) for part in parts[:-1])
         declaration = self._declaration(kind, parts[-1], start, last)
         yield declaration._replace(head_end=self[body - 1].span.end, qualifier=qualifier)
         if kind in (Kind.TABLE, Kind.VIEW) and self[at].text == "(":
             for first, end in self._items(at + 1, self._closers[at] - 1):
                 yield from self._column(first, end)
+        elif kind is Kind.NAMESPACE:
+            yield from self._package_members(body + 1, last)
+
+    def _body_start(self, first: int, last: int) -> int:
+        return next((at for at in self._top_level(first, last) if self[at].text in ("AS", "IS", "BEGIN")), last + 1)
+
+    def _package_end(self, start: int) -> int:
+        """A PL/SQL package holds semicolons. It ends with a `/` on a line of its own, or at the next `CREATE`."""
+        for at in range(start, len(self._tokens)):
+            if self[at].text == "CREATE" or (self[at].text == ";" and self[at].span.of(self._string).strip() == "/"):
+                return at - 1
+        return len(self._tokens) - 1
+
+    def _package_members(self, first: int, last: int) -> Iterator[Scanned]:
+        for at in range(first, last):
+            if at > first and self[at - 1].text != ";":
+                continue
+            kind, name = _PACKAGE_MEMBERS.get(self[at].text), self[at + 1]
+            if name.text == "CONSTANT":
+                kind, name = Kind.CONSTANT, self[at]
+            if kind and name.is_name:
+                end = self._statement_end(at)
+                body = self._body_start(at, end) if kind is Kind.FUNCTION else end + 1
+                form = Form.PROTOTYPE if kind is Kind.FUNCTION and body > end else Form.BODY
+                yield self._declaration(kind, name.name, at, body - 1)._replace(form=form)
 
     def _added_columns(self, start: int) -> Iterator[Scanned]:
         parts, at = self._qualified_name(self._after(start + 2, "IF", "EXISTS", "ONLY"))

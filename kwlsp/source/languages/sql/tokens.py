@@ -1,28 +1,44 @@
-"""Splits SQL into tokens, in a way that suits all the common dialects."""
+"""Splits a SQL script into tokens, in a way that suits all the common dialects and their command-line clients."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from kwlsp.base.text import Span
+from kwlsp.source.languages.sql.jinja import without_jinja
 
-JINJA_COMMENT = r"\{#(?s:.*?)(?:#\}|\Z)"
-JINJA_CODE = r"\{\{(?s:.*?)(?:\}\}|\Z)|\{%(?s:.*?)(?:%\}|\Z)"
-COMMENT = r"--.*|#(?=[#\s]).*|/\*(?s:.*?)(?:\*/|\Z)"
-# Only some dialects escape with a backslash. Before a quote, it is taken for an escape unless the value ends there.
-STRING = r"'(?:[^'\\]++|''|\\\\|\\'(?![ \t]*+[,;)|\n])|\\)*+'?"
+_STANDARD_STRING = r"'(?:[^']++|'')*+'"
+_BACKSLASH_STRING = r"'(?:[^'\\]++|''|\\(?s:.))*+'"
+_STRINGS = re.compile(_STANDARD_STRING), re.compile(_BACKSLASH_STRING)
+# Each matches the rest of a line whose strings all end on it, by one of the two rules.
+_WHOLE_LINES = [
+    re.compile(rf"""(?:{string}(?!\w)|--.*+|"[^"]*+"|[^'])*+""") for string in (_STANDARD_STRING, _BACKSLASH_STRING)
+]
 
-# Most of a dump is rows of data, which are skipped in one step.
-_ROW = rf"\((?:{STRING}|[^'()]++|\((?:{STRING}|[^'()]++)*+\))*+\)"
-_INSERTED_ROWS = rf"\b(?i:insert\s++into\s[^;']{{1,2000}}?\bvalues)(?:[\s,]*+{_ROW})++"
+# Most of a dump is rows of data, which are skipped in one step as far as both rules agree on their strings.
+_PLAIN_STRING = r"'(?:[^'\\\n]++|''|\\[^'])*+'"
+_ROW = rf"\((?:{_PLAIN_STRING}|[^'();]++|\((?:{_PLAIN_STRING}|[^'();]++)*+\))*+\)"
+_INSERTED_ROWS = rf"(?i:insert\s++into\s[^;']{{1,2000}}?\bvalues)(?:[\s,]*+{_ROW})++"
+# The lines after psql's `COPY ... FROM stdin` are data, up to `\.`.
+_COPIED_ROWS = r"(?i:\\?copy\s[^;]{1,20000}?\bfrom\s++stdin\b).*+(?:\n(?!\\\.).*+)*+\n\\\."
+
 _TOKEN = re.compile(
-    rf"{COMMENT}|{_INSERTED_ROWS}|(?P<value>{STRING}|\$(?P<tag>[A-Za-z_]*+)\$(?s:.*?)\$(?P=tag)\$|\d[\w.]*+)"
+    r"(?P<comment>--.*|#(?=[#\s]).*|/\*(?s:.*?)(?:\*/|\Z))"
+    rf"|(?P<data>{_INSERTED_ROWS}|{_COPIED_ROWS})"
+    # The commands of psql, SQL*Plus and mysql end with their line, and so does the statement before them.
+    r"|(?P<command>\\[A-Za-z!].*|^[ \t]*+/[ \t]*+$|^(?i:prompt|rem|remark)[ \t].*"
+    r"|^[ \t]*+(?i:delimiter)[ \t]++(?P<delimiter>[^\s\w']\S*+)[ \t]*+$)"
+    rf"|(?P<string>[Ee]{_BACKSLASH_STRING}|[Nn]?[Qq]'(?:\[.*?\]|\{{.*?\}}|\(.*?\)|<.*?>|(?P<mark_>[^\w\s']).*?(?P=mark_))')"
+    r"""|(?P<opening>'|"{3}|\$(?:[A-Za-z_]\w*+)?\$)|(?P<value>\d[\w.]*+)"""
     r'|(?P<quoted>"[^"\n]++"|`[^`\n]++`|(?<![\w)\]])\[[^\W\d][^\[\]\n,]*+\])'
-    r"|(?P<word>[#@]*+[^\W\d][\w$]*+)|(?P<mark>\S)"
+    r"|(?P<word>[#@]*+[^\W\d](?:\w++|\$(?!\$))*+)|(?P<mark>\S)",
+    re.MULTILINE,
 )
+_WORD_BEFORE_QUOTE = re.compile(r"(?<=\w\w)'|(?<=[^\WBNRUXbnrux])'")  # One letter may be a prefix, as in `N'text'`.
 
 
 class SqlToken(NamedTuple):
-    type: str  # `word`, `quoted`, `value` or `mark`
+    type: str  # `word`, `quoted`, `value`, `string`, `comment` or `mark`
     text: str  # in upper case
     span: Span
 
@@ -36,11 +52,61 @@ class SqlToken(NamedTuple):
         return Span(self.span.start + 1, self.span.end - 1) if self.type == "quoted" else self.span
 
 
-def tokenize(string: str) -> list[SqlToken]:
-    """Leave out comments, inserted rows and Jinja's statements. One of Jinja's expressions becomes the mark `?`."""
-    matches = _TOKEN.finditer(re.sub(f"{JINJA_COMMENT}|{JINJA_CODE}", _stand_in, string))
-    return [SqlToken(match.lastgroup, match[0].upper(), Span(*match.span())) for match in matches if match.lastgroup]
+def tokenize(string: str) -> Iterator[SqlToken]:
+    """Whatever ends a statement is the mark `;`. Rows of data count as a string."""
+    code = without_jinja(string)
+    strings = _Strings(code)
+    delimiter, at = ";", 0
+    while match := _TOKEN.search(code, at):
+        kind, start, at = match.lastgroup or "", match.start(), match.end()
+        if kind == "command" or code.startswith(delimiter, start):
+            if kind != "command":
+                at = start + len(delimiter)
+            delimiter = match["delimiter"] or delimiter
+            yield SqlToken("mark", ";", Span(start, at))
+        elif kind == "opening":
+            end = strings.end(start, match[0])
+            at = end or at
+            yield SqlToken("string" if end else "mark", "", Span(start, at))
+        elif kind in ("data", "string", "comment"):
+            yield SqlToken("comment" if kind == "comment" else "string", "", Span(start, at))
+        else:
+            yield SqlToken(kind, match[0].upper(), Span(start, at))
 
 
-def _stand_in(jinja: re.Match[str]) -> str:
-    return ("?" if jinja[0].startswith("{{") else "").ljust(len(jinja[0]))
+class _Strings:
+    """Finds where strings end. Only some dialects escape with a backslash, and the lines that have `\\'` show which."""
+
+    def __init__(self, code: str) -> None:
+        self._code = code
+        self._has_escapes = False
+        self._known_until = 0  # the end of the line that was last looked at
+        self._unclosed: set[str] = set()
+
+    def end(self, start: int, opening: str) -> int | None:
+        """It is None for an opening that starts no string, such as the apostrophe in a word."""
+        if opening != "'":
+            closing = -1 if opening in self._unclosed else self._code.find(opening, start + len(opening))
+            if closing < 0:
+                self._unclosed.add(opening)
+            return closing + len(opening) if closing >= 0 else None
+        string = _STRINGS[False].match(self._code, start)
+        if string is None or "\\'" in string[0]:
+            self._choose_rule(start)
+            string = _STRINGS[self._has_escapes].match(self._code, start)
+        if string is None:
+            return None
+        ends_in_word = self._code[string.end() : string.end() + 1].isalnum()
+        is_apostrophe = "\n" in string[0] and (ends_in_word or _WORD_BEFORE_QUOTE.match(self._code, start))
+        return None if is_apostrophe else string.end()
+
+    def _choose_rule(self, start: int) -> None:
+        if start < self._known_until:
+            return
+        end = self._code.find("\n", start)
+        self._known_until = len(self._code) if end < 0 else end
+        standard, escaped = (bool(line.fullmatch(self._code, start, self._known_until)) for line in _WHOLE_LINES)
+        if standard != escaped:
+            self._has_escapes = escaped
+        elif not standard:  # The string goes on to another line.
+            self._has_escapes = True

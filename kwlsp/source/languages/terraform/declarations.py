@@ -21,7 +21,7 @@ class TerraformReader(DeclarationReader):
     def read(self) -> tuple[dict[Declaration, Parts], list[Import]]:
         found: list[Scanned] = []
         imports = []
-        for match in self.syntax.parse(self.syntax.code).matches("declarations.scm"):
+        for match in self.syntax.declaration_matches(self.syntax.code):
             block_type = self._text(match, "type")
             if "block" in match.nodes:
                 found += self._block(block_type, match)
