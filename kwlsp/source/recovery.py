@@ -24,7 +24,7 @@ _MAX_PARSES = 2000
 _MAX_READINGS = 12  # The parses together read the code at most this many times.
 
 
-def is_valid(code: str, root: Node, parts: list[Span]) -> bool:
+def _is_valid(code: str, root: Node, parts: list[Span]) -> bool:
     """Whether the parts were read without an error. Kotlin's grammar may skip the rest of a file and report none."""
     end = _end_of_reading(root)
     return not root.has_error and not any(_CODE.search(code, max(end, part.start), part.end) for part in parts)
@@ -40,7 +40,12 @@ class _TooCostlyError(Exception):
 
 
 def recover(code: str, root: Node, parse: Parse) -> list[tuple[Node, Span]]:
-    """Trees that together cover the code, each with the part that it answers for. There are none if this fails."""
+    """Trees that together cover the code, each with the part that it answers for.
+
+    There are none if `root` has no error, or if no blocks can be found to blame.
+    """
+    if _is_valid(code, root, [Span(0, len(code))]):
+        return []
     search, whole = _Search(code, root, parse), layout(code)
     # A file's first line may be needed to read any other, as `<?php` is.
     opening = [block.span for block in whole.children[:1] if not block.children]
@@ -79,7 +84,7 @@ class _Search:
         return root
 
     def is_valid(self, parts: list[Span]) -> bool:
-        return is_valid(self._code, self.parse(parts), parts)
+        return _is_valid(self._code, self.parse(parts), parts)
 
     def broken_children(self, block: Block, context: list[Span]) -> list[_Broken]:
         """What to leave out of a block to make it valid. It is empty if that cannot be done."""

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from kwlsp.base.text import Span
 from kwlsp.source.language import Language
-from kwlsp.source.recovery import Parse, is_valid, recover
+from kwlsp.source.recovery import Parse, recover
 
 if TYPE_CHECKING:
     import tree_sitter
@@ -86,14 +86,12 @@ class Syntax:
 
     def declaration_matches(self, code: str) -> list[QueryMatch]:
         """What `declarations.scm` finds. A syntax error costs at most the declaration that it is in."""
-        whole = Span(0, len(code))
         with self._parser(code) as parse:
             root = parse([])
-            recovered = recover(code, root, parse) if root and not is_valid(code, root, [whole]) else []
-        found = [
-            (SyntaxTree(node, self.language).matches("declarations.scm"), span)
-            for node, span in recovered or [(root, whole)]
-        ]
+            recovered = recover(code, root, parse) if root else []
+        if not recovered:
+            return SyntaxTree(root, self.language).matches("declarations.scm")
+        found = [(SyntaxTree(node, self.language).matches("declarations.scm"), span) for node, span in recovered]
         return _merged(found[0][0], found[1:])
 
     @contextlib.contextmanager
@@ -251,8 +249,6 @@ def _between_gaps(data: bytes, gap: re.Pattern[bytes] | None) -> list[Span]:
 
 def _merged(valid: list[QueryMatch], broken: list[tuple[list[QueryMatch], Span]]) -> list[QueryMatch]:
     """Add the matches of each block that was parsed by itself. One that ends a class makes that class longer."""
-    if not broken:
-        return valid
 
     def key(match: QueryMatch) -> object:
         return frozenset((capture, node.start_byte) for capture, node in match.nodes.items() if capture != "body")
