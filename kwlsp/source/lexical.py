@@ -15,17 +15,17 @@ class LexicalUseReader(UseReader):
 
     tokens: re.Pattern[str] | None = None
 
-    def classify(self, span: Span, owner: tuple[str, ...]) -> Classification:
+    def classify(self, span: Span) -> Classification:
         if len(self.string) > syntax.MAX_CHARACTERS:
             return Classification(Role.TEXT)
-        if self.is_declaration(span):
+        if self.outline.is_declaration(span):
             return Classification(Role.NAME)
         index = bisect_right(self._regions, span.start, key=lambda region: region[0].start) - 1
         if index >= 0 and span.start < self._regions[index][0].end:
             return Classification(self._regions[index][1])
-        return self.classify_code(span, owner)
+        return self.classify_code(span)
 
-    def classify_code(self, span: Span, owner: tuple[str, ...]) -> Classification:
+    def classify_code(self, span: Span) -> Classification:
         return Classification(Role.TEXT if self.language.words_are_text else Role.NAME)
 
     @cached_property

@@ -107,7 +107,7 @@ class Role(IntEnum):
 class Use(NamedTuple):
     span: Span
     role: Role
-    scope: tuple[str, ...] = ()  # as for a declaration; the body of `void A::f()` is in `A`, `f`
+    scope: tuple[str, ...] = ()  # of a name in code, as for a declaration; the body of `void A::f()` is in `A`, `f`
     qualifier: tuple[str, ...] = ()  # what stands before it: `a::b::`, `module.`, or the type that `self.` means
 
 

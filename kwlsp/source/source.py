@@ -12,7 +12,7 @@ from kwlsp.source.docs import DocReader
 from kwlsp.source.language import Language
 from kwlsp.source.lexical import LexicalUseReader
 from kwlsp.source.lowering import ExpressionReader
-from kwlsp.source.model import CALLABLES, TYPES, Declaration, Form, Import, Kind, Parts, Use
+from kwlsp.source.model import CALLABLES, TYPES, Declaration, Form, Import, Kind, Parts, Role, Use
 from kwlsp.source.syntax import Syntax
 from kwlsp.source.types import TypeReader
 from kwlsp.source.uses import UseReader, regions_around
@@ -50,10 +50,12 @@ class Source:
         return map(self.use_at, whole_words(self._syntax.text, name))
 
     def use_at(self, span: Span) -> Use:
-        containers = self._containers_around(span.start)
-        scope = (*containers[0].scope, containers[0].name) if containers else ()
-        role, qualifier = self._use_reader.classify(span, self.owner_at(span.start))
-        return Use(span, role, scope, qualifier)
+        role, qualifier = self._use_reader.classify(span)
+        containers = self._containers_around(span.start) if role < Role.KEYWORD else []
+        return Use(span, role, (*containers[0].scope, containers[0].name) if containers else (), qualifier)
+
+    def is_declaration(self, name: Span) -> bool:
+        return name in self._name_spans
 
     @cached_property
     def expressions(self) -> ExpressionReader:
@@ -158,7 +160,7 @@ class Source:
     def _use_reader(self) -> UseReader:
         default = UseReader if self.language.file("uses.scm") else LexicalUseReader
         own = self.language.implementation(UseReader)
-        return (default if own is UseReader else own)(self._syntax, self._name_spans.__contains__)
+        return (default if own is UseReader else own)(self._syntax, self)
 
 
 def _owner(container: Declaration) -> tuple[str, ...]:

@@ -153,9 +153,9 @@ class TypeReader:
 
     def implicit_member(self, kind: Kind, name: Span, head: Span, member: str) -> RecordField | None:
         """A member that the text gives a type, and that the outline lacks."""
-        body = self.body(name.end if kind is Kind.ENUMERATOR else head.end)
-        is_wanted = kind is Kind.ENUMERATOR or (kind is Kind.INTERFACE and member in (INDEX, ANY_MEMBER, "__call__"))
-        return self.record_field(body, member) if body and is_wanted else None
+        is_signature = kind is Kind.INTERFACE and member in (INDEX, ANY_MEMBER, "__call__")
+        body = self.body(name.end) if kind is Kind.ENUMERATOR else self.body(head.end) if is_signature else None
+        return self.record_field(body, member) if body else None
 
     def body(self, start: int) -> Span | None:
         token = next(self.parser.tokens(Span(start, len(self.string))), None)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from kwlsp.base.text import Span, whole_words
 from kwlsp.source import syntax
@@ -37,11 +37,19 @@ class Classification(NamedTuple):
     qualifier: tuple[str, ...] = ()
 
 
+class Outline(Protocol):
+    """What a file's declarations say about a place. Asking costs a parse, which a word in a comment is spared."""
+
+    def is_declaration(self, name: Span) -> bool: ...
+
+    def owner_at(self, offset: int) -> tuple[str, ...]: ...
+
+
 class UseReader:
     """Reads one file, and answers for one word at a time. Without a syntax tree, no word is looked up elsewhere."""
 
-    def __init__(self, syntax: Syntax, is_declaration: Callable[[Span], bool]) -> None:
-        self.is_declaration = is_declaration  # whether a span is the name of a declaration
+    def __init__(self, syntax: Syntax, outline: Outline) -> None:
+        self.outline = outline
         self.syntax = syntax
         self.string = syntax.string
         self.language = syntax.language
@@ -51,22 +59,20 @@ class UseReader:
     def tree(self) -> SyntaxTree:
         return self.syntax.parse(self.syntax.for_uses())
 
-    def classify(self, span: Span, owner: tuple[str, ...]) -> Classification:
-        """`owner` is the scope of the type that the word is in."""
+    def classify(self, span: Span) -> Classification:
         if len(self.string) > syntax.MAX_CHARACTERS:
             return Classification(Role.MEMBER)
-        matches = self.matches(span)
-        if role := self.text_role(span, matches):
+        if role := self.text_role(span):
             return Classification(role)
-        if self.is_declaration(span):
+        if self.outline.is_declaration(span):
             return Classification(Role.NAME)
         if self.tree.root is None:
             return Classification(Role.MEMBER)
         if accesses := self.accesses(span):
-            return self._classify_qualified(accesses, owner)
+            return self._classify_qualified(accesses)
         if self.is_keyword(span):
             return Classification(Role.KEYWORD)
-        if any(match.span("label") == span for match in matches):
+        if any(match.span("label") == span for match in self.matches(span)):
             return Classification(Role.MEMBER)
         if not self.language.calls_see_locals and self.string.startswith("(", span.end):
             return Classification(Role.NAME)
@@ -81,11 +87,11 @@ class UseReader:
         """A word with the sigil that the grammar takes as part of it."""
         return span
 
-    def text_role(self, span: Span, matches: list[QueryMatch]) -> Role | None:
+    def text_role(self, span: Span) -> Role | None:
         """The role of the comment, string or import around `span`. The innermost counts, as strings may hold code."""
         around = [
             (node.end_byte - node.start_byte, capture)
-            for match in matches
+            for match in self.matches(span)
             for capture, node in match.nodes.items()
             if capture in _TEXT_ROLES and node.start_byte <= span.start < node.end_byte
         ]
@@ -101,7 +107,7 @@ class UseReader:
     def is_access(self, access: Access) -> bool:
         """Whether an operator takes a member. It may be a comment's full stop, or the arrow before a return type."""
         operator = Span(access.at, access.at + 1)
-        return access.operator != "->" and not self.text_role(operator, self.matches(operator))
+        return access.operator != "->" and not self.text_role(operator)
 
     def is_keyword(self, span: Span) -> bool:
         word = span.of(self.syntax.code)
@@ -200,10 +206,10 @@ class UseReader:
                 return accesses[index + 1 :]
         return accesses
 
-    def _classify_qualified(self, accesses: list[Access], owner: tuple[str, ...]) -> Classification:
+    def _classify_qualified(self, accesses: list[Access]) -> Classification:
         words = tuple(access.operand.of(self.string) for access in accesses)
         first = accesses[0]
-        if words[0] in self.language.self_names and owner:
+        if words[0] in self.language.self_names and (owner := self.outline.owner_at(first.at)):
             return Classification(Role.NAME, owner) if len(accesses) == 1 else Classification(Role.MEMBER)
 
         local = bool(words[0]) and self._is_local(first.operand)
@@ -222,7 +228,9 @@ class UseReader:
     def _bindings_in(self, region: Span, name: str) -> list[Binding]:
         if (name, region) not in self._bindings:
             occurrences = islice(whole_words(self.string, name, *region), _MAX_OCCURRENCES)
-            spans = (span for span in occurrences if not self.is_declaration(span) and not self._is_operand(span))
+            spans = (
+                span for span in occurrences if not self.outline.is_declaration(span) and not self._is_operand(span)
+            )
             bindings = (self.binding_at(span, self.matches(span), region) for span in spans)
             self._bindings[name, region] = [binding for binding in bindings if binding]
         return self._bindings[name, region]

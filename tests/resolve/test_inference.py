@@ -474,3 +474,26 @@ def test_supertypes(make, file, text):
     with fixture.workspace() as workspace:
         (frog,) = workspace.outlines.named(fixture.path(file), "Frog")
         assert [each.name for each in supertypes(workspace, frog)] == ["Leaps", "Swims"]
+
+
+ENDLESS = {
+    "a.py": "class A:\n  def a(self) -> 'A': ...\nA()" + ".a()" * 3000 + ".hop",
+    "b.py": "x0 = x999\n" + "".join(f"x{n + 1} = [x{n}, x{n}][0]\n" for n in range(999)) + "x999.hop",
+    "c.py": "def f(): return g() or f()\ndef g(): return f() or g()\nf().hop",
+    "d.ts": "type A<T> = A<A<T>> | A<T[]>;\ndeclare function f<T>(a: A<T>): T;\nlet a: A<any>;\nf(a).hop",
+    "e.ts": "declare function f<T>(a: (t: T) => T): T;\n" + "f(t => " * 150 + "t" + ")" * 150 + ".hop",
+    "f.ts": "let a: A = " + "{a: [" * 300 + "{hop: 1}" + "]}" * 300,
+    "g.java": "class A<T extends A<T>> extends A<A<T>> implements A.B { T t; void f() { t.t.t.hop(); } }",
+    "h.rs": "struct A; impl A { fn deref(&self) -> A {} }\nfn f(a: A) { " + "let a = (a, a).0;" * 500 + "a.hop(); }",
+    "i.cc": "template <class T> struct A : A<A<T>> { A<T*> operator->(); };\nvoid f(A<int> a) { a->hop(); }",
+    "j.rb": "class A\n  include A, B\n  def f\n    hop\n  end\nend",
+}
+
+
+@pytest.mark.parametrize("file", ENDLESS)
+def test_code_that_nests_or_circles_without_end_gets_no_jump(make, file):
+    fixture = make(f"--- {file}\n{ENDLESS[file]}\n")
+    with fixture.workspace() as workspace:
+        origin = workspace.source_of(fixture.path(file))
+        start = origin.string.rindex("hop")
+        assert not meaning(workspace, origin, Span(start, start + 3)).declarations

@@ -28,7 +28,7 @@ _AFTER_BINDING = re.compile(r"[\s\\]*+(?:[;,)\[{(>]|=(?!=)|:(?!:))")
 
 
 class CUseReader(UseReader):
-    def text_role(self, span: Span, matches: list[QueryMatch]) -> Role | None:
+    def text_role(self, span: Span) -> Role | None:
         index = bisect_right(self._text_regions, span.start, key=lambda region: region[0].start) - 1
         if index < 0:
             return None

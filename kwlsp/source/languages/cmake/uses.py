@@ -12,8 +12,8 @@ from kwlsp.source.uses import Classification
 class CMakeUseReader(LexicalUseReader):
     tokens = re.compile(rf"(?P<comment>{COMMENT})|(?P<string>{QUOTED})")
 
-    def classify(self, span: Span, owner: tuple[str, ...]) -> Classification:
+    def classify(self, span: Span) -> Classification:
         """A variable is expanded in a string too."""
-        classification = super().classify(span, owner)
+        classification = super().classify(span)
         is_expanded = classification.role is Role.STRING and self.string.endswith("${", 0, span.start)
         return Classification(Role.NAME) if is_expanded else classification

@@ -13,8 +13,8 @@ from kwlsp.source.uses import Classification
 class CythonUseReader(LexicalUseReader):
     tokens = re.compile(rf"(?P<comment>#.*)|(?P<string>{STRING})")
 
-    def classify_code(self, span: Span, owner: tuple[str, ...]) -> Classification:
+    def classify_code(self, span: Span) -> Classification:
         words = tuple(access.operand.of(self.string) for access in chain_before(self.syntax.code, span.start))
-        if words == ("self",) and owner:
+        if words == ("self",) and (owner := self.outline.owner_at(span.start)):
             return Classification(Role.NAME, owner)
         return Classification(Role.NAME, words) if all(words) and "self" not in words else Classification(Role.MEMBER)

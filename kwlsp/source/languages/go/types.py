@@ -45,7 +45,7 @@ class GoTypeReader(TypeReader):
 
     def implicit_member(self, kind: Kind, name: Span, head: Span, member: str) -> RecordField | None:
         """An embedded type can be named like a field."""
-        for tokens in self._embedded_types(head) if kind is Kind.STRUCT else ():
+        for tokens in self._embedded_types(head) if kind is Kind.STRUCT and member in self.string else ():
             if tokens[0].text.rpartition(".")[2] == member:
                 span = Span(tokens[0].span.end - len(member), tokens[0].span.end)
                 return RecordField(Kind.FIELD, span, span, self.parser.parse(tokens))

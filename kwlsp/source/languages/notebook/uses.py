@@ -7,8 +7,8 @@ from kwlsp.source.uses import Classification
 
 
 class NotebookUseReader(PythonUseReader):
-    def classify(self, span: Span, owner: tuple[str, ...]) -> Classification:
+    def classify(self, span: Span) -> Classification:
         """A word in a Markdown cell or a magic is text."""
         if span.of(self.syntax.code).isspace():
             return Classification(Role.TEXT)
-        return super().classify(span, owner)
+        return super().classify(span)

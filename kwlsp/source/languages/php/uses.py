@@ -9,10 +9,10 @@ from kwlsp.source.uses import Classification, UseReader
 
 
 class PhpUseReader(UseReader):
-    def classify(self, span: Span, owner: tuple[str, ...]) -> Classification:
-        classification = super().classify(span, owner)
+    def classify(self, span: Span) -> Classification:
+        classification = super().classify(span)
         is_variable = self.string.endswith("$", 0, span.start) and not self.string.endswith("::$", 0, span.start)
-        if is_variable and classification.role in (Role.NAME, Role.MEMBER) and not self.is_declaration(span):
+        if is_variable and classification.role in (Role.NAME, Role.MEMBER) and not self.outline.is_declaration(span):
             return Classification(Role.LOCAL)
         qualifier = classification.qualifier
         return Classification(Role.MEMBER) if qualifier and qualifier[0].startswith("$") else classification
