@@ -5,6 +5,7 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
+from kwlsp.base import paths
 from kwlsp.base.text import Span
 from kwlsp.resolve.include_graph import included_files
 from kwlsp.resolve.modules import source_language
@@ -75,10 +76,32 @@ def _candidates(workspace: Workspace, declarations: Sequence[LocatedDeclaration]
     if first.kind is Kind.NAMESPACE:  # Each file that reopens a namespace has its own comment above it.
         yield first
         return
-    yield from (each for each in declarations[:_MAX_OVERLOADS] if each.scope == first.scope)
+    overloads = [each for each in declarations[:_MAX_OVERLOADS] if _is_same(workspace, first, each)]
+    if first.kind in CALLABLES:
+        namesakes = workspace.outlines.named(first.location.path, first.name)[:_MAX_OVERLOADS]
+        overloads += (each for each in namesakes if each.scope == first.scope and each.form is Form.PROTOTYPE)
+        overloads.sort(key=partial(_overload_rank, workspace))
+    yield from overloads
     yield from _in_other_files(workspace, first)
     if first.kind in (Kind.METHOD, Kind.PROPERTY):
         yield from _overridden(workspace, first)
+
+
+def _is_same(workspace: Workspace, first: LocatedDeclaration, other: LocatedDeclaration) -> bool:
+    """Whether two namesakes declare one thing. Those of different modules or packages do not."""
+    if other.scope != first.scope:
+        return False
+    language = source_language(workspace, first.location.path)
+    if language and language.file_is_module:
+        return other.origin == first.origin
+    return not (language and language.folder_is_package) or paths.parent(other.origin) == paths.parent(first.origin)
+
+
+def _overload_rank(workspace: Workspace, declaration: LocatedDeclaration) -> int:
+    origin = workspace.source_of(declaration.location.path)
+    if not origin or not origin.language:
+        return 0
+    return DocReader.of(origin.language).overload_rank(origin.string, declaration.head, declaration.form)
 
 
 def _in_other_files(workspace: Workspace, declaration: LocatedDeclaration) -> Iterator[LocatedDeclaration]:

@@ -1,16 +1,17 @@
 """Reads signatures and doc comments from the text around a declaration."""
 
-import inspect
 import re
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, cast
 
-from kwlsp.base.text import Span, line_start
+from kwlsp.base.text import Span
+from kwlsp.source.comments import LITERAL, CommentReader, before_on_line, is_licence
 from kwlsp.source.language import Language
 from kwlsp.source.markups.model import DocComment, first_sentence
-from kwlsp.source.model import CALLABLES, Kind
+from kwlsp.source.model import CALLABLES, Form, Kind
 
 if TYPE_CHECKING:
     from kwlsp.source.markups.markup import Markup
@@ -19,59 +20,39 @@ _WIDTH = 100
 _FILLED_WIDTH = 80
 _MAX_LINES = 8  # of a signature
 _MAX_HEAD = 4000  # characters
-_MAX_ATTRIBUTES = 100  # lines between a comment and its declaration
 _MAX_OPENING = 400  # characters that are read for a first sentence
 _MAY_BE_MARKUP = re.compile(r"[`@\\<>\[{}*&#;:|_~=+•]|^\s*+(?:-|\d)|   ", re.MULTILINE)
-_NEVER = "(?!)"
-_LITERAL = r'"(?:[^"\\\n]|\\.)*+"|\'(?:[^\'\\\n]|\\.)*+\''
 _DECORATORS = re.compile(
     r"\A(?:\s*+@(?!interface)[\w.]++(?:\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\))? *+(?:(?:#|//).*)?\n)++"
 )
-_ATTRIBUTE_LINE = re.compile(r"@\w.*|#\[.*|\[\[.*\]\]|template\s*<.*>|[A-Z_][A-Z0-9_]{3,}(?:\(.*\))?|__\w+(?:\(.*\))?")
-_RULE = re.compile(r"\s*+[-=*/#~_+ ]{4,}+$")
-_PRAGMA = re.compile(
-    r"\s*(?:!/|-\*-|(?:NOLINT|clang-format|IWYU|eslint|prettier-ignore|noqa|shellcheck|@flow|@ts-|@jsx"
-    r"|(?:mypy|pylint|flake8|ruff|pyright|type|fmt|isort|go|vim|(?:en)?coding|pyrefly):|pyre-|\+build|<reference ))"
-)
-# A banner is a short title between two rules. A sentence between two rules is documentation.
-_BANNER = re.compile(r"\s*+[-=*/#~_+]{4,}+ *+\n[ \t]*+(?:\S++ ++){0,4}\S*[^\s.] *+\n[ \t]*+[-=*/#~_+]{4,}+ *+\n")
-_LICENCE = re.compile(r"copyright|\(c\) \d|©|\blicen[sc]ed?\b|SPDX-|all rights reserved", re.IGNORECASE)
 _PREAMBLE = re.compile(r"(?:\s++|#\s*+pragma .*|#ifndef (\w+)\n#define \1\b.*|['\"]use strict['\"];?)*+")
 
 # A `Lookup` resolves a name that the file uses, to the declaring file's text and the span of the declaration's head.
 Lookup = Callable[[str], tuple[str, Span] | None]
 
 
-class DocReader:
-    """Finds a language's doc comments and takes their markers off. It needs only the text, so nothing is parsed."""
-
-    def __init__(self, language: Language) -> None:
-        self.language = language
-        self._line_marker = re.escape(language.line_comment) or _NEVER
-        self._block_start = r"/\*" if language.has_block_comments else _NEVER
-        self._trailing = re.compile(rf"[ \t,;]*+({self._line_marker}.*|{self._block_start}.*?\*/)")
+class DocReader(CommentReader):
+    """Reads a language's signatures and doc comments. It needs only the text, so nothing is parsed."""
 
     @classmethod
     def of(cls, language: Language) -> Self:
-        return language.implementation(cls)(language)
+        return cast(Self, _reader(language.implementation(cls), language))
 
     def signature(self, string: str, head: Span, kind: Kind) -> str:
         """A declaration's head without comments: on one line if that fits, else on a few of its own lines."""
-        text = self.indentation(_before_on_line(string, head.start) or "")
+        text = self.indentation(before_on_line(string, head.start) or "")
         text += string[head.start : min(head.end, head.start + _MAX_HEAD)]
         text = self._without_comments(_DECORATORS.sub("", text))
         return _laid_out(self.trimmed_head(text, kind), kind)
 
     def doc(self, string: str, head: Span) -> str:
         """The comment above a head, else the one at the end of its line."""
-        lines = list(self._lines_above(string, head.start))
-        if lines and (text := self._without_markers("\n".join(reversed(lines)))):
-            # The comment's markers are gone, so this allows for them, and for a line or two above it.
-            is_at_top = line_start(string, head.start) < len(text) * 2 + 100
-            if not (is_at_top and is_licence(text)):
-                return text
-        comment = self._trailing.match(string, head.end, head.end + _MAX_HEAD)
-        return self._without_markers(comment[1]) if comment else ""
+        comment = self.comment(string, head)
+        return comment.text if comment else ""
+
+    def overload_rank(self, string: str, head: Span, form: Form) -> int:
+        """Of a function's declarations, those with a lower rank are asked for documentation first."""
+        return 0
 
     def summary(self, string: str, first_declaration: int) -> str:
         """What a file says of itself at its top. A comment right above the first declaration belongs to that."""
@@ -80,8 +61,8 @@ class DocReader:
         at = 0
         while (preamble := _PREAMBLE.match(string, at)) and (comment := comments.match(string, preamble.end())):
             at = comment.end()
-            text = self._without_markers(comment[0])
-            is_attached = _has_only_attributes(string[at:first_declaration]) and not comment[0].startswith("//!")
+            text = self.text(comment[0])
+            is_attached = self.is_attached(string, at, first_declaration) and not comment[0].startswith("//!")
             if text and not is_attached and not is_licence(text):
                 return text
         return ""
@@ -127,52 +108,17 @@ class DocReader:
         """A head, less the parts that a signature does not show."""
         return text
 
-    def documents_next(self, line: str) -> bool:
-        """Whether a line is a comment that may document the declaration below it."""
-        return bool(self.language.line_comment) and line.startswith(self.language.line_comment)
-
-    def _lines_above(self, string: str, start: int) -> Iterator[str]:
-        """The lines of the comment above `start`, last first. Attributes may stand between the two."""
-        before = _before_on_line(string, start)
-        if before is None or re.search(r"[;{,(]", before):  # The comment is about something earlier on the line.
-            return
-        end = start - len(before) - 1
-        in_comment = False
-        attributes = 0
-        while end > 0:
-            begin = line_start(string, end)
-            line = string[begin:end].strip()
-            if self.language.has_block_comments and line.endswith("*/") and not re.match(self._line_marker, line):
-                opening = string.rfind("/*", 0, end)
-                if not in_comment and opening >= 0 and not string[line_start(string, opening) : opening].strip():
-                    yield string[line_start(string, opening) : end]
-                return
-            if self.documents_next(line):
-                in_comment = True
-                yield line
-            elif not in_comment and attributes < _MAX_ATTRIBUTES and _ATTRIBUTE_LINE.fullmatch(line):
-                attributes += 1
-            else:
-                return
-            end = begin - 1
-
     def _without_comments(self, text: str) -> str:
         if self.language.has_block_comments:
             comment = rf"[ \t]*+(?:{self._line_marker}.*|/\*(?s:.*?)(?:\*/|\Z))"
         else:
             comment = rf"(?:^|[ \t]++){self._line_marker}.*"  # The `#` of `$#` starts no comment.
-        return re.sub(rf"({_LITERAL})|{comment}", r"\1", text, flags=re.MULTILINE)
-
-    def _without_markers(self, comment: str) -> str:
-        opening = rf"//[/!]?<?|#+:?|/\*[*!]?<?|\*(?!/)(?=\s|$)|(?:{self._line_marker})+"
-        text = re.sub(rf"^[ \t]*(?:{opening})|[ \t]*\*+/[ \t]*$", "", comment, flags=re.MULTILINE)
-        banner = _BANNER.match(text)
-        after_banner = _prose(text[banner.end() :]) if banner else ""
-        return after_banner or _prose(text)
+        return re.sub(rf"({LITERAL})|{comment}", r"\1", text, flags=re.MULTILINE)
 
 
-def is_licence(text: str) -> bool:
-    return bool(_LICENCE.search(text))
+@cache
+def _reader(implementation: type[DocReader], language: Language) -> DocReader:
+    return implementation(language)
 
 
 def _laid_out(head: str, kind: Kind) -> str:
@@ -200,23 +146,3 @@ def _filled(signature: str) -> list[str]:
         else:
             lines.append(f"    {parameter}")
     return lines
-
-
-def _has_only_attributes(gap: str) -> bool:
-    """Whether the lines between the end of a comment and a declaration are all attributes."""
-    lines = gap.split("\n", 20)[1:]
-    if not lines or "\n" in lines[-1]:
-        return False
-    return all(_ATTRIBUTE_LINE.fullmatch(line.strip()) for line in lines[:-1])
-
-
-def _prose(text: str) -> str:
-    """A rule ends a paragraph, and a pragma is dropped."""
-    lines = ["" if _RULE.match(line) else line.rstrip() for line in text.split("\n")]
-    return inspect.cleandoc("\n" + "\n".join(line for line in lines if not _PRAGMA.match(line))).strip()
-
-
-def _before_on_line(string: str, offset: int) -> str | None:
-    """What stands before `offset` on its line, or None if that is long, as in a minified script."""
-    before = string[max(0, offset - _WIDTH) : offset].rpartition("\n")[2]
-    return before if len(before) < _WIDTH else None

@@ -103,3 +103,49 @@ def test_a_long_list_of_parameters_is_seen_whole():
     lines = read.signature(read.named("it")[0]).split("\n")
     assert lines[0] == "def it(number_0: dict[str, int], number_1: dict[str, int],"
     assert lines[-1].endswith("number_11: dict[str, int])")
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text", "doc"),
+    [
+        ("ts", "/** Adds. */\n/*@__NO_SIDE_EFFECTS__*/\nexport function it() {}", "Adds."),
+        ("ts", "/** Adds. */\n/* #__PURE__ */ export function it() {}", "Adds."),
+        ("ts", "/**\n * Adds.\n * @__NO_SIDE_EFFECTS__\n */\nfunction it() {}", "Adds."),
+        ("ts", "/** Adds. */\n// eslint-disable-next-line a\n// TODO: more\nfunction it() {}", "Adds."),
+        ("ts", "// Adds.\n/* istanbul ignore next */\nfunction it() {}", "Adds."),
+        ("ts", "// eslint needs this.\nfunction it() {}", "eslint needs this."),
+        ("ts", "class A { /** Adds. */ it() {} }", "Adds."),
+        ("ts", "/**\n * Reads src/*.ts files.\n */\nfunction it() {}", "Reads src/*.ts files."),
+        ("ts", "class A {\n  /** Adds. */\n  @Input({\n    a: ')',\n  })\n  it() {}\n}", "Adds."),
+        ("js", "let a;\n/** Adds. */\n\nfunction it() {}", "Adds."),
+        ("js", "let a;\n// A section.\n\nfunction it() {}", ""),
+        ("js", "let a;\n/** @typedef {number} Sum */\n\nfunction it() {}", ""),
+        ("js", "/** Of the file. */\n\nfunction it() {}", ""),
+        ("go", "package p\n// Adds.\n//\n//go:noinline\n//lint:ignore U1 why\n//export it\nfunc it() {}", "Adds."),
+        ("go", "package p\nconst (\n\t// Of it.\n\tALPHA = iota\n\t// No.\n\tBETA\n\tit\n)", ""),
+        ("go", "package p\n/** Apart. */\n\nfunc it() {}", ""),
+        ("rb", "# frozen_string_literal: true\n# typed: strict\ndef it; end", ""),
+        ("rb", "# Adds.\nsig { void }\ndef it; end", "Adds."),
+        ("rb", "# Adds.\nsig do\n  params(a: A)\n    .void\nend\ndef it(a); end", "Adds."),
+        ("rb", "# No.\ndef other\n  1\nend\ndef it; end", ""),
+        ("rs", '/// Adds.\n#[derive(\n    A, // one)\n    B,\n)]\n// Why.\n#[a = "]"]\nstruct it;', "Adds."),
+        ("rs", "enum E {\n    /// No.\n    #[default] A,\n    it,\n}", ""),
+        ("rs", "//! Crate.\nstruct it;", ""),
+        ("java", "class C {\n  /** No. */\n  @Inject int other;\n  int it;\n}", ""),
+        ("kt", "/** Adds. */\ncontext(log: Log)\nfun it() {}", "Adds."),
+        ("swift", "/// Adds.\n// swiftlint:disable:next a\nfunc it() {}", "Adds."),
+        ("swift", "// MARK: - Sums\nfunc it() {}", ""),
+        ("cs", "///<summary>Adds.</summary>\nclass it {}", "<summary>Adds.</summary>"),
+        ("py", "x = 1\n# Adds.\n# pylint: disable=a\nit = 1  # noqa", "Adds."),
+        ("h", "/* implicit */ void it(int a);", ""),
+        ("h", "enum E {\n  A, ///< Of A.\n  ///< More.\n  it, ///< Of it.\n};", "Of it."),
+        ("h", "enum E {\n  it, ///< One.\n  ///< Two.\n  B, ///< No.\n};", "One.\nTwo."),
+        ("h", "struct S {\n  // Sizes.\n  int it; /**< One.\n   * Two. */\n};", "One.\nTwo."),
+        ("h", "struct S {\n  int it;\n  //!< Below.\n};", "Below."),
+        ("h", "struct S {\n  int a; // Of a,\n         // still.\n  int it;\n};", ""),
+        ("h", "struct S {\n  int it; // One,\n          // two.\n  int b;\n};", "One,\ntwo."),
+    ],
+)
+def test_a_declaration_has_its_own_comment_and_no_directive(suffix, text, doc):
+    read = source(suffix, text)
+    assert read.doc(read.named("it")[0]) == doc

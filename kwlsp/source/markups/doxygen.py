@@ -18,6 +18,8 @@ _CODE_COMMAND = re.compile(
 )
 # These commands say what the comment is attached to, and their argument ends with the line.
 _STRUCTURAL = re.compile(r"^ *+[@\\](?:class|struct|enum|namespace|fn|def|name|\w*group|file)\b.*|^ *+[@\\][{}]$", re.M)
+# `\n` breaks a line, unless it is code or the sentence is about it.
+_LINE_BREAK = re.compile(r"""(```(?s:.*?)```|`[^`\n]*+`|"[^"\n]*+"|'\\n'|\\[r\\]\\?n|[@\\][cp] \S++)|[@\\]n(?!\S) *+""")
 _WORD = r"((?:[^\s.,;:()]|[.:]++(?=\w)|\([^\s()]*+\))++)"
 
 
@@ -26,6 +28,7 @@ def _doxygen_blocks(text: str) -> str:
         return fenced(match[1] if match[1] is not None else "\n".join(formula_lines(match[2])))
 
     text = _CODE_COMMAND.sub(block, text)
+    text = _LINE_BREAK.sub(lambda found: found[1] or "\n\n", text)
     text = re.sub(r"(?m)^( *+)[@\\]li\b", r"\1-", text)
     return re.sub(r"\\(?:end)?rst\b", "", _STRUCTURAL.sub("", text))  # Breathe embeds reST between these commands.
 
@@ -38,6 +41,8 @@ _COMMANDS = (
     InlineRule(rf'(?<!\w)[@\\](?:ref|copydoc|copybrief) {_WORD}(?: "([^"]*+)")?', reference),
     InlineRule(r"[@\\]link (\S++)(.{0,200}?)[@\\]endlink", reference),
     InlineRule(r"(?<!\w)[@\\](?:see|sa) ", lambda: "see "),
+    InlineRule(r"(?<![\w%])%(?=[A-Z][a-z]\w|[a-z_]\w{3})(\w++)", Run),  # It keeps a word from becoming a link.
+    InlineRule(r"\\([\\@&$#<>%\"=|~]|::|---?)", Run),
 )
 DOXYGEN = Markup(
     sections=(*TAGS, *DIRECTIVES, LABEL),

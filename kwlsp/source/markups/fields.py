@@ -11,6 +11,7 @@ _NAMES = rf"(?:[-*+] ++)?(?P<name>{_ONE_NAME}(?:(?:, ?| ?/ ?| or | and ){_ONE_NA
 _TYPE = r"\((?P<type>(?:[^()]|\((?:[^()]|\([^()]*+\))*+\)){0,400}+)\)"
 _GOOGLE = re.compile(rf"{_NAMES} *+(?:{_TYPE}\s*+(?::|--?\s)?|:(?!:)|(?:--?|[–—])\s|(?<=`) )")
 _NUMPY = re.compile(rf"{_NAMES}(?: :(?P<type>.*)|:(?P<close_type>.*)(?=\n))?$", re.MULTILINE)
+_BARE_TYPE = re.compile(r"(\S.{0,100}+)(?<![.:,])\n(?= {2,}+\S)")  # NumPy gives a result no name, as in `list of str`.
 
 
 class WrittenField(NamedTuple):
@@ -36,6 +37,8 @@ def split_fields(text: str, is_numpy: bool) -> tuple[str, list[WrittenField]]:
 
 def _field(item: str, is_numpy: bool) -> WrittenField | None:
     match = (_NUMPY.match(item) if is_numpy else None) or _GOOGLE.match(item)
+    if not match and is_numpy and (bare := _BARE_TYPE.match(item)):
+        return WrittenField("", bare[1], textwrap.dedent(item[bare.end() :]))
     if not match:
         return None
     first, _, rest = item[match.end() :].partition("\n")

@@ -1,13 +1,18 @@
 """The HTML in doc comments. Only the usual elements are known, because `List<T>` and `<name>` are text."""
 
 import re
-from html import unescape
+from html import escape, unescape
 
 from kwlsp.source.markups.blocks import fenced
 from kwlsp.source.markups.inline import InlineRule, code
 from kwlsp.source.markups.model import Face, Run
 
-BRACED = r"(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\}){0,5000}+"  # up to the brace that closes an inline tag
+
+def _braced(depth: int) -> str:
+    return rf"(?:[^{{}}]|\{{{_braced(depth - 1)}\}}){{0,5000}}+" if depth else "[^{}]*+"
+
+
+BRACED = _braced(5)  # up to the brace that closes an inline tag
 
 _ATTRIBUTES = r"(?:[ ][^<>]{0,500}+)?/?"
 _BLOCK = re.compile(
@@ -18,13 +23,19 @@ _BLOCK = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
 _WRAPPED_CODE = re.compile(rf"\{{@(?:code|literal) ?({BRACED})\}}|</?(?:code|b|i|em)>")
 _REPLACEMENTS = {"li": "\n- ", "dt": "\n- ", "tr": "\n- ", "dd": ": ", "td": " ", "th": " "}
 
 
 def html_blocks(text: str) -> str:
     """Turn paragraphs, lists, headings and preformatted text into Markdown's."""
-    return _BLOCK.sub(_block, text) if "<" in text else text
+    return _BLOCK.sub(_block, without_cdata(text)) if "<" in text else text
+
+
+def without_cdata(text: str) -> str:
+    """What a CDATA section holds is text, so it is written with entities."""
+    return _CDATA.sub(lambda section: escape(section[1], quote=False), text)
 
 
 def _block(match: re.Match[str]) -> str:

@@ -75,7 +75,7 @@ ROLES = (
 )
 _REFERENCES = (
     InlineRule(r"(\[[\w#*-]{1,40}+\])_(?!\w)", Run),
-    InlineRule(r"(?<=[`*])\\ |\\ (?=[`*:])", lambda: ""),  # An escaped space lets markup touch a word.
+    InlineRule(r"(?<=\S)\\ |\\ (?=[`*:])", lambda: ""),  # An escaped space lets markup touch a word.
 )
 
 REST = Markup(

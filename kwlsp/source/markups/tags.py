@@ -3,8 +3,10 @@
 import re
 from dataclasses import replace
 
+from kwlsp.source.markups.blocks import fenced
 from kwlsp.source.markups.html import BRACED, HTML_INLINE, html_blocks
 from kwlsp.source.markups.inline import CODE_SPANS, EMPHASIS, WEB_LINKS, InlineRule, code, reference
+from kwlsp.source.markups.markdown import MARKDOWN
 from kwlsp.source.markups.markup import Markup
 from kwlsp.source.markups.model import Run
 from kwlsp.source.markups.sections import HEADING, LABEL, Extent, SectionRule
@@ -13,6 +15,9 @@ _TYPE = rf"(?:\s*+\{{(?!@)(?P<type>{BRACED})\}})?"
 _PARAMETER = r"t?params?|arg|argument|typeParam|template|prop|property"
 _ERROR = r"(?!(?:If|When|On|In|An?|The|Thrown)\b)[A-Z][\w.]*+|\w++(?:(?:::|\.)\w++)++|-?\d++"
 _TAG_IN_LINE = re.compile(r"(?<=\S) ++(?=[@\\](?:t?param|returns?|throws)\b(?![^`]*+`(?!\w)))")
+_SNIPPET = re.compile(rf"""\{{@snippet\b(?:"[^"]*+"|'[^']*+'|[^:"'{{}}])*+(?::(?P<code>{BRACED}))?\}}""")
+_SNIPPET_MARKUP = re.compile(r"// *+@(?:highlight|replace|link|start|end)\b.*")
+_CAPTIONED = re.compile(r"@example\s*+<caption>((?s:.{0,500}?))</caption>(.*+(?:\n(?! *+@\w).*+)*+)")
 
 
 def _tag(pattern: str) -> SectionRule:
@@ -46,13 +51,30 @@ def _link(content: str) -> Run | str:
 
 
 INLINE_TAGS = (
-    InlineRule(rf"\{{@(?:code|snippet) ?({BRACED})\}}", code),
+    InlineRule(
+        rf"\[([^\[\]]{{1,200}}+)\]\{{@link(?:plain|code)? ({BRACED})\}}", lambda label, to: _link(f"{to} {label}")
+    ),
+    InlineRule(rf"\{{@code ?({BRACED})\}}", code),
     InlineRule(rf"\{{@(?:link|linkplain|linkcode|value|see|tutorial) ({BRACED})\}}", _link),
     InlineRule(rf"\{{@literal ?({BRACED})\}}", Run),
     InlineRule(rf"\{{@return ({BRACED})\}}", lambda text: f"Returns {text}."),
     InlineRule(rf"\{{@(?i:inheritDoc){BRACED}\}}", lambda: ""),
     InlineRule(rf"\{{@\w++ ?({BRACED})\}}", str),
 )
+
+
+def _snippets(text: str) -> str:
+    """The code of a `{@snippet}` follows its attributes and a colon. One without a colon is in another file."""
+
+    def block(snippet: re.Match[str]) -> str:
+        return fenced(_SNIPPET_MARKUP.sub("", snippet["code"]).rstrip()) if snippet["code"] else ""
+
+    return _SNIPPET.sub(block, text)
+
+
+def _captions(text: str) -> str:
+    """JSDoc's `@example <caption>` is a title, and the rest of the example is code."""
+    return _CAPTIONED.sub(lambda it: f"@example {it[1]}\n{it[2] if '```' in it[2] else fenced(it[2])}\n", text)
 
 
 def _see_as_link(text: str) -> str:
@@ -64,6 +86,11 @@ def _see_as_link(text: str) -> str:
 JAVADOC = Markup(
     sections=(*TAGS, LABEL),
     inline=(*INLINE_TAGS, *CODE_SPANS, *WEB_LINKS, *EMPHASIS, *HTML_INLINE),
-    rewrites=(html_blocks, one_tag_a_line, _see_as_link),
+    rewrites=(_snippets, _captions, html_blocks, one_tag_a_line, _see_as_link),
 )
 JSDOC = replace(JAVADOC, sections=(*TAGS, HEADING, LABEL))
+KDOC = Markup(
+    sections=(_tag(r"(?P<title>param|property)\[(?P<name>\w++)\]"), *JSDOC.sections),
+    inline=(*INLINE_TAGS, *MARKDOWN.inline),
+    rewrites=(*MARKDOWN.rewrites, _see_as_link),
+)

@@ -3,14 +3,16 @@
 import re
 from dataclasses import replace
 
+from kwlsp.source.markups.html import without_cdata
 from kwlsp.source.markups.tags import JAVADOC
 
 _REWRITES = (
     (r"<(param|typeparam|exception) (?:name|cref)=\"(?:\w:)?([^\"]*+)\" ?>\s*+", r"\n@\1 \2 "),
     (r"<(returns|remarks|example)>\s*+", r"\n@\1 "),
     (r"<(?:see|seealso) cref=\"(?:\w:)?([^\"{]*+)[^\"]*+\" ?(?:/>|>([^<]*+)</\w++>)", r"{@link \1 \2}"),
-    (r"<(?:paramref|typeparamref|see) (?:name|langword)=\"([^\"]*+)\" ?/>|<c>([^<]*+)</c>", r"{@code \1\2}"),
+    (r"<(?:paramref|typeparamref|see) (?:name|langword)=\"([^\"]*+)\" ?/>", r"{@code \1}"),
     (r"<code[^<>]*+>([^<\n]*+\n[^<]*+)</code>", r"<pre>\1</pre>"),
+    (r"<(/?)c>", r"<\1code>"),
     (r"<item>\s*+", "\n- "),
     (r"</term>\s*+", ": "),
     (
@@ -22,6 +24,7 @@ _REWRITES = (
 
 
 def _as_tags(text: str) -> str:
+    text = without_cdata(text)
     for pattern, replacement in _REWRITES:
         text = re.sub(pattern, replacement, text)
     return text

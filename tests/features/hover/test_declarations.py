@@ -4,6 +4,7 @@ import pytest
 from kwlsp.features.hover import hover
 from kwlsp.index.stages import DECLARATIONS
 from kwlsp.markdown.markup import PLAIN
+from kwlsp.resolve.documentation import documentation
 
 KILN = '''
 --- pots/kiln.py
@@ -142,3 +143,24 @@ def test_the_index_gives_the_same_hover_as_the_parser(make):
         workspace.new_revision()
         assert workspace.queries.indexed(fixture.path("pots/kiln.py"))
         assert hover(workspace, *fixture.at_cursor()) == parsed
+
+
+@pytest.mark.parametrize(("comment", "shown"), [("/** Winds it. */", "Winds it."), ("// By a key.", "By a key.")])
+def test_an_overload_documents_a_typescript_function_before_its_implementation(make, comment, shown):
+    fixture = make(f"""
+        --- clock.ts
+        {comment}
+        export function wind(key: string): void
+        // implementation
+        export function wind(key: unknown) {{}}
+    """)
+    with fixture.workspace() as workspace:
+        implementation = workspace.outlines.named(fixture.path("clock.ts"), "wind")[-1]
+        assert documentation(workspace, [implementation]).comment.first_sentence == shown
+
+
+def test_a_namesake_in_another_module_lends_no_documentation(make):
+    fixture = make("--- a.ts\nexport function wind() {}\n--- b.ts\n/** Blows. */\nexport function wind() {}\n")
+    with fixture.workspace() as workspace:
+        both = [workspace.outlines.named(fixture.path(file), "wind")[0] for file in ("a.ts", "b.ts")]
+        assert documentation(workspace, both) is None

@@ -18,11 +18,11 @@ from kwlsp.source.markups.formulas import formula
 from kwlsp.source.markups.markdown import MARKDOWN as GO_DOC
 from kwlsp.source.markups.markdown import RUSTDOC
 from kwlsp.source.markups.rest import REST
-from kwlsp.source.markups.tags import JAVADOC, JSDOC
+from kwlsp.source.markups.tags import JAVADOC, JSDOC, KDOC
 from kwlsp.source.markups.writer import DocWriter
 from kwlsp.source.markups.xml import XML_DOC
 
-MARKUPS = (REST, DOXYGEN, JAVADOC, JSDOC, XML_DOC, GO_DOC, RUSTDOC, plain.PLAIN)
+MARKUPS = (REST, DOXYGEN, JAVADOC, JSDOC, KDOC, XML_DOC, GO_DOC, RUSTDOC, plain.PLAIN)
 
 
 def written(markup, comment, style=MARKDOWN):
@@ -149,3 +149,33 @@ def test_a_comment_adds_no_link_image_heading_or_html(markup, pieces):
         document = parse(page)
         assert (document.links, [heading.text for heading in document.headings]) == ([], ["End"])
         assert not any(tag in pyromark.html(page) for tag in ("<a", "<img", "<b>", "<hr", "<blockquote"))
+
+
+@pytest.mark.parametrize(
+    ("markup", "comment", "expected"),
+    [
+        (
+            JAVADOC,
+            'Use it:\n{@snippet lang="java" :\n  if (a) {\n    fire(); // @highlight regex="f"\n  }\n}\nDone.',
+            "Use it:\n\n```x\nif (a) {\n  fire();\n}\n```\n\nDone.",
+        ),
+        (JAVADOC, 'Fires. {@snippet file="Kiln.java" region="a:b"}', "Fires."),
+        (JSDOC, "Needs [a hot kiln]{@link Kiln}.", "Needs a hot kiln."),
+        (
+            JSDOC,
+            "@example <caption>With one pot</caption>\nfire(pot)\n@returns ash",
+            "**Returns:** ash\n\n**Example:** With one pot\n\n```x\nfire(pot)\n```",
+        ),
+        (KDOC, "Fires a [Pot] in [the kiln][Kiln], as `a[i]`.", "Fires a `Pot` in the kiln, as `a[i]`."),
+        (KDOC, "@param[pot] a [Pot]", "**Parameters:**\n\n- `pot`: a `Pot`"),
+        (XML_DOC, "<summary>A <c><![CDATA[List<Pot>]]></c>.</summary>", "A `List<Pot>`."),
+        (XML_DOC, "<code><![CDATA[\nif (a < b && c)\n  Go();\n]]></code>", "```x\nif (a < b && c)\n  Go();\n```"),
+        (DOXYGEN, r"Fires.\n Then cools.", "Fires.\n\nThen cools."),
+        (DOXYGEN, r"Ends with `\n` or \c \n here.", r"Ends with `\n` or `\n` here."),
+        (DOXYGEN, r"A %Kiln is 5\% full, as %d or %lld says.", "A Kiln is 5% full, as %d or %lld says."),
+        (REST, r"Takes Pot\ s.", "Takes Pots."),
+        (REST, "Returns\n-------\nlist of str\n    The glazes.", "**Returns:** `list of str`: The glazes."),
+    ],
+)
+def test_rarer_markup_is_not_shown_raw(markup, comment, expected):
+    assert written(markup, comment) == expected

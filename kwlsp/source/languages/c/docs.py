@@ -10,6 +10,8 @@ _HEADERS = (".h", ".hpp", ".hh", ".hxx", ".cuh")
 
 
 class CDocReader(DocReader):
+    attribute = r"\[\]|template\s*+<.*>|(?:[A-Z_][A-Z0-9_]{3,}+|__\w++)(?:\(\))?"  # A macro may be one.
+
     def indentation(self, before: str) -> str:
         """Plain words before a head are macros that the parser did not see, and are part of the signature."""
         return before if re.fullmatch(r"[\w\s]*", before) else super().indentation(before)

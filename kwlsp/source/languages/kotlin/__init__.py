@@ -14,7 +14,7 @@ LANGUAGES = (
         has_angle_brackets=True,
         self_names=("this",),
         has_global_names=True,
-        markup="tags.JSDOC",
+        markup="tags.KDOC",
         name_pattern=r"(?<=`)[^`.\n]+(?=`)|\w+",  # Backticks allow spaces in a name.
         members_need_self=False,
         imports_name_files=False,

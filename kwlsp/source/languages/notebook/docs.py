@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from kwlsp.base.text import Span
 from kwlsp.source.docs import DocReader
-from kwlsp.source.languages import markdown
+from kwlsp.source.languages import markdown, python
 from kwlsp.source.languages.notebook.cells import read_notebook
 from kwlsp.source.languages.python.docs import PythonDocReader
 from kwlsp.source.model import Kind
@@ -38,7 +38,7 @@ class NotebookDocReader(PythonDocReader):
         """The reader and the text of the cell that holds `head`, and where `head` is in that text."""
         cell = read_notebook(string).cell_at(head.start)
         if cell is None:
-            return PythonDocReader(self.language), string, head
-        reader = DocReader.of(markdown.LANGUAGES[0]) if cell.type == "markdown" else PythonDocReader(self.language)
+            return DocReader.of(python.LANGUAGES[0]), string, head
+        reader = DocReader.of((markdown if cell.type == "markdown" else python).LANGUAGES[0])
         start, end = (bisect_left(cell.offsets, offset) for offset in head)
         return reader, cell.plain(), Span(start, end)

@@ -3,7 +3,8 @@
 import re
 
 from kwlsp.base.text import Span
-from kwlsp.source.docs import DocReader, Lookup, is_licence
+from kwlsp.source.comments import is_licence
+from kwlsp.source.docs import DocReader, Lookup
 from kwlsp.source.languages.python.docstrings import assigned_doc, docstring
 from kwlsp.source.languages.python.strings import STRING
 from kwlsp.source.model import Kind

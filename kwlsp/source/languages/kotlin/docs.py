@@ -1,0 +1,7 @@
+"""KDoc."""
+
+from kwlsp.source.docs import DocReader
+
+
+class KotlinDocReader(DocReader):
+    attribute = rf"{DocReader.attribute}|context\(\)"
