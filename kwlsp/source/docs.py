@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Self, cast
+from typing import TYPE_CHECKING
 
 from kwlsp.base.text import Span
 from kwlsp.source.comments import LITERAL, CommentReader, before_on_line, is_licence
@@ -34,9 +34,10 @@ Lookup = Callable[[str], tuple[str, Span] | None]
 class DocReader(CommentReader):
     """Reads a language's signatures and doc comments. It needs only the text, so nothing is parsed."""
 
-    @classmethod
-    def of(cls, language: Language) -> Self:
-        return cast(Self, _reader(language.implementation(cls), language))
+    @staticmethod
+    @cache
+    def of(language: Language) -> "DocReader":
+        return language.implementation(DocReader)(language)
 
     def signature(self, string: str, head: Span, kind: Kind) -> str:
         """A declaration's head without comments: on one line if that fits, else on a few of its own lines."""
@@ -114,11 +115,6 @@ class DocReader(CommentReader):
         else:
             comment = rf"(?:^|[ \t]++){self._line_marker}.*"  # The `#` of `$#` starts no comment.
         return re.sub(rf"({LITERAL})|{comment}", r"\1", text, flags=re.MULTILINE)
-
-
-@cache
-def _reader(implementation: type[DocReader], language: Language) -> DocReader:
-    return implementation(language)
 
 
 def _laid_out(head: str, kind: Kind) -> str:
