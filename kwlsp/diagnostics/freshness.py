@@ -8,9 +8,11 @@ from kwlsp.pages.chain import header_of
 from kwlsp.vfs.disk import Node
 from kwlsp.vfs.files import Files
 
+RUN_GENERATE = "run `kwlsp generate`"  # The language server puts its own command in place of this.
+
 
 def remedy(page: CheckedPage) -> str:
-    return "run `kwlsp generate`" if read_mark(page.string) else "regenerate the book"
+    return RUN_GENERATE if read_mark(page.string) else "regenerate the book"
 
 
 def deleted_subject(page: CheckedPage) -> str | None:
@@ -27,7 +29,7 @@ def deleted_subject(page: CheckedPage) -> str | None:
 
 
 def obsolete_message(page: CheckedPage, subject: str) -> str:
-    what_to_do = "run `kwlsp generate` to remove it" if read_mark(page.string) else "delete it, or restore the file"
+    what_to_do = f"{RUN_GENERATE} to remove it" if read_mark(page.string) else "delete it, or restore the file"
     return f"{page.quoted_path(subject)} does not exist, so this page is obsolete; {what_to_do}."
 
 

@@ -1,4 +1,4 @@
-"""Counts the pages of a workspace that generating the book again would change."""
+"""Finds the outdated pages of another generator's book. For kwlsp's own, the generator says exactly which they are."""
 
 from typing import NamedTuple
 
@@ -6,21 +6,26 @@ from kwlsp.book.mark import read_mark
 from kwlsp.diagnostics.check_pages import check_book
 from kwlsp.workspace.workspace import Workspace
 
-CODES = ("outdated-page", "undocumented-file", "conflict-marker")
+_STATES = {
+    "outdated-page": "another generator wrote it, before its source changed",
+    "undocumented-file": "another generator's book has no page for it",
+    "conflict-marker": "another generator wrote it, and a merge left a conflict in it",
+}
 
 
-class OutdatedPages(NamedTuple):
-    total: int
-    regenerable: int  # kwlsp wrote these.
+class OutdatedPage(NamedTuple):
+    path: str  # For a page that another generator's book lacks, this is its source.
+    state: str  # for people, such as "to write"
+    is_own: bool = True  # whether it is in a book that kwlsp wrote
 
 
-def count_outdated(workspace: Workspace) -> OutdatedPages:
-    """Count the pages as they are on disk. A page that is missing counts too."""
-    codes = tuple(code for code in CODES if workspace.settings.severity[code] != "off")
-    reporters: dict[str, str] = {}  # It maps each outdated page or undocumented file to the page with the finding.
+def outdated_foreign_pages(workspace: Workspace) -> list[OutdatedPage]:
+    """Look at the pages as they are on disk."""
+    codes = tuple(code for code in _STATES if workspace.settings.severity[code] != "off")
+    states: dict[str, str] = {}
     for finding in check_book(workspace, codes, "outdated pages").findings if codes else ():
-        if finding.code in codes:
+        page = workspace.files.read(finding.location.path) if finding.code in codes else None
+        if page and not read_mark(page.string):
             missing = finding.target_path if finding.code == "undocumented-file" else None
-            reporters[missing or finding.location.path] = finding.location.path
-    pages = map(workspace.files.read, reporters.values())
-    return OutdatedPages(len(reporters), sum(1 for page in pages if page and read_mark(page.string)))
+            states[missing or page.path] = _STATES[finding.code]
+    return [OutdatedPage(path, state, is_own=False) for path, state in sorted(states.items())]

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from lsprotocol import types
 
 from kwlsp.diagnostics.engine import enabled, findings, level
+from kwlsp.diagnostics.freshness import RUN_GENERATE
 from kwlsp.diagnostics.grouping import folded, unfolded
 from kwlsp.diagnostics.model import Finding
 from kwlsp.server.protocol import Json
@@ -13,6 +14,7 @@ from kwlsp.server.view import SessionView
 from kwlsp.vfs.disk import digest
 from kwlsp.workspace.workspace import Workspace
 
+REGENERATE = "Regenerate this page"
 _UNNECESSARY = ("stale-keyword", "duplicate-keyword")  # Editors fade these out.
 
 
@@ -43,7 +45,7 @@ def diagnostic(session: SessionView, finding: Finding, severity: Mapping[str, st
     fades = finding.code in _UNNECESSARY and session.supports("text_document.publish_diagnostics.tag_support")
     return types.Diagnostic(
         range=session.range(finding.location),
-        message=finding.message,
+        message=finding.message.replace(RUN_GENERATE, f'use the quick fix "{REGENERATE}"'),
         severity=types.DiagnosticSeverity[level(finding, severity).title()],
         code=finding.code or None,
         source="kwlsp",

@@ -1,13 +1,18 @@
 """Runs the generator for an editor: which books to write, and what to tell or ask the user."""
 
 import itertools
+import logging
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from kwlsp.base import paths, settings
-from kwlsp.book.pages import page_kind
+from kwlsp.base.errors import UsageError
+from kwlsp.book.mark import is_intact
+from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX, page_kind
+from kwlsp.diagnostics.outdated_pages import OutdatedPage, outdated_foreign_pages
 from kwlsp.generate.book import BOOK_INDEX, DEFAULT_FOLDER, FOLDER_INDEX, Book, book_of, page_text
 from kwlsp.generate.checkout import unrecoverable
 from kwlsp.generate.folder import RefusedError, as_on_disk, configured_folder, site_in
@@ -24,8 +29,11 @@ from kwlsp.vfs.git import GitError
 from kwlsp.vfs.watcher import Changes
 from kwlsp.workspace.workspace import Workspace
 
+_FAILURES = UsageError, OSError, UnreadableError, GitError
 _MOST_NAMED = 3  # A message names no more pages than this.
 _OTHER_FOLDER = 'The setting "generate.out" gives the book another folder.'
+
+log = logging.getLogger(__name__)
 
 
 class Job(NamedTuple):
@@ -42,6 +50,7 @@ class Outcome(NamedTuple):
     is_warning: bool = True
     choices: Mapping[str, Job] = {}  # by the title of their button
     advice: str = ""  # This replaces the choices in a client that cannot show them.
+    changed: Sequence[str] = ()  # the pages that were written or removed
 
 
 def jobs_for_all_folders(session: SessionView) -> list[Job]:
@@ -76,17 +85,36 @@ def book_in_workspace(workspace: Workspace, page: str) -> Book | None:
     return None
 
 
+def outdated_pages(workspace: Workspace) -> list[OutdatedPage]:
+    """Return what `generate --check` says of kwlsp's own books. Only if there is none, another generator's counts."""
+    jobs = [job for job in _jobs_for_workspace(workspace) if not job.is_new]
+    if not jobs:
+        return outdated_foreign_pages(workspace)
+    pages = []
+    for job in jobs:
+        try:
+            with _saved_workspace(job, Listener()) as saved:
+                report = generate(saved, job.book, RunOptions(check=True))
+        except (RefusedError, *_FAILURES) as error:
+            log.info("the book in %s cannot be checked: %s", job.book.folder, error)
+            continue
+        pages += [OutdatedPage(page, f"kept, since {why}") for page, why in report.kept.items()]
+        pages += [OutdatedPage(page, "to remove") for page in report.removed]
+        pages += [OutdatedPage(page, "to write") for page in report.written]
+    return pages
+
+
+def pages_with_own_edits(book: Book, session: SessionView) -> list[str]:
+    """Return the unsaved pages that hold nothing but kwlsp's text, both in the editor and on the disk."""
+    return [page for page, *texts in _changed_buffers(session, book) if all(map(is_intact, texts))]
+
+
 def run_job(server: Server, job: Job, report_progress: Callable[[Progress], None], session: SessionView) -> Outcome:
-    """A book is made from the files as they are on the disk, so it gets a workspace without the editor's buffers."""
     book = job.book
-    # The editor may not have reported the last change of a settings file yet.
-    saved = settings.load(book.root)
-    if problems := dict.fromkeys(saved.problems + job.settings.problems):
-        return Outcome(f"The book was not generated: {'; '.join(problems)}.")
-    current = replace(job.settings, exclude=tuple(dict.fromkeys(job.settings.exclude + saved.exclude)))
-    rules = RunOptions(unsaved=_unsaved_pages(session, book), overwrite=job.overwrite, delete=job.delete)
+    unsaved = [page for page, buffer, _ in _changed_buffers(session, book) if not is_intact(buffer)]
+    rules = RunOptions(unsaved=unsaved, overwrite=job.overwrite, delete=job.delete)
     try:
-        with Workspace(book.root, current, Listener(report_progress)) as workspace:
+        with _saved_workspace(job, Listener(report_progress)) as workspace:
             if job.is_new:
                 book = book._replace(folder=configured_folder(workspace))
                 if site := site_in(workspace, book.folder):
@@ -96,13 +124,25 @@ def run_job(server: Server, job: Job, report_progress: Callable[[Progress], None
                 report = generate(workspace, book, rules, job.only)
             except ForeignBookError as error:
                 return _ask_about_foreign_book(workspace, job, error)
-            if report.written or report.removed:
-                server.soon(lambda: server.session.files_changed(Changes(moved=[*report.written, *report.removed])))
-            return _outcome(workspace, job, report)
+            if changed := [*report.written, *report.removed]:
+                server.soon(lambda: server.session.files_changed(Changes(moved=changed)))
+            for path, why in report.skipped.items():
+                log.info("skipped %s: %s", book.name(path), why)
+            return _outcome(workspace, job, report)._replace(changed=changed)
     except RefusedError as error:
         return Outcome(f"The book was not generated: {error}.", advice=_OTHER_FOLDER)
-    except (OSError, UnreadableError, GitError) as error:
+    except _FAILURES as error:
         return Outcome(f"The book was not generated: {error}.")
+
+
+def _saved_workspace(job: Job, listener: Listener) -> Workspace:
+    """A book is made from the files as they are on the disk, so it gets a workspace without the editor's buffers."""
+    # The editor may not have reported the last change of a settings file yet.
+    saved = settings.load(job.book.root)
+    if problems := dict.fromkeys(saved.problems + job.settings.problems):
+        raise UsageError("; ".join(problems))
+    exclude = tuple(dict.fromkeys(job.settings.exclude + saved.exclude))
+    return Workspace(job.book.root, replace(job.settings, exclude=exclude), listener)
 
 
 def _jobs_for_workspace(workspace: Workspace) -> list[Job]:
@@ -110,11 +150,23 @@ def _jobs_for_workspace(workspace: Workspace) -> list[Job]:
     root, out = workspace.root, workspace.settings.generate.out
     default = Book(root, as_on_disk(workspace.files, paths.absolute(out or DEFAULT_FOLDER, root)))
     books = {}
-    for page in [*workspace.index.tree.ending(BOOK_INDEX), default.folder_page(root, FOLDER_INDEX)]:
+    for page in [*_telling_pages(workspace), default.folder_page(root, FOLDER_INDEX)]:
         book = book_in_workspace(workspace, page)
         if book and book.root == root and (not out or book.folder == default.folder):
             books[book.folder] = book
     return [_job(workspace, book) for book in books.values()] or [_job(workspace, default)._replace(is_new=True)]
+
+
+def _telling_pages(workspace: Workspace) -> Iterator[str]:
+    """Yield a few pages of each book, even of one that is unfinished or has lost its index."""
+    tree = workspace.index.tree
+    yield from tree.ending(BOOK_INDEX)
+    by_folder = defaultdict[str, dict[object, str]](dict)
+    for page in tree.files(KEYWORDS_SUFFIX, DOCS_SUFFIX, whole=(FOLDER_INDEX,)):
+        by_folder[paths.parent(page)].setdefault(page_kind(page), page)
+    for folder, one_of_each_kind in by_folder.items():
+        if paths.parent(folder) not in by_folder:
+            yield from one_of_each_kind.values()
 
 
 def _job(workspace: Workspace, book: Book) -> Job:
@@ -125,18 +177,17 @@ def _job(workspace: Workspace, book: Book) -> Job:
     return Job(Book(book.root, book.folder, source, options.include), book_settings)
 
 
-def _unsaved_pages(session: SessionView, book: Book) -> list[str]:
+def _changed_buffers(session: SessionView, book: Book) -> Iterator[tuple[str, str, str]]:
+    """Yield each open page of the book that differs from the disk, with its text in the editor and on the disk."""
     workspace = session.workspace(book.folder)
-    if not workspace:
-        return []
-    return [page for page in workspace.files.buffers if page_kind(page) and not _is_saved(workspace, page)]
-
-
-def _is_saved(workspace: Workspace, page: str) -> bool:
-    try:
-        return page_text(workspace.files.data(page)) == workspace.files.buffers[page].string
-    except UnreadableError:
-        return False
+    for page, buffer in session.buffers.items():
+        if workspace and page_kind(page) and paths.within(page, book.folder):
+            try:
+                saved = page_text(workspace.files.data(page))
+            except UnreadableError:
+                saved = ""
+            if saved != buffer.string:
+                yield page, buffer.string, saved
 
 
 def _ask_about_site(job: Job, site: str) -> Outcome:
@@ -181,9 +232,8 @@ def _elsewhere(job: Job) -> dict[str, Job]:
 def _outcome(workspace: Workspace, job: Job, report: Report) -> Outcome:
     book = job.book
     message = f"{paths.relative(book.folder, paths.parent(book.root))}: {report.outcome()}."
-    for verb, reasons in (("Kept", report.kept), ("Skipped", report.skipped)):
-        for path, reason in list(reasons.items())[:_MOST_NAMED]:
-            message += f" {verb} {book.name(path)}: {reason}."
+    for page, reason in list(report.kept.items())[:_MOST_NAMED]:
+        message += f" Kept {book.name(page)}: {reason}."
     if warning := report.ignored_warning(book.root):
         message += f" Note that {warning}."
     if report.not_checked_out:

@@ -53,6 +53,10 @@ class SessionView:
             value = None if value is None else getattr(value, name)
         return value
 
+    def supports_experimental(self, name: str) -> bool:
+        experimental = self.capabilities.experimental
+        return isinstance(experimental, dict) and bool(experimental.get(name))
+
     def markup_kind(self, capability: str) -> types.MarkupKind:
         """Return the format that the client prefers, of those that a capability such as `content_format` lists."""
         known = (kind for kind in self.supports(capability) or () if isinstance(kind, types.MarkupKind))

@@ -1,6 +1,9 @@
+import asyncio
+
 import pytest
 from lsprotocol import types
 
+from kwlsp.book.mark import with_new_sums
 from tests.editor import eventually
 from tests.generate.books import SHOP, append, contents, git, read
 
@@ -183,13 +186,78 @@ async def test_a_mark_cannot_lead_out_of_the_workspace(start, shop):
     assert "not a page that kwlsp" in await execute(editor, "kwlsp.regeneratePage", shop.uri(PAGE))
 
 
-async def test_counts_the_outdated_pages_until_they_are_regenerated(start, shop):
+async def watching(start, fixture):
+    """Return an editor, and a function that gives the pages that it was last told are out of date."""
+    editor = await start(fixture, adjust=lambda it: setattr(it, "experimental", {"outdatedPages": True}))
+    reports = []
+    editor.client.feature("kwlsp/outdatedPages")(lambda it: reports.append(it))
+
+    def outdated():
+        if not reports:
+            return None
+        assert reports[-1].count == len(reports[-1].pages)
+        return {page.uri.removeprefix(f"{fixture.uri('.')}/"): page.state for page in reports[-1].pages}
+
+    return editor, outdated
+
+
+async def test_the_outdated_pages_are_those_that_check_names(start, shop, generate):
+    def checked():
+        ran = generate(shop, "--out", "book", "--no-source", "--check").json
+        return dict.fromkeys(ran["written"], "to write") | dict.fromkeys(ran["removed"], "to remove")
+
+    (shop.folder / "shop/prices.py").rename(shop.folder / "shop/costs.py")
+    editor, outdated = await watching(start, shop)
+    await eventually(outdated, checked())
+    assert outdated()["book/shop/prices.py_kw.md"] == "to remove"
+    await execute(editor, "kwlsp.generate")
+    assert outdated() == {}
+    shop.write("till/till.py", "def ring(): ...\n")
+    await eventually(outdated, checked())
+    await execute(editor, "kwlsp.generate")
+    (shop.folder / "book/keywords.md").unlink()
+    await eventually(outdated, {"book/keywords.md": "to write"})
+    append(shop, PAGE, "Mine.\n")
+    await eventually(lambda: outdated().get(PAGE), "kept, since it was edited after it was generated")
+
+
+async def test_another_generators_pages_count_only_until_there_is_a_book_beside_them(start, make):
+    fixture = make("--- a.py\nx = 1\n--- book a.py: x\n--- b.py\ny = 1\n")
+    editor, outdated = await watching(start, fixture)
+    await eventually(outdated, {"b.py": "another generator's book has no page for it"})
+    answer(editor, "Write to book/")
+    await execute(editor, "kwlsp.generate")
+    await eventually(outdated, {})
+
+
+async def test_an_unfinished_book_is_finished_where_it_is(start, shop):
+    for page in contents(shop, "book").keys() - {"shop/cart.py_docs.md"}:
+        (shop.folder / "book" / page).unlink()
+    assert "/book: " in await execute(await start(shop), "kwlsp.generate")
+
+
+async def test_a_finding_names_the_quick_fix_that_mends_it(start, shop):
     shop.write("shop/till.py", "def ring(): ...\n")
-    editor = await start(shop, adjust=lambda it: setattr(it, "experimental", {"outdatedPages": True}))
-    counts = []
-    editor.client.feature("kwlsp/outdatedPages")(lambda it: counts.append(tuple(it)))
-    await eventually(lambda: counts, [(shop.uri("."), 3, 3)])
-    assert "Regenerate this page" in [action.title for action in await actions(editor, "book/shop/sub.md")]
-    await execute(editor, "kwlsp.regeneratePage", shop.uri("book/shop/sub.md"))
+    pulls, page = types.DiagnosticClientCapabilities(), "book/shop/sub.md"
+    editor = await start(shop, adjust=lambda it: setattr(it.text_document, "diagnostic", pulls))
+    report = await editor.client.text_document_diagnostic_async(types.DocumentDiagnosticParams(editor.document(page)))
+    assert [each.message.partition("; ")[2] for each in report.items] == ['use the quick fix "Regenerate this page".']
+    assert "Regenerate this page" in [action.title for action in await actions(editor, page)]
+    await execute(editor, "kwlsp.regeneratePage", shop.uri(page))
     assert "ring" in read(shop, "book/shop/till.py_kw.md")
-    await eventually(lambda: counts[-1], (shop.uri("."), 0, 0))
+
+
+async def test_kwlsps_own_unsaved_edits_keep_no_page(start, shop):
+    editor, before = await start(shop), read(shop, PAGE)
+    editor.open(PAGE, with_new_sums(before, before.replace("shop/cart.py)", "shop/trolley.py)")))
+    assert "kept" not in await execute(editor, "kwlsp.generate")
+    assert "checkout" in read(shop, PAGE)
+
+
+async def test_a_double_click_runs_once_and_the_news_stands_alone(start, shop):
+    shop.write("yarn.lock", "")
+    editor = await start(shop)
+    params = types.ExecuteCommandParams("kwlsp.generate")
+    await asyncio.gather(*(editor.client.workspace_execute_command_async(params) for _ in range(2)))
+    assert (await editor.message()).endswith(" pages written (4 files, 1 skipped).")
+    assert [value.get("title") for value in editor.progress].count("Generating the book") == 1

@@ -14,6 +14,7 @@ import {
   ShowMessageRequest,
 } from "vscode-languageclient/node";
 import { plain } from "./failure";
+import { SAVE_PAGES, savePages } from "./generating";
 import { askForServer, showServerMessage } from "./messages";
 import { chosenSettings } from "./settings";
 import type { Status } from "./status";
@@ -52,6 +53,7 @@ export class Client extends LanguageClient {
     this.exited = follow(child, log);
     this.onNotification(ShowMessageNotification.type, showServerMessage);
     this.onRequest(ShowMessageRequest.type, askForServer);
+    this.onRequest(SAVE_PAGES, savePages);
   }
 
   /** Gives the server a moment to shut down, and kills it if it is still there. */
@@ -68,7 +70,7 @@ export class Client extends LanguageClient {
     super.fillInitializeParams(params);
     // Findings are pushed. When the library pulls them, it keeps those of a closed or moved page for good.
     delete params.capabilities.textDocument?.diagnostic;
-    params.capabilities.experimental = { outdatedPages: true, symbolSummaries: true };
+    params.capabilities.experimental = { outdatedPages: true, savePages: true, symbolSummaries: true };
   }
 }
 

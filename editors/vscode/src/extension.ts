@@ -35,6 +35,7 @@ export function activate(context: ExtensionContext): void {
     "kwlsp.showLog": () => {
       log.show();
     },
+    "kwlsp.showOutdated": () => outdated.pick(),
     // Only buttons and the status bar run the rest.
     "kwlsp.choosePython": choosePython,
     "kwlsp.copy": (text: string) => env.clipboard.writeText(text),

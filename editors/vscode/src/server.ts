@@ -5,6 +5,7 @@ import { CancellationError, commands, type ExtensionContext, type LogOutputChann
 import { DidChangeConfigurationNotification } from "vscode-languageclient/node";
 import { Client } from "./client";
 import { Failure, INSTALL, messageOf, offer, OPEN_SETTINGS, SHOW_LOG, TRY_AGAIN } from "./failure";
+import { GENERATING, warnOfUnfinishedBook } from "./generating";
 import { type InstallOptions, PrivateServer } from "./install";
 import { type Executable, locate, unusable } from "./locate";
 import { OUTDATED_PAGES, type OutdatedPages } from "./outdated";
@@ -106,8 +107,16 @@ export class Server {
   /** Runs one of the server's commands, starting the server if need be. */
   async execute(command: string, ...args: unknown[]): Promise<void> {
     await this.start();
-    if (this.client?.isRunning()) await commands.executeCommand(command, ...args);
-    else this.deferred = () => this.execute(command, ...args);
+    const client = this.client;
+    if (!client?.isRunning()) {
+      this.deferred = () => this.execute(command, ...args);
+      return;
+    }
+    try {
+      await commands.executeCommand(command, ...args);
+    } catch (error) {
+      if (client.isRunning()) throw error; // `recover` reports a server that has stopped.
+    }
   }
 
   private async launch(): Promise<void> {
@@ -191,6 +200,7 @@ export class Server {
     const client = this.client;
     this.client = undefined;
     this.outdated.clear();
+    if (client && this.status.isBusyWith(GENERATING)) warnOfUnfinishedBook();
     await client?.end();
   }
 

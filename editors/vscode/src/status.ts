@@ -55,6 +55,10 @@ export class Status {
     this.draw();
   }
 
+  isBusyWith(title: string): boolean {
+    return [...this.tasks.values()].some((task) => task.title === title);
+  }
+
   dispose(): void {
     this.item.dispose();
   }

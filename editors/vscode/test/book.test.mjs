@@ -2,11 +2,13 @@
 
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { eventually, launch, TOAST, write } from "./editor.mjs";
-import { LINE, project, session, STATUS } from "./session.mjs";
+import process from "node:process";
+import { eventually, launch, TOAST, WORK, write } from "./editor.mjs";
+import { LINE, project, script, session, STATUS } from "./session.mjs";
 
 const PROBLEMS = "[id='status.problems']"; // It counts the errors, then the warnings.
 const GREY = "rgb(128, 128, 128)";
+const PID_FILE = `${WORK}/server.pid`;
 const shop = project("shop");
 
 /** The colour of a name in the active editor. */
@@ -18,9 +20,21 @@ function contains(file, text) {
   return eventually(() => assert.ok(fs.readFileSync(`${shop}/${file}`, "utf8").includes(text)));
 }
 
+function pagesIn(folder) {
+  return fs.readdirSync(`${shop}/${folder}`).sort();
+}
+
+async function regenerate(editor, count = "out of date") {
+  await editor.find(STATUS, count).click();
+  await editor.gone(STATUS, "out of date");
+}
+
 session(
   "with a book that changes",
-  () => launch(shop),
+  () => {
+    script(`${WORK}/kwlsp-with-pid`, `echo $$ >'${PID_FILE}'; exec '${process.env.KWLSP}' "$@"`);
+    return launch(shop, { settings: { "kwlsp.path": `${WORK}/kwlsp-with-pid` } });
+  },
   (test) => {
     for (const theme of ["Dark Modern", "Light Modern"]) {
       test(`colours names by kind and dims mere words, in ${theme}`, async (editor) => {
@@ -90,15 +104,95 @@ session(
       await contains("book/shop/cart.py_kw.md", "total_price");
     });
 
-    test("counts the pages that are out of date, and regenerates them with one click", async (editor) => {
-      fs.rmSync(`${shop}/docs`, { recursive: true });
-      fs.appendFileSync(`${shop}/shop/cart.py`, "\n\nclass GiftVoucher:\n    pass\n");
-      await editor.see(STATUS, "1 page out of date");
-      fs.appendFileSync(`${shop}/shop/till.h`, "class CashDrawer {};\n");
-      await editor.find(STATUS, "2 pages out of date").click();
-      await contains("book/shop/cart.py_kw.md", "GiftVoucher");
-      await contains("book/shop/till.h_kw.md", "CashDrawer");
+    test("is up to date beside the other generator's book", async (editor) => {
+      await editor.see(TOAST, "pages written");
       await editor.gone(STATUS, "out of date");
+      fs.rmSync(`${shop}/docs`, { recursive: true });
+    });
+
+    test("names the pages that are out of date, and writes just those on a double click", async (editor) => {
+      await editor.clearNotifications();
+      fs.appendFileSync(`${shop}/shop/cart.py`, "\n\nclass GiftVoucher:\n    pass\n");
+      fs.renameSync(`${shop}/shop/till.h`, `${shop}/shop/drawer.h`);
+      write(`${shop}/yarn.lock`, "");
+      await editor.find(STATUS, "9 pages out of date").hover();
+      await editor.see(".monaco-hover li", /till\.h_kw\.md:\sto\sremove/);
+      await editor.command("kwlsp: Show Pages That Are Out of Date");
+      await editor.see(".quick-input-list .monaco-list-row", /drawer\.h_kw\.md.*to write/);
+      await editor.press("Escape");
+      await editor.find(STATUS, "9 pages out of date").dblclick();
+      await editor.see(TOAST, /book: 7 pages written, 2 pages removed \(\d+ files, 1 skipped\)\.(?! Skipped)/);
+      await editor.gone(STATUS, "out of date");
+      await editor.ready();
+      assert.equal(await editor.find(TOAST, "up to date").count(), 0);
+    });
+
+    test("is out of date without its index, and with a new folder", async (editor) => {
+      fs.rmSync(`${shop}/book/keywords.md`);
+      await editor.see(STATUS, "1 page out of date");
+      write(`${shop}/depot/stock.py`, "def restock(): ...\n");
+      await regenerate(editor, "7 pages out of date");
+      await contains("book/keywords.md", "restock");
+    });
+
+    test("names its own command in a finding", async (editor) => {
+      fs.appendFileSync(`${shop}/depot/stock.py`, "def recount(): ...\n");
+      await editor.open(`${shop}/book/depot/stock.py_docs.md`);
+      await editor.command("View: Focus Problems");
+      await editor.see(".markers-panel .monaco-list-row", 'use the quick fix "Regenerate this page"');
+      await regenerate(editor);
+    });
+
+    test("needs one click after a source is renamed in the explorer", async (editor) => {
+      await editor.open(`${shop}/depot/stock.py`);
+      await editor.rename("stock.py", "shelf.py");
+      await editor.see(".tab.dirty", "stock.py_docs.md");
+      await regenerate(editor);
+      assert.deepEqual(pagesIn("book/depot"), ["index.md", "shelf.py_docs.md", "shelf.py_kw.md", "sub.md"]);
+      await editor.gone(".tab.dirty");
+    });
+
+    test("does not document a page that was renamed", async (editor) => {
+      await editor.open(`${shop}/book/depot/shelf.py_kw.md`);
+      await editor.rename("shelf.py_kw.md", "notes.md");
+      await editor.see(".tab.active", "notes.md");
+      await regenerate(editor);
+      await contains("book/depot/shelf.py_kw.md", "restock");
+      assert.ok(!pagesIn("book").includes("book"));
+    });
+
+    test("counts only the page of a renamed heading as edited", async (editor) => {
+      const page = `${shop}/book/depot/shelf.py_docs.md`;
+      await editor.open(page, 1 + fs.readFileSync(page, "utf8").split("\n").findIndex((line) => line.includes("[`recount`]")), 6);
+      await editor.press("F2");
+      await editor.find(".rename-box input").fill("Counting again");
+      await editor.press("Enter");
+      await contains("book/keywords.md", "#counting-again");
+      await contains("book/depot/shelf.py_docs.md", "### Counting again");
+      await editor.clearNotifications();
+      await editor.find(STATUS, "4 pages out of date").click();
+      await editor.see(TOAST, /3 pages written, 1 page kept .*Kept book\/depot\/shelf\.py_docs\.md/);
+      await editor.see(STATUS, "1 page out of date");
+      await editor.answer("shelf.py_docs.md", "Overwrite Edited Pages");
+      await editor.gone(STATUS, "out of date");
+    });
+
+    test("says that the book is unfinished when the server dies", async (editor) => {
+      await editor.command("View: Close All Editors");
+      await editor.clearNotifications();
+      for (let number = 100; number < 250; number++) write(`${shop}/depot/bin${number}.py`, "size = 1\n");
+      await editor.see(STATUS, /3\d\d pages out of date/);
+      const server = Number(fs.readFileSync(PID_FILE, "utf8"));
+      const watcher = fs.watch(`${shop}/book/depot`).once("change", () => process.kill(server, "SIGKILL"));
+      await editor.find(STATUS, "out of date").click();
+      await editor.see(TOAST, "The book is unfinished").finally(() => watcher.close());
+      assert.ok(!pagesIn("book/depot").includes("bin249.py_kw.md"));
+      await editor.answer("The book is unfinished", "Finish It");
+      await contains("book/keywords.md", "bin249.py");
+      await editor.see(TOAST, "pages written");
+      assert.equal(await editor.find(`${TOAST}:has(.codicon-error)`).count(), 0);
+      fs.rmSync(`${shop}/depot`, { recursive: true });
+      await regenerate(editor);
     });
 
     test("keeps an edited page until a button says otherwise", async (editor) => {

@@ -1,6 +1,7 @@
 """The commands `kwlsp.generate` and `kwlsp.regeneratePage`, and the code actions that run the second."""
 
 import asyncio
+import contextlib
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -10,8 +11,9 @@ from pygls.exceptions import JsonRpcException
 
 from kwlsp.book.mark import read_mark
 from kwlsp.book.pages import page_kind
-from kwlsp.diagnostics import outdated_pages
-from kwlsp.server.diagnostics import diagnostic, page_findings
+from kwlsp.diagnostics.freshness import RUN_GENERATE
+from kwlsp.server.diagnostics import REGENERATE, diagnostic, page_findings
+from kwlsp.server.outdated_pages import OutdatedPages
 from kwlsp.server.progress import Phase, request_progress
 from kwlsp.server.server import Server, as_plain_message
 from kwlsp.server.view import RequestedFile, SessionView
@@ -26,6 +28,8 @@ class _Runner:
     def __init__(self, server: Server) -> None:
         self._server = server
         self._one_at_a_time = asyncio.Lock()
+        self._unfinished: list[Job] = []  # These are running, or waiting for their turn.
+        self._outdated = OutdatedPages(server)
 
     async def run_all(self, plan: Callable[[SessionView], list["Job"]], if_none: str) -> None:
         jobs = await self._server.run(plan)
@@ -35,14 +39,41 @@ class _Runner:
         await asyncio.gather(*map(self._run, jobs))
 
     async def _run(self, job: "Job | None") -> None:
+        """A job that is asked for again before it has finished, as by a double click, runs once."""
+        while job and job not in self._unfinished:
+            self._unfinished.append(job)
+            try:
+                async with self._one_at_a_time, self._outdated.paused():
+                    outcome = await self._generate(await self._with_own_edits_saved(job))
+                    self._outdated.forget(set(outcome.changed))
+            finally:
+                self._unfinished.remove(job)
+            job = await self._show(outcome)
+
+    async def _generate(self, job: "Job") -> "Outcome":
         from kwlsp.server.generating import run_job
 
-        while job:
-            async with self._one_at_a_time:
-                with request_progress(self._server, "Generating the book", _PHASES) as bar:
-                    bar.begin()
-                    outcome = await self._server.run(partial(run_job, self._server, job, bar.report))
-            job = await self._show(outcome)
+        with request_progress(self._server, "Generating the book", _PHASES) as bar:
+            bar.begin()
+            try:
+                return await self._server.run(partial(run_job, self._server, job, bar.report))
+            except asyncio.CancelledError:
+                self._server.warn("Generating was cancelled, so the book may be unfinished. Generate it again.")
+                raise
+
+    async def _with_own_edits_saved(self, job: "Job") -> "Job":
+        """A rename leaves kwlsp's edits unsaved, and they would conflict with the pages that the job writes."""
+        from kwlsp.server.generating import pages_with_own_edits
+
+        server = self._server
+        can_save = server.session.supports_experimental("savePages")
+        pages = await server.run(partial(pages_with_own_edits, job.book)) if can_save else []
+        if not pages:
+            return job
+        with contextlib.suppress(JsonRpcException):
+            await server.protocol.send_request_async("kwlsp/savePages", {"uris": [*map(server.session.uri, pages)]})
+        # Saving may run a formatter, whose changes are no person's either.
+        return job._replace(overwrite=job.overwrite.union(pages), delete=job.delete.union(pages))
 
     async def _show(self, outcome: "Outcome") -> "Job | None":
         """Show a job's outcome, and return the job that the user chooses to follow it."""
@@ -91,9 +122,9 @@ def _regenerate_action(session: SessionView, document: RequestedFile) -> list[ty
 
     if not book_in_workspace(workspace, path):
         return []
-    title = "Regenerate this page"
+    title = REGENERATE
     command = types.Command(title, "kwlsp.regeneratePage", arguments=[session.uri(path)])
-    mended = [finding for finding in page_findings(workspace, path) if finding.code in outdated_pages.CODES]
+    mended = [finding for finding in page_findings(workspace, path) if RUN_GENERATE in finding.message]
     if not mended:
         return [types.CodeAction(title, types.CodeActionKind.Source, command=command)]
     diagnostics = [diagnostic(session, finding, workspace.settings.severity) for finding in mended]

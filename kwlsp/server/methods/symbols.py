@@ -59,8 +59,7 @@ def register(server: Server) -> None:
             del results[max(workspace.settings.max_symbols for workspace in workspaces) :]
         client_kinds = session.supports("workspace.symbol.symbol_kind.value_set")
         answer = [_information(session, symbol, symbol_kind(symbol.kind, client_kinds)) for symbol, _ in results]
-        experimental = session.supports("experimental")
-        if isinstance(experimental, dict) and experimental.get("symbolSummaries"):
+        if session.supports_experimental("symbolSummaries"):
             for information, (symbol, workspace) in zip(answer[:_MOST_SUMMARIES], results, strict=False):
                 if sentence := summary(workspace, symbol):
                     information["data"] = {"summary": sentence}
