@@ -19,6 +19,7 @@ _MARK = re.compile(
     r"(?: subject=(?P<subject>[0-9a-f]{16}))?(?: left=(?P<left>\S+))?(?P<sum> sum=[0-9a-f]{16}) -->"
 )
 _LINE_SUM = re.compile(r"(.*) <!-- [0-9a-f]{6} -->")
+_SUM_BELOW = re.compile(r"^(.*)\n%% [0-9a-f]{6}$", re.MULTILINE)
 # The page's checksum skips blank lines and these headings, since they come and go with the lines under them.
 _UNSUMMED = frozenset(
     ["", *(f"## {title}" for title in [*"ABCDEFGHIJKLMNOPQRSTUVWXYZ", "Other", "Files", "Subfolders", "Imported By"])]
@@ -55,7 +56,12 @@ def with_own_sum(line: str) -> str:
     This is for the lines that different source files contribute to one page: two branches can then each change some,
     and merge without a conflict in the mark.
     """
-    return f"{line} <!-- {zlib.crc32(line.encode()) >> 8:06x} -->"
+    return f"{line} <!-- {_line_sum(line)} -->"
+
+
+def with_sum_below(line: str) -> str:
+    """Like `with_own_sum`, for a line of a Mermaid diagram, where a comment needs a line of its own."""
+    return f"{line}\n%% {_line_sum(line)}"
 
 
 def read_mark(text: str) -> Mark | None:
@@ -101,8 +107,14 @@ def _find(text: str) -> re.Match[str] | None:
 
 def _sum_field(version: str, summed: str) -> str:
     if version != "1":
+        if "\n%% " in summed:
+            summed = _SUM_BELOW.sub(lambda match: "" if with_sum_below(match[1]) == match[0] else match[0], summed)
         summed = "\n".join([line for line in summed.split("\n") if line not in _UNSUMMED and not _has_own_sum(line)])
     return f" sum={text_sum(summed)}"
+
+
+def _line_sum(line: str) -> str:
+    return f"{zlib.crc32(line.encode()) >> 8:06x}"
 
 
 def _has_own_sum(line: str) -> bool:

@@ -41,7 +41,7 @@ class ExistingPages:
         self._keyword_files = sorted(page for page in self.fingerprints if page.endswith(KEYWORDS_SUFFIX))
 
     def has_own(self) -> bool:
-        return any(map(self._is_own, self._keyword_files))
+        return any(map(self._is_own, self._keyword_files or filter(page_stem, self.fingerprints)))
 
     def is_another_generators(self) -> bool:
         return not self.has_own() and any(map(self._is_foreign, self._keyword_files))

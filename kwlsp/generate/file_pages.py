@@ -53,12 +53,13 @@ def docs_sections(book: Book, subject: Subject) -> list[DocsSection]:
     lines = counted(text.count("\n") + has_open_line, "line")
     source, folder = target(page, subject.path), paths.parent(subject.path)
     keywords = book.page(subject.path, KEYWORDS_SUFFIX)
+    has_entries = any(item.entries for item in subject.items)
     fields = {
         "Path": f"[{plain(book.name(subject.path))}]({source})",
         "Language": language_name,
         "Size": f"{lines}, {size(len(text.encode()))}",
         "Folder": f"[{code(book.name(folder))}]({target(page, book.folder_page(folder, FOLDER_PAGE))})",
-        "Keywords": f"[{plain(paths.name(keywords))}]({target(page, keywords)})",
+        "Keywords": f"[{plain(paths.name(keywords))}]({target(page, keywords)})" if has_entries else "",
     }
     # The copy must be the first code block, because readers of books look for it there. It is folded to one line.
     copy = [f"<details>\n<summary>{lines}</summary>", fenced(subject.copy.removesuffix("\n"), fence), "</details>"]
@@ -120,8 +121,6 @@ def keyword_file(book: Book, subject: Subject, sections: list[DocsSection], exis
             order = entries if kind == SECTION else sorted(entries, key=alphabetical)
             listed = "\n".join(entry_line(entry, entries[entry]) for entry in order)
             blocks += f"### {_GROUP_TITLES.get(kind, kind.title() + 's')}", listed
-    if not any(groups.values()):
-        blocks.append(_why_empty(subject))
     if rows := [_map_row(section) for section in sections if exists(slug(section.title))]:
         blocks += "## Keyword → Section Map", "\n".join(rows)
     return "\n\n".join(blocks)
@@ -189,13 +188,3 @@ def _map_row(section: DocsSection) -> str:
 
 def _fields(fields: dict[str, str]) -> str:
     return "\n".join(f"- **{label}**: {value}" for label, value in fields.items() if value)
-
-
-def _why_empty(subject: Subject) -> str:
-    if not subject.text.strip():
-        return "No keywords: the file is empty."
-    if is_markdown(subject.path):
-        return "No keywords: the file has no headings."
-    if language_of(subject.path, subject.text):
-        return "No keywords: the file declares and imports nothing."
-    return "No keywords: the file is in no language that kwlsp parses."

@@ -7,10 +7,14 @@ import zlib
 from functools import partial
 from typing import NamedTuple
 
+from kwlsp.base import paths
 from kwlsp.book.mark import text_sum
 from kwlsp.book.pages import is_markdown
 from kwlsp.generate.items import IMPORT, INCLUDE, SECTION, Item, declaration_items, import_items, section_items
+from kwlsp.generate.readme import introduction
 from kwlsp.index.batches import Job
+from kwlsp.index.ranking import Trait
+from kwlsp.index.traits import file_traits
 from kwlsp.markdown.markup import first_paragraph
 from kwlsp.markdown.slugs import Slugger
 from kwlsp.pages.omissions import Omissions
@@ -27,6 +31,7 @@ from kwlsp.workspace.workspace import Workspace
 
 _MAX_ITEMS = 50_000  # With many more, a page would outgrow what kwlsp itself reads.
 _TOO_MANY = f"it has more than {_MAX_ITEMS:,} names"
+_WORD = re.compile(r"\w+")
 _SENTENCE_END = re.compile(r"(?<=\w\w[.!?]) (?=[A-Z])")
 
 
@@ -36,9 +41,16 @@ class Outline(NamedTuple):
     checksum: int = 0  # of its text
     subject_sum: str = ""  # for the mark; one of the whole text would let a reader test guesses at a masked password
     summary: str = ""  # one sentence
-    imports: tuple[tuple[str, str], ...] = ()  # module and member
+    introduction: str = ""  # Of a README, this is the paragraph that says what its folder is.
+    is_test: bool = False  # or an example, by its path
+    has_entries: bool = False  # Without any, it gets no keyword file.
+    imports: tuple[tuple[str, str, str], ...] = ()  # module, member, and what the file calls it
     names: tuple[tuple[str, str, str], ...] = ()  # for the indexes: entry, kind and anchor
     packed: bytes = b""  # The items are compressed, because those of all subjects would fill the memory.
+    packed_words: bytes = b""
+
+    def words(self) -> set[str]:
+        return set(zlib.decompress(self.packed_words).decode().split())
 
     def unpack(self) -> tuple[str, list[Item]]:
         """Return the file's own doc comment, and its items."""
@@ -91,13 +103,20 @@ def _outline(reader: Reader, omissions: Omissions, path: str) -> Outline:
         item.entries[:] = [entry for entry in item.entries if MASK not in entry or entry in whole.string]
     if not lead and items and items[0].kind == SECTION:
         _, lead = items[0].parts[0]
+    is_readme = paths.name(path).lower().rpartition(".")[0] == "readme" and not is_data
+    readme = introduction(file.string) if is_readme else ""
     indexed = (item for item in items if item.kind not in (*MEMBERS, Kind.NAMESPACE, IMPORT, INCLUDE))
+    words = set(_WORD.findall(file.string)) if language and not is_data else set()
     return Outline(
         path,
         checksum=digest(whole.string),
         subject_sum=text_sum(for_page(whole)),
-        summary=_SENTENCE_END.split(first_paragraph(lead, 200))[0],
-        imports=tuple(dict.fromkeys((imported.module, imported.member) for imported in imports)),
+        summary=_SENTENCE_END.split(first_paragraph(readme or lead, 200))[0],
+        introduction=readme,
+        is_test=bool(file_traits(reader.relative(path), "") & Trait.TEST),
+        has_entries=any(item.entries for item in items),
+        imports=tuple(dict.fromkeys((imported.module, imported.member, imported.name) for imported in imports)),
         names=tuple((entry, item.kind, item.anchor) for item in indexed for entry in item.entries),
         packed=zlib.compress(marshal.dumps((overview, [*map(tuple, items)])), 1),
+        packed_words=zlib.compress(" ".join(words).encode(), 1),
     )

@@ -8,15 +8,18 @@ from kwlsp.base import paths
 from kwlsp.base.batching import batched
 from kwlsp.base.cancellation import Cancelled
 from kwlsp.book.mark import read_mark
-from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX
+from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX, PageKind, page_kind
 from kwlsp.generate.book import FOLDER_PAGE, Book
 from kwlsp.generate.cache import CurrentPages
 from kwlsp.generate.checkout import ignoring, not_checked_out, not_stored_plainly
 from kwlsp.generate.existing import ExistingPages
 from kwlsp.generate.folder import RefusedError, check_folder, site_in
-from kwlsp.generate.folder_pages import folder_pages
-from kwlsp.generate.graph import neighbours
+from kwlsp.generate.folder_pages import FolderPages
+from kwlsp.generate.folders import covered_folders
+from kwlsp.generate.graph import ImportGraph
+from kwlsp.generate.keyword_indexes import keyword_indexes
 from kwlsp.generate.outline import Outline, read_outlines
+from kwlsp.generate.packages import find_packages
 from kwlsp.generate.report import Report
 from kwlsp.generate.selection import Selection
 from kwlsp.generate.subjects import find_subjects
@@ -101,8 +104,10 @@ def _update_pages(
         return []
 
     # Removals come first: where the disk ignores case, a renamed file's new page has the old one's name.
-    indexes = folder_pages(book, listed)
+    folders = covered_folders(book.root, listed)
+    indexes = keyword_indexes(book, folders)
     wanted = {book.page(path, suffix) for path in outlines for suffix in _SUFFIXES} | indexes.keys()
+    wanted.update(book.folder_page(folder, FOLDER_PAGE) for folder in folders)
     updater = Updater(existing.files, Git(workspace.files, workspace.root), book, options)
     updates = [updater.remove(page) for page in existing.obsolete(wanted) if selection.has_page(page)]
     if not options.check:
@@ -111,12 +116,12 @@ def _update_pages(
     if case_variants := existing.case_variants(wanted, removed):
         book = book._replace(case_variants=case_variants)
         updater = updater._replace(book=book)
-        indexes = folder_pages(book, listed)
+        indexes = keyword_indexes(book, folders)
 
     # A subject's pages are made again only if they, or what they are made from, have changed.
-    graph = neighbours(workspace, outlines)
+    graph = ImportGraph(workspace, outlines)
     subject_inputs = {
-        path: digest(repr((common_inputs, case_variants, outline.checksum, graph[path])))
+        path: digest(repr((common_inputs, case_variants, outline.checksum, graph.neighbours[path])))
         for path, outline in outlines.items()
     }
 
@@ -131,17 +136,21 @@ def _update_pages(
         return selection.has_subject(path) and not (mark and mark.subject == outlines[path].subject_sum)
 
     stale = [path for path in outlines if subject_key(path) not in current]
-    tasks = [SubjectTask(outlines[path], graph[path], is_selected(path)) for path in stale]
+    tasks = [SubjectTask(outlines[path], graph.neighbours[path], is_selected(path)) for path in stale]
     results = list(_run_tasks(workspace, updater, tasks))
     updates += (page for result in results for page in result.pages)
 
     # The indexes come last, because they link only to the anchors that the docs pages ended up with.
     missing_anchors = {result.subject: result.missing_anchors for result in results}
     existing.files.new_revision()
-    for page, make_text in indexes.items():
-        # A missing index is written even if it is not selected, because other pages link to it.
-        if selection.has_page(page) or not (page in existing.fingerprints or page in selection.absent):
-            updates.append(updater.update(page, make_text(missing_anchors)))
+    is_due = _due_indexes(book, existing, selection, updates)
+    updates += (updater.update(page, text(missing_anchors)) for page, text in indexes.items() if is_due(page))
+    if not selection.is_everything:
+        folders = covered_folders(book.root, [_as_in_book(book, existing, selection, each) for each in listed])
+    folder_pages = FolderPages(book, folders, find_packages(workspace, outlines), graph.users)
+    for folder in folders:
+        if is_due(page := book.folder_page(folder, FOLDER_PAGE)):
+            updates.append(updater.update(page, folder_pages.text(folder)))
 
     if not options.check:
         existing.record(updates)
@@ -151,6 +160,30 @@ def _update_pages(
         keys.append(_book_key(inputs, existing))
     current.replace(keys)
     return updates
+
+
+def _due_indexes(
+    book: Book, existing: ExistingPages, selection: Selection, updates: list[Update]
+) -> Callable[[str], bool]:
+    """Return a test of whether to update an index or a folder page, given the updates of the subjects' pages."""
+    changed = (each.page for each in updates if each.status in (PageStatus.WRITTEN, PageStatus.REMOVED))
+    changed_folders = {folder for page in changed for folder in paths.ancestors(page, book.folder)}
+
+    def is_due(page: str) -> bool:
+        if not (page in existing.fingerprints or page in selection.absent):
+            return True  # It is missing, and other pages link to it.
+        # Without some sources, a folder page would lose names that they use. That is worth it only after a change.
+        would_lose = selection.absent and page_kind(page) is PageKind.FOLDER
+        return selection.has_page(page) and (not would_lose or paths.parent(page) in changed_folders)
+
+    return is_due
+
+
+def _as_in_book(book: Book, existing: ExistingPages, selection: Selection, outline: Outline) -> Outline:
+    """A subject that is not selected keeps its keyword file, or its lack of one."""
+    if selection.has_subject(outline.path):
+        return outline
+    return outline._replace(has_entries=book.page(outline.path, KEYWORDS_SUFFIX) in existing.fingerprints)
 
 
 def _all_current(updates: list[Update], options: RunOptions) -> bool:
@@ -183,8 +216,7 @@ def _read_subjects(
     """Return the outlines of the files that the indexes are to list, and why selected files get no pages."""
 
     def is_wanted(path: str) -> bool:
-        has_pages = all(book.page(path, suffix) in existing.fingerprints for suffix in _SUFFIXES)
-        return has_pages or selection.has_subject(path)
+        return book.page(path, DOCS_SUFFIX) in existing.fingerprints or selection.has_subject(path)
 
     def may_be_listed_unread(path: str) -> bool:
         return not language_of(path) and book.folder_page(paths.parent(path), FOLDER_PAGE) in existing.fingerprints

@@ -131,9 +131,12 @@ class Updater(NamedTuple):
         def exists(anchor: str) -> bool:
             return anchors is None or anchor in anchors
 
-        keywords_update = update(keywords, keyword_file(book, subject, sections, exists))
-        missing = {item.anchor for item in subject.items if not exists(item.anchor)}
-        return SubjectResult(path, [docs_update, keywords_update], missing)
+        updates = [docs_update]
+        if task.outline.has_entries:
+            updates.append(update(keywords, keyword_file(book, subject, sections, exists)))
+        elif anchors is None and self.files.node(keywords):  # An old docs page that stays still links to it.
+            updates.append(self.remove(keywords) if task.selected else Update(keywords, PageStatus.NOT_SELECTED))
+        return SubjectResult(path, updates, {item.anchor for item in subject.items if not exists(item.anchor)})
 
     def _content(self, page: str) -> bytes | None:
         if self.files.listing(paths.parent(page)).get(paths.name(page)) is Node.SYMLINK:

@@ -46,6 +46,11 @@ def copy_for_page(file: File, subject_sum: str) -> str:
     return redactor(language).copy(text) if language else text
 
 
+def manifest_value(value: str) -> str:
+    """Return what a page may quote of a package's description, name or command. No other value of data is quoted."""
+    return masked(value)
+
+
 def for_answer(reader: Reader, file: File) -> str:
     """Return the text that an answer may quote. Of a private file, that is only the names that it declares."""
     chain, origin = reader.chain(file.path), reader.source_of(file.path)

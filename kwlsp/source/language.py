@@ -12,6 +12,7 @@ that is imported at start-up. The rest of the folder is loaded on first use, and
     docs.py            a `DocReader`          signatures and doc comments
     modules.py         a `ModuleSystem`       where an import leads
     project.py         a `ProjectModel`       what the manifests say about imports
+    manifests.py       a `ManifestReader`     what a manifest says of its own package
     exports.py         an `ExportReader`      names that a file offers without declaring them
     standard.stub                             the generic types of its standard library, in the language itself
     types.py           a `TypeReader`         the types that declarations state

@@ -168,7 +168,7 @@ def test_the_exclude_lists_add_up(make, generate):
     for name in ("above", "first", "second", "kept"):
         fixture.write(f"app/{name}.py", "")
     generate(fixture, "--root", "app")
-    assert [name for name in contents(fixture, "app/docs") if "_kw" in name] == ["kept.py_kw.md"]
+    assert [name for name in contents(fixture, "app/docs") if "_docs" in name] == ["kept.py_docs.md"]
 
 
 @pytest.mark.parametrize("words", [["generate"], ["check", "--fix"]])

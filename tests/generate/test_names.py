@@ -25,7 +25,7 @@ files = st.builds(lambda parts, suffix: "/".join(parts) + suffix, st.lists(names
 @given(st.lists(files, min_size=1, max_size=8))
 @example(["pages/[[...slug]].tsx", "app/(shop)/[id]/@modal/page.tsx"])
 def test_a_generated_book_passes_check(tmp_path, kwlsp, paths):
-    fixture = build(tempfile.mkdtemp(dir=tmp_path), "--- main.py\n")
+    fixture = build(tempfile.mkdtemp(dir=tmp_path), "--- main.py\nx = 1\n")
     for path in paths:
         with contextlib.suppress(OSError):  # The name is a folder's already, or this system forbids it.
             fixture.write(path, "# Title\nclass Thing: ...\n")

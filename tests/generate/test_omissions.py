@@ -22,7 +22,7 @@ FILES = {
 
 
 def documented(fixture):
-    return {name.removesuffix("_kw.md") for name in contents(fixture) if name.endswith("_kw.md")}
+    return {name.removesuffix("_docs.md") for name in contents(fixture) if name.endswith("_docs.md")}
 
 
 def test_they_are_left_out_and_named(make, generate):

@@ -9,7 +9,7 @@ import pytest
 
 from kwlsp.base.settings import SEVERITIES
 from kwlsp.book.mark import with_own_sum
-from kwlsp.generate import folder_pages
+from kwlsp.generate import keyword_indexes
 from kwlsp.generate.comments import comment_blocks
 from kwlsp.markdown.document import parse
 from kwlsp.resolve import names
@@ -166,7 +166,7 @@ def test_docs_page(make, kwlsp):
 def test_folder_page(make, kwlsp):
     fixture = make(SHOP)
     kwlsp(fixture, "generate")
-    assert "\nSells things. <!--" in read(fixture, "docs/index.md")
+    assert "\nSells things. Cheaply. <!--" in read(fixture, "docs/index.md")
     assert "- [shop/](./shop/index.md) The shop's code. <!--" in read(fixture, "docs/index.md")
     assert "(./prices.py_kw.md)) Declares `TAX`. <!--" in read(fixture, "docs/shop/index.md")
 
@@ -201,7 +201,7 @@ def test_overloads_share_a_heading_and_packages_list_their_files(make, kwlsp):
 
 
 def test_a_large_index_is_split_and_loses_no_name(make, kwlsp, monkeypatch):
-    monkeypatch.setattr(folder_pages, "_MAX_LINKS", 3)
+    monkeypatch.setattr(keyword_indexes, "_MAX_LINKS", 3)
     names = ["a", "_a1", "aa", "Ab", "ab", "ac", "az", "aé", "b", "é"]
     fixture = make("--- a.py\n" + "".join(f"{name} = 1\n" for name in names))
     kwlsp(fixture, "generate")

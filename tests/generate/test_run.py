@@ -160,7 +160,7 @@ def test_an_interrupted_run_resumes(make, generate, kwlsp, monkeypatch):
         patch.setattr(writing, "write", interrupted)
         assert generate(fixture).status == 130
     fixture.write("docs/shop/.0123456789ab.kwlsp-tmp", "half a pa")
-    assert len(generate(fixture).json["written"]) == 10
+    assert len(generate(fixture).json["written"]) == 9
     assert contents(fixture) == afresh(fixture, kwlsp)
 
 

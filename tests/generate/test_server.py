@@ -46,7 +46,7 @@ def shop(make, kwlsp):
 
 async def test_generates_a_first_book_with_progress_and_indexes_it(start, profile):
     editor = await start(SHOP, profile=profile)
-    assert "13 pages written" in await execute(editor, "kwlsp.generate")
+    assert "12 pages written" in await execute(editor, "kwlsp.generate")
     assert "Generating the book" in [value.get("title") for value in editor.progress]
     await eventually(lambda: editor.names("Basket"), ["Basket"])
     assert "up to date" in await execute(editor, "kwlsp.generate", editor.fixture.uri("."))

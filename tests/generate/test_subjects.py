@@ -40,7 +40,7 @@ def git(fixture, *words):
 
 
 def documented(fixture, folder="docs"):
-    return sorted(name.removesuffix("_kw.md") for name in contents(fixture, folder) if name.endswith("_kw.md"))
+    return sorted(name.removesuffix("_docs.md") for name in contents(fixture, folder) if name.endswith("_docs.md"))
 
 
 @pytest.mark.parametrize("how", ["no repository", "not git's .git", pytest.param("git", marks=needs_git)])

@@ -57,6 +57,7 @@ def unmerged(fixture):
         ({"shop/prices.py": "def net(): ...\n"}, {"shop/aisle.py": "import shop.prices\n"}),
         ({"shop/shelf.py": "# Tidy.\n"}, {"shop/aisle.py": "import shop.shelf\n"}),
         ({"shop/aisle.py": "import shop.prices\n"}, {"shop/yard.py": "import shop.prices\n"}),
+        ({"shop/aisle.py": "from shop.prices import TAX\n"}, {"shop/yard.py": "from shop.prices import TAX\n"}),
     ],
 )
 def test_branches_that_change_different_files_merge_to_a_current_book(repository, branch, generate, ours, theirs):
@@ -66,6 +67,19 @@ def test_branches_that_change_different_files_merge_to_a_current_book(repository
     assert generate(repository, "--check").status == 0
     repository.write("shop/cart.py", "")
     assert generate(repository).status == 0
+
+
+def test_branches_that_change_different_manifests_merge_to_a_current_book(repository, branch, generate):
+    for name in "abcdef":
+        repository.write(f"crates/{name}/src/lib.rs", "")
+        needed = "" if name == "a" else 'a = { path = "../a" }\n'
+        repository.write(f"crates/{name}/Cargo.toml", f'[package]\nname = "{name}"\n[dependencies]\n{needed}')
+    generate(repository)
+    commit(repository)
+    branch("theirs", {"crates/c/Cargo.toml": 'b = { path = "../b" }\n'})
+    branch("ours", {"crates/f/Cargo.toml": 'e = { path = "../e" }\n'})
+    git(repository, "merge", "theirs")
+    assert generate(repository, "--check").status == 0
 
 
 def conflict(repository, branch, *how, pages=None):

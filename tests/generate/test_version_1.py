@@ -11,6 +11,7 @@ from tests.generate.books import afresh, append, apply_edits, contents, read, re
 
 FILES = json.loads(Path(__file__).with_name("version_1_book.json").read_bytes())
 PAGES = [name for name in FILES if name.startswith("docs/")]
+EMPTY = "docs/shop/__init__.py_kw.md"  # It lists no name, so it goes, unless an edited page links to it.
 
 
 @pytest.fixture
@@ -27,7 +28,7 @@ def test_every_page_is_recognised(old, generate, kwlsp, line_end):
         old.write(name, FILES[name].replace("\n", line_end))
     assert kwlsp(old, "check", "--format", "json").json == []
     ran = generate(old)
-    assert (ran.status, ran.json["removed"]) == (0, ["docs/yarn.lock_docs.md", "docs/yarn.lock_kw.md"])
+    assert (ran.status, ran.json["removed"]) == (0, [EMPTY, "docs/yarn.lock_docs.md", "docs/yarn.lock_kw.md"])
     assert contents(old) == afresh(old, kwlsp)
 
 
@@ -37,7 +38,8 @@ def test_every_page_is_recognised(old, generate, kwlsp, line_end):
 def test_every_edited_page_is_kept(old, generate, edit):
     for name in PAGES:
         old.write(name, edit(FILES[name]))
-    assert reasons(generate(old), "kept") == dict.fromkeys(PAGES, EDITED) | {"docs/yarn.lock_docs.md": LEAKING}
+    expected = dict.fromkeys({*PAGES} - {EMPTY}, EDITED) | {"docs/yarn.lock_docs.md": LEAKING}
+    assert reasons(generate(old), "kept") == expected
     assert [read(old, name) for name in PAGES] == [edit(FILES[name]) for name in PAGES]
 
 
