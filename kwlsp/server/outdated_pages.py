@@ -62,8 +62,8 @@ class OutdatedPages:
             log.exception("looking for outdated pages failed")
 
     def _send(self, by_root: dict[str, list[OutdatedPage]]) -> None:
-        removed = self._sent.keys() - self._server.session.workspaces.keys()
-        for root, pages in (by_root | {root: [] for root in removed}).items():
+        removed = {root: list[OutdatedPage]() for root in self._sent.keys() - self._server.session.workspaces.keys()}
+        for root, pages in (by_root | removed).items():
             if pages != self._sent.get(root):
                 self._sent[root] = pages
                 params = {

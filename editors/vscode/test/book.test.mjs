@@ -7,6 +7,7 @@ import { eventually, launch, TOAST, WORK, write } from "./editor.mjs";
 import { LINE, project, script, session, STATUS } from "./session.mjs";
 
 const PROBLEMS = "[id='status.problems']"; // It counts the errors, then the warnings.
+const DIALOG_BUTTON = ".monaco-dialog-box .monaco-button";
 const GREY = "rgb(128, 128, 128)";
 const PID_FILE = `${WORK}/server.pid`;
 const shop = project("shop");
@@ -121,7 +122,7 @@ session(
       await editor.see(".quick-input-list .monaco-list-row", /drawer\.h_kw\.md.*to write/);
       await editor.press("Escape");
       await editor.find(STATUS, "9 pages out of date").dblclick();
-      await editor.see(TOAST, /book: 7 pages written, 2 pages removed \(\d+ files, 1 skipped\)\.(?! Skipped)/);
+      await editor.see(TOAST, /book: 7 pages written, 2 pages removed \(\d+ files, 2 skipped\)\.(?! Skipped)/);
       await editor.gone(STATUS, "out of date");
       await editor.ready();
       assert.equal(await editor.find(TOAST, "up to date").count(), 0);
@@ -146,6 +147,7 @@ session(
     test("needs one click after a source is renamed in the explorer", async (editor) => {
       await editor.open(`${shop}/depot/stock.py`);
       await editor.rename("stock.py", "shelf.py");
+      await editor.find(DIALOG_BUTTON, "OK").click();
       await editor.see(".tab.dirty", "stock.py_docs.md");
       await regenerate(editor);
       assert.deepEqual(pagesIn("book/depot"), ["index.md", "shelf.py_docs.md", "shelf.py_kw.md", "sub.md"]);
@@ -155,6 +157,7 @@ session(
     test("does not document a page that was renamed", async (editor) => {
       await editor.open(`${shop}/book/depot/shelf.py_kw.md`);
       await editor.rename("shelf.py_kw.md", "notes.md");
+      await editor.find(DIALOG_BUTTON, "OK").click();
       await editor.see(".tab.active", "notes.md");
       await regenerate(editor);
       await contains("book/depot/shelf.py_kw.md", "restock");
