@@ -220,12 +220,12 @@ def test_documents_its_own_sources(make, kwlsp):
     assert findings(kwlsp, fixture) == []
     assert_read_back(fixture)
     for source in (fixture.folder / "kwlsp").rglob("*.py"):
-        page = read(fixture, f"docs/{os.path.relpath(source, fixture.folder)}_kw.md")
+        name = f"docs/{os.path.relpath(source, fixture.folder)}_kw.md"
         waiting = [ast.parse(source.read_bytes())]
         while waiting:
             node = waiting.pop()
             if isinstance(node, ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef):
-                assert f"- **`{node.name}`**" in page
+                assert f"- **`{node.name}`**" in read(fixture, name)
             if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
                 waiting += ast.iter_child_nodes(node)
 

@@ -112,7 +112,7 @@ async def test_offers_the_choices_for_another_generators_book(start, button, fol
 
 @pytest.mark.parametrize(("button", "folder"), [("Write to book/", "book"), ("Write to docs/ Anyway", "docs")])
 async def test_asks_once_before_it_writes_into_a_site(start, button, folder):
-    editor = await start("--- a.py\n--- docs/conf.py\n")
+    editor = await start("--- a.py\nx = 1\n--- docs/conf.py\n")
     asked = answer(editor, button)
     assert f"/{folder}: " in await execute(editor, "kwlsp.generate")
     assert "a Sphinx site (docs/conf.py)" in asked[0][0]

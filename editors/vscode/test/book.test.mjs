@@ -98,7 +98,8 @@ session(
     });
 
     test("offers the choices on another generator's book", async (editor) => {
-      await editor.command("kwlsp: Generate the Book");
+      write(`${shop}/shop/scales.py`, "def weigh(): ...\n");
+      await editor.find(STATUS, "out of date").click();
       assert.deepEqual(await editor.buttons("another generator's book"), ["Write to book/", "Replace It"]);
       assert.doesNotMatch(await editor.find(TOAST, "another generator's book").innerText(), /`|--/);
       await editor.answer("another generator's book", "Write to book/");
