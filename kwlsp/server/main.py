@@ -10,6 +10,7 @@ import sys
 from typing import NoReturn
 
 from kwlsp.server import lifecycle, methods
+from kwlsp.server.indexing import index_listener
 from kwlsp.server.interpreter import prepare_for_threads
 from kwlsp.server.protocol import is_worth_logging
 from kwlsp.server.server import Server
@@ -17,7 +18,7 @@ from kwlsp.source import syntax
 
 
 def build() -> Server:
-    server = Server()
+    server = Server(index_listener)
     lifecycle.register(server)
     for module in pkgutil.iter_modules(methods.__path__):
         importlib.import_module(f"{methods.__name__}.{module.name}").register(server)

@@ -5,15 +5,13 @@ import contextlib
 import time
 import uuid
 from collections.abc import Callable, Iterator, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from kwlsp.index.indexer import Progress
-
-if TYPE_CHECKING:
-    from kwlsp.server.server import Server
+from kwlsp.server.server import Server
 
 _MANY_FILES = 600  # Work on fewer files ends before anyone could read about it.
 _SECONDS_BETWEEN_REPORTS = 0.2
@@ -31,7 +29,7 @@ class WorkDoneProgress:
     """It appears at `begin`, or at the first report about many files. Any thread may call its public methods."""
 
     def __init__(
-        self, server: "Server", title: str, phases: Mapping[str, Phase], cancel: Callable[[], object] | None = None
+        self, server: Server, title: str, phases: Mapping[str, Phase], cancel: Callable[[], object] | None = None
     ) -> None:
         self._server = server
         self._title = title
@@ -102,17 +100,8 @@ class WorkDoneProgress:
             self._created.add_done_callback(send_if_accepted)
 
 
-def indexing_progress(server: "Server") -> WorkDoneProgress:
-    phases = {
-        "keywords": Phase("keyword files", 0, 20),
-        "declarations": Phase("declarations", 20, 85),
-        "links": Phase("links", 85, 100),
-    }
-    return WorkDoneProgress(server, "Indexing", phases)
-
-
 @contextlib.contextmanager
-def request_progress(server: "Server", title: str, phases: Mapping[str, Phase]) -> Iterator[WorkDoneProgress]:
+def request_progress(server: Server, title: str, phases: Mapping[str, Phase]) -> Iterator[WorkDoneProgress]:
     """Give an async handler a bar, whose Cancel button cancels the request."""
     task = asyncio.current_task()
     assert task

@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any, TypeVar
 
 from lsprotocol import types
@@ -20,7 +21,6 @@ from kwlsp.base.text import printable
 from kwlsp.index.listener import Listener
 from kwlsp.server.crashes import CrashGuard
 from kwlsp.server.interpreter import Collector
-from kwlsp.server.progress import indexing_progress
 from kwlsp.server.protocol import Json, Protocol, make_converter
 from kwlsp.server.session import Session
 from kwlsp.server.view import RequestedFile, SessionView
@@ -40,9 +40,9 @@ class Server(LanguageServer):
     client_name = ""
     loop: asyncio.AbstractEventLoop  # `initialize` sets it.
 
-    def __init__(self) -> None:
+    def __init__(self, index_listener: Callable[["Server", str], Listener]) -> None:
         super().__init__("kwlsp", __version__, protocol_cls=Protocol, converter_factory=make_converter)
-        self.session = Session(self._index_listener, self.warn)  # Only the event loop may touch it.
+        self.session = Session(partial(index_listener, self), self.warn)  # Only the event loop may touch it.
         self.crash_guard = CrashGuard(self.warn)
         self.on_initialize: list[Callable[[], None]] = []  # These run before the capabilities are announced.
         self.on_indexed: list[Callable[[], None]] = []  # These run whenever an index has caught up.
@@ -139,22 +139,6 @@ class Server(LanguageServer):
             self._until_initialized.append(work)
         elif not self.protocol.is_shut_down:
             work()
-
-    def _index_listener(self, root: str) -> Listener:
-        indexing = indexing_progress(self)
-
-        def idle() -> None:
-            indexing.end()
-            for hook in self.on_indexed:
-                self.soon(hook)
-
-        return Listener(
-            busy=indexing.begin,
-            progress=indexing.report,
-            idle=idle,
-            problem=self.warn,
-            changed=lambda changes: self.soon(lambda: self.session.files_changed(changes, root)),
-        )
 
 
 def as_plain_message(message: str) -> str:

@@ -5,12 +5,12 @@ import weakref
 
 import pytest
 
-from kwlsp.server.server import Server
+from kwlsp.server.main import build
 
 
 def run(work, workspace=None):
     async def on_loop():
-        server = Server()
+        server = build()
         server.loop = asyncio.get_running_loop()
         server.session.workspaces = {workspace.root: workspace} if workspace else {}
         return await server.run(work)
