@@ -31,11 +31,9 @@ def definition(workspace: Workspace, path: str, offset: int) -> Definition | Non
 
 def whole_target(workspace: Workspace, result: Definition, location: Location) -> Location:
     """Widen one of a result's locations from a name to its whole declaration."""
-    name = next((each.name for each in result.declarations if each.location == location), None)
-    origin = workspace.source_of(location.path) if name else None
-    if name and origin and origin.source:
-        for declaration in origin.source.named(name):
-            if origin.locate(declaration.span).start == location.start:
-                whole = origin.locate(declaration.extent)
-                return Location(location.path, min(whole.start, location.start), max(whole.end, location.end))
-    return location
+    extent = next((each.extent for each in result.declarations if each.location == location), None)
+    origin = workspace.source_of(location.path) if extent else None
+    if not extent or not origin:
+        return location
+    whole = origin.locate(extent)
+    return Location(location.path, min(whole.start, location.start), max(whole.end, location.end))

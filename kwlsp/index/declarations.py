@@ -69,6 +69,7 @@ def rows(origin: Origin, root: str) -> Iterator[tuple[Row, str]]:
             int(declaration.visibility),
             head.start,
             head.end,
+            *declaration.extent,
             bases.of(origin.string) if bases else "",
             declaration_traits(declaration, before_name, doc),
         )

@@ -125,7 +125,7 @@ def _symbols_in(table: SymbolTable, files: set[int]) -> Iterator[_Key]:
 
 def _file_row(file: int, source: SourceFile) -> Row:
     """A file is a symbol that belongs to itself, and stands at its own start."""
-    return Row(file_name(source.origin), 0, 0, "", file, 0, file, 0, 0, 0, 0, FILE, 0, 0, 0, 0, "", 0)
+    return Row(file_name(source.origin), 0, 0, "", file, 0, file, 0, 0, 0, 0, FILE, 0, 0, 0, 0, 0, 0, "", 0)
 
 
 def _one_per_symbol(rows: list[Row]) -> Iterable[Row]:

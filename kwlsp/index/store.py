@@ -47,7 +47,7 @@ CREATE TABLE words (file INTEGER UNIQUE, words BLOB);
 CREATE TABLE declarations (
     name TEXT, rank INTEGER, depth INTEGER, scope TEXT, owner INTEGER, preference INTEGER, file INTEGER,
     line INTEGER, column INTEGER, utf8 INTEGER, utf16 INTEGER, kind TEXT, form INTEGER, visibility INTEGER,
-    head_start INTEGER, head_end INTEGER, bases TEXT, traits INTEGER,
+    head_start INTEGER, head_end INTEGER, extent_start INTEGER, extent_end INTEGER, bases TEXT, traits INTEGER,
     PRIMARY KEY (name, rank, depth, scope, owner, preference, file, line, column)) WITHOUT ROWID;
 CREATE INDEX declarations_by_file ON declarations (file, name);
 CREATE TABLE descriptions (
@@ -105,6 +105,8 @@ class Row(NamedTuple):
     visibility: int
     head_start: int
     head_end: int
+    extent_start: int
+    extent_end: int
     bases: str
     traits: int  # the bits of `ranking.Trait`
 

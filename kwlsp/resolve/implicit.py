@@ -13,7 +13,7 @@ def implicit_declaration(
     """Make up a declaration for a name that the file's outline lacks, such as an object's key or a macro's product."""
     location = origin.locate(span)
     return Referent(
-        [LocatedDeclaration(name, kind, scope, Form.BODY, Visibility.FILE, location, origin.path, head, "")]
+        [LocatedDeclaration(name, kind, scope, Form.BODY, Visibility.FILE, location, origin.path, head, head, "")]
     )
 
 

@@ -33,6 +33,7 @@ class LocatedDeclaration(NamedTuple):
     location: Location  # of its name
     origin: str  # The source file. If that is missing, `location` is in its embedded copy.
     head: Span  # in the origin's text, up to its body
+    extent: Span  # in the origin's text, with its body
     bases: str  # as written
     is_private: bool = False
 
@@ -142,6 +143,7 @@ def from_index(stored: StoredDeclaration) -> LocatedDeclaration:
         stored.location,
         stored.origin,
         Span(row.head_start, row.head_end),
+        Span(row.extent_start, row.extent_end),
         row.bases,
         bool(row.traits & Trait.DECLARED_PRIVATE),
     )
@@ -157,6 +159,7 @@ def located(origin: Origin, declaration: Declaration, parts: Parts) -> LocatedDe
         origin.locate(declaration.span),
         origin.path,
         parts.head,
+        declaration.extent,
         parts.bases.of(origin.string) if parts.bases else "",
         declaration.is_private,
     )
