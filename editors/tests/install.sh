@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs what the editor tests run: code-server (with its Node), Neovim and Helix from conda-forge
-# into the folder $1, the oldest supported Neovim beside it, and Chromium and tmux from Debian.
+# into the folder $1, the oldest supported Neovim beside it, and Chromium, tmux, Emacs and Vim from Debian.
 # Whatever is there already is kept.
 set -eu
 folder=$1
@@ -10,15 +10,18 @@ fail() {
     exit 1
 }
 
-missing=
-command -v chromium >/dev/null || missing="chromium fonts-dejavu-core"
-command -v tmux >/dev/null || missing="$missing tmux"
-if [ -n "$missing" ]; then
-    { [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null; } || fail "these system packages: $missing"
+from_debian() {
+    missing=
+    for package in "$@"; do
+        dpkg-query --showformat '${Status}' --show "$package" 2>/dev/null | grep -q 'ok installed' || missing="$missing $package"
+    done
+    [ -n "$missing" ] || return 0
+    { [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null; } || fail "these Debian packages:$missing"
     apt-get update -qq
     # shellcheck disable=SC2086 # a list of words
-    DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $missing >/dev/null
-fi
+    DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends \
+        -o Dpkg::Options::=--force-unsafe-io $missing >/dev/null
+}
 
 # from_conda_forge FOLDER PACKAGES
 from_conda_forge() {
@@ -29,5 +32,11 @@ from_conda_forge() {
     echo "$2" >"$1/installed"
 }
 
+emacs='emacs-nox'
+! command -v emacs >/dev/null || emacs=
+# shellcheck disable=SC2086
+from_debian chromium-headless-shell fonts-dejavu-core tmux $emacs elpa-eglot elpa-markdown-mode vim vim-ale &
+debian=$!
 from_conda_forge "$folder" "code-server=4.114 nvim=0.12 helix=25.07"
 from_conda_forge "$folder-nvim-0.11" "nvim=0.11"
+wait $debian

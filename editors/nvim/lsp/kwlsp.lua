@@ -49,14 +49,37 @@ local function beside_book(file)
   return vim.fs.dirname(file)
 end
 
+--- Whether sourceFiles or sourceNavigation is on, here or in the root's files. `what` is the name's second word.
+local function is_on(root, what)
+  local chosen = vim.tbl_get(vim.lsp.config.kwlsp, 'settings', 'kwlsp', 'source' .. what)
+  if chosen ~= nil then
+    return chosen
+  end
+  for _, name in ipairs({ 'kwlsp.toml', 'pyproject.toml' }) do
+    local path = vim.fs.joinpath(root, name)
+    for _, line in ipairs(vim.fn.filereadable(path) == 1 and vim.fn.readfile(path) or {}) do
+      local letters = line:lower():gsub('\n', '') -- These are the NULs of UTF-16.
+      local value = letters:match('^[^#]*source[-_]?' .. what:lower() .. '["\']?%s*=%s*(%a+)')
+      if value then
+        return value == 'true'
+      end
+    end
+  end
+  return false
+end
+
 local function root_dir(buffer, on_dir)
   local file = vim.fs.normalize(vim.api.nvim_buf_get_name(buffer), { expand_env = false })
-  local source_files = vim.tbl_get(vim.lsp.config.kwlsp, 'settings', 'kwlsp', 'sourceFiles')
-  if file == '' or file:match('^%a[%w+.-]+:/') or not (source_files or vim.bo[buffer].filetype == 'markdown') then
+  if file == '' or file:match('^%a[%w+.-]+:/') then
     return
   end
   local project = above(file, { 'kwlsp.toml', '.git' }) or above(file, { 'pyproject.toml' })
   local root = project or beside_book(file)
+  if is_on(root, 'Navigation') then
+    return on_dir(root)
+  elseif vim.bo[buffer].filetype ~= 'markdown' and not is_on(root, 'Files') then
+    return
+  end
   local served = vim.iter(vim.lsp.get_clients({ name = 'kwlsp' })):any(function(client)
     return client.root_dir == root
   end)
@@ -88,14 +111,7 @@ end
 ---@type vim.lsp.Config
 return {
   cmd = { 'kwlsp', 'serve', '--stdio' },
-  -- All but Markdown attach only with settings.kwlsp.sourceFiles.
-  filetypes = {
-    'markdown', 'python', 'c', 'cpp', 'cuda', 'rust', 'go', 'java', 'sh',
-    'javascript', 'javascriptreact', 'typescript', 'typescriptreact', 'vue', 'svelte',
-    'cs', 'pyrex', 'kotlin', 'lua', 'php', 'ruby', 'swift', 'sql',
-    'cmake', 'make', 'terraform', 'json', 'jsonc', 'toml', 'yaml', 'rst',
-  },
-  root_dir = root_dir,
+  root_dir = root_dir, -- It also chooses the buffers, since a file of any type may have a page.
   before_init = before_init,
   on_attach = on_attach,
 }

@@ -1,0 +1,1 @@
+call kwlsp#register_with_ale('markdown')
