@@ -2,11 +2,18 @@ EDITORS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/kwlsp-editors
 EXTENSION := editors/vscode
 NODE_READY := $(EXTENSION)/node_modules/.package-lock.json
 WITH_EDITORS := PATH="$(EDITORS)/bin:$$PATH" KWLSP="$(abspath $(BIN))/kwlsp"
-SUITES ?= *
 # The machine's own npm if it has one, else the one that comes with code-server.
 NPM := cd $(EXTENSION) && PATH="$$PATH:$(EDITORS)/bin" npm
 
-.PHONY: vsix lint-editors test-editors test-terminal-editors test-vscode screenshot install-editors
+SUITES ?= $(patsubst $(EXTENSION)/test/%.test.mjs,%,$(wildcard $(EXTENSION)/test/*.test.mjs))
+# These start a VS Code of their own. The others share one, and so run in a second process beside them.
+UNSHARED := folders install
+# $(call run-suites,NAMES)
+run-suites = $(if $(1),$(WITH_EDITORS) node --no-warnings --test --experimental-test-isolation=none --test-reporter=spec \
+	$(1:%=$(EXTENSION)/test/%.test.mjs))
+
+.PHONY: vsix lint-editors test-editors test-terminal-editors test-vscode vscode-shared vscode-unshared screenshot \
+	install-editors
 
 vsix: $(READY) $(NODE_READY)
 	rm -rf $(EXTENSION)/server
@@ -17,15 +24,25 @@ vsix: $(READY) $(NODE_READY)
 lint-editors: $(NODE_READY)
 	$(NPM) run --silent lint
 
-test-editors: test-terminal-editors test-vscode
+test-editors:
+	$(MAKE) --jobs=3 --output-sync --no-print-directory test-vscode test-terminal-editors
 
 test-terminal-editors: install-editors $(READY)
 	PATH="$(EDITORS)-nvim-0.11/bin:$$PATH" KWLSP="$(abspath $(BIN))/kwlsp" sh editors/tests/nvim.sh
 	$(WITH_EDITORS) sh editors/tests/nvim.sh
 	$(WITH_EDITORS) sh editors/tests/helix.sh
+	$(WITH_EDITORS) sh editors/tests/emacs.sh Eglot
+	$(WITH_EDITORS) sh editors/tests/vim.sh
+	$(if $(LSP_MODE),$(WITH_EDITORS) sh editors/tests/emacs.sh lsp-mode)
+	$(if $(VIM_LSP),$(WITH_EDITORS) sh editors/tests/vim.sh "$(abspath $(VIM_LSP))")
 
-test-vscode: install-editors vsix
-	$(WITH_EDITORS) node --no-warnings --test --test-concurrency=1 --test-reporter=spec $(SUITES:%=$(EXTENSION)/test/%.test.mjs)
+test-vscode: vscode-shared vscode-unshared
+
+vscode-shared: install-editors vsix
+	$(call run-suites,$(filter-out $(UNSHARED),$(SUITES)))
+
+vscode-unshared: install-editors vsix
+	$(call run-suites,$(filter $(UNSHARED),$(SUITES)))
 
 screenshot: install-editors vsix
 	$(WITH_EDITORS) node $(EXTENSION)/test/screenshot.mjs docs/screenshot.png
@@ -33,6 +50,5 @@ screenshot: install-editors vsix
 install-editors:
 	sh editors/tests/install.sh "$(EDITORS)"
 
-$(NODE_READY): $(EXTENSION)/package-lock.json
-	command -v npm >/dev/null || sh editors/tests/install.sh "$(EDITORS)"
+$(NODE_READY): $(EXTENSION)/package-lock.json | $(if $(shell command -v npm),,install-editors)
 	$(NPM) ci --ignore-scripts --no-audit --no-fund --loglevel=error

@@ -6,26 +6,31 @@ import { createInterface } from "node:readline";
 import type { LogOutputChannel } from "vscode";
 import {
   CloseAction,
+  type DynamicFeature,
   ErrorAction,
   type InitializeParams,
   LanguageClient,
   type Middleware,
   ShowMessageNotification,
   ShowMessageRequest,
+  type StaticFeature,
 } from "vscode-languageclient/node";
 import { plain } from "./failure";
 import { SAVE_PAGES, savePages } from "./generating";
 import { askForServer, showServerMessage } from "./messages";
+import { forOwnSearch } from "./ranking";
 import { chosenSettings } from "./settings";
 import type { Status } from "./status";
-import { keepInexactMatches } from "./symbols";
 
-// Source files are always sent: their unsaved text counts, and kwlsp.toml may turn on `sourceFiles`.
-const LANGUAGES = [
-  ...["markdown", "python", "c", "cpp", "cuda-cpp", "rust", "go", "java", "shellscript"],
-  ...["javascript", "javascriptreact", "typescript", "typescriptreact", "vue", "svelte"],
-  ...["csharp", "cython", "kotlin", "lua", "php", "ruby", "swift", "sql"],
-  ...["cmake", "makefile", "terraform", "json", "jsonc", "toml", "yaml", "restructuredtext"],
+// These features answer only in Markdown. To offer them in other files would displace VS Code's own folding and outline.
+const PAGE_FEATURES = new Set(
+  "completion documentHighlight documentLink documentSymbol foldingRange inlayHint rename semanticTokens"
+    .split(" ")
+    .map((name) => `textDocument/${name}`),
+);
+const PAGES = [
+  { scheme: "file", language: "markdown" },
+  { scheme: "file", pattern: "**/*.mdx" }, // VS Code knows this language only through an extension.
 ];
 
 export class Client extends LanguageClient {
@@ -36,10 +41,7 @@ export class Client extends LanguageClient {
   constructor(command: string, log: LogOutputChannel, status: Status) {
     const child = spawn(command, ["serve", "--stdio", "--log-level", "info"], { cwd: homedir(), windowsHide: true });
     super("kwlsp", () => Promise.resolve({ reader: child.stdout, writer: child.stdin }), {
-      documentSelector: [
-        ...LANGUAGES.map((language) => ({ scheme: "file", language })),
-        { scheme: "file", pattern: "**/*.mdx" }, // VS Code knows this language only through an extension.
-      ],
+      documentSelector: [{ scheme: "file" }], // A file of any type may have a page, and its unsaved text counts.
       outputChannel: log,
       middleware: middleware(status),
       // `Server` restarts the process and reports a failure once. The library would show a message at each step.
@@ -66,6 +68,16 @@ export class Client extends LanguageClient {
     super.error(message, data, this.isRunning() && showNotification);
   }
 
+  override registerFeature(feature: StaticFeature | DynamicFeature<unknown>): void {
+    if ("registrationType" in feature && PAGE_FEATURES.has(feature.registrationType.method)) {
+      const initialize = feature.initialize.bind(feature);
+      feature.initialize = (capabilities) => {
+        initialize(capabilities, PAGES);
+      };
+    }
+    super.registerFeature(feature);
+  }
+
   protected override fillInitializeParams(params: InitializeParams): void {
     super.fillInitializeParams(params);
     // Findings are pushed. When the library pulls them, it keeps those of a closed or moved page for good.
@@ -86,7 +98,7 @@ function middleware(status: Status): Middleware {
       if (progress.kind === "end") next(token, progress); // This frees the token. The rest would show twice.
     },
     async provideWorkspaceSymbols(query, token, next) {
-      return keepInexactMatches(query, (await next(query, token)) ?? []);
+      return forOwnSearch(query, (await next(query, token)) ?? []);
     },
   };
 }

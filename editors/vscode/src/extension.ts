@@ -1,9 +1,10 @@
 // The entry point: commands, and the events that start or restart the server.
 
-import { commands, env, type ExtensionContext, languages, window, workspace } from "vscode";
+import { commands, env, type ExtensionContext, languages, type Position, type TextDocument, window, workspace } from "vscode";
 import { KEYWORD_FILES, openKeywordFile, whenBookFound } from "./book";
 import { offer } from "./failure";
 import type { InstallOptions } from "./install";
+import { whenNavigationIsOn } from "./navigation";
 import { OutdatedPages } from "./outdated";
 import { choosePython } from "./python";
 import { Server } from "./server";
@@ -30,7 +31,7 @@ export function activate(context: ExtensionContext): void {
     "kwlsp.restart": () => server.restart(),
     "kwlsp.searchSymbols": () => {
       void server.start();
-      searchSymbols(() => server.running());
+      searchSymbols(() => server.running(), status);
     },
     "kwlsp.showLog": () => {
       log.show();
@@ -56,8 +57,9 @@ export function activate(context: ExtensionContext): void {
     languages.registerDefinitionProvider(
       { scheme: "file", pattern: KEYWORD_FILES },
       {
-        provideDefinition() {
+        provideDefinition(document, position) {
           server.explain();
+          if (hasCursorAt(document, position)) server.defer(() => jumpFrom(document, position));
           return undefined;
         },
       },
@@ -69,11 +71,25 @@ export function activate(context: ExtensionContext): void {
     workspace.onDidGrantWorkspaceTrust(() => server.relocate()),
     window.onDidChangeWindowState(() => server.noticeInstall()),
     whenBookFound(log, () => void Promise.all([server.start(), bindIfLarge(context)])),
+    whenNavigationIsOn(() => void server.start()),
   );
 }
 
 export async function deactivate(): Promise<void> {
   await running?.stop();
+}
+
+/** VS Code also asks for a definition when the mouse passes over a word with Ctrl held down. */
+function hasCursorAt(document: TextDocument, position: Position): boolean {
+  const editor = window.activeTextEditor;
+  return editor?.document === document && editor.selection.active.isEqual(position);
+}
+
+/** Repeats an F12 that found no server, unless the user has moved on. */
+async function jumpFrom(document: TextDocument, position: Position): Promise<void> {
+  if (!hasCursorAt(document, position)) return;
+  await commands.executeCommand("workbench.action.focusActiveEditorGroup");
+  await commands.executeCommand("editor.action.revealDefinition");
 }
 
 async function generateBook(server: Server): Promise<void> {

@@ -27,9 +27,38 @@ export async function offer(
   message: string,
   buttons: Command[],
 ): Promise<void> {
+  await press(await ask(show, message, buttons));
+}
+
+/** The one message that says why no server runs. An extension cannot close a message, so an old one is disarmed. */
+export class FailureMessage {
+  private current: object | undefined; // It stands for the message that is unanswered and still true.
+
+  async show(show: typeof window.showErrorMessage, failure: Failure): Promise<void> {
+    const hidden = this.withdraw();
+    const message = (this.current = {});
+    await hidden;
+    const chosen = await ask(show, failure.message, failure.remedies);
+    if (this.current !== message) return;
+    this.current = undefined;
+    await press(chosen);
+  }
+
+  /** Moves the messages on the screen into the notification list, where those of other extensions can still be read. */
+  async withdraw(): Promise<void> {
+    if (!this.current) return;
+    this.current = undefined;
+    await commands.executeCommand("notifications.hideToasts");
+  }
+}
+
+async function ask(show: typeof window.showErrorMessage, message: string, buttons: Command[]) {
   const title = await show(plain(message), ...buttons.map((button) => button.title));
-  const chosen = buttons.find((button) => button.title === title);
-  if (chosen) await commands.executeCommand(chosen.command, ...((chosen.arguments ?? []) as unknown[]));
+  return buttons.find((button) => button.title === title);
+}
+
+async function press(button: Command | undefined): Promise<void> {
+  if (button) await commands.executeCommand(button.command, ...((button.arguments ?? []) as unknown[]));
 }
 
 /** Notifications and Problems show backticks as they are, but a notification makes a link of `[text](target)`. */

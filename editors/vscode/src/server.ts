@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { CancellationError, commands, type ExtensionContext, type LogOutputChannel, window } from "vscode";
 import { DidChangeConfigurationNotification } from "vscode-languageclient/node";
 import { Client } from "./client";
-import { Failure, INSTALL, messageOf, offer, OPEN_SETTINGS, SHOW_LOG, TRY_AGAIN } from "./failure";
+import { Failure, FailureMessage, INSTALL, messageOf, offer, OPEN_SETTINGS, SHOW_LOG, TRY_AGAIN } from "./failure";
 import { GENERATING, warnOfUnfinishedBook } from "./generating";
 import { type InstallOptions, PrivateServer } from "./install";
 import { type Executable, locate, unusable } from "./locate";
@@ -25,6 +25,7 @@ const NOT_INSTALLED = new Failure("kwlsp needs its language server. Install it i
 
 export class Server {
   private readonly privateServer: PrivateServer;
+  private readonly message = new FailureMessage();
   private client: Client | undefined;
   private wanted = false;
   private failure: Failure | undefined;
@@ -90,7 +91,12 @@ export class Server {
   explain(): void {
     if (!this.failure || !this.status.isDown) return;
     const show = this.failure === NOT_INSTALLED ? window.showWarningMessage : window.showErrorMessage;
-    void offer(show, this.failure.message, this.failure.remedies);
+    void this.message.show(show, this.failure);
+  }
+
+  /** If no server runs, calls `action` when one does. It replaces the action that was deferred before. */
+  defer(action: () => Promise<void>): void {
+    if (!this.client?.isRunning()) this.deferred = action;
   }
 
   /** The client, once the start or the install that is under way has ended. */
@@ -137,6 +143,7 @@ export class Server {
 
   private async connect(found: Executable, acceptOlder: boolean): Promise<void> {
     this.status.set("starting", found.command);
+    void this.message.withdraw();
     const starting = new AbortController();
     this.starting = starting;
     const seconds = startTimeout();

@@ -15,13 +15,10 @@ const SERVER_SETTINGS = [
   "workspaceDiagnostics",
 ];
 
-/** Only what the user has set, because a default sent from here would override kwlsp.toml. */
+/** Every default in package.json is null or empty, and so overrides nothing in kwlsp.toml. */
 export function chosenSettings(folder: string | undefined): Record<string, unknown> {
   const settings = workspace.getConfiguration("kwlsp", folder ? Uri.parse(folder) : null);
-  const chosen = SERVER_SETTINGS.filter((name) => {
-    const values = settings.inspect(name);
-    return (values?.workspaceFolderValue ?? values?.workspaceValue ?? values?.globalValue) !== undefined;
-  });
+  const chosen = SERVER_SETTINGS.filter((name) => settings.get(name) !== null);
   return Object.fromEntries(chosen.map((name) => [name, settings.get(name)]));
 }
 

@@ -1,6 +1,6 @@
 // The status bar item. It stays hidden until the server is needed.
 
-import { commands, StatusBarAlignment, ThemeColor, window } from "vscode";
+import { commands, EventEmitter, StatusBarAlignment, ThemeColor, window } from "vscode";
 import type {
   ProgressToken,
   WorkDoneProgressBegin,
@@ -23,6 +23,8 @@ export class Status {
   private readonly item = window.createStatusBarItem("status", StatusBarAlignment.Left);
   private readonly tasks = new Map<ProgressToken, { title: string; message?: string }>();
   private current: State = "stopped";
+  private readonly changes = new EventEmitter<void>();
+  readonly onDidChange = this.changes.event;
 
   constructor() {
     this.item.name = "kwlsp";
@@ -68,5 +70,6 @@ export class Status {
     if (task) this.item.text = `$(sync~spin) kwlsp: ${task.title} ${task.message ?? ""}`.trimEnd();
     else this.item.text = `$(${ICONS[this.state]}) kwlsp${this.state === "running" ? "" : `: ${this.state}`}`;
     this.item.show();
+    this.changes.fire();
   }
 }

@@ -1,4 +1,4 @@
-// Symbol search: kwlsp's results in VS Code's own search, and a picker that asks kwlsp alone and keeps its order.
+// Search Symbols: a picker that asks kwlsp alone, and keeps its order.
 //
 // VS Code's own search waits for every provider, and its Markdown support first reads every page of the workspace:
 // minutes, for a large book. There, Ctrl+T opens the picker, whose last row leads to the other languages' symbols.
@@ -14,9 +14,10 @@ import {
   workspace,
 } from "vscode";
 import { type BaseLanguageClient, type WorkspaceSymbol, WorkspaceSymbolRequest } from "vscode-languageclient";
+import type { Status } from "./status";
 
 const LARGE_BOOK = 5000; // pages
-const BEST_RESULTS = 10;
+const INDEXING = "Indexing"; // This is the title of the server's progress.
 // The server sends these kinds in place of two that the protocol lacks.
 const KIND_NAMES: Partial<Record<SymbolKind, string>> = { [SymbolKind.Key]: "word", [SymbolKind.TypeParameter]: "alias" };
 
@@ -24,27 +25,7 @@ interface Row extends QuickPickItem {
   location?: Location;
 }
 
-/**
- * VS Code drops a result whose name lacks the query's letters in order, as the match for a typo does.
- * Adding the query to the name keeps it. Only the best results get that, because VS Code then ranks them high.
- */
-export function keepInexactMatches(query: string, symbols: SymbolInformation[]): SymbolInformation[] {
-  const word = query.trim(); // VS Code sends only the first word of what was typed.
-  for (const symbol of symbols.slice(0, BEST_RESULTS)) {
-    if (!hasInOrder(symbol.name, word)) symbol.name += ` (for ${word})`;
-  }
-  return symbols;
-}
-
-function hasInOrder(name: string, letters: string): boolean {
-  const lower = name.toLowerCase();
-  let next = 0;
-  for (const letter of letters.toLowerCase()) {
-    next = lower.indexOf(letter, next) + 1;
-    if (next === 0) return false;
-  }
-  return true;
-}
+const EVERY_LANGUAGE: Row = { label: "$(search) Search every language's symbols", alwaysShow: true };
 
 /** Takes over Ctrl+T in a large book, once an open page has woken VS Code's Markdown support. */
 export async function bindIfLarge(context: ExtensionContext): Promise<void> {
@@ -57,17 +38,39 @@ export async function bindIfLarge(context: ExtensionContext): Promise<void> {
   bind();
 }
 
-export function searchSymbols(connect: () => Promise<BaseLanguageClient | undefined>): void {
+export function searchSymbols(connect: () => Promise<BaseLanguageClient | undefined>, status: Status): void {
   const picker = window.createQuickPick<Row>();
-  picker.placeholder = "Search the book's symbols: a name, nn.Linear, or initials";
+  picker.placeholder = "Search by name (nn.Linear), by initials (bdp), or by description (retry a request)";
   Object.assign(picker, { sortByLabel: false }); // The typed API lacks this. Without it, rows are merely sorted anew.
-  picker.onDidChangeValue(async (query) => {
-    picker.busy = true;
+  let searches = 0;
+  let isSearching = false;
+  let isOutdated = false;
+
+  async function update(): Promise<void> {
+    const [number, query] = [++searches, picker.value];
+    [isSearching, isOutdated, picker.busy] = [true, false, true];
     const client = await connect();
-    const rows = client ? await search(client, query) : [];
-    if (query !== picker.value) return;
-    picker.items = [...rows, { label: "$(search) Search every language's symbols", alwaysShow: true }];
-    picker.busy = false;
+    const isIndexing = status.isBusyWith(INDEXING);
+    const rows = client && query.trim() ? await search(client, query) : [];
+    if (number !== searches) return;
+    picker.title = isIndexing ? "kwlsp is indexing, so more results may come" : undefined;
+    const empty = isIndexing ? "No results yet" : "No results";
+    if (!client) show([{ label: "The kwlsp server is not running", alwaysShow: true }]);
+    else if (rows.length > 0) show([...rows, EVERY_LANGUAGE]);
+    else show(query.trim() ? [{ label: empty, alwaysShow: true }] : []);
+    [isSearching, picker.busy] = [false, isIndexing];
+    if (isOutdated as boolean) await update();
+  }
+
+  /** New items move the cursor to the first row, so the same rows are left in place. */
+  function show(rows: Row[]): void {
+    if (JSON.stringify(rows) !== JSON.stringify(picker.items)) picker.items = rows;
+  }
+
+  picker.onDidChangeValue(update);
+  const following = status.onDidChange(async () => {
+    if (isSearching) isOutdated = true;
+    else await update();
   });
   picker.onDidAccept(async () => {
     const [chosen] = picker.selectedItems;
@@ -76,14 +79,16 @@ export function searchSymbols(connect: () => Promise<BaseLanguageClient | undefi
     if (location) {
       picker.hide();
       await window.showTextDocument(location.uri, { selection: location.range.with({ end: location.range.start }) });
-    } else {
+    } else if (chosen.label === EVERY_LANGUAGE.label) {
       await commands.executeCommand("workbench.action.quickOpen", `#${picker.value}`);
     }
   });
   picker.onDidHide(() => {
+    following.dispose();
     picker.dispose();
   });
   picker.show();
+  void update();
 }
 
 async function search(client: BaseLanguageClient, query: string): Promise<Row[]> {

@@ -17,15 +17,22 @@ export const PATH_WITHOUT_KWLSP = process.env.PATH.split(path.delimiter).filter(
 );
 export const TOAST = ".notification-toast";
 export const TIMEOUT = 1000 * (process.env.PATIENCE ?? 90);
+// VS Code starts far sooner without the rest of its own extensions, which have no part in these tests.
+const BUILT_IN = /^(markdown-(basics|language-features)|theme-defaults|references-view|python|cpp|docker|html|json)$/;
 const QUIET = {
+  "breadcrumbs.enabled": false,
   "chat.disableAIFeatures": true,
   "editor.cursorBlinking": "solid",
   "editor.minimap.enabled": false,
+  "editor.stickyScroll.enabled": false,
   "extensions.ignoreRecommendations": true,
   "files.autoSave": "off",
-  "git.enabled": false,
+  "remote.autoForwardPorts": false,
   "security.workspace.trust.startupPrompt": "never",
+  "window.commandCenter": false,
+  "workbench.commandPalette.experimental.enableNaturalLanguageSearch": false,
   "workbench.editor.enablePreview": false,
+  "workbench.iconTheme": null,
   "workbench.reduceMotion": "on",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.startupEditor": "none",
@@ -68,7 +75,9 @@ export async function launch(target, { trusted = true, settings, screen, variabl
   };
   const extensions = `${WORK}/extensions`;
   const common = ["--config", `${profile}/config.yaml`, "--user-data-dir", profile, "--extensions-dir", extensions];
+  common.push("--builtin-extensions-dir", `${WORK}/built-in`);
   if (!fs.existsSync(extensions)) {
+    linkBuiltInExtensions(`${WORK}/built-in`);
     execFileSync(which("code-server"), [...common, "--install-extension", `${REPOSITORY}/dist/kwlsp.vsix`], { env });
   }
   const disabled = ["telemetry", "update-check", "proxy", ...(trusted ? ["workspace-trust"] : [])];
@@ -78,10 +87,11 @@ export async function launch(target, { trusted = true, settings, screen, variabl
   process.once("exit", kill);
   const [address, browser] = await Promise.all([
     listening(server),
-    chromium.launch({ executablePath: which("chromium") }),
+    chromium.launch({ executablePath: which("chromium-headless-shell"), args: ["--disable-gpu"] }),
   ]);
   const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...screen });
   context.setDefaultTimeout(TIMEOUT);
+  await context.addInitScript(stopAnimations);
   const page = await openWindow(context, `${address}?${target.endsWith(".code-workspace") ? "workspace" : "folder"}=${target}`);
   return new Editor(page, profile, async () => {
     await browser.close();
@@ -89,6 +99,21 @@ export async function launch(target, { trusted = true, settings, screen, variabl
     kill();
     await once(server, "exit");
   });
+}
+
+function linkBuiltInExtensions(folder) {
+  const all = path.resolve(which("code-server"), "../../share/code-server/lib/vscode/extensions");
+  fs.mkdirSync(folder);
+  for (const name of fs.readdirSync(all).filter((each) => BUILT_IN.test(each))) {
+    fs.symlinkSync(`${all}/${name}`, `${folder}/${name}`);
+  }
+}
+
+/** This runs in the page. With no GPU, one spinner keeps a core busy. */
+function stopAnimations() {
+  const sheet = new globalThis.CSSStyleSheet();
+  sheet.replaceSync(".codicon, .codicon::before, .progress-bit { animation: none !important }");
+  globalThis.document.adoptedStyleSheets.push(sheet);
 }
 
 async function openWindow(context, url) {
@@ -117,6 +142,8 @@ async function listening(server) {
 }
 
 class Editor {
+  #lastNotification = 0;
+
   constructor(page, profile, close) {
     Object.assign(this, { page, profile, close });
   }
@@ -146,10 +173,17 @@ class Editor {
   /** Types into Quick Open until a row shows `text`. The list closes if it loses focus, and misses late providers. */
   search(query, text, action = "waitFor") {
     return eventually(async () => {
-      await this.press("Escape", "F1");
+      await this.press("Escape", "Control+p");
       await this.page.locator(".quick-input-box input").fill(query, { timeout: 5000 });
       await this.find(".quick-input-list .monaco-list-row", text)[action]({ timeout: 10_000 });
     });
+  }
+
+  /** The texts of Quick Open's rows that are in sight, from the top. */
+  rows() {
+    return this.page.locator(".quick-input-list .monaco-list-row").evaluateAll((rows) =>
+      rows.sort((one, other) => one.dataset.index - other.dataset.index).map((row) => row.innerText.trim()),
+    );
   }
 
   pick(query, text) {
@@ -183,14 +217,20 @@ class Editor {
 
   /** Waits for a notification, and gives the titles of its buttons. */
   async buttons(message) {
-    await this.see(TOAST, message);
+    await this.#notification(message);
     return this.find(TOAST, message).locator(".monaco-button").allInnerTexts();
   }
 
   async answer(message, button) {
-    await this.see(TOAST, message);
-    await pause(800); // VS Code hides a notification that is the fourth within this time.
+    await this.#notification(message);
     await this.find(TOAST, message).locator(".monaco-button", { hasText: button }).click();
+  }
+
+  /** VS Code hides a notification that is the fourth within 800 ms, so a test must not cause them faster than that. */
+  async #notification(message) {
+    await this.see(TOAST, message);
+    await pause(Math.max(0, this.#lastNotification + 400 - Date.now()));
+    this.#lastNotification = Date.now();
   }
 
   async clearNotifications() {

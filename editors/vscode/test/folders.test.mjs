@@ -19,7 +19,7 @@ session(
   "with two folders and many pages, untrusted at first",
   () => launch(both, { trusted: false }),
   (test) => {
-    test("runs no server that the workspace names or holds", (editor) => started(editor, process.env.KWLSP));
+    test("starts the server from PATH before any file is open, and none that the workspace names", (editor) => started(editor, process.env.KWLSP));
 
     test("applies each folder's own settings", async (editor) => {
       fs.appendFileSync(`${first}/docs/shop/cart.py_kw.md`, "\n[gone](gone.md)\n");
@@ -34,7 +34,7 @@ session(
       const row = /BankDepositPlan.*class • shop • .*till\.h.*Counts the takings\./;
       await eventually(async () => {
         await editor.press("Escape", "Control+t");
-        await editor.find(".quick-input-box input[placeholder*=book]").fill("BankDepositPlam", { timeout: 5000 });
+        await editor.find(".quick-input-box input[placeholder*=description]").fill("BankDepositPlam", { timeout: 5000 });
         await editor.see(".quick-input-list .monaco-list-row:has(.codicon-symbol-class)", row, 10_000);
       });
       await editor.press("Enter");
@@ -44,10 +44,24 @@ session(
     test("leads from there to VS Code's own search, with the same query", async (editor) => {
       await eventually(async () => {
         await editor.press("Escape", "Control+t");
-        await editor.find(".quick-input-box input[placeholder*=book]").fill("paid", { timeout: 5000 });
+        await editor.find(".quick-input-box input[placeholder*=description]").fill("paid", { timeout: 5000 });
         await editor.find(".quick-input-list .monaco-list-row", "every language").click({ timeout: 10_000 });
       });
       await eventually(async () => assert.equal(await editor.find(".quick-input-box input").inputValue(), "#paid"));
+      await editor.press("Escape");
+    });
+
+    test("says that there are no results, and then does nothing on Enter", async (editor) => {
+      const input = editor.find(".quick-input-box input[placeholder*=description]");
+      await eventually(async () => {
+        await editor.press("Escape", "Control+t");
+        await input.fill("zzzqqq", { timeout: 5000 });
+        await editor.see(".quick-input-list .monaco-list-row", "No results", 10_000);
+        assert.deepEqual(await editor.rows(), ["No results"]);
+      });
+      await editor.press("Enter");
+      await input.fill("bdp"); // Only kwlsp's own picker has this placeholder, and a summary in its rows.
+      await editor.see(".quick-input-list .monaco-list-row", "Counts the takings.");
       await editor.press("Escape");
     });
 

@@ -39,11 +39,21 @@ const privateServer = (editor) => `${editor.profile}/User/globalStorage/kwlsp.kw
 
 session(
   "with no book and no server",
-  () => launch(bare, { settings: { "http.proxy": proxy }, variables: { PATH: bin, PIP_RETRIES: "2" } }),
+  () => launch(bare, { settings: { "http.proxy": proxy }, variables: { PATH: bin, PIP_RETRIES: "1", PIP_COMPILE: "0" } }),
   (test) => {
     test("stays out of the way", async (editor) => {
       await eventually(() => assert.match(editor.log(), /No \*_kw\.md in this workspace/));
       assert.equal(await editor.find(`${STATUS}, ${TOAST}`, "kwlsp").count(), 0);
+    });
+
+    test("wants a server with no book once sourceNavigation is on, as in kwlsp.toml", async (editor) => {
+      // VS Code begins to watch the folder some time after it has opened it.
+      await eventually(async () => {
+        write(`${bare}/kwlsp.toml`, "source-navigation = true\n");
+        await editor.see(TOAST, PROMPT, 1000);
+      });
+      fs.rmSync(`${bare}/kwlsp.toml`);
+      await editor.clearNotifications();
     });
 
     test("has a walkthrough, whose first step offers the install", async (editor) => {
@@ -138,10 +148,20 @@ session(
       await editor.press("Escape");
     });
 
-    test("on Install, runs the private server in place of a configured one that is wrong or old", async (editor) => {
+    test("on Install, runs the private server in place of a configured one that is wrong, and repeats the F12", async (editor) => {
       write(`${bare}/.vscode/settings.json`, { "kwlsp.path": "tools/kwlsp" });
+      await editor.see(TOAST, "there is no such file");
+      await editor.clearNotifications();
+      const page = `${bare}/docs/shop/cart.py_kw.md`;
+      const lines = fs.readFileSync(page, "utf8").split("\n");
+      const line = lines.findIndex((text) => /^- .*total_price/.test(text));
+      await editor.open(page, line + 1, lines[line].indexOf("total_price") + 2);
+      await editor.press("F12");
       await editor.answer("there is no such file", "Install");
-      await editor.ready();
+      await editor.at(/cart\.py$/, "10, Col 9");
+    });
+
+    test("runs it in place of one that is old, too", async (editor) => {
       script(`${bare}/tools/kwlsp`, "echo kwlsp 0.0.1");
       await editor.command("kwlsp: Restart Server");
       await eventually(() => assert.match(editor.log(), /private server takes over.*older[^]*Starting kwlsp/));

@@ -21,3 +21,9 @@ it("lists every finding code, with the server's default level", () => {
 it("has the server's version, so that a new server comes as a new extension", () => {
   assert.equal(manifest.version, evaluate("import kwlsp", "kwlsp.__version__"));
 });
+
+it("has no default that would override kwlsp.toml, or that the settings editor could not set", () => {
+  const { properties } = manifest.contributes.configuration;
+  const names = evaluate("from kwlsp.base.settings import _NAMES", "_NAMES").filter((name) => name !== "generate");
+  for (const name of names) assert.match(JSON.stringify(properties[`kwlsp.${name}`].default), /^(null|\[\]|\{\})$/, name);
+});

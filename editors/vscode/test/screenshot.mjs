@@ -11,10 +11,8 @@ const line = fs.readFileSync(keywords, "utf8").split("\n").findIndex((text) => t
 
 const editor = await launch(example, {
   settings: {
-    "breadcrumbs.enabled": false,
     "editor.hover.above": false,
     "editor.scrollBeyondLastLine": false,
-    "editor.stickyScroll.enabled": false,
     "editor.wordWrap": "off",
     "workbench.colorTheme": "Dark Modern",
   },
