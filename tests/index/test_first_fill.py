@@ -7,7 +7,7 @@ import pytest
 from kwlsp.features.symbols import symbols
 from kwlsp.index import writer
 from kwlsp.index.listener import Listener
-from kwlsp.index.pool import PoolClosedError
+from kwlsp.index.pool import Pool, PoolClosedError
 from kwlsp.index.stages import DECLARATIONS, LINKS, STAGES
 from kwlsp.vfs.watcher import Changes
 from kwlsp.workspace.workspace import Workspace
@@ -111,4 +111,25 @@ def test_a_worker_merges_alike(fixture, monkeypatch, tmp_path):
         workspace = filled(fixture)
     with workspace:
         assert not here.called
+        assert dump(workspace) == rebuilt(fixture, monkeypatch, tmp_path)
+
+
+def test_an_edit_does_not_wait_for_a_worker_that_merges(fixture, monkeypatch, tmp_path):
+    monkeypatch.setattr(writer, "_LARGE_WORKSPACE", 0)
+    submit, shown = Pool.submit, []
+
+    def submit_and_edit(pool, job, meanwhile):
+        result = submit(pool, job, meanwhile)
+        if not shown:
+            fixture.write("a.py", "class Dial: ...\n")
+            workspace.changed(Changes(edited=[fixture.path("a.py")]))
+            meanwhile()
+            shown.extend(found(workspace))
+        return result
+
+    monkeypatch.setattr(Pool, "submit", submit_and_edit)
+    with Workspace(fixture.root) as workspace:
+        workspace.index.start()
+        assert workspace.index._background.wait(PATIENCE)
+        assert ("Dial", "class") in shown
         assert dump(workspace) == rebuilt(fixture, monkeypatch, tmp_path)

@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 from unittest import mock
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
@@ -62,6 +63,12 @@ def dump(workspace):
     return files, sources, tables, descriptions, searches, workspace.queries.books()
 
 
+def found(workspace):
+    """Only ranks may differ before a merge, and with them which page a word leads to."""
+    results = sorted((each.name, each.kind, each.origin and each.location) for each in symbols(workspace, ""))
+    return results, [workspace.queries.listed(name) for name in ("Gauge", "Dial", "é")]
+
+
 def imported_files(workspace):
     return [module_files(workspace, f"{workspace.root}/{importer}", module) for importer, module in IMPORTS.items()]
 
@@ -70,6 +77,10 @@ class Machine(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.scratch = Path(tempfile.mkdtemp())
+        # The index merges only when it is told to, so that the table of newer files is tested too.
+        self.patch = pytest.MonkeyPatch()
+        self.patch.setattr("kwlsp.index.writer._NEWER_SHARE", 100)
+        self.patch.setattr("kwlsp.index.background._FILES_PER_IDLE_SECOND", 0.001)
         self.fixture = build(
             self.scratch / "w",
             f"{KITS}--- a.py\nclass Gauge: ...\n--- book a.py: Gauge\n--- book docs/a.py_docs.md: Gauge Dial",
@@ -144,12 +155,17 @@ class Machine(RuleBasedStateMachine):
     @invariant()
     def equals_a_rebuilt_index(self):
         self.share_buffers(self.workspace)
-        assert self.workspace.index._background.wait(PATIENCE)
+        index = self.workspace.index
+        assert index.wait_for_names(PATIENCE)
+        before_merge = found(self.workspace.snapshot())
+        while not index._background.wait(0.01):
+            index._writer.merge_while(lambda: True)
         self.workspace.new_revision()
         shutil.rmtree(self.scratch / "fresh", ignore_errors=True)
         with self.opened("fresh") as fresh:
             fresh.index.need(DECLARATIONS, LINKS)
             self.share_buffers(fresh)
+            assert before_merge == found(fresh)
             assert dump(self.workspace) == dump(fresh)
             assert imported_files(self.workspace) == imported_files(fresh)
 
@@ -160,6 +176,7 @@ class Machine(RuleBasedStateMachine):
 
     def teardown(self):
         self.workspace.index.close()
+        self.patch.undo()
         shutil.rmtree(self.scratch, ignore_errors=True)
 
 
