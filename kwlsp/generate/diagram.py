@@ -26,7 +26,7 @@ def dependency_diagram(book: Book, packages: list[Package]) -> str:
     lines = [f"{nodes[start]} --> {nodes[goal]}" for start, needed in arrows.items() for goal in needed]
     if not 0 < len(lines) <= _MAX_ARROWS:
         return ""
-    return "\n".join(["```mermaid", "flowchart TD", *map(with_sum_below, lines), "```"])
+    return "\n".join(["```mermaid", "flowchart LR", *map(with_sum_below, lines), "```"])
 
 
 def _node(book: Book, package: Package) -> str:

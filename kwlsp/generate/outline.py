@@ -101,17 +101,18 @@ def _outline(reader: Reader, omissions: Omissions, path: str) -> Outline:
     # An entry must occur in its subject, and one with a mask does not.
     for item in items:
         item.entries[:] = [entry for entry in item.entries if MASK not in entry or entry in whole.string]
-    if not lead and items and items[0].kind == SECTION:
+    readme = ""
+    if paths.name(path).lower().rpartition(".")[0] == "readme" and not is_data:
+        lead = readme = introduction(file.string)
+    elif not lead and items and items[0].kind == SECTION:
         _, lead = items[0].parts[0]
-    is_readme = paths.name(path).lower().rpartition(".")[0] == "readme" and not is_data
-    readme = introduction(file.string) if is_readme else ""
     indexed = (item for item in items if item.kind not in (*MEMBERS, Kind.NAMESPACE, IMPORT, INCLUDE))
     words = set(_WORD.findall(file.string)) if language and not is_data else set()
     return Outline(
         path,
         checksum=digest(whole.string),
         subject_sum=text_sum(for_page(whole)),
-        summary=_SENTENCE_END.split(first_paragraph(readme or lead, 200))[0],
+        summary=_SENTENCE_END.split(first_paragraph(lead, 200))[0],
         introduction=readme,
         is_test=bool(file_traits(reader.relative(path), "") & Trait.TEST),
         has_entries=any(item.entries for item in items),

@@ -1,5 +1,6 @@
 """Finds a repository's own packages. Only a manifest that gets pages is read, and what is quoted of it is masked."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
@@ -11,6 +12,8 @@ from kwlsp.resolve.modules import module_files
 from kwlsp.source.languages import LANGUAGES, Language
 from kwlsp.source.manifests import EntryPoint, Manifest, ManifestReader
 from kwlsp.workspace.workspace import Workspace
+
+_NOT_TEXT = re.compile(r"\x1b\[[\d;]*m|[\0-\x08\x0e-\x1f\x7f\ud800-\udfff]")
 
 
 class Package(NamedTuple):
@@ -75,15 +78,20 @@ def _packages(workspace: Workspace, outlines: Mapping[str, Outline], language: L
         # A host that depends on its plug-in is no dependency of it.
         needs[path] += [host for host in own([*manifest.hosts]) if path not in reachable(needs, [host])]
     for path, manifest in manifests.items():
-        name = first_paragraph(manifest_value(manifest.name))
-        description = first_paragraph(manifest_value(manifest.description))
+        name = _quotable(manifest.name)
+        description = _quotable(manifest.description)
         entry_points = [
-            (first_paragraph(manifest_value(entry.command)), file)
+            (_quotable(entry.command), file)
             for entry in manifest.entry_points
             if (file := _entry_file(workspace, outlines, language, paths.parent(path), entry))
         ]
         description = "" if description == name else description
         yield Package(path, name, description, manifest.is_private, entry_points, sorted(set(needs[path])))
+
+
+def _quotable(value: str) -> str:
+    """An escape in a manifest can stand for a character that would make a page binary, or that UTF-8 cannot hold."""
+    return first_paragraph(manifest_value(_NOT_TEXT.sub("", value)))
 
 
 def _read(workspace: Workspace, reader: ManifestReader, path: str) -> Manifest | None:

@@ -7,7 +7,7 @@ from kwlsp.markdown.escape import unescape
 from kwlsp.markdown.markup import first_paragraph
 
 _MAX_READ = 20_000  # characters
-_MIN_LETTERS = 10  # outside links; a row of badges or of translations has fewer
+_MIN_LETTERS = 10  # beside a paragraph's links; a row of badges or of translations has fewer
 _INTRODUCTION = re.compile(r"\W*(?:overview|about|introduction|description|what is)\b", re.IGNORECASE)
 _BLOCK_END = re.compile(r"\n\s*\n|</p>|</div>")
 _NOT_PROSE = re.compile(r"[-*+]\s|\d+[.)]\s|\.\. |:\w+:|\[!|\[[^\[\]]*+\]:|\W*(?:note|warning)\b|.*\|", re.I | re.S)
@@ -30,6 +30,7 @@ def introduction(string: str) -> str:
             sections.append(string[heading.span.end : end])
     for block in _BLOCK_END.split("\n\n".join(sections)):
         text = _DECORATION.sub(r"\1", _IMAGE.sub("", block)).strip()
-        if not _NOT_PROSE.match(text) and sum(map(str.isalpha, _LINK.sub("", text))) >= _MIN_LETTERS:
+        letters = sum(map(str.isalpha, _LINK.sub("", text)))
+        if letters >= (_MIN_LETTERS if _LINK.search(text) else 1) and not _NOT_PROSE.match(text):
             return first_paragraph(unescape(_LINK.sub(r"\1\2", text)))
     return ""

@@ -7,7 +7,7 @@ from tests.generate.books import afresh, append, contents, git, needs_git, read,
 
 @pytest.fixture
 def committed(shop, kwlsp):
-    shop.write("tool/run.py", "from shop import cart\n")
+    shop.write("tool/run.py", "from shop import cart\nfrom shop.prices import TAX\n")
     shop.write("art/logo.svg", "<svg/>\n")
     kwlsp(shop, "generate")
     git(shop, "init")

@@ -132,6 +132,13 @@ def test_a_broken_manifest_says_nothing(make, kwlsp, text):
     assert re.findall("^## .*", shown(fixture, "docs/index.md"), re.MULTILINE) == ["## Files"]
 
 
+def test_a_manifests_escapes_leave_the_page_text(make, generate):
+    odd = r"\u0000\ud800\u001b[32m"
+    fixture = make(f'--- package.json\n{{"name": "a{odd}", "description": "Fires{odd} pots.", "bin": "{odd}/a"}}\n')
+    assert (generate(fixture).status, generate(fixture, "--check").status) == (0, 0)
+    assert "\nFires pots.\n" in shown(fixture, "docs/index.md")
+
+
 @pytest.mark.parametrize(
     ("name", "text"),
     [
