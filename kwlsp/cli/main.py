@@ -24,6 +24,8 @@ _COMMANDS = {
     "symbols": "search the workspace's declarations and keywords",
     "show": "say what a name is, and where it is declared",
     "outline": "list the declarations of a source file as a tree",
+    "uses": "list the places in the source files that use a name",
+    "implementations": "list the subtypes of a type, or the overrides of a method",
     "references": "list the keyword files that have a name",
     "inspect": "show how one keyword file was read",
     "check": "report broken links and other findings, and fix them",
@@ -115,7 +117,7 @@ def _split_command(arguments: list[str]) -> tuple[str, list[str]]:
 
 
 def _help() -> str:
-    commands = "\n".join(f"  {name:<12}{summary}" for name, summary in _COMMANDS.items())
+    commands = "\n".join(f"  {name:<17}{summary}" for name, summary in _COMMANDS.items())
     return (
         "usage: kwlsp [COMMAND] [OPTIONS]\n\n"
         "A language server for the keyword files (*_kw.md) that documentation generators write.\n\n"

@@ -25,7 +25,12 @@ def run(options: Namespace) -> int:
         rows = [("  " * depth + node["name"], node) for depth, node in walk(declarations)]
         name_width = min(_MAX_NAME_WIDTH, max(len(name) for name, _ in rows))
         kind_width = max(len(node["kind"]) for _, node in rows)
+        impl = None
         for name, node in rows:
+            if node.get("impl") not in (impl, None):
+                indentation = name.removesuffix(node["name"])
+                print(" " * 7, paint(indentation + shortened(node["impl"], _MAX_SIGNATURE_WIDTH), "dim"), sep="  ")
+            impl = node.get("impl", impl if name.startswith("    ") else None)
             print(
                 paint(f"{node['line']:>7}", "dim"),
                 paint(name.ljust(name_width), "bold"),

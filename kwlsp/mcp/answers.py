@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from mcp.types import CallToolResult, TextContent
 
@@ -10,7 +10,7 @@ from kwlsp.markdown.markup import shortened
 
 T = TypeVar("T")
 
-_MOST_CHARACTERS = 60_000  # Clients refuse answers that are much longer, or save them to a file.
+_MOST_CHARACTERS = 49_000  # Claude Code is reported to save an answer of 50,000 to a file, and not to show it.
 
 
 class Answer:
@@ -40,16 +40,30 @@ class Answer:
 
     def result(self, key: str, items: Sequence[object], **facts: object) -> CallToolResult:
         """Return `items` under `key`, both as structured content and as compact JSON text."""
-        text = self._json(key, items, facts)
-        while len(text) > _MOST_CHARACTERS and len(items) > 1:
-            self.truncated(f"The last {key} were left out, as the answer was too long; ask for less at a time.")
-            items = items[: max(1, len(items) * _MOST_CHARACTERS // len(text))]
-            text = self._json(key, items, facts)
+        value = json.loads(as_json({**facts, key: items}))
+        while (excess := len(text := as_json({**value, **self._ending()})) - _MOST_CHARACTERS) > 0:
+            self.truncated("The answer was too long, so the end of its longest part was left out; ask for less.")
+            value = _shrunk(value, excess)
         return CallToolResult(content=[TextContent(type="text", text=text)], structured_content=json.loads(text))
 
-    def _json(self, key: str, items: Sequence[object], facts: dict[str, object]) -> str:
-        value = {**facts, key: items, "truncated": self._is_truncated}
-        if self._notes:
-            value["note"] = " ".join(self._notes)
-        text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-        return text.encode(errors="replace").decode()  # The SDK cannot send a file name that is not Unicode.
+    def _ending(self) -> dict[str, object]:
+        note = {"note": shortened(" ".join(self._notes), _MOST_CHARACTERS // 10)} if self._notes else {}
+        return {"truncated": self._is_truncated, **note}
+
+
+def as_json(value: object) -> str:
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return text.encode(errors="replace").decode()  # The SDK cannot send a file name that is not Unicode.
+
+
+def _shrunk(value: Any, excess: int) -> Any:
+    """A list loses its last items, but not its only one. An object shrinks its longest part, and a text is cut."""
+    if isinstance(value, dict):
+        longest = max(value, key=lambda key: len(as_json(value[key])))
+        return {**value, longest: _shrunk(value[longest], excess)}
+    if isinstance(value, str):
+        return shortened(value, max(len(value) // 2, len(value) - excess))
+    kept = list(value)
+    while excess > 0 and len(kept) > 1:
+        excess -= len(as_json(kept.pop())) + 1
+    return kept if len(kept) < len(value) else [_shrunk(kept[0], excess)]

@@ -20,6 +20,7 @@ from kwlsp.mcp.tools import Tools
 _INSTRUCTIONS = """\
 Answers questions about this repository's source code, and about the generated documentation (*_kw.md) beside it.
 Start with `symbols` to find something by its name or purpose, then use `show` for its doc comment or its text.
+`uses` finds who calls or uses it, without the namesakes that grep would find, and `implementations` what implements it.
 Paths are from the root, {root}. Lines and columns start at 1. Every answer includes the edits saved before it.
 If `truncated` is true, `note` says how to get the rest."""
 _READ_ONLY = ToolAnnotations(read_only_hint=True, idempotent_hint=True, open_world_hint=False)
@@ -44,7 +45,7 @@ class ToolServer(MCPServer[None]):
             if argument not in self._parameters[name]:
                 raise ToolError(f"unknown argument {argument!r}; {usage}")
         try:
-            return await super().call_tool(name, arguments, context)
+            return await super().call_tool(name, _given(arguments), context)
         except ToolError as error:
             cause = error.__cause__
             if isinstance(cause, UsageError):
@@ -55,11 +56,20 @@ class ToolServer(MCPServer[None]):
             raise
 
 
+def _given(arguments: dict[str, Any]) -> dict[str, Any]:
+    """Some models fill in every parameter, with an empty string for those that they do not need."""
+    lists = {key: [each for each in value if each != ""] for key, value in arguments.items() if isinstance(value, list)}
+    return {key: value for key, value in (arguments | lists).items() if value != ""}
+
+
 def serve(root: str, settings: Settings) -> NoReturn:
     os.chdir(root)  # A client may start the server in any folder, and a path in an argument is from the root.
     watched = WatchedWorkspace(root, settings)
     tools = Tools(watched)
-    server = ToolServer(root, [tools.symbols, tools.show, tools.outline, tools.references, tools.check])
+    server = ToolServer(
+        root,
+        [tools.symbols, tools.show, tools.uses, tools.implementations, tools.outline, tools.references, tools.check],
+    )
     gc.freeze()  # The collector need never look at the modules again.
     try:
         server.run("stdio")

@@ -15,8 +15,9 @@ from kwlsp.features.name_references import of_name
 from kwlsp.features.symbols import NO_DESCRIPTIONS, SymbolFilter, symbols
 from kwlsp.index.store import has_fts5
 from kwlsp.markdown.markup import PLAIN
-from kwlsp.mcp.answers import Answer
+from kwlsp.mcp.answers import Answer, as_json
 from kwlsp.mcp.session import WatchedWorkspace
+from kwlsp.mcp.uses import Question, implementations_answer, uses_answer
 from kwlsp.results.arguments import named_file, require_book
 from kwlsp.results.definitions import JsonDefinition, json_definition, look_up
 from kwlsp.results.findings import JsonFinding, check_scope, json_finding, named_scope, selected_levels
@@ -35,11 +36,15 @@ _DOC_CHARACTERS = 6_000
 _EXCERPT_LINES = 50
 _OTHER_DOC_CHARACTERS = 200  # for each definition after the first
 _SOURCE_CHARACTERS = 16_000
+_OUTLINE_CHARACTERS = 8_000  # A longer outline is brief by default.
+_DETAILS = "column", "signature", "summary"
 _LONG_DOC = "A long `doc` was cut; `source` or the file has the rest."
 
 _Text = Annotated[str, Field(min_length=1, max_length=1_000)]
 _Texts = _Text | list[_Text] | None
 _Limit = Annotated[int, Field(ge=1, le=500, description="The most results to return.")]
+_Name = Annotated[_Text, Field(description="Such as Linear, nn.Linear or Linear.forward.")]
+_Paths = Annotated[_Texts, Field(description="Only files that match a gitignore pattern. `!` leaves out.")]
 _InFile = Annotated[_Text | None, Field(description="A source file or keyword file, to take the name as it means it.")]
 
 
@@ -52,7 +57,7 @@ class Tools:
         query: Annotated[_Text, Field(description="A name, nn.Linear, initials, a file, or a few describing words.")],
         kind: Annotated[_Texts, Field(description=f"Only these: {', '.join(KIND_NAMES)}.")] = None,
         lang: Annotated[_Texts, Field(description=f"Only these: {', '.join(LANGUAGE_NAMES)}.")] = None,
-        path: Annotated[_Texts, Field(description="Only files that match a gitignore pattern. `!` leaves out.")] = None,
+        path: _Paths = None,
         limit: _Limit = 10,
     ) -> CallToolResult:
         """Find declarations and files by name or by what they do, best first, each with its signature and summary."""
@@ -82,11 +87,31 @@ class Tools:
         shown = [_shown(workspace, answer, normalize(each), context, source, limit) for each in names]
         return answer.result("results", shown)
 
+    def uses(self, name: _Name, file: _InFile = None, path: _Paths = None, limit: _Limit = 100) -> CallToolResult:
+        """Find who calls or uses a declaration, through renamed imports too, and without its namesakes.
+
+        Each of a file's `lines` is [line, role, declaration around it, text]. Check `possible` before you call
+        something unused: those occurrences could be neither confirmed nor ruled out.
+        """
+        workspace, answer = self._begin()
+        return uses_answer(workspace, answer, Question(name, file, _as_list(path), limit))
+
+    def implementations(
+        self, name: _Name, file: _InFile = None, path: _Paths = None, limit: _Limit = 100
+    ) -> CallToolResult:
+        """Find the subtypes and implementors of a type, its `impl` blocks, or the overrides of a method.
+
+        Each of a file's `lines` is [line, qualified name, signature], and then "indirect" if a type stands between.
+        """
+        workspace, answer = self._begin()
+        return implementations_answer(workspace, answer, Question(name, file, _as_list(path), limit))
+
     def outline(
         self,
         file: Annotated[_Text, Field(description="A source file, or a page about one.")],
         name: Annotated[_Text | None, Field(description="Only this declaration, and what is in it.")] = None,
         limit: _Limit = 100,
+        brief: Annotated[bool | None, Field(description="Only names and lines. The default for a large file.")] = None,
     ) -> CallToolResult:
         """List the declarations of a source file as a tree, with their lines, signatures and summaries."""
         tree, answer = json_outline(self._watched.snapshot(), file), Answer()
@@ -98,21 +123,25 @@ class Tools:
         outermost = [node for _, node in sorted(walk(tree), key=lambda pair: pair[0])]
         note = f"These are the outermost {limit} of {len(outermost):,} declarations; raise `limit`, or give a `name`."
         kept = {id(node) for node in answer.first(outermost, limit, note)}
-        return answer.result("declarations", _pruned(tree, kept), path=path)
+        declarations = _pruned(tree, kept, _DETAILS if brief else ())
+        if brief is None and not name and len(as_json(declarations)) > _OUTLINE_CHARACTERS:
+            answer.truncated("The file is large, so signatures were left out; give a `name`, or `brief`: false.")
+            declarations = _pruned(tree, kept, _DETAILS)
+        return answer.result("declarations", declarations, path=path)
 
     def references(
         self,
-        name: Annotated[_Text, Field(description="Such as Linear or nn.Linear.")],
+        name: _Name,
         file: _InFile = None,
         limit: _Limit = 20,
     ) -> CallToolResult:
-        """List the keyword files that have a name. Each one's `origin` is a source file that is likely to use it."""
+        """List the keyword files of the documentation that have a name. For callers in the code, call `uses`."""
         workspace, answer = self._begin()
         context, name = named_file(workspace, file) if file else None, normalize(name)
         found = of_name(workspace, name, look_up(workspace, name, context), context.path if context else None, limit)
         if not found.locations:
             require_book(workspace)
-            answer.note(f"No keyword file lists {name!r}; `symbols` finds similar names.")
+            answer.note(f"No keyword file lists {name!r}; `uses` searches the code, and `symbols` finds similar names.")
         elif found.note:
             answer.truncated(f"{found.note} Raise `limit` for more.")
         references = []
@@ -205,11 +234,11 @@ def _outermost_named(nodes: list[JsonDeclaration], name: str) -> list[JsonDeclar
     return found
 
 
-def _pruned(nodes: list[JsonDeclaration], kept: set[int]) -> list[dict[str, object]]:
+def _pruned(nodes: list[JsonDeclaration], kept: set[int], left_out: tuple[str, ...]) -> list[dict[str, object]]:
     """Return the nodes whose ids are kept, without the path that they share and without empty values."""
     pruned = []
     for node in nodes:
         if id(node) in kept:
-            fields = {**node, "path": "", "children": _pruned(node["children"], kept)}
-            pruned.append({key: value for key, value in fields.items() if value})
+            fields = {**node, "path": "", "children": _pruned(node["children"], kept, left_out)}
+            pruned.append({key: value for key, value in fields.items() if value and key not in left_out})
     return pruned

@@ -1,6 +1,8 @@
 """The result of `outline`: a source file's declarations as a tree."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
+from typing import NotRequired
 
 from kwlsp.base.errors import UsageError
 from kwlsp.pages.origin import Origin
@@ -22,6 +24,7 @@ class JsonDeclaration(JsonPlace):
     end_line: int
     signature: str
     summary: str
+    impl: NotRequired[str]  # the head of the block that it is in, such as Rust's `impl`
     children: list["JsonDeclaration"]
 
 
@@ -42,6 +45,12 @@ def _tree(_: File, origin: Origin, source: Source, text: str, root: str) -> list
     """Nest the declarations by scope, so a method is under its type even where the language writes it outside."""
     declarations = [each for each in source.declarations if each.form is not Form.FORWARD]
     nodes = [_json_declaration(origin, source, text, declaration, root) for declaration in declarations]
+    for extension in source.extensions:
+        head = " ".join(extension.head.of(text).split())
+        first, last = (bisect_left(declarations, at, key=lambda each: each.span.start) for at in extension.extent)
+        for declaration, node in zip(declarations[first:last], nodes[first:last], strict=True):
+            if declaration.scope == declarations[first].scope:
+                node["impl"] = head
     # If a scope is declared several times, a member goes under the last declaration before it, else under the first.
     owners = {(*each.scope, each.name): node for each, node in zip(declarations[::-1], nodes[::-1], strict=True)}
     top: list[JsonDeclaration] = []
@@ -75,10 +84,13 @@ def _json_declaration(
 ) -> JsonDeclaration:
     docs, head = DocReader.of(source.language), source.parts(declaration).head
     doc = docs.doc(text, head)
+    place = json_place(origin.locate(declaration.span), root)
     return {
         "name": declaration.name,
         "kind": declaration.kind.value,
-        **json_place(origin.locate(declaration.span), root),
+        "path": place["path"],
+        "line": place["line"],
+        "column": place["column"],
         "end_line": last_line(origin, declaration.extent),
         "signature": docs.signature(text, head, declaration.kind),
         "summary": docs.first_sentence(doc) if doc else "",

@@ -35,7 +35,7 @@ def symbol_filter(
     return SymbolFilter(
         listed_values("kind", map(str.lower, kinds), KIND_NAMES),
         [LANGUAGE_NAMES[identifier] for identifier in identifiers],
-        _path_test(workspace, patterns) if patterns else None,
+        path_test(workspace, patterns) if patterns else None,
         limit,
     )
 
@@ -58,7 +58,7 @@ def _signature(workspace: Workspace, symbol: Symbol) -> str:
     return workspace.outlines.signature_and_doc(declaration)[0] if declaration else ""
 
 
-def _path_test(workspace: Workspace, patterns: Sequence[str]) -> Callable[[str], bool]:
+def path_test(workspace: Workspace, patterns: Sequence[str]) -> Callable[[str], bool]:
     """Return a test for the wanted files. If no pattern matches a file, the nearest folder that one matches decides."""
     if not all(pattern.strip() for pattern in patterns):
         raise UsageError("a path pattern is empty; give one such as src/ or *.h")

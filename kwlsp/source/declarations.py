@@ -16,6 +16,7 @@ from kwlsp.source.model import (
     TYPES,
     VALUES,
     Declaration,
+    Extension,
     Form,
     Import,
     Kind,
@@ -70,12 +71,17 @@ class DeclarationReader:
         self.syntax = syntax
         self.string = syntax.string
         self.language = syntax.language
+        self._extensions: list[Extension] = []
 
     def declarations(self) -> dict[Declaration, Parts]:
         return self._contents[0]
 
     def imports(self) -> list[Import]:
         return self._contents[1]
+
+    def extensions(self) -> list[Extension]:
+        self.declarations()  # They are found on the way.
+        return self._extensions
 
     def opened_namespaces(self) -> list[tuple[str, ...]]:
         """The namespaces whose names the file may use without a qualifier."""
@@ -86,6 +92,9 @@ class DeclarationReader:
         code = self.syntax.for_declarations()
         matches = self.syntax.declaration_matches(code)
         declarations = dict(self._walk(matches, code))
+        if self.language.has_extensions:
+            scopes = _in_file_order([match for match in matches if "scope" in match.nodes])
+            self._extensions = list(map(self._extension, scopes))
         if self.methods_are_assignable:
             declarations = _without_assigned_methods(declarations)
         return declarations, read_imports(matches, self.string, self.language.separator)
@@ -210,10 +219,15 @@ class DeclarationReader:
         if capture == "scope":
             written = span_of(match.nodes["name"]).of(self.string)
             scope = outer.scope + (_path(written) if "qualifier" in match.nodes else _type_scope(written))
-            return Enclosure(extent.end, Kind.STRUCT, scope, outer.visibility, "interface_name" in match.nodes)
+            return Enclosure(extent.end, Kind.STRUCT, scope, outer.visibility, "bases" in match.nodes)
         if capture == "namespace":
             return Enclosure(extent.end, Kind.NAMESPACE, outer.scope, max(outer.visibility, Visibility.FILE))
         return Enclosure(extent.end, _KINDS[capture], outer.scope, outer.visibility)
+
+    def _extension(self, captured: _Capture) -> Extension:
+        extent, _, match = captured
+        head, _, bases = self._parts(extent, match)
+        return Extension(extent, head, span_of(match.nodes["name"]), bases)
 
     def _parts(self, extent: Span, match: QueryMatch) -> Parts:
         body = match.nodes.get("body")

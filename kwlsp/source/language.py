@@ -100,6 +100,7 @@ class Language:
     has_overloads: bool = False
     has_extensions: bool = False  # A member may be declared apart from its type, even for a type from outside.
     has_functional_interfaces: bool = False  # A lambda stands for an interface with one abstract method.
+    has_implicit_interfaces: bool = False  # A type implements each interface whose methods it has.
     values_are_first_items: bool = False  # `a, ok := x` gives `a` the type of `x`.
 
     # These say how its files see each other.

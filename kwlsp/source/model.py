@@ -82,6 +82,15 @@ class Parts(NamedTuple):
     bases: Span | None = None
 
 
+class Extension(NamedTuple):
+    """A block that adds members or bases to a type from outside its declaration, such as Rust's `impl`."""
+
+    extent: Span
+    head: Span
+    type: Span
+    bases: Span | None
+
+
 class Import(NamedTuple):
     """An include, or one name that an import statement brings in."""
 

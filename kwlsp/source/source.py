@@ -12,7 +12,7 @@ from kwlsp.source.docs import DocReader
 from kwlsp.source.language import Language
 from kwlsp.source.lexical import LexicalUseReader
 from kwlsp.source.lowering import ExpressionReader
-from kwlsp.source.model import CALLABLES, TYPES, Declaration, Form, Import, Kind, Parts, Role, Use
+from kwlsp.source.model import CALLABLES, TYPES, Declaration, Extension, Form, Import, Kind, Parts, Role, Use
 from kwlsp.source.syntax import Syntax
 from kwlsp.source.types import TypeReader
 from kwlsp.source.uses import UseReader, regions_around
@@ -40,6 +40,10 @@ class Source:
     @cached_property
     def imports(self) -> list[Import]:
         return self._declaration_reader.imports()
+
+    @cached_property
+    def extensions(self) -> list[Extension]:
+        return self._declaration_reader.extensions()
 
     @cached_property
     def opened_namespaces(self) -> list[tuple[str, ...]]:
@@ -77,6 +81,10 @@ class Source:
             return None
         blocks = [block for block in regions_around(name, uses.matches(name), "block") if block.start < start]
         return max(blocks, default=Span(0, len(self.string)))
+
+    def is_markup(self, word: Span) -> bool:
+        """Whether a word is in the format that embeds the code, such as a component's template."""
+        return bool(self.language.file_fence) and word.of(self._syntax.code).isspace()
 
     def is_key(self, word: Span) -> bool:
         """Whether a word is a key of a literal or a pattern."""

@@ -3,6 +3,7 @@
 import json
 import random
 import string
+from itertools import product
 
 import pytest
 
@@ -19,6 +20,10 @@ NOTEBOOK = {
 }
 # Each § becomes a secret of its own.
 PLANTED = {
+    "vault.py": "def unlock(password): ...\nclass Vault:\n    def open(self, password): ...",
+    "vault_user.py": "from vault import Vault, unlock\nunlock(password='§')\nclass Safe(Vault, password='§'):\n"
+    "    def open(self, password='§'): password.unlock(password='§')",
+    "out/keyed.py": "from vault import Vault, unlock\nunlock('§')\nclass Keyed(Vault, pin='§'): ...",
     "prod.yml": "crypted: §",
     "crypted.py": "CRYPTED = '§'  # §",
     "local.py": "LOCAL = '§'",
@@ -76,6 +81,8 @@ NAMES = [
     "PLAIN",
 ]
 
+USED = "unlock", "Vault", "Vault.open"
+
 
 def planted(make, tmp_path, seed):
     fixture, chance = make(SHOP), random.Random(seed)
@@ -115,12 +122,16 @@ async def test_no_planted_secret_is_in_a_page_or_an_answer(make, kwlsp, tmp_path
     for name in PLANTED:
         answers.append(kwlsp(fixture, "show", *NAMES, "--in", name, "--source", "--format", "json").out)
         answers.append(kwlsp(fixture, "outline", name, "--format", "json").out)
+    for command, name in product(("uses", "implementations"), USED):
+        answers += (kwlsp(fixture, command, name, "--format", form).out for form in ("text", "json"))
     async with connected(fixture) as agent:
         calls = [("symbols", {"query": name}) for name in NAMES] + [("outline", {"file": name}) for name in PLANTED]
         calls += [("show", {"name": name, "source": True}) for name in (*NAMES, *PLANTED)]
+        calls += [(tool, {"name": name}) for tool, name in product(("uses", "implementations"), USED)]
         answers += [(await agent.client.call_tool(*call)).content[0].text for call in calls]
     assert [line for answer in answers for line in answer.split("\n") if "PLANTED" in line] == []
     assert all(f'"{name}"' in "".join(answers) for name in ("IGNORED", "CRYPTED", "login", "apiKey"))
+    assert all(f"{name}:" in "".join(answers) for name in ("vault_user.py:2", "vault_user.py:3", "out/keyed.py:2"))
 
 
 def test_what_is_left_of_each_kind_of_file(make, kwlsp, generate, tmp_path):

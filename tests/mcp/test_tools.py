@@ -20,6 +20,9 @@ class Gauge:
 --- lab/rig.py
 from lab.g import Gauge
 # Wobble
+--- lab/dial.py
+from lab import g
+class Dial(g.Gauge): ...
 --- lab/valve.h
 /// Lets the pressure out.
 void vent(int seconds);
@@ -77,7 +80,8 @@ async def test_every_tool_answers_as_the_command_line_does_and_writes_nothing(ma
 
     async with connected(fixture, mode=mode) as agent:
         tools = (await agent.client.list_tools()).tools
-        assert [tool.name for tool in tools] == ["symbols", "show", "outline", "references", "check"]
+        names = ["symbols", "show", "uses", "implementations", "outline", "references", "check"]
+        assert [tool.name for tool in tools] == names
         assert all(tool.annotations.read_only_hint and tool.description for tool in tools)
 
         assert await agent.call("symbols", query="Gauge") == {
@@ -99,6 +103,20 @@ async def test_every_tool_answers_as_the_command_line_does_and_writes_nothing(ma
         assert outline["path"] == "lab/g.py"
         assert [member["name"] for member in outline["declarations"][0]["children"]] == ["__init__", "read"]
         assert (await agent.call("outline", file="lab/g.py", name="read"))["declarations"][0]["line"] == 4
+
+        assert await agent.call("uses", name="Gauge", file="", path=[""], limit="") == {
+            "declaration": {"qualified_name": "lab.g.Gauge", "path": "lab/g.py", "line": 1},
+            "uses": [
+                {"path": "lab/dial.py", "lines": [[2, "type", "Dial", "class Dial(g.Gauge): ..."]]},
+                {"path": "lab/rig.py", "lines": [[1, "import", "", "from lab.g import Gauge"]]},
+            ],
+            "possible": [],
+            "truncated": False,
+        }
+        assert (await agent.call("implementations", name="Gauge"))["implementations"] == [
+            {"path": "lab/dial.py", "lines": [[2, "lab.dial.Dial", "class Dial(g.Gauge)"]]}
+        ]
+        assert (await agent.call("uses", name="Gauge", limit=1))["truncated"]
 
         references = (await agent.call("references", name="Gauge"))["references"]
         assert [each.pop("origin") for each in references] == ["lab/g.py", "lab/rig.py"]
@@ -147,15 +165,24 @@ async def test_an_answer_says_when_it_was_cut(make):
         sizes = {node["name"]: len(node.get("children", [])) for node in outline["declarations"]}
         assert sizes == {"Big": 3, "last": 0}
         assert "5 of 152" in outline["note"]
+        for brief, is_detailed in (({}, False), ({"brief": False}, True), ({"name": "Big"}, True)):
+            outline = await agent.call("outline", file="lab/big.py", limit=500, **brief)
+            assert ("signature" in outline["declarations"][0], outline["truncated"]) == (is_detailed, not is_detailed)
 
         assert (await agent.call("references", name="Gauge", limit=1))["truncated"]
         checked = await agent.call("check", select="stale-keyword")
         assert (len(checked["findings"]), checked["counts"], checked["truncated"]) == (20, {"stale-keyword": 31}, True)
 
 
-def test_no_answer_is_longer_than_a_client_takes():
-    result = Answer().result("rows", ["caf\udce9" + "x" * 1_000] * 500)
-    assert 50_000 < len(result.content[0].text.encode()) <= 60_000
+ROWS = ["caf\udce9" + "x" * 1_000] * 500
+
+
+@pytest.mark.parametrize(
+    "rows", [ROWS, [{"name": "only", "children": ROWS}], ["x" * 500_000]], ids=["list", "tree", "text"]
+)
+def test_no_answer_is_longer_than_a_client_takes(rows):
+    result = Answer().result("rows", rows)
+    assert 45_000 < len(result.content[0].text.encode()) < 50_000
     assert result.structured_content["truncated"]
 
 
@@ -170,6 +197,8 @@ async def test_a_bad_argument_is_told_the_remedy(make):
             ("symbols", {"query": "x", "kind": "klass"}, "did you mean 'class'?"),
             ("symbols", {"query": "x", "limit": 9999}, "less than or equal to 500"),
             ("symbols", {"query": "x" * 2000}, "at most 1000"),
+            ("symbols", {"query": ""}, "`query`: Field required"),
+            ("uses", {"name": "Wobble"}, "no declaration of 'Wobble'"),
             ("show", {"name": []}, "give 1 to 10"),
             ("outline", {"file": "lab"}, "give a source file"),
             ("outline", {"file": "lab/g\0.py"}, "does not exist"),

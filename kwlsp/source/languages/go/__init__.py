@@ -19,6 +19,7 @@ LANGUAGES = (
         special_types={"any": "unknown"},
         iteration="__index",
         narrows=True,
+        has_implicit_interfaces=True,
         values_are_first_items=True,
     ),
 )

@@ -8,6 +8,8 @@ from kwlsp.source.model import Kind
 from kwlsp.source.types import Parameter, RecordField, Signature, TypeParameter, TypeReader
 from kwlsp.source.written_types import Token, WrittenType
 
+_TYPE_KEYWORDS = "func", "map", "chan", "struct", "interface"
+
 
 class GoTypeReader(TypeReader):
     def read_signature(self, kind: Kind, name: Span, head: Span) -> Signature:
@@ -32,7 +34,7 @@ class GoTypeReader(TypeReader):
     def parameters(self, span: Span, are_named: bool = True) -> tuple[Parameter, ...]:
         """A name without a type has that of the next parameter, unless no parameter has a name."""
         items = self.parser.items(span)
-        has_names = any(len(item) > 1 and item[0].is_word for item in items)
+        has_names = any(len(item) > 1 and item[0].is_word and item[0].text not in _TYPE_KEYWORDS for item in items)
         parameters: list[Parameter] = []
         for item in reversed(items):
             name, typed = (item[0].text, item[1:]) if has_names else ("", item)

@@ -6,7 +6,7 @@
 (type_item name: (_) @name) @alias
 (associated_type name: (_) @name) @alias
 (mod_item name: (_) @name body: (_) @body) @namespace
-(impl_item trait: (_)? @interface_name type: (_) @name) @scope
+(impl_item trait: (_)? @bases type: (_) @name body: (_)? @body) @scope
 (function_item name: (_) @name body: (_) @body) @function
 (function_signature_item name: (_) @name) @function
 (macro_definition name: (_) @name . ["{" "(" "["] @body) @macro

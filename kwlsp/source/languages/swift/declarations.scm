@@ -4,7 +4,10 @@
   declaration_kind: ["class" "actor"] name: (_) @name (inheritance_specifier)? @bases body: (_) @body) @class
 (class_declaration declaration_kind: "struct" name: (_) @name (inheritance_specifier)? @bases body: (_) @body) @struct
 (class_declaration declaration_kind: "enum" name: (_) @name body: (_) @body) @enum
-(class_declaration declaration_kind: "extension" name: (_) @name @qualifier) @scope
+(class_declaration declaration_kind: "extension" name: (_) @name @qualifier body: (_) @body) @scope
+(class_declaration
+  declaration_kind: "extension" name: (_) @name @qualifier . (inheritance_specifier) @bases
+  (inheritance_specifier)? @more_bases . (type_constraints)? . body: (_) @body) @scope
 (protocol_declaration name: (_) @name (inheritance_specifier)? @bases body: (_) @body) @interface
 (enum_entry name: (simple_identifier) @name) @enumerator
 (typealias_declaration "typealias" . (_) @name) @alias

@@ -1,0 +1,108 @@
+"""What implements a declaration: the subtypes of a type, the overrides of a member, or the body of a prototype."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from kwlsp.features.uses import implicit_interfaces
+from kwlsp.features.uses.identity import one_per_scope, place, with_overloads
+from kwlsp.features.uses.limits import Clock, Limits, Report
+from kwlsp.features.uses.subtypes import Subtype, stated_subtypes
+from kwlsp.features.uses.supertypes import OVERRIDABLE, blocks_for, own_members, owner_of
+from kwlsp.resolve.library import is_standard
+from kwlsp.resolve.modules import source_language
+from kwlsp.source.model import CALLABLES, TYPES, Form, Kind
+from kwlsp.workspace.outlines import LocatedDeclaration
+from kwlsp.workspace.workspace import Workspace
+
+
+class Implementation(NamedTuple):
+    declaration: LocatedDeclaration
+    is_direct: bool = True  # No type stands between its own and the one that was asked about.
+    is_certain: bool = True
+    block: LocatedDeclaration | None = None  # For a type from outside the workspace, this is `declaration` too.
+
+    @property
+    def shown(self) -> LocatedDeclaration:
+        return self.block or self.declaration
+
+
+class Implementations(NamedTuple):
+    certain: list[Implementation]
+    possible: list[Implementation]  # They have all the known methods of an interface that embeds an unknown one.
+    is_cut: bool  # There are more than the limit.
+    is_unfinished: bool  # The time was up.
+
+
+class Descendant(NamedTuple):
+    subtype: Subtype
+    is_direct: bool
+    is_certain: bool
+
+
+def implementations(
+    workspace: Workspace, declarations: Sequence[LocatedDeclaration], limits: Limits, report: Report | None = None
+) -> Implementations:
+    """The direct ones of a declaration come first."""
+    found: dict[object, Implementation] = {}
+    is_cut = False
+    with Clock(limits.seconds, report) as clock:
+        for declaration in one_per_scope(declarations):
+            find = _of_type if declaration.kind in TYPES else _of_member
+            for each in find(workspace, declaration, clock.report):
+                if limits.is_wanted and not limits.is_wanted(each.shown.origin):
+                    continue
+                if is_cut := len(found) == limits.most and place(each.shown) not in found:
+                    break
+                found.setdefault(place(each.shown), each)
+            if is_cut:
+                break
+    certain, possible = ([each for each in found.values() if each.is_certain is wanted] for wanted in (True, False))
+    return Implementations(certain, possible, is_cut, clock.is_up)
+
+
+def descendants(workspace: Workspace, base: LocatedDeclaration, report: Report | None = None) -> Iterator[Descendant]:
+    """Yield the subtypes, level by level."""
+    language = source_language(workspace, base.location.path)
+    if language and language.has_implicit_interfaces and base.kind is Kind.INTERFACE:
+        stated = list(stated_subtypes(workspace, base, report))
+        yield from (Descendant(each, True, True) for each in stated)
+        embedding = {place(each.declaration) for each in stated}
+        implicit = implicit_interfaces.implementors(workspace, base, report)
+        yield from (Descendant(Subtype(each), True, sure) for each, sure in implicit if place(each) not in embedding)
+        return
+    bases, seen = [base], {place(base)}
+    for each in bases:  # The list grows on the way.
+        for subtype in stated_subtypes(workspace, each, report):
+            is_new = place(subtype.declaration) not in seen
+            if is_new or subtype.block:
+                yield Descendant(subtype, each is base, True)
+            seen.add(place(subtype.declaration))
+            # Nothing derives from a struct or an enum that a block gives a trait.
+            if is_new and (not subtype.block or subtype.declaration.kind in (Kind.CLASS, Kind.INTERFACE)):
+                bases.append(subtype.declaration)
+
+
+def _of_type(workspace: Workspace, type_: LocatedDeclaration, report: Report | None) -> Iterator[Implementation]:
+    yield from (Implementation(type_, block=block.declaration) for block in blocks_for(workspace, type_, report))
+    for (declaration, block), is_direct, is_certain in descendants(workspace, type_, report):
+        yield Implementation(declaration, is_direct, is_certain, block.declaration if block else None)
+
+
+def _of_member(workspace: Workspace, member: LocatedDeclaration, report: Report | None) -> Iterator[Implementation]:
+    alike = with_overloads(workspace, [member])
+    if member.kind in CALLABLES and any(each.form is Form.PROTOTYPE for each in alike):
+        yield from (Implementation(each) for each in alike if each.form is Form.BODY)
+    owner = owner_of(workspace, member) if member.kind in OVERRIDABLE else None
+    language = source_language(workspace, member.location.path)
+    if not owner or not language:
+        return
+    for (subtype, block), is_direct, is_certain in descendants(workspace, owner, report):
+        if block:
+            found = block.members(member.name)
+        elif language.has_implicit_interfaces:
+            found = list(filter(None, [implicit_interfaces.method_of(workspace, subtype, member.name)]))
+        else:
+            found = own_members(workspace, subtype, member.name)
+        for each in found:
+            if place(each) not in map(place, alike) and not is_standard(each.origin):
+                yield Implementation(each, is_direct, is_certain)
