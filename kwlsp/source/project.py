@@ -111,3 +111,14 @@ def listed(data: object, *keys: str) -> list[Any]:
 
 def strings(data: object, *keys: str) -> list[str]:
     return [value for value in listed(data, *keys) if isinstance(value, str)]
+
+
+def json_with_comments(text: str) -> object:
+    if not text:
+        return None
+    import pyjson5  # Few requests need it.
+
+    try:
+        return pyjson5.decode(text)
+    except pyjson5.Json5Exception as error:
+        raise ValueError(error) from error

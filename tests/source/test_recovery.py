@@ -112,6 +112,8 @@ def test_every_language_has_a_sample():
     "statement",
     [
         "COPY crew (name) FROM stdin;\nO'Brien\t/* create table no (a int)\n\\.",
+        'COPY port."the crew" FROM stdin WITH (FORMAT csv);\ncreate table no,1\n\\.',
+        "COPY crew FROM STDIN;",
         "\\copy crew from stdin csv\nO'Brien,'t\n\\.",
         "select 1 where a like 'x' ESCAPE '\\' AND b = 'c';",
         "select replace(a, '\\', '/'), 'C:\\' as_is;",
@@ -185,6 +187,14 @@ def test_a_directive_of_make_declares_nothing(line):
 def test_kotlin_that_the_grammar_lacks(member, name):
     text = f"class Bell {{\n    {member}\n    fun stop() {{}}\n}}\nfun last() {{}}\n"
     assert names("kt", text) == {("Bell",), ("Bell", name), ("Bell", "stop"), ("last",)}
+
+
+def test_a_kotlin_enumerator_may_have_the_name_of_a_modifier():
+    assert names("kt", "enum class Style { sealed, inline }\n") == {
+        ("Style",),
+        ("Style", "sealed"),
+        ("Style", "inline"),
+    }
 
 
 def test_zsh_needs_no_semicolon_before_a_brace():

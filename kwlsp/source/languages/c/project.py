@@ -1,6 +1,5 @@
 """Include paths, from a `compile_commands.json`, in the order in which GCC and Clang search them."""
 
-import json
 import re
 import shlex
 from collections.abc import Iterable, Iterator
@@ -9,7 +8,7 @@ from typing import NamedTuple
 
 from kwlsp.base import paths
 from kwlsp.source.model import Target
-from kwlsp.source.project import ProjectModel, listed, strings, table
+from kwlsp.source.project import ProjectModel, json_with_comments, listed, strings, table
 
 _DATABASES = "compile_commands.json", "build/compile_commands.json"
 # Each group is one list of folders. The lists are searched in this order, and the first only for `"name"`.
@@ -96,7 +95,7 @@ class CProjectModel(ProjectModel):
 def _commands(own_folder: str, text: str) -> dict[str, tuple[str, object]]:
     """The working folder and the entry of each compiled file. The first entry for a file counts."""
     commands: dict[str, tuple[str, object]] = {}
-    for entry in listed(json.loads(text)):
+    for entry in listed(json_with_comments(text)):
         directory = _resolved(own_folder, "".join(strings(entry, "directory")))
         for file in strings(entry, "file"):
             commands.setdefault(_resolved(directory, file), (directory, entry))

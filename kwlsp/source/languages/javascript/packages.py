@@ -7,7 +7,7 @@ from typing import Any
 
 from kwlsp.base import paths
 from kwlsp.source.globs import glob_matches
-from kwlsp.source.project import ProjectModel, listed, strings, table
+from kwlsp.source.project import ProjectModel, json_with_comments, listed, strings, table
 
 _DEPENDENCIES = "dependencies", "devDependencies", "peerDependencies", "optionalDependencies"
 _LINKED_FOLDER = re.compile(r"(?:file:|link:|portal:|workspace:(?=\.)|(?=\.\.?/))(.+)")
@@ -23,7 +23,7 @@ class Packages:
         self._files = model.files
 
     def json(self, path: str) -> object:
-        return self.model.manifest(path, _json_with_comments)
+        return self.model.manifest(path, json_with_comments)
 
     def folder(self, importer: str, name: str) -> str | None:
         """The folder of a package that is linked and not installed: the importer's own, a path, or a workspace's."""
@@ -127,14 +127,3 @@ def _pnpm_patterns(text: str) -> list[str]:
     if packages := _PNPM_PACKAGES.search(text):
         return ["".join(item) for item in _YAML_ITEM.findall(packages[1])]
     return [] if text.strip() else ["**"]
-
-
-def _json_with_comments(text: str) -> object:
-    if not text:
-        return None
-    import pyjson5  # Few requests need it.
-
-    try:
-        return pyjson5.decode(text)
-    except pyjson5.Json5Exception as error:
-        raise ValueError(error) from error

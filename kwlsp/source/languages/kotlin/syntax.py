@@ -27,7 +27,7 @@ _UNREADABLE = re.compile(
     rf"(?=\s*+(?:(?:{_MODIFIERS}|@[\w.]++(?:\([^()]*+\))?)\s++)*+(?:fun|va[lr]|class)\b| *+[\w.]*+\(.{{0,200}}?->))"
     # A modifier is a keyword only before a declaration or a type. The grammar knows that of only some.
     rf"|(?P<soft_keyword>(?:\b(?:fun|va[lr]) |\.|::)(?:{_MODIFIERS})\b"
-    rf"|(?<![\w@])(?:{_MODIFIERS})(?= *+[:=,).]|\((?![^()]*+\) *+->)))"
+    rf"|(?<![\w@])(?:{_MODIFIERS})(?= *+[:=,).]|\s*+\}}|\((?![^()]*+\) *+->)))"
 )
 _TEXT_OR_ANNOTATION = re.compile(rf"{_TEXT}|(?<!\w)(?P<annotation>@[\w.]++)\([\w\s.,:=\[\]]*+\)")
 _DECLARING_WORD = re.compile(r"(?<!::)\b(?:fun|class|interface|object)\b")

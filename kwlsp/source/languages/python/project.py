@@ -1,6 +1,7 @@
 """Where a Python project keeps its packages, from its manifests and from how Python sets `sys.path`."""
 
 import configparser
+import shlex
 import sys
 import tomllib
 from collections.abc import Iterator
@@ -69,7 +70,7 @@ class PythonProjectModel(ProjectModel):
             parse = tomllib.loads if name.endswith(".toml") else _ini
             if settings := table(self.manifest(paths.join(folder, name), parse), *keys):
                 written = settings.get("pythonpath")
-                listed_paths = written.split() if isinstance(written, str) else strings(written)
+                listed_paths = _words(written) if isinstance(written, str) else strings(written)
                 return roots + [paths.join(folder, path) for path in listed_paths]
         return roots
 
@@ -102,6 +103,13 @@ class PythonProjectModel(ProjectModel):
 
     def _is_package(self, folder: str) -> bool:
         return self.files.is_file(paths.join(folder, "__init__.py"))
+
+
+def _words(value: str) -> list[str]:
+    try:
+        return shlex.split(value)
+    except ValueError:
+        return []
 
 
 def _ini(text: str) -> dict[str, dict[str, str]]:

@@ -9,7 +9,7 @@ from kwlsp.source.markups.model import DocComment
 _MONOSPACED = re.compile(r"(?<![\w+])\+([\w:@.#?!/-]++)\+(?![\w+])")
 # Sorbet writes a method's types above it, in a block.
 _SIG = re.compile(
-    r"^([ \t]*+)sig(?:\(:\w++\))? ++(?:\{.*\}|(?:do|\{)(?:\n\1[ \t].*+)++\n\1(?:end|\})) *+\Z", re.MULTILINE
+    r"^([ \t]*+)sig(?:\(:\w++\))? ++(?:\{.*\}|(?:do|\{).*+(?:\n\1[ \t].*+)++\n\1(?:end|\})) *+\Z", re.MULTILINE
 )
 _MAX_SIG = 3000  # characters
 

@@ -9,7 +9,8 @@ from kwlsp.source.languages.sql.jinja import without_jinja
 
 _STANDARD_STRING = r"'(?:[^']++|'')*+'"
 _BACKSLASH_STRING = r"'(?:[^'\\]++|''|\\(?s:.))*+'"
-_STRINGS = re.compile(_STANDARD_STRING), re.compile(_BACKSLASH_STRING)
+_STANDARD = re.compile(_STANDARD_STRING)
+_ESCAPED = re.compile(_BACKSLASH_STRING)
 # Each matches the rest of a line whose strings all end on it, by one of the two rules.
 _WHOLE_LINES = [
     re.compile(rf"""(?:{string}(?!\w)|--.*+|"[^"]*+"|[^'])*+""") for string in (_STANDARD_STRING, _BACKSLASH_STRING)
@@ -20,7 +21,8 @@ _PLAIN_STRING = r"'(?:[^'\\\n]++|''|\\[^'])*+'"
 _ROW = rf"\((?:{_PLAIN_STRING}|[^'();]++|\((?:{_PLAIN_STRING}|[^'();]++)*+\))*+\)"
 _INSERTED_ROWS = rf"(?i:insert\s++into\s[^;']{{1,2000}}?\bvalues)(?:[\s,]*+{_ROW})++"
 # The lines after psql's `COPY ... FROM stdin` are data, up to `\.`.
-_COPIED_ROWS = r"(?i:\\?copy\s[^;]{1,20000}?\bfrom\s++stdin\b).*+(?:\n(?!\\\.).*+)*+\n\\\."
+_COPIED_ROWS = r"(?i:\\?copy\s++(?:\"[^\"\n]*+\"|[^\s;(])++\s*+(?:\([^();]*+\)\s*+)?from\s++stdin\b).*+"
+_COPIED_ROWS += r"(?:\n(?!\\\.|(?i:\\?copy\s.*\bstdin)).*+)*+\n\\\."
 
 _TOKEN = re.compile(
     r"(?P<comment>--.*|#(?=[#\s]).*|/\*(?s:.*?)(?:\*/|\Z))"
@@ -28,12 +30,13 @@ _TOKEN = re.compile(
     # The commands of psql, SQL*Plus and mysql end with their line, and so does the statement before them.
     r"|(?P<command>\\[A-Za-z!].*|^[ \t]*+/[ \t]*+$|^(?i:prompt|rem|remark)[ \t].*"
     r"|^[ \t]*+(?i:delimiter)[ \t]++(?P<delimiter>[^\s\w']\S*+)[ \t]*+$)"
-    rf"|(?P<string>[Ee]{_BACKSLASH_STRING}|[Nn]?[Qq]'(?:\[.*?\]|\{{.*?\}}|\(.*?\)|<.*?>|(?P<mark_>[^\w\s']).*?(?P=mark_))')"
-    r"""|(?P<opening>'|"{3}|\$(?:[A-Za-z_]\w*+)?\$)|(?P<value>\d[\w.]*+)"""
+    rf"|(?P<string>[Ee]{_BACKSLASH_STRING})|(?P<value>\d[\w.]*+)"
+    r"""|(?P<opening>'|"{3}|\$(?:[A-Za-z_]\w*+)?\$|[Nn]?[Qq]'[^\w\s'])"""
     r'|(?P<quoted>"[^"\n]++"|`[^`\n]++`|(?<![\w)\]])\[[^\W\d][^\[\]\n,]*+\])'
     r"|(?P<word>[#@]*+[^\W\d](?:\w++|\$(?!\$))*+)|(?P<mark>\S)",
     re.MULTILINE,
 )
+_CLOSING_BRACKETS = str.maketrans("[{(<", "]})>")
 _WORD_BEFORE_QUOTE = re.compile(r"(?<=\w\w)'|(?<=[^\WBNRUXbnrux])'")  # One letter may be a prefix, as in `N'text'`.
 
 
@@ -86,14 +89,20 @@ class _Strings:
     def end(self, start: int, opening: str) -> int | None:
         """It is None for an opening that starts no string, such as the apostrophe in a word."""
         if opening != "'":
-            closing = -1 if opening in self._unclosed else self._code.find(opening, start + len(opening))
-            if closing < 0:
-                self._unclosed.add(opening)
-            return closing + len(opening) if closing >= 0 else None
-        string = _STRINGS[False].match(self._code, start)
+            # Oracle's `q'[` ends with `]'`. The other openings are their own ends.
+            closing = opening[-1].translate(_CLOSING_BRACKETS) + "'" if "'" in opening else opening
+            at = -1 if closing in self._unclosed else self._code.find(closing, start + len(opening))
+            if at < 0:
+                self._unclosed.add(closing)
+            return at + len(closing) if at >= 0 else None
+        string = _STANDARD.match(self._code, start)
         if string is None or "\\'" in string[0]:
             self._choose_rule(start)
-            string = _STRINGS[self._has_escapes].match(self._code, start)
+            if self._has_escapes and "'" not in self._unclosed:
+                escaped = _ESCAPED.match(self._code, start)
+                string = escaped or string
+                if escaped is None:
+                    self._unclosed.add("'")
         if string is None:
             return None
         ends_in_word = self._code[string.end() : string.end() + 1].isalnum()
