@@ -47,6 +47,7 @@ from tests.source.reading import source
             "public int it()",
             "Adds.",
         ),
+        ("rb", "# Waits.\ndef it(a)\nend", "def it(a)", "Waits."),
         ("sh", "#!/bin/sh\n# Builds.\nit() { :; }", "it()", "Builds."),
     ],
 )

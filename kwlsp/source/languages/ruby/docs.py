@@ -5,6 +5,7 @@ import re
 from kwlsp.base.text import line_start
 from kwlsp.source.docs import DocReader
 from kwlsp.source.markups.model import DocComment
+from kwlsp.source.model import Kind
 
 _MONOSPACED = re.compile(r"(?<![\w+])\+([\w:@.#?!/-]++)\+(?![\w+])")
 # Sorbet writes a method's types above it, in a block.
@@ -20,6 +21,10 @@ class RubyDocReader(DocReader):
     def read(self, comment: str) -> DocComment:
         """RDoc writes code as `+name+`."""
         return super().read(_MONOSPACED.sub(r"`\1`", comment))
+
+    def trimmed_head(self, text: str, kind: Kind) -> str:
+        """A head without a body reaches to its `end`."""
+        return re.sub(r"[;\n] *+end\Z", "", text)
 
     def attribute_start(self, string: str, end: int) -> int | None:
         start = line_start(string, max(0, end - _MAX_SIG))
