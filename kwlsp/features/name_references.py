@@ -26,6 +26,7 @@ class References(NamedTuple):
     declarations: Sequence[Location]
     locations: Sequence[Location]
     note: str = ""  # It tells the user what was left out.
+    uses: Sequence[Location] = ()  # in the source files
 
 
 def of_name(

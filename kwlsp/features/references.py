@@ -1,4 +1,4 @@
-"""References: the keyword files that list a name, or the links to a heading or a file."""
+"""References: the uses of a name and the keyword files that list it, or the links to a heading or a file."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -7,17 +7,24 @@ from kwlsp.base import paths
 from kwlsp.base.text import TOP, Location
 from kwlsp.book.pages import is_markdown
 from kwlsp.features.backlinks import likely_links_to
+from kwlsp.features.from_source import source_references
 from kwlsp.features.headings import heading_at, heading_named, section_rows_to
+from kwlsp.features.in_source import occurrences_of_local, source_word
 from kwlsp.features.limits import beginning
 from kwlsp.features.linking_pages import likely_pages
 from kwlsp.features.name_references import References, of_name, unfinished_note
-from kwlsp.index.stages import LINKS
+from kwlsp.features.uses.for_editor import LIMITS, uses_note
+from kwlsp.features.uses.limits import Report
+from kwlsp.features.uses.search import uses
+from kwlsp.index.stages import KEYWORDS, LINKS
 from kwlsp.markdown.document import Heading, Link
 from kwlsp.markdown.markup import counted
 from kwlsp.pages.links import linked_path
 from kwlsp.resolve.cursor import Name, Pointer, cursor, word_at
 from kwlsp.resolve.destinations import destination
 from kwlsp.resolve.lookup import resolve
+from kwlsp.resolve.resolution import Resolution
+from kwlsp.source.model import NOT_CODE
 from kwlsp.vfs.files import File
 from kwlsp.workspace.workspace import Workspace
 
@@ -26,7 +33,7 @@ _MOST_CHARACTERS = 2_000_000  # After reading so much, the search for links open
 _MOST_PER_PAGE = 200_000  # A page counts for no more than this, so one huge index does not end the search.
 
 
-def references(workspace: Workspace, page: File, offset: int) -> References:
+def references(workspace: Workspace, page: File, offset: int, report: Report | None = None) -> References:
     """Anywhere but on a name, a heading or a link, the question is about the page itself."""
     workspace.index.settle()
     if offset <= len(beginning(page).string):
@@ -41,8 +48,36 @@ def references(workspace: Workspace, page: File, offset: int) -> References:
     if not is_entry and (heading := heading_at(workspace.document(beginning(page)), offset)):
         return _of_place(workspace, page.locate(heading.span))
     if isinstance(at_cursor, Name):
-        return of_name(workspace, at_cursor.text, resolve(workspace, page, at_cursor), page.path)
+        resolution = resolve(workspace, page, at_cursor)
+        return _with_uses(workspace, of_name(workspace, at_cursor.text, resolution, page.path), resolution, report)
     return _of_place(workspace, at_cursor.place if isinstance(at_cursor, Pointer) else Location(page.path))
+
+
+def references_in_source(workspace: Workspace, file: File, offset: int, report: Report | None = None) -> References:
+    """The setting `source_navigation` gives the uses, and `source_files` the keyword files."""
+    listed = source_references(workspace, file, offset)
+    if workspace.settings.source_navigation:
+        workspace.index.settle()
+    word = source_word(workspace, file, offset)
+    if word is None:
+        return listed
+    if local := occurrences_of_local(word):
+        return listed._replace(declarations=local[:1], uses=local[1:])
+    declarations = [each.location for each in word.resolution.declarations]
+    return _with_uses(workspace, listed._replace(declarations=declarations), word.resolution, report)
+
+
+def _with_uses(
+    workspace: Workspace, listed: References, resolution: Resolution | None, report: Report | None
+) -> References:
+    declarations = [each for each in resolution.declarations if each.kind not in NOT_CODE] if resolution else []
+    if not declarations:
+        return listed
+    found = uses(workspace, declarations, LIMITS, report)
+    note = uses_note(workspace, declarations[0].name, found)
+    # While the index fills, the note on the keyword files already says so.
+    notes = [listed.note] if listed.note == unfinished_note(workspace, KEYWORDS) != "" else [note, listed.note]
+    return listed._replace(uses=[use.location for use in found.certain], note=" ".join(filter(None, notes)))
 
 
 def _of_link(workspace: Workspace, page: File, link: Link) -> References:

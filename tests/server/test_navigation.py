@@ -77,8 +77,8 @@ async def test_reading(start, profile):
     editor = await start(BOOK, profile=profile)
     await editor.indexed()
     listed = [(PAGE, 12), ("docs/lib/dial.py_kw.md", 12)]
-    assert await references(editor) == listed
-    assert await references(editor, declaration=True) == [("lib/gauge.py", 0), *listed]
+    assert await references(editor) == [("lib/dial.py", 0), *listed]
+    assert await references(editor, declaration=True) == [("lib/gauge.py", 0), ("lib/dial.py", 0), *listed]
     assert await references(editor, "guide.md", "Use") == [("guide.md", 2), ("notes/a.md", 0)]
 
     [title] = await symbols(editor, PAGE)

@@ -8,6 +8,7 @@ from kwlsp.base.text import Location
 from kwlsp.features.hover.docs_links import place_on_docs_page
 from kwlsp.features.hover.members import Members, members_of
 from kwlsp.features.hover.parts import declaration_link, name_list, place_link
+from kwlsp.features.hover.subtypes import subtype_count
 from kwlsp.markdown.markup import MARKDOWN, Style, counted
 from kwlsp.resolve.documentation import Documentation, aliased, documentation, own_documentation, referred_to
 from kwlsp.resolve.modules import source_language
@@ -44,8 +45,9 @@ def declaration_blocks(
     target = aliased(workspace, first)
     shown = [*overloads[:_MOST_SIGNATURES], *members.constructors[:_MOST_CONSTRUCTORS], *filter(None, [target])]
     signatures = dict.fromkeys(workspace.outlines.signature_and_doc(each)[0] for each in shown)
+    subtypes = "" if is_brief else subtype_count(workspace, first)
     before = [
-        " · ".join(_facts(workspace, declarations, target, style)),
+        " · ".join(filter(None, [*_facts(workspace, declarations, target, style), subtypes])),
         style.block("\n".join(signatures), fence),
     ]
     found = documentation(workspace, declarations) or (documentation(workspace, [target]) if target else None)

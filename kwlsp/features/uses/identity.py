@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from kwlsp.base.text import Point
+from kwlsp.base.text import Point, Span
 from kwlsp.resolve.occurrences import meaning
 from kwlsp.resolve.referent import name_span
 from kwlsp.source.model import CALLABLES, TYPES, Kind
@@ -39,6 +39,18 @@ def with_overloads(workspace: Workspace, declarations: Sequence[LocatedDeclarati
             if is_alike(each, declaration):
                 found.setdefault(place(each), each)
     return list(found.values())
+
+
+def declared_at(workspace: Workspace, path: str, name: str, offset: int) -> LocatedDeclaration | None:
+    """Return the declaration whose name was at an offset of a file. After an edit, that is the nearest of the name."""
+    origin = workspace.source_of(path)
+    if origin is None:
+        return None
+    start = offset - origin.start
+    named = workspace.outlines.named(path, name)
+    if not named and origin.string.startswith(name, start):  # The outline lacks it, as it lacks the keys of a literal.
+        named = list(meaning(workspace, origin, Span(start, start + len(name))).declarations[:1])
+    return min(named, key=lambda each: abs(name_span(origin, each).start - start), default=None)
 
 
 def is_alike(one: LocatedDeclaration, other: LocatedDeclaration) -> bool:

@@ -60,31 +60,37 @@ def implementations(
     return Implementations(certain, possible, is_cut, clock.is_up)
 
 
-def descendants(workspace: Workspace, base: LocatedDeclaration, report: Report | None = None) -> Iterator[Descendant]:
+def direct_subtypes(workspace: Workspace, base: LocatedDeclaration, report: Report | None) -> Iterator[Descendant]:
+    """A type that satisfies an interface without saying so counts as direct."""
+    stated = set()
+    for subtype in stated_subtypes(workspace, base, report):
+        stated.add(place(subtype.declaration))
+        yield Descendant(subtype, True, True)
+    for each, is_certain in implicit_interfaces.implementors(workspace, base, report):
+        if place(each) not in stated:
+            yield Descendant(Subtype(each), True, is_certain)
+
+
+def _descendants(workspace: Workspace, base: LocatedDeclaration, report: Report | None) -> Iterator[Descendant]:
     """Yield the subtypes, level by level."""
     language = source_language(workspace, base.location.path)
-    if language and language.has_implicit_interfaces and base.kind is Kind.INTERFACE:
-        stated = list(stated_subtypes(workspace, base, report))
-        yield from (Descendant(each, True, True) for each in stated)
-        embedding = {place(each.declaration) for each in stated}
-        implicit = implicit_interfaces.implementors(workspace, base, report)
-        yield from (Descendant(Subtype(each), True, sure) for each, sure in implicit if place(each) not in embedding)
-        return
+    is_flat = language and language.has_implicit_interfaces and base.kind is Kind.INTERFACE  # All are direct.
     bases, seen = [base], {place(base)}
     for each in bases:  # The list grows on the way.
-        for subtype in stated_subtypes(workspace, each, report):
-            is_new = place(subtype.declaration) not in seen
-            if is_new or subtype.block:
-                yield Descendant(subtype, each is base, True)
-            seen.add(place(subtype.declaration))
+        for found in direct_subtypes(workspace, each, report):
+            declaration, block = found.subtype
+            is_new = place(declaration) not in seen
+            seen.add(place(declaration))
+            if is_new or block:
+                yield found._replace(is_direct=each is base)
             # Nothing derives from a struct or an enum that a block gives a trait.
-            if is_new and (not subtype.block or subtype.declaration.kind in (Kind.CLASS, Kind.INTERFACE)):
-                bases.append(subtype.declaration)
+            if is_new and not is_flat and (not block or declaration.kind in (Kind.CLASS, Kind.INTERFACE)):
+                bases.append(declaration)
 
 
 def _of_type(workspace: Workspace, type_: LocatedDeclaration, report: Report | None) -> Iterator[Implementation]:
     yield from (Implementation(type_, block=block.declaration) for block in blocks_for(workspace, type_, report))
-    for (declaration, block), is_direct, is_certain in descendants(workspace, type_, report):
+    for (declaration, block), is_direct, is_certain in _descendants(workspace, type_, report):
         yield Implementation(declaration, is_direct, is_certain, block.declaration if block else None)
 
 
@@ -96,7 +102,7 @@ def _of_member(workspace: Workspace, member: LocatedDeclaration, report: Report 
     language = source_language(workspace, member.location.path)
     if not owner or not language:
         return
-    for (subtype, block), is_direct, is_certain in descendants(workspace, owner, report):
+    for (subtype, block), is_direct, is_certain in _descendants(workspace, owner, report):
         if block:
             found = block.members(member.name)
         elif language.has_implicit_interfaces:

@@ -2,8 +2,8 @@
 
 from lsprotocol import types
 
-from kwlsp.features.from_source import source_hover
 from kwlsp.features.hover import hover
+from kwlsp.features.in_source import hover_in_source
 from kwlsp.markdown.markup import MARKDOWN, PLAIN
 from kwlsp.server.server import Server
 from kwlsp.server.view import SessionView
@@ -22,5 +22,5 @@ def register(server: Server) -> None:
         if document.is_markdown:
             result = hover(document.workspace, document.path, offset, _STYLES[kind])
         else:
-            result = source_hover(document.workspace, document.file, offset, _STYLES[kind])
+            result = hover_in_source(document.workspace, document.file, offset, _STYLES[kind])
         return types.Hover(types.MarkupContent(kind, result.text), session.range(result.source)) if result else None
