@@ -105,6 +105,7 @@ function middleware(status: Status): Middleware {
 
 function follow(child: ChildProcessWithoutNullStreams, log: LogOutputChannel): Promise<string> {
   let lastLine = "";
+  if (child.pid) log.info(`Its process id is ${String(child.pid)}`);
   createInterface(child.stderr).on("line", (line) => {
     log.info(line);
     lastLine = line.trim() || lastLine;
