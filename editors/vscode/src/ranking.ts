@@ -14,8 +14,9 @@ export function forOwnSearch(query: string, found: SymbolInformation[]): SymbolI
   const symbols = withoutLesserWords(word, found);
 
   // Nothing scores above a name that starts with the query.
-  for (const [rank, symbol] of symbols.slice(0, MOST_PINNED).entries()) {
-    if (!wouldSink(word, symbol.name, symbols.slice(rank + 1))) break;
+  const matches = symbols.filter(({ name }) => hasInOrder(name, word));
+  for (const [rank, symbol] of matches.slice(0, MOST_PINNED).entries()) {
+    if (!wouldSink(word, symbol.name, matches.slice(rank + 1))) break;
     symbol.name = `${word}${HAIR_SPACE.repeat(MOST_PINNED - rank)} → ${symbol.name}`; // More spaces sort first.
   }
   // The match for a typo or a description is kept only if its name has the query.
@@ -34,7 +35,7 @@ function withoutLesserWords(query: string, symbols: SymbolInformation[]): Symbol
 
 /** Initials score below any name or heading that has those letters side by side, whichever provider gives it. */
 function wouldSink(query: string, name: string, lesser: SymbolInformation[]): boolean {
-  if (name.startsWith(query) || !hasInOrder(name, query)) return false;
+  if (name.startsWith(query)) return false;
   return !name.toLowerCase().includes(query.toLowerCase()) || lesser.some((other) => other.name.startsWith(query));
 }
 

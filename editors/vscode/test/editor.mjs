@@ -171,11 +171,11 @@ class Editor {
   }
 
   /** Types into Quick Open until a row shows `text`. The list closes if it loses focus, and misses late providers. */
-  search(query, text, action = "waitFor") {
+  search(query, text, action = "waitFor", part = "") {
     return eventually(async () => {
       await this.press("Escape", "Control+p");
       await this.page.locator(".quick-input-box input").fill(query, { timeout: 5000 });
-      await this.find(".quick-input-list .monaco-list-row", text)[action]({ timeout: 10_000 });
+      await this.find(`.quick-input-list .monaco-list-row ${part}`, text)[action]({ timeout: 10_000 });
     });
   }
 
@@ -195,7 +195,9 @@ class Editor {
   }
 
   async open(file, line = 1, column = 1) {
-    await this.pick(`${file}:${line}:${column}`, path.basename(file));
+    // The list shows recent files at once, and `a.py` is part of `a.py_kw.md`.
+    const exactName = new RegExp(`^${path.basename(file).replaceAll(".", "\\.")}$`);
+    await this.search(`${file}:${line}:${column}`, exactName, "click", ".label-name");
     await this.at(path.basename(file), `${line}, Col ${column}`);
   }
 
