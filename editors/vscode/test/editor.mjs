@@ -172,10 +172,12 @@ class Editor {
 
   /** Types into Quick Open until a row shows `text`. The list closes if it loses focus, and misses late providers. */
   search(query, text, action = "waitFor", part = "") {
+    let patience = 1000; // It doubles, so a miss costs little on a quick machine, and a slow one gets its time.
     return eventually(async () => {
+      patience = Math.min(2 * patience, 16_000);
       await this.press("Escape", "Control+p");
       await this.page.locator(".quick-input-box input").fill(query, { timeout: 5000 });
-      await this.find(`.quick-input-list .monaco-list-row ${part}`, text)[action]({ timeout: 10_000 });
+      await this.find(`.quick-input-list .monaco-list-row ${part}`, text)[action]({ timeout: patience });
     });
   }
 
