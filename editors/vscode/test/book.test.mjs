@@ -34,6 +34,8 @@ sharedSession("with a book that changes", (test) => {
       const page = `${shop}/docs/shop/cart.py_kw.md`;
       const entry = "- **`Holds`**: [about](./cart.py_docs.md)\n";
       if (!fs.readFileSync(page, "utf8").includes(entry)) fs.appendFileSync(page, entry);
+      // Now and then, a page that is open while the theme changes loses its semantic colours.
+      if (await editor.find(".tab").count()) await editor.command("View: Close All Editors");
       write(`${shop}/.vscode/settings.json`, { "workbench.colorTheme": theme });
       await editor.see(`.monaco-workbench.${theme.startsWith("Dark") ? "vs-dark" : "vs"}`);
       await editor.open(page);
