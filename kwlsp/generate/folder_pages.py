@@ -34,6 +34,10 @@ class FolderPages:
         self._book = book
         self._folders = folders
         self._packages = packages
+        self._main = main_package(packages, book.root)
+        self._packages_in = defaultdict[str, list[Package]](list)  # by the folder of their manifest
+        for package in packages:
+            self._packages_in[package.folder].append(package)
         self._outlines = {outline.path: outline for folder in folders.values() for outline in folder.files}
         self._most_used = defaultdict[str, list[Declared]](list)  # by folder, with its subfolders; the first is most
         for path, name in sorted(users, key=lambda declared: (-users[declared], declared)):
@@ -67,15 +71,13 @@ class FolderPages:
     def _introduction(self, folder: str) -> str:
         readme = next((each.introduction for each in self._folders[folder].files if each.introduction), "")
         text = sentence(readme or self._description(folder))
-        if not text and folder == self._book.root:
-            main = main_package(self._packages, folder)
-            return f"{code(main.name)}: {sentence(main.description)}" if main and main.description else ""
+        if not text and folder == self._book.root and self._main and self._main.description:
+            return f"{code(self._main.name)}: {sentence(self._main.description)}"
         return text
 
     def _description(self, folder: str) -> str:
         """A folder is described by its manifest, its README, or the file that stands for it, such as `__init__.py`."""
-        packages = [package for package in self._packages if package.folder == folder]
-        files = self._folders[folder].files
+        packages, files = self._packages_in[folder], self._folders[folder].files
         summaries = {paths.name(each.path).lower().partition(".")[0]: each.summary for each in files if each.summary}
         languages = filter(None, (language_of(outline.path) for outline in files))
         stems = ["readme", *(stem for language in languages for stem in language.folder_files), "doc", "index"]
@@ -87,10 +89,11 @@ class FolderPages:
         """A package that says nothing of itself is known by its names, and a folder by the packages in it."""
         if description := self._description(folder):
             return sentence(description)
-        if any(package.folder == folder for package in self._packages):
+        if self._packages_in[folder]:
             names = [code(name) for _, name in self._used(folder, _NAMES_SHOWN)]
             return f"Most used: {', '.join(names)}." if names else ""
-        inside = [package.name for package in self._packages if package.name and paths.parent(package.folder) == folder]
+        packages = (package for inner in self._folders[folder].subfolders for package in self._packages_in[inner])
+        inside = [package.name for package in packages if package.name]
         return f"Packages: {_some(inside[:_NAMES_SHOWN], inside)}." if inside else ""
 
     def _used(self, folder: str, most: int = _MOST_USED_SHOWN) -> list[Declared]:
@@ -99,11 +102,9 @@ class FolderPages:
 
     def _entry_points(self, page: str, folder: str) -> Iterator[str]:
         """The front page has those of the main package, and the commands of all that are published."""
-        is_front = folder == self._book.root
-        main = main_package(self._packages, folder) if is_front else None
-        for package in self._packages:
+        for package in self._packages if folder == self._book.root else self._packages_in[folder]:
             for command, file in package.entry_points:
-                if package.folder == folder or package is main or (is_front and command and not package.is_private):
+                if package.folder == folder or package is self._main or (command and not package.is_private):
                     what = f"The command {code(command)}" if command else "The package"
                     what += f" {code(package.name)}" if package.name and not command else ""
                     yield f"- {what} starts in {self._link(page, file, folder)}."
@@ -112,8 +113,8 @@ class FolderPages:
         book, named = self._book, [package for package in self._packages if package.name]
         if len(named) < 2:
             return []
-        main, rows = main_package(self._packages, book.root), []
-        for package in sorted(named, key=lambda package: (package is not main, package.is_private)):
+        rows = []
+        for package in sorted(named, key=lambda package: (package is not self._main, package.is_private)):
             index = target(page, book.folder_page(package.folder, FOLDER_PAGE))
             starts = [self._link(page, file, package.folder) for _, file in package.entry_points[:1]]
             notes = ", ".join([*["private"] * package.is_private, *starts])

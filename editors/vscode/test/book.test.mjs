@@ -126,14 +126,14 @@ sharedSession("with a book that changes", (test) => {
   test("is out of date without its index, and with a new folder", async (editor) => {
     fs.rmSync(`${shop}/book/keywords.md`);
     await editor.see(STATUS, "1 page out of date");
-    write(`${shop}/depot/stock.py`, "def restock(): ...\n");
+    write(`${shop}/depot/stock.py`, "def restock(): ...\ndef recount(): ...\n");
     await regenerate(editor, "7 pages out of date");
     await contains("book/keywords.md", "restock");
   });
 
   test("names its own command in a finding", async (editor) => {
-    fs.appendFileSync(`${shop}/depot/stock.py`, "def recount(): ...\n");
-    await editor.open(`${shop}/book/depot/stock.py_docs.md`);
+    fs.appendFileSync(`${shop}/shop/scales.py`, "def tare(): ...\n");
+    await editor.open(`${shop}/book/shop/scales.py_docs.md`);
     await editor.command("View: Focus Problems");
     await editor.see(".markers-panel .monaco-list-row", 'use the quick fix "Regenerate this page"');
     await regenerate(editor);
