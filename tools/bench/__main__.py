@@ -52,7 +52,7 @@ def compare(arguments: argparse.Namespace, present: list[str]) -> bool:
 
 
 def measure(arguments: argparse.Namespace, present: list[str]) -> bool:
-    """Print the tables of `docs/performance.md`. Return whether all answers were right."""
+    """Print the tables of figures. Return whether all answers were right."""
     rows = arguments.rows or ROWS
     runs = {}
     if arguments.tenth or not arguments.book:

@@ -1,4 +1,4 @@
-"""Formats figures as the Markdown tables of `docs/performance.md`, and as a comparison of two commits."""
+"""Formats figures as Markdown tables: beside peers and floors, or as a comparison of two commits."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from statistics import median
