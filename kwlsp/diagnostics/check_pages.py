@@ -10,7 +10,7 @@ from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX, PAGE_NAMES
 from kwlsp.diagnostics.engine import findings_by_page
 from kwlsp.diagnostics.rules import unreadable_file
 from kwlsp.diagnostics.serialization import CheckedBatch, Chunk, PackedFindings, dump_batch, load_batch, pack_page
-from kwlsp.index.batches import Job, read_batch
+from kwlsp.index.batches import BatchJob, read_batch
 from kwlsp.index.indexer import Progress
 from kwlsp.index.pool import Pool
 from kwlsp.pages.reader import Reader
@@ -37,7 +37,7 @@ def check_book(workspace: Workspace, codes: tuple[str, ...], cached_as: str = _S
     """Check every page as it is on disk. Any thread may call this. Each name in the cache holds one set of codes."""
     pages = cache(partial(all_pages, workspace))
     variant = str(codes)
-    job = Job(
+    job = BatchJob(
         cached_as,
         partial(_check_batch, codes, frozenset()),
         _PAGES_PER_BATCH,

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from kwlsp.base.text import normalize
-from kwlsp.index.ranking import Fit, Match
+from kwlsp.index.ranking import Match, QualifierMatch
 from kwlsp.index.words import search_terms
 from kwlsp.source.languages import language_of
 from kwlsp.source.model import Kind
@@ -81,15 +81,15 @@ class Qualifiers:
         self._whole = re.compile("".join(f"(?>.*?/{qualifier}(?![^/]))" for qualifier in escaped))
         self._started = re.compile("".join(f"(?>.*?/{qualifier})" for qualifier in escaped))
 
-    def fit(self, container: str, path: str) -> Fit | None:
+    def fit(self, container: str, path: str) -> QualifierMatch | None:
         """`path` has the parts of the file's path, and then those of the scope."""
         if container.endswith(self._ending):
-            return Fit.ADJACENT
+            return QualifierMatch.ADJACENT
         if not self._started.match(path):
             return None
         if self._whole.match(container):
-            return Fit.IN_CONTAINER
-        return Fit.IN_PATH if self._whole.match(path) else Fit.ABBREVIATED
+            return QualifierMatch.IN_CONTAINER
+        return QualifierMatch.IN_PATH if self._whole.match(path) else QualifierMatch.ABBREVIATED
 
 
 def _qualified_readings(text: str) -> list[NameQuery]:

@@ -11,16 +11,16 @@ from kwlsp.base.cancellation import check_cancelled
 from kwlsp.features.symbol_query import Qualifiers, Reading
 from kwlsp.index.name_matches import NameMatches
 from kwlsp.index.queries.search import Described
-from kwlsp.index.ranking import FILE, WORD, Fit, Match, Relevance, relevance
-from kwlsp.index.symbol_table import KINDS, Record, SymbolTable
+from kwlsp.index.ranking import FILE, WORD, Match, QualifierMatch, Relevance, relevance
+from kwlsp.index.symbol_table import KINDS, SymbolRecord, SymbolTable
 
 _FEW_FILES = 400  # If a qualifier leaves no more files than these, only their names are searched.
 FEW_RESULTS = 10  # With fewer than these, a search tries harder.
 _LOOSE_MATCHES = Match.SUBSTRING, Match.SUBSEQUENCE
 
-_Place = tuple[Fit, bool, bool]  # the last three signals of a `Relevance`
-_Placer = Callable[[Record], _Place | None]
-_BEST_PLACE: _Place = Fit.ADJACENT, False, False
+_Place = tuple[QualifierMatch, bool, bool]  # the last three signals of a `Relevance`
+_Placer = Callable[[SymbolRecord], _Place | None]
+_BEST_PLACE: _Place = QualifierMatch.ADJACENT, False, False
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class SymbolCandidate(NamedTuple):
     name: str
     reading: Reading
     table: SymbolTable
-    record: Record | None = None  # A word has none.
+    record: SymbolRecord | None = None  # A word has none.
 
 
 class BestCandidates:
@@ -158,7 +158,7 @@ class TableSearch:
         typed_separator = query.separators[-1].replace("#", ".") if query.separators else ""
         scope_of = cache(lambda index: _as_place(self._table.scopes.string(index)))
 
-        def placed(record: Record) -> _Place | None:
+        def placed(record: SymbolRecord) -> _Place | None:
             kind = KINDS[record.kind]
             if files is not None and record.file not in files:
                 return None
@@ -166,7 +166,7 @@ class TableSearch:
                 return None
             is_other_kind = bool(kinds) and kind != kinds[0]
             if not query.qualifiers:
-                return Fit.ADJACENT, False, is_other_kind
+                return QualifierMatch.ADJACENT, False, is_other_kind
             file = self._file(record.file)
             path = "/" + file.relative_path.lower()
             if kind == FILE:
@@ -184,7 +184,7 @@ class TableSearch:
             return None
         if not reading.query.qualifiers:
             return _BEST_PLACE
-        return (Fit.IN_PATH, False, False) if match is Match.EXACT else None
+        return (QualifierMatch.IN_PATH, False, False) if match is Match.EXACT else None
 
     def _has_kind(self, reading: Reading, kind: str) -> bool:
         return (not reading.kinds or kind in reading.kinds) and self._only.has_kind(kind)

@@ -13,9 +13,9 @@ from kwlsp.features.symbol_query import Reading, SymbolQuery, parse_query
 from kwlsp.features.symbol_search import FEW_RESULTS, BestCandidates, SymbolCandidate, SymbolFilter, TableSearch
 from kwlsp.index.declarations import file_name
 from kwlsp.index.layers import Layer, Layers
-from kwlsp.index.ranking import FILE, WORD, Fit, Match, Relevance, relevance
+from kwlsp.index.ranking import FILE, WORD, Match, QualifierMatch, Relevance, relevance
 from kwlsp.index.store import file_id, has_fts5
-from kwlsp.index.symbol_table import KINDS, Record
+from kwlsp.index.symbol_table import KINDS, SymbolRecord
 from kwlsp.pages.quoting import comment_for_answer
 from kwlsp.resolve.qualified import qualified
 from kwlsp.source.docs import DocReader
@@ -93,14 +93,14 @@ def _candidates(
         reading = Reading(NameQuery(query.text), kinds=query.kinds)
         for described in found:
             for search in searches:
-                search.add_described(reading, described, described.fit / found[0].fit)
+                search.add_described(reading, described, described.score / found[0].score)
     return best.in_order()
 
 
 def _resolved(workspace: Workspace, query: SymbolQuery, only: SymbolFilter) -> Iterator[Symbol]:
     """Yield what a qualified name refers to by the rules of its language."""
     referent = qualified(workspace, query.text)
-    score = relevance(Relevance(Match.EXACT, fit=Fit.RESOLVED))
+    score = relevance(Relevance(Match.EXACT, qualifiers=QualifierMatch.RESOLVED))
     results = []
     for found in referent.declarations[:1]:
         stored = workspace.queries.declared(found.name, found.location.path)
@@ -128,7 +128,7 @@ def _located(workspace: Workspace, candidates: list[SymbolCandidate], layers: La
             yield from filter(None, [_word(workspace, candidate, pages.get(candidate.name, ""))])
 
 
-def _in_source(candidate: SymbolCandidate, record: Record) -> Symbol:
+def _in_source(candidate: SymbolCandidate, record: SymbolRecord) -> Symbol:
     score, name, reading, table, _ = candidate
     kind, file, scope = KINDS[record.kind], table.file(record.file), table.scopes.string(record.scope)
     if kind == FILE:

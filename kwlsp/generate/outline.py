@@ -12,7 +12,7 @@ from kwlsp.book.mark import text_sum
 from kwlsp.book.pages import is_markdown
 from kwlsp.generate.items import IMPORT, INCLUDE, SECTION, Item, declaration_items, import_items, section_items
 from kwlsp.generate.readme import introduction
-from kwlsp.index.batches import Job
+from kwlsp.index.batches import BatchJob
 from kwlsp.index.ranking import Trait
 from kwlsp.index.traits import file_traits
 from kwlsp.markdown.markup import first_paragraph
@@ -60,11 +60,11 @@ class Outline(NamedTuple):
 
 def read_outlines(workspace: Workspace, subjects: list[str], include: tuple[str, ...]) -> dict[str, Outline]:
     """Return the outlines by path. A subject is left out if its parser failed."""
-    job = Job("outlines", partial(_outlines, include), 16, repr((sys.hexversion, include)))
+    job = BatchJob("outlines", partial(_outlines, include), 16, repr((sys.hexversion, include)))
     try:
         batches = [zlib.decompress(data) for data in workspace.index.results(job, lambda: subjects)]
     except zlib.error as damage:
-        workspace.index.cache.recover(damage, workspace.index.cache.edition)
+        workspace.index.cache.recover(damage, workspace.index.cache.replacements)
         batches = [zlib.decompress(data) for data in workspace.index.results(job, lambda: subjects)]
     return {fields[0]: Outline(*fields) for batch in batches for fields in marshal.loads(batch)}
 

@@ -27,7 +27,7 @@ _STORE_SECONDS = 2.0
 log = logging.getLogger(__name__)
 
 
-class Job(NamedTuple):
+class BatchJob(NamedTuple):
     name: str
     work: Work  # It is sent to a worker, so it must pickle.
     batch: int  # A batch has this many files on average.
@@ -48,7 +48,7 @@ def read_batch(bounds: Bounds, work: Work, batch: list[str], reader: Reader | No
     return BatchResult(dependencies_of(reader.files), data)
 
 
-def results(indexer: Indexer, job: Job, files: Callable[[], list[str]]) -> list[bytes]:
+def results(indexer: Indexer, job: BatchJob, files: Callable[[], list[str]]) -> list[bytes]:
     """Return the result of each batch. Only the batches that are new or outdated are run."""
     db = indexer.db
     # In the order of storing, neighbours read the same folders.
@@ -66,7 +66,7 @@ def results(indexer: Indexer, job: Job, files: Callable[[], list[str]]) -> list[
     return [data for (data,) in db.execute("SELECT data FROM batches WHERE job = ?", (job.name,))]
 
 
-def _run(indexer: Indexer, job: Job, batches: list[list[str]]) -> None:
+def _run(indexer: Indexer, job: BatchJob, batches: list[list[str]]) -> None:
     reader, parallel = indexer.reader, is_larger(indexer.reader.files, chain(*batches), job.worth_workers)
     work = partial(read_batch, reader.bounds, job.work, reader=None if parallel else reader)
     done, total, stored_at = 0, sum(map(len, batches)), time.monotonic()
@@ -85,7 +85,9 @@ def _run(indexer: Indexer, job: Job, batches: list[list[str]]) -> None:
         indexer.progress(Progress(job.name, done, total))
 
 
-def _start_comparing(indexer: Indexer, job: Job, batches: list[tuple[int, Dependencies]]) -> Callable[[], list[int]]:
+def _start_comparing(
+    indexer: Indexer, job: BatchJob, batches: list[tuple[int, Dependencies]]
+) -> Callable[[], list[int]]:
     """Return a function that gives the batches with a changed file.
 
     A worker compares most of the files while this process walks. A warm `check` does little else.
@@ -106,5 +108,5 @@ def _batches(files: list[str], average: int) -> Iterator[list[str]]:
             yield files[first : min(first + longest, end)]
 
 
-def _batch_id(job: Job, batch: list[str]) -> int:
+def _batch_id(job: BatchJob, batch: list[str]) -> int:
     return digest("\0".join([job.name, job.variant, *batch]))

@@ -31,7 +31,7 @@ class Cache:
     def __init__(self, identity: object, notify: Callable[[str], None]) -> None:
         name = digest(repr((identity, code_checksum(), store.has_fts5())))
         self.path: Path | None = folder() / f"index-{name:016x}.sqlite"
-        self.edition = 0  # It counts the times that the store was replaced.
+        self.replacements = 0  # It counts the times that the store was replaced.
         self._notify = notify
         self._lock = threading.RLock()
         self._replaced_at = -float("inf")
@@ -41,15 +41,15 @@ class Cache:
         try:
             self._open()
         except (OSError, *DAMAGE) as error:
-            self.recover(error, self.edition)
+            self.recover(error, self.replacements)
         log.info("the index is in %s", self.path or "memory")
 
-    def recover(self, error: BaseException, edition: int) -> None:
-        """Start again with an empty index, unless another thread has done so since `edition`."""
+    def recover(self, error: BaseException, replacements: int) -> None:
+        """Start again with an empty index, unless another thread has done so since `replacements`."""
         with self._lock:
-            if edition != self.edition:
+            if replacements != self.replacements:
                 return
-            self.edition += 1
+            self.replacements += 1
             path = self.path
             if path and _is_damage(error) and time.monotonic() > self._replaced_at + _REPLACE_AGAIN_SECONDS:
                 self._replaced_at = time.monotonic()

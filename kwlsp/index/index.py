@@ -8,7 +8,7 @@ from typing import TypeVar
 from kwlsp.base.settings import Exclude
 from kwlsp.index import store
 from kwlsp.index.background import Background
-from kwlsp.index.batches import Job
+from kwlsp.index.batches import BatchJob
 from kwlsp.index.cache import DAMAGE, Cache
 from kwlsp.index.layers import Layers, load
 from kwlsp.index.listener import Listener
@@ -95,12 +95,12 @@ class Index:
         """Run queries on one state of the store. If it is damaged, replace it and run them again."""
         if self.is_dormant:
             return self._read(_empty_store(), query)
-        edition = self.cache.edition
+        replacements = self.cache.replacements
         try:
             return self._read(self.cache.reader, query)
         except DAMAGE as error:
             full = [stage for stage in STAGES if self.is_full(stage)]
-            self._writer.recover(error, edition)
+            self._writer.recover(error, replacements)
             self.changed(None)
             self.need(*full)
             return self._read(self.cache.reader, query)
@@ -115,7 +115,7 @@ class Index:
         self._writer.layers = self._writer.layers or stored
         return stored
 
-    def results(self, job: Job, files: Callable[[], list[str]]) -> list[bytes]:
+    def results(self, job: BatchJob, files: Callable[[], list[str]]) -> list[bytes]:
         """Return the result of a job for each batch of the files. Only the batches that changed are run again."""
         return self._writer.results(job, files)
 

@@ -12,7 +12,7 @@ from kwlsp.base.batching import batched
 from kwlsp.base.cancellation import with_checkpoints
 from kwlsp.index import store
 from kwlsp.index.pool import Pool
-from kwlsp.index.stages import Reading, Stage, read_files
+from kwlsp.index.stages import Provenance, Stage, read_files
 from kwlsp.pages.reader import Reader
 from kwlsp.vfs.files import Files
 
@@ -63,14 +63,14 @@ def refresh(
 
 
 def compare(rows: Iterable[Any], files: Files, changes: Collection[str] | None = None) -> tuple[set[str], set[str]]:
-    """Return the files of these rows, and those of them that are unchanged. A row starts with a path and `Reading`."""
+    """Return the files of these rows, and the unchanged ones. A row starts with a path and its `Provenance`."""
     stored, current = set(), set()
     may_have_changed = _below(files.with_aliases(changes)) if changes is not None else lambda _: True
     for part in with_checkpoints(batched(rows, _CHECKPOINT_FILES)):
         for row in part:
-            path, reading = store.decoded(row[0]), Reading(row[1], row[2], row[3])
+            path, known = store.decoded(row[0]), Provenance(row[1], row[2], row[3])
             stored.add(path)
-            if reading.has_same_answers(files) and (not may_have_changed(path) or reading.has_same_bytes(files, path)):
+            if known.has_same_answers(files) and (not may_have_changed(path) or known.has_same_bytes(files, path)):
                 current.add(path)
     return stored, current
 
@@ -109,7 +109,7 @@ def is_larger(files: Files, batch: Iterable[str], limit: int) -> bool:
 
 def _unread_row(stage: Stage, path: str) -> bytes:
     """No file has this fingerprint, so the file is tried again at its next change and at the next start."""
-    return pickle.dumps({"files": [(stage.name, store.file_id(path), store.encoded(path), *Reading(-1, b"", 0))]})
+    return pickle.dumps({"files": [(stage.name, store.file_id(path), store.encoded(path), *Provenance(-1, b"", 0))]})
 
 
 def _below(changed: set[str]) -> Callable[[str], bool]:

@@ -13,7 +13,7 @@ from kwlsp.index.declarations import file_name
 from kwlsp.index.ranking import FILE, WORD, Quality, quality
 from kwlsp.index.store import IN_JSON, Row
 from kwlsp.index.symbol_builder import stored_source_file
-from kwlsp.index.symbol_table import KINDS, Record, SourceFile, SymbolTable, SymbolTableBuilder
+from kwlsp.index.symbol_table import KINDS, SourceFile, SymbolRecord, SymbolTable, SymbolTableBuilder
 
 _Key = tuple[str, str, int]  # a symbol's name, scope and owner
 
@@ -103,9 +103,9 @@ def _new_words(db: sqlite3.Connection, files: str, older: list[Layer], lost_name
     return found
 
 
-def _namesakes(layers: list[Layer], name: str) -> dict[tuple[str, int], tuple[Record, bool]]:
+def _namesakes(layers: list[Layer], name: str) -> dict[tuple[str, int], tuple[SymbolRecord, bool]]:
     """Return the symbols of a name by their scope and owner, each with whether a search still finds it."""
-    symbols: dict[tuple[str, int], tuple[Record, bool]] = {}
+    symbols: dict[tuple[str, int], tuple[SymbolRecord, bool]] = {}
     for table, hidden in layers:
         line = table.line_of(name)
         for record in () if line is None else table.symbols(line):

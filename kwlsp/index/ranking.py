@@ -60,7 +60,7 @@ class Match(IntEnum):
     DESCRIPTION = auto()  # The query's words are in the doc comment.
 
 
-class Fit(IntEnum):
+class QualifierMatch(IntEnum):
     """How a symbol's place fits the query's qualifiers, best first."""
 
     RESOLVED = auto()  # The language resolves the qualified name to it.
@@ -77,7 +77,7 @@ class Relevance(NamedTuple):
     coverage: float = 1.0  # the share of the name that the query accounts for
     is_other_case: bool = False
     is_guess: bool = False  # A separate word was taken for a qualifier, or a file's suffix for a name.
-    fit: Fit = Fit.ADJACENT
+    qualifiers: QualifierMatch = QualifierMatch.ADJACENT
     is_other_separator: bool = False  # The query has `.`, `::` or `/` where the symbol is written with another.
     is_other_kind: bool = False  # The query says `class`, and it is a struct.
 
@@ -125,7 +125,13 @@ _MATCHES = {
     Match.SUBSEQUENCE: (0.5, 1.5),
     Match.DESCRIPTION: (-16.0, 16.0),  # Its coverage is how well the words fit, beside the description that fits best.
 }
-_FITS = {Fit.RESOLVED: 20.0, Fit.ADJACENT: 0.0, Fit.IN_CONTAINER: -2.0, Fit.IN_PATH: -3.0, Fit.ABBREVIATED: -5.0}
+_QUALIFIER_POINTS = {
+    QualifierMatch.RESOLVED: 20.0,
+    QualifierMatch.ADJACENT: 0.0,
+    QualifierMatch.IN_CONTAINER: -2.0,
+    QualifierMatch.IN_PATH: -3.0,
+    QualifierMatch.ABBREVIATED: -5.0,
+}
 
 
 def quality(signals: Quality) -> float:
@@ -138,7 +144,7 @@ def quality(signals: Quality) -> float:
 
 def relevance(signals: Relevance) -> float:
     points, for_coverage = _MATCHES[signals.match]
-    points += for_coverage * signals.coverage + _FITS[signals.fit]
+    points += for_coverage * signals.coverage + _QUALIFIER_POINTS[signals.qualifiers]
     if signals.is_other_case:
         points -= 3.0 if signals.match is Match.EXACT else 1.0
     return points - 4.0 * signals.is_guess - 3.0 * signals.is_other_separator - 0.5 * signals.is_other_kind

@@ -21,11 +21,6 @@ def source_paths(reader: Reader, tree: FileTree, origins: list[str]) -> list[str
     return sorted([*origins, *_without_pages(reader, tree, aliases.union(origins))])
 
 
-def is_ignored_source(reader: Reader, path: str) -> bool:
-    is_ignored = ignored_by_files(reader.files, reader.top)
-    return _in_ignored_folder(path, reader.top, is_ignored) or is_ignored(path)
-
-
 def _in_ignored_folder(path: str, top: str, is_ignored: Callable[[str], bool]) -> bool:
     return any(is_ignored(folder + "/") for folder in paths.ancestors(path, top)[:-1])
 

@@ -26,7 +26,7 @@ class Stage(NamedTuple):
     batch: int  # A worker is given this many files at once.
 
 
-class Reading(NamedTuple):
+class Provenance(NamedTuple):
     """What a file's rows were made from.
 
     They depend on its bytes alone, but for a page's origin and a link to a folder, which depend on where other files
@@ -57,8 +57,8 @@ def read_files(bounds: Bounds, stage: Stage, batch: list[str], reader: Reader | 
         reader.forget_questions()
         stage.read(reader, path, rows)
         asked = sorted(files.touched.difference((path, f"?{path}")))
-        reading = Reading(files.fingerprint(path), encoded("\0".join(asked)), _answers(files, asked))
-        rows["files"].append((stage.name, file_id(path), encoded(path), *reading))
+        provenance = Provenance(files.fingerprint(path), encoded("\0".join(asked)), _answers(files, asked))
+        rows["files"].append((stage.name, file_id(path), encoded(path), *provenance))
     return pickle.dumps(dict(rows)), files.listed()
 
 

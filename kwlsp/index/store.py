@@ -26,7 +26,7 @@ Rows = Mapping[str, list[tuple[object, ...]]]  # by table
 _ROWS_AT_ONCE = 500  # Requests get their turn between so many.
 
 _SCHEMA = f"""
--- The files that each stage has read. `asked` and `answers` are as in `stages.Reading`.
+-- The files that each stage has read. `asked` and `answers` are as in `stages.Provenance`.
 CREATE TABLE files (stage TEXT, file INTEGER, path BLOB, fingerprint INTEGER, asked BLOB, answers INTEGER);
 CREATE UNIQUE INDEX files_by_id ON files (file, stage);
 

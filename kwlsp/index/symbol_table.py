@@ -15,12 +15,12 @@ from kwlsp.index.ranking import FILE, WORD
 from kwlsp.source.model import Kind
 
 KINDS: tuple[str, ...] = (WORD, FILE, *map(str, Kind))
-RECORD = Struct("=fBiiqiiii")  # a `Record`, packed
+RECORD = Struct("=fBiiqiiii")  # a `SymbolRecord`, packed
 
 _QUALITY = itemgetter(0)
 
 
-class Record(NamedTuple):
+class SymbolRecord(NamedTuple):
     """One symbol."""
 
     quality: float
@@ -38,7 +38,7 @@ class Record(NamedTuple):
         return Point(self.line, self.column, self.utf8, self.utf16)
 
 
-_as_record = partial(tuple.__new__, Record)  # It takes half the time of `Record._make`.
+_as_record = partial(tuple.__new__, SymbolRecord)  # It takes half the time of `SymbolRecord._make`.
 
 
 class SourceFile(NamedTuple):
@@ -104,7 +104,7 @@ class SymbolTable(NamedTuple):
         yield from (self.qualities.tobytes(), self.alphabetical.tobytes(), matcher.text, matcher.starts.tobytes())
         yield from (plane.to_bytes(len(matcher.text) // 8 + 1) for plane in matcher.planes)
 
-    def symbols(self, line: int) -> Iterator[Record]:
+    def symbols(self, line: int) -> Iterator[SymbolRecord]:
         return map(_as_record, RECORD.iter_unpack(self.records[line]))
 
     def file(self, index: int) -> SourceFile:
@@ -128,7 +128,7 @@ class SymbolTable(NamedTuple):
         line = self.line_of(name)
         return line is not None and bool(self.records[line])
 
-    def find(self, name: str, scope: str, owner: int) -> Record | None:
+    def find(self, name: str, scope: str, owner: int) -> SymbolRecord | None:
         """Return the symbol that a declaration belongs to."""
         line = self.line_of(name)
         namesakes = () if line is None else self.symbols(line)
@@ -174,7 +174,7 @@ class SymbolTableBuilder:
         return len(self._files) - 1
 
     def add_name(self, name: str, symbols: list[tuple[float, int, int, str, int, int, int, int, int]]) -> None:
-        """A symbol has the fields of a `Record`, with the scope itself in place of its index."""
+        """A symbol has the fields of a `SymbolRecord`, with the scope itself in place of its index."""
         symbols.sort(key=_QUALITY, reverse=True)
         records, number = [], len(self._names)
         for quality, kind, file, scope, owner, line, column, utf8, utf16 in symbols:

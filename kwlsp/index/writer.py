@@ -131,7 +131,7 @@ class Writer:
         with contextlib.suppress(_AbandonedError):
             self._write(partial(self._merge, meanwhile=meanwhile))
 
-    def results(self, job: batches.Job, files: Callable[[], list[str]]) -> list[bytes]:
+    def results(self, job: batches.BatchJob, files: Callable[[], list[str]]) -> list[bytes]:
         # The background thread may be using `self.reader`.
         reader = Reader(self.reader.bounds) if self.in_background else self.reader
 
@@ -151,10 +151,10 @@ class Writer:
 
         self._write(work)
 
-    def recover(self, error: Exception, edition: int) -> None:
+    def recover(self, error: Exception, replacements: int) -> None:
         self.full.clear()
         self.layers = None
-        self.cache.recover(error, edition)
+        self.cache.recover(error, replacements)
 
     def close(self) -> None:
         self._is_closed = True
@@ -237,7 +237,7 @@ class Writer:
         with self._write_lock, Pool() as self._pool:
             try:
                 while True:
-                    edition, db = self.cache.edition, self.cache.writer
+                    replacements, db = self.cache.replacements, self.cache.writer
                     if self._is_closed:
                         raise PoolClosedError
                     progress = self._listener.progress
@@ -248,9 +248,9 @@ class Writer:
                             db.execute("PRAGMA wal_checkpoint")
                         return result
                     except (OSError, *DAMAGE) as error:
-                        if self.cache.path is None and edition == self.cache.edition:
+                        if self.cache.path is None and replacements == self.cache.replacements:
                             raise  # It was in memory already, and there is nothing else to fall back on.
-                        self.recover(error, edition)
+                        self.recover(error, replacements)
             finally:
                 if not self.in_background:
                     self._listener.idle()

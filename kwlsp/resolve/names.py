@@ -110,12 +110,12 @@ def in_origin(workspace: Workspace, origin: Origin, name: str) -> Resolution | N
 
 
 def as_spelt(workspace: Workspace, origin: Origin, keywords: Keywords | None, name: str) -> str:
-    """Return an entry in the letter case of what it stands for: the spelling that resolves by the earliest rule."""
+    """Return an entry in the letter case of what it stands for: its own if that resolves, else the earliest rule's."""
     words = spellings(origin, keywords, name)
     if len(words) == 1:
         return name
     if rules := {word: found.rule for word in words if (found := in_code(workspace, origin, word))}:
-        return min(rules, key=rules.__getitem__)
+        return name if name in rules else min(rules, key=rules.__getitem__)
     return words[1] if keywords and keywords.is_lower_case and not any(whole_words(origin.string, name)) else name
 
 

@@ -12,7 +12,7 @@ import attrs
 _DEFAULTS = {"name": "", "capabilities": {}}
 
 
-class UnreadableError(ValueError):
+class MalformedError(ValueError):
     pass
 
 
@@ -23,7 +23,7 @@ def readable(value: object, kind: Any) -> Any:
         return value
     if origin is Union:
         for alternative in arguments:
-            with contextlib.suppress(UnreadableError):
+            with contextlib.suppress(MalformedError):
                 return readable(value, alternative)
     elif origin is Sequence:
         if isinstance(value, list):
@@ -38,13 +38,13 @@ def readable(value: object, kind: Any) -> Any:
         return readable(value, type(next(iter(kind)).value))
     elif type(value) is kind:
         return value
-    raise UnreadableError
+    raise MalformedError
 
 
 def _readable_items(items: list[object], kind: Any) -> list[object]:
     kept = []
     for item in items:
-        with contextlib.suppress(UnreadableError):
+        with contextlib.suppress(MalformedError):
             kept.append(readable(item, kind))
     return kept
 
@@ -62,5 +62,5 @@ def _readable_fields(fields: dict[str, object], kind: type[attrs.AttrsInstance])
             if key in _DEFAULTS:
                 kept[key] = _DEFAULTS[key]
             elif field.default is attrs.NOTHING:
-                raise UnreadableError from None
+                raise MalformedError from None
     return kept

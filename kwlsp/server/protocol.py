@@ -14,7 +14,7 @@ from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol, default_converter
 from pygls.protocol.json_rpc import RPCMessage
 
-from kwlsp.server.lenient import UnreadableError, readable
+from kwlsp.server.lenient import MalformedError, readable
 
 log = logging.getLogger(__name__)
 
@@ -93,7 +93,7 @@ class Protocol(LanguageServerProtocol):
             try:
                 params = readable(data.get("params"), _READ_LENIENTLY.get(data["method"], Any))
                 return super().structure_message(data | {"params": params})
-            except (JsonRpcException, UnreadableError):
+            except (JsonRpcException, MalformedError):
                 rejection = _Rejection(ErrorCodes.InvalidParams, f"the parameters of {data['method']} are not valid")
         if "id" in data:
             self.reject(data["id"], rejection.code, rejection.reason)

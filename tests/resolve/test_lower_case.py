@@ -52,3 +52,9 @@ def test_an_index_hints_and_the_outline_agree(make):
         assert [label.rpartition(" ")[2] for label in labels] == ["ship.py:2", "ship.py:3"]
         [title] = outline(workspace, page)
         assert title.children[1].children[0].children[1][:2] == ("hullplate", "class")
+
+
+def test_an_entry_whose_own_spelling_resolves_keeps_it(make):
+    fixture = make("--- quay.py\ndef crane(): ...\n--- ship.py\nfrom quay import crane\nclass Crane: ...\n")
+    fixture.write(PAGE, "# Keyword Index: `ship.py`\n\n## Keywords\n\n- **crane**\n")
+    assert landing(fixture, PAGE, "crane") == ("quay.py", 1, "cran")

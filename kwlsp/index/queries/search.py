@@ -8,9 +8,9 @@ from kwlsp.index.queries.base import BaseQueries
 
 # A word in the name counts twice as much as one in the doc comment.
 _DESCRIBED = """
-SELECT d.name, d.scope, d.owner, -bm25(description_words, 2, 1) AS fit
+SELECT d.name, d.scope, d.owner, -bm25(description_words, 2, 1) AS score
 FROM description_words CROSS JOIN descriptions d ON d.id = description_words.rowid
-WHERE description_words MATCH ? ORDER BY fit DESC, d.name, d.file, d.scope LIMIT ?"""
+WHERE description_words MATCH ? ORDER BY score DESC, d.name, d.file, d.scope LIMIT ?"""
 
 
 class Described(NamedTuple):
@@ -19,12 +19,12 @@ class Described(NamedTuple):
     name: str
     scope: str
     owner: int
-    fit: float  # by BM25
+    score: float  # by BM25
 
 
 class SearchQueries(BaseQueries):
     def described(self, words: Sequence[str], required: int, most: int) -> list[Described]:
-        """Return the symbols that `required` of the words describe, in any inflection, the best fit first."""
+        """Return the symbols that `required` of the words describe, in any inflection, the best first."""
         groups = (" ".join(f'"{word}"' for word in group) for group in combinations(words, required))
         return list(map(Described._make, self._all(_DESCRIBED, " OR ".join(f"({group})" for group in groups), most)))
 

@@ -37,7 +37,7 @@ _KEYWORDS = _CLASS_KEYS | _SPECIFIERS | _IGNORED_KEYWORDS
 _TYPE_OPERATORS = frozenset({"decltype", "typeof", "__typeof__", "__typeof", "_Atomic"})
 
 
-class Shape(Enum):
+class HeadShape(Enum):
     NOTHING = auto()  # declares nothing
     CONTAINER = auto()
     ENUM = auto()
@@ -54,7 +54,7 @@ class _Likeness(IntEnum):
 
 
 class Head(NamedTuple):
-    shape: Shape
+    shape: HeadShape
     name: str = ""  # of a container
     end: int = 0  # where the name ends, with its parameter list
     macros: Sequence[Span] = ()  # The parser is never shown these.
@@ -80,7 +80,7 @@ def read_head(head: str, owner: str, braced: bool) -> Head:
     ignored = [word.span for word in all_words if word.text in _IGNORED_KEYWORDS]
     keys = [word for word in all_words if word.text in _CLASS_KEYS]
     if texts & _NO_DECLARATION or ("friend" in texts and not braced):
-        return Head(Shape.NOTHING)
+        return Head(HeadShape.NOTHING)
     name = _function(words, owner)
     key = keys[0] if keys else None
     if key and not name and (braced or not (punctuation or texts & {"typedef", "using", "extern"})):
@@ -91,17 +91,17 @@ def read_head(head: str, owner: str, braced: bool) -> Head:
     name = name or _last_name(words)
     if name is None or "using" in texts or "concept" in texts:
         macros = [word.span for word in words if word is not name]
-        return Head(Shape.VALUE, "", name.span.end, macros) if name and stop == "=" else Head(Shape.NOTHING)
+        return Head(HeadShape.VALUE, "", name.span.end, macros) if name and stop == "=" else Head(HeadShape.NOTHING)
     is_special_member = name.called and _is_special_member(name, owner)
     types = [] if is_special_member else _types([word for word in words if word.span < name.span])
     if not (is_special_member or (types and not _is_invocation(name, types[0]))):
-        return Head(Shape.NOTHING, macros=[word.span for word in words])
+        return Head(HeadShape.NOTHING, macros=[word.span for word in words])
     others = [word for word in words if word is not name and word not in types]
     macros = [word.span for word in others if word.span < name.span or _macro_likeness(word.text)]
     extras = ignored + [word.span for word in keys]
     extras += [mark for mark in punctuation if mark < (types or [name])[0].span]
     stand_in = types[0].span if types and types[0].called else None
-    return Head(Shape.FUNCTION if name.called else Shape.VALUE, "", name.span.end, macros, extras, stand_in)
+    return Head(HeadShape.FUNCTION if name.called else HeadShape.VALUE, "", name.span.end, macros, extras, stand_in)
 
 
 def _words(head: str) -> tuple[list[_HeadWord], list[Span], str]:
@@ -141,9 +141,9 @@ def _function(words: list[_HeadWord], owner: str) -> _HeadWord | None:
 def _type(words: list[_HeadWord], key: _HeadWord, braced: bool) -> Head | None:
     """The type that `class API Name FINAL` declares, or None for a variable such as `struct stat status`."""
     names = [word for word in words if not word.called]
-    shape = Shape.VALUE
+    shape = HeadShape.VALUE
     if braced:
-        shape = Shape.ENUM if key.text == "enum" else Shape.CONTAINER
+        shape = HeadShape.ENUM if key.text == "enum" else HeadShape.CONTAINER
     if not names:
         return Head(shape, "", key.span.end) if braced else None
     name = min(reversed(names), key=lambda word: _macro_likeness(word.text))

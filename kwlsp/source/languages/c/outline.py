@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kwlsp.base.text import Span
-from kwlsp.source.languages.c.heads import Head, Shape, read_head
+from kwlsp.source.languages.c.heads import Head, HeadShape, read_head
 from kwlsp.source.languages.c.text import blanked, without_comments_and_strings, without_directives
 
 _MAX_HEAD = 20_000  # characters other than spaces, once the brackets are empty
@@ -105,7 +105,7 @@ class _Outliner:
         return end
 
     def _semicolon(self, at: int) -> int:
-        if not self._in_tail and self._clean(at, braced=False).head.shape is Shape.NOTHING:
+        if not self._in_tail and self._clean(at, braced=False).head.shape is HeadShape.NOTHING:
             self._blank(at, at + 1)  # Otherwise `void f() {};` would be a variable with a value.
         return self._begin(self._next_local_type(at) if self._body_end else at + 1)
 
@@ -118,25 +118,25 @@ class _Outliner:
                 self._out[at] = ord("_")
             return end
         head, tail, _, _ = self._clean(at, braced=True)
-        if head.shape is Shape.CONTAINER or (head.shape is Shape.NOTHING and _LINKAGE.search(tail)):
-            is_type = head.shape is Shape.CONTAINER and b"namespace" not in self._out[self._start : at].split()
+        if head.shape is HeadShape.CONTAINER or (head.shape is HeadShape.NOTHING and _LINKAGE.search(tail)):
+            is_type = head.shape is HeadShape.CONTAINER and b"namespace" not in self._out[self._start : at].split()
             self._blocks.append(_OpenBlock(head.name if is_type else "", is_type, self._body_end))
             self._body_end = 0
             return self._begin(at + 1)
-        if head.shape is Shape.FUNCTION:
+        if head.shape is HeadShape.FUNCTION:
             return self._body(self._past_initializers(at) if _INITIALIZERS.match(tail) else at)
-        if head.shape is Shape.NOTHING and not (self._blocks and self._blocks[-1].is_type):
+        if head.shape is HeadShape.NOTHING and not (self._blocks and self._blocks[-1].is_type):
             return self._body(at)  # This is the body of a macro such as `TEST(a, b)`.
         end = self._closing(_BRACES, at)
-        if head.shape is Shape.ENUM:
+        if head.shape is HeadShape.ENUM:
             self._enumerators(at + 1, end - 1)
         else:
             self._blank(at, end)
-            if head.shape is not Shape.NOTHING and _NEXT_STATEMENT.match(self.code, end):
+            if head.shape is not HeadShape.NOTHING and _NEXT_STATEMENT.match(self.code, end):
                 self._out[at] = ord(";")  # These braces were the body of a function whose head was not understood.
                 return self._begin(end)
         self._in_tail = True
-        return self._begin(end) if head.shape is Shape.NOTHING else end
+        return self._begin(end) if head.shape is HeadShape.NOTHING else end
 
     def _close(self, at: int) -> int:
         self._blank(self._start, at if self._blocks else at + 1)  # A statement without a semicolon is a macro.
@@ -235,7 +235,7 @@ _cached_statement = lru_cache(maxsize=2048)(_statement)  # Generated headers rep
 
 def _reduced(text: str, head: Head, braced: bool) -> str:
     """The outline of one statement."""
-    if head.shape is Shape.NOTHING:
+    if head.shape is HeadShape.NOTHING:
         linkage = _LINKAGE.search(text) if braced else None
         return (linkage[0] if linkage else "").rjust(len(text))
     if head.macros or head.extras:
@@ -244,11 +244,11 @@ def _reduced(text: str, head: Head, braced: bool) -> str:
         start, end = head.stand_in
         text = text[:start] + "_" * (end - start) + text[end:]
     declared, tail = text[: head.end], text[head.end :]
-    if head.shape is Shape.CONTAINER:
+    if head.shape is HeadShape.CONTAINER:
         kept = re.sub(r"\([\s0]*+\)", lambda match: " " * len(match[0]), tail)
-    elif head.shape is Shape.FUNCTION:
+    elif head.shape is HeadShape.FUNCTION:
         kept = "= default" if tail.endswith("= default") else ""  # Otherwise `A::A();` would be a call.
-    elif head.shape is Shape.VALUE and "," in tail and not braced and ">" not in tail.replace("->", ""):
+    elif head.shape is HeadShape.VALUE and "," in tail and not braced and ">" not in tail.replace("->", ""):
         kept = tail  # The statement declares several names.
     else:
         kept = "=_" if "=" in tail[:-1] else ""
