@@ -76,7 +76,7 @@ class Settings:
     source_navigation: bool = False
     workspace_diagnostics: bool = False
     generate: GenerateSettings = GenerateSettings()
-    requested_codes: frozenset[str] = frozenset()  # The user has set a level for these of the slow codes.
+    requested_codes: frozenset[str] = frozenset()  # These slow codes have a level that the user set.
     problems: tuple[str, ...] = ()  # A command that writes stops on these, as a misspelt `exclude` would not protect.
     unreadable: bool = False  # One of the problems is a settings file that could not be read at all.
 

@@ -189,7 +189,7 @@ def decode(data: bytes) -> Decoded | None:
 def _decoder() -> "type[UnicodeDammit]":
     from bs4.dammit import UnicodeDammit  # It is slow to import, and a run from the cache reads no file.
 
-    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # Its warning names no file; a finding has the same news.
+    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # Its warning names no file, and a finding does.
     return UnicodeDammit
 
 

@@ -144,7 +144,7 @@ def _run_candidates(string: str, section: Section, block: Block, first: WrittenN
         return []
     last = names[-1]
     if len(names) == 1 and not _COMMA.match(string, last.end, end):
-        # A single name is a run only after a label, as in `Functions: a`.
+        # One name alone counts as a list of names only after a label, as in `Functions: a`.
         alone = last.markup == "code" or (block.type is BlockType.LINE and not vocabulary.is_placeholder(last.text))
         if not (labelled and alone and not last.target and not _FILE_NAME.search(last.text)):
             return []

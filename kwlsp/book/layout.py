@@ -172,7 +172,7 @@ def _belongs(string: str, candidate: Candidate, amid_entries: bool, section_has_
     lead = _lead(string, candidate)
     label = name.colon and vocabulary.is_label(name.text)
     if section.role is HeadingRole.LETTER and len(section.title) == 1:
-        # Under a letter, a name with that initial is an entry.
+        # Under a heading such as `A`, a name with that initial is an entry.
         initials = {block.name.text[0].upper() for block in section.blocks[:3] if block.name}
         if name.text[0].upper() == section.title.upper() and (section_has_certain or len(initials) == 1):
             return True

@@ -33,7 +33,7 @@ def candidate_subjects(header: Header, page: str) -> list[str]:
 
     ranked = sorted(dict.fromkeys(claimed), key=rank, reverse=True)
     if any(names_page(path, stem) for path in ranked):
-        # A base name adds nothing where a longer path ends in it.
+        # A bare file name is dropped if a longer claimed path ends in it.
         base_names = {paths.name(path) for path in ranked if "/" in path}
         return [path for path in ranked if path not in base_names]
     by_name = list(dict.fromkeys([stem, _EXTENSION.sub(r".\1", stem)]))

@@ -10,7 +10,8 @@ from kwlsp.vfs.files import File
 _BYTE_OF = {ord(bytes([byte]).decode("cp1252", "ignore") or chr(byte)): byte for byte in range(0x80, 0xA0)}
 _CONTINUATION = f"[\x80-\xbf{''.join(map(chr, _BYTE_OF))}]"
 _RUN = re.compile(f"(?=[Â-ô])(?:[Â-ß]{_CONTINUATION}|[à-ï]{_CONTINUATION}{{2}}|[ð-ô]{_CONTINUATION}{{3}})++")
-_AFTER_ACCENT = frozenset("‘’“”«»‹›…–—\xa0\xad®™©°¹²³·•†´šžŠŽœŒ")  # Correct text has these after an accented letter.
+# Correct text may have these signs after an accented letter, so they prove nothing.
+_AFTER_ACCENT = frozenset("‘’“”«»‹›…–—\xa0\xad®™©°¹²³·•†´šžŠŽœŒ")
 
 
 def may_be_misread(string: str) -> bool:

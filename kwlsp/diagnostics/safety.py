@@ -11,7 +11,7 @@ def trustworthy(page: CheckedPage, findings: list[Finding]) -> list[Finding]:
     kept = []
     for finding in findings:
         if is_misread(page.file) and not (finding.target or "").isascii():
-            continue  # Its author wrote something other than what was read.
+            continue  # The text may be misread, so the finding may be false.
         if finding.fix and (reason := objection(page, finding, finding.fix)):
             finding = finding._replace(fix=None, message=f"{finding.message} kwlsp does not fix it, as {reason}.")
         kept.append(finding)

@@ -94,7 +94,8 @@ def _rank_pages(
 
 def _which_mean_same(workspace: Workspace, resolution: Resolution, sources: list[str], effort: int) -> dict[str, bool]:
     """Parse as many of the sources as `effort` allows, and say of each whether the name resolves alike there."""
-    if len(sources) * _EFFORT_PER_ORIGIN > 2 * effort:  # Being sure of a few among very many would change little.
+    # With very many pages, parsing a few origins would hardly change the order.
+    if len(sources) * _EFFORT_PER_ORIGIN > 2 * effort:
         return {}
     means_same = {}
     for path in sources:

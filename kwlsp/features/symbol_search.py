@@ -15,7 +15,7 @@ from kwlsp.index.ranking import FILE, WORD, Match, QualifierMatch, Relevance, re
 from kwlsp.index.symbol_table import KINDS, SymbolRecord, SymbolTable
 
 _FEW_FILES = 400  # If a qualifier leaves no more files than these, only their names are searched.
-FEW_RESULTS = 10  # With fewer than these, a search tries harder.
+FEW_RESULTS = 10  # With fewer results than this, a search also tries looser matches.
 _LOOSE_MATCHES = Match.SUBSTRING, Match.SUBSEQUENCE
 
 _Place = tuple[QualifierMatch, bool, bool]  # the last three signals of a `Relevance`

@@ -13,7 +13,7 @@ from kwlsp.index.writer import Writer
 from kwlsp.vfs.disk import Node
 from kwlsp.vfs.watcher import Watcher
 
-_FILES_PER_IDLE_SECOND = 20_000  # The longer a merge takes, the longer it waits for a pause in the changes.
+_FILES_PER_IDLE_SECOND = 20_000  # A larger workspace waits for a longer pause before it merges.
 
 log = logging.getLogger(__name__)
 

@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import accumulate
 
-_FEW = 1_000  # This many lines are searched sooner in a text of their own.
+_FEW = 1_000  # So few lines are searched faster after they are copied out.
 _SELECTIVE_LENGTH = 6  # A query of this many letters seldom matches more than `_FEW` lines.
 _ENOUGH_LETTERS = 10  # More letters than these would rule out too few further lines to be worth their time.
 _MASKS_KEPT = 48

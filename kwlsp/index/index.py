@@ -79,7 +79,7 @@ class Index:
     def settle(self) -> None:
         """Wait for the background thread in a small workspace, where a whole answer takes only a moment."""
         if self._background and self.tree.size <= _SMALL_WORKSPACE:
-            # After one wait in vain, nobody waits again until the thread has caught up.
+            # Once a wait has timed out, no request waits again until the thread has caught up.
             self._is_worth_waiting = self._background.wait(_SETTLE_SECONDS if self._is_worth_waiting else 0)
 
     def flush_watcher(self) -> None:

@@ -82,7 +82,7 @@ class Relevance(NamedTuple):
     is_other_kind: bool = False  # The query says `class`, and it is a struct.
 
 
-# What can be named from anywhere is sought more often than what needs a value to be reached.
+# People search for types and functions more often than for members.
 _KINDS: dict[str, float] = {
     **dict.fromkeys(Kind, -1.0),
     **dict.fromkeys(TYPES, 0.0),
@@ -120,7 +120,7 @@ _MATCHES = {
     Match.INITIALS: (7.0, 0.0),
     Match.WORDS: (5.0, 5.0),
     Match.WORD_STARTS: (4.5, 1.5),
-    Match.TYPO: (2.0, 6.0),  # One typo says little in a short name, and much in a long one.
+    Match.TYPO: (2.0, 6.0),  # A short name is often one typo from the query by chance, and a long one seldom.
     Match.SUBSTRING: (2.5, 1.5),
     Match.SUBSEQUENCE: (0.5, 1.5),
     Match.DESCRIPTION: (-16.0, 16.0),  # Its coverage is how well the words fit, beside the description that fits best.
@@ -137,7 +137,7 @@ _QUALIFIER_POINTS = {
 def quality(signals: Quality) -> float:
     kind, traits, pages, users, type_users, file_users, depth = signals
     points = _KINDS[kind] + _traits_points(traits) + 0.7 * log2(1 + users)
-    # These counts are shared with other symbols, so they say less.
+    # These counts are shared with other symbols, so they get less weight.
     points += 0.2 * log2(1 + type_users) + 0.1 * log2(1 + file_users) + 0.15 * log2(1 + pages)
     return points - 0.25 * min(depth, 6)
 
