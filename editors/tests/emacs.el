@@ -107,8 +107,10 @@
   (same (bound-and-true-p eglot--managed-mode) nil))
 
 (test "serves source files with no book, when kwlsp.toml says so"
-  (visit (concat work "bookless/stock.py") "class")
-  (finds "Wareh" "Warehouse" "stock.py"))
+  (visit (concat work "bookless/main.py") "Warehouse(")
+  (finds "Wareh" "Warehouse" "stock.py")
+  (xref-find-definitions (xref-backend-identifier-at-point (xref-find-backend)))
+  (same (buffer-name) "stock.py"))
 
 (let (kill-emacs-hook)
   (kill-emacs (if failed 1 0)))

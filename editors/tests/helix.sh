@@ -42,6 +42,7 @@ see "definition" "class ShoppingCart:" g d
 see "the declaration's file is open" "return 0"
 search "symbol search" BankDepositPlan bdp
 
-terminal respawn-pane -k -c "$WORK/bookless" hx stock.py
-see "a source file with no book opens" "class Warehouse"
+terminal respawn-pane -k -c "$WORK/bookless" hx main.py:3:10
+see "a source file with no book opens" "depot = Warehouse()"
+see "definition from there" "class Warehouse" g d
 search "symbol search from there" "1/1" Wareh

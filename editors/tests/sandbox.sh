@@ -6,6 +6,7 @@ trap 'rm -rf "$WORK"' EXIT
 sh "$EDITORS_SOURCE/tests/project.sh" "$WORK/project"
 mkdir "$WORK/bin" "$WORK/bookless" "$WORK/config"
 echo 'class Warehouse: ...' >"$WORK/bookless/stock.py"
+printf 'from stock import Warehouse\n\ndepot = Warehouse()\n' >"$WORK/bookless/main.py"
 echo 'source-navigation = true' >"$WORK/bookless/kwlsp.toml"
 ln -s "$KWLSP" "$WORK/bin/kwlsp"
 export WORK EDITORS_SOURCE PATH="$WORK/bin:$PATH" KWLSP_CACHE_DIR="$WORK/index"

@@ -99,7 +99,9 @@ function! s:test_serves_source_files_with_no_book_when_kwlsp_toml_says_so() abor
     call lsp#stop_server('kwlsp')
     call s:eventually('the exit', {-> lsp#get_server_status('kwlsp') !=# 'running'})
   endif
-  call s:open($WORK . '/bookless/stock.py', 'class')
+  call s:open($WORK . '/bookless/main.py', 'Warehouse(')
+  execute s:ale ? 'ALEGoToDefinition' : 'LspDefinition'
+  call s:eventually('the jump', {-> expand('%:t') ==# 'stock.py'})
   execute s:ale ? 'ALESymbolSearch Wareh' : 'LspWorkspaceSymbol Wareh'
   call s:eventually('the symbol', {-> s:shown('stock\.py.*Warehouse')})
 endfunction
