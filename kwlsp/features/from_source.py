@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from kwlsp.base.text import Location, Span, normalize
+from kwlsp.book.pages import DOCS_SUFFIX
 from kwlsp.features.hover import Hover
 from kwlsp.features.name_references import References, of_name
 from kwlsp.markdown.markup import MARKDOWN, Style, counted
@@ -54,13 +55,19 @@ def pages_about(workspace: Workspace, source_path: str) -> list[PageAbout]:
     if not workspace.settings.source_files:
         return []
     workspace.index.settle()
-    docs_page = workspace.docs_page(source_path)
+    docs_page = workspace.docs_page(source_path) or _docs_page_by_link(workspace, source_path)
     pages = [PageAbout("Docs page", docs_page)] if docs_page else []
     for path in workspace.queries.keyword_files(source_path):
         chain = workspace.chain(path)
         if chain and chain.subject == source_path:
             pages.append(PageAbout("Keyword file", path))
     return [page for page in pages if workspace.files.is_file(page.path)]
+
+
+def _docs_page_by_link(workspace: Workspace, source_path: str) -> str | None:
+    """A source without names has no keyword file, but its docs page links to it."""
+    linking = (page for page in workspace.queries.linking(source_path) if page.endswith(DOCS_SUFFIX))
+    return next((page for page in linking if (chain := workspace.chain(page)) and chain.subject == source_path), None)
 
 
 def _resolve_word(workspace: Workspace, file: File, offset: int) -> tuple[Span | None, Resolution | None]:

@@ -9,6 +9,7 @@ import pytest
 
 from kwlsp.base.settings import SEVERITIES
 from kwlsp.book.mark import with_own_sum
+from kwlsp.features.from_source import pages_about
 from kwlsp.generate import keyword_indexes
 from kwlsp.generate.comments import comment_blocks
 from kwlsp.markdown.document import parse
@@ -246,3 +247,10 @@ def test_a_notebooks_copy_is_json_and_its_code_is_not(make, kwlsp):
     kwlsp(fixture, "generate")
     page = read(fixture, "docs/a.ipynb_docs.md")
     assert ('```json\n{\n "cells"' in page, "```python\ndef f()" in page) == (True, True)
+
+
+def test_a_source_without_names_still_leads_to_its_docs_page(make, kwlsp):
+    fixture = make("--- kwlsp.toml\nsource-files = true\n--- run.py\nprint(1)\n")
+    kwlsp(fixture, "generate")
+    with fixture.workspace() as workspace:
+        assert pages_about(workspace, fixture.path("run.py")) == [("Docs page", fixture.path("docs/run.py_docs.md"))]
