@@ -7,7 +7,6 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from kwlsp.resolve import members
-from kwlsp.resolve.library import is_standard
 from kwlsp.resolve.referent import Referent
 from kwlsp.resolve.values import (
     UNKNOWN,
@@ -62,16 +61,13 @@ def result(evaluator: Evaluator, callee: Value, call: Passed = _NOTHING) -> Valu
 
 def expected(evaluator: Evaluator, site: Site, call: e.Call, position: int) -> Value:
     """The type that a call expects of one argument. The argument itself plays no part in inferring that."""
-    given = passed(evaluator, site, call)
-    others = tuple(
-        (keyword, UNKNOWN if at == position else value) for at, (keyword, value) in enumerate(given.arguments)
-    )
-    closures = (
-        applied(evaluator, arm, given._replace(arguments=others)) for arm in arms(evaluator.value(site, call.callee))
-    )
-    return union(
-        closure.parameter(position, others[position][0]) for closure in closures if closure and others[position:]
-    )
+    if position >= len(call.arguments):
+        return None
+    keyword, arguments = call.arguments[position].keyword, list(call.arguments)
+    arguments[position] = e.Argument(None, keyword)
+    others = passed(evaluator, site, call._replace(arguments=tuple(arguments)))
+    closures = (applied(evaluator, arm, others) for arm in arms(evaluator.value(site, call.callee)))
+    return union(closure.parameter(position, keyword) for closure in closures if closure)
 
 
 def keyword(evaluator: Evaluator, site: Site, call: e.Call, name: str) -> list[Symbol]:
@@ -216,10 +212,7 @@ def _applied(evaluator: Evaluator, callee: Value, call: Passed) -> Closure | Non
         case Instance(declaration) if declaration.kind is Kind.ENUMERATOR:
             return _construction(evaluator, callee, call)
         case Instance(declaration) if declaration.kind is Kind.ALIAS:
-            return next(
-                filter(None, (applied(evaluator, each(), call) for each in members.bases(evaluator, callee, callee))),
-                None,
-            )
+            return applied(evaluator, members.unaliased(evaluator, callee), call)
         case Union() | Intersection():
             parts = callee.arms if isinstance(callee, Union) else (part() for part in callee.parts)
             return next(filter(None, (applied(evaluator, part, call) for part in parts)), None)
@@ -238,49 +231,23 @@ def _closure(evaluator: Evaluator, symbol: Symbol, declaration: LocatedDeclarati
 
 def _construction(evaluator: Evaluator, instance: Value, call: Passed) -> Closure:
     """A call of a type gives an instance, whose type arguments are inferred from those of the constructor."""
-    if (
-        isinstance(instance, Instance)
-        and instance.declaration.kind is Kind.ALIAS
-        and call.arguments
-        and is_standard(instance.declaration.origin)
-    ):
-        instance = members.unaliased(evaluator, instance)
     if not isinstance(instance, Instance):
         return Closure(lambda *_: None, Lazy(value=instance))
-    own = members.site_in(evaluator, instance, instance)
 
-    def parameters() -> tuple[Site, tuple[Parameter, ...]]:
-        symbol = _constructor(evaluator, instance)
-        if symbol is None:
-            is_listed = instance.declaration.kind is not Kind.CLASS or "(" not in instance.declaration.bases[:1]
-            return own, (evaluator.scopes.signature(instance.declaration).parameters or ()) if is_listed else ()
+    def constructor(of: Instance) -> tuple[Site, tuple[Parameter, ...]]:
+        symbol = _constructor(evaluator, of) or Symbol(Referent([of.declaration]), of, of)
         chosen = by_fit(evaluator, symbol.referent.declarations, call)[0]
         return evaluator.site_of(symbol, chosen), evaluator.scopes.signature(chosen).parameters or ()
 
-    def argument(at: int, name: str) -> Value:
-        if at < len(call.type_arguments):
-            return call.type_arguments[at]()
-        site, listed = parameters()
-        return first(
-            unify(evaluator, site, written, value(), name)
-            for written, value in _pairs(listed, call)
-            if written and written.mentions(name)
-        )
+    def argument(name: str) -> Value:
+        site, parameters = constructor(instance)
+        pairs = (each for each in _pairs(parameters, call) if each[0] and each[0].mentions(name))
+        return first(unify(evaluator, site, written, value(), name) for written, value in pairs)
 
-    def parameter(position: int, keyword: str) -> Value:
-        site, listed = parameters()
-        return _parameter_type(
-            evaluator, site._replace(bindings={**site.bindings, **made_site().bindings}), listed, position, keyword
-        )
-
-    def made_site() -> Site:
-        return members.site_in(evaluator, made, made)
-
-    names = [name for name in own.bindings if name != SELF]
-    made = Instance(
-        instance.declaration, instance.arguments or tuple(Lazy(partial(argument, *each)) for each in enumerate(names))
-    )
-    return Closure(parameter, Lazy(value=made))
+    names = [name for name in members.site_in(evaluator, instance, instance).bindings if name != SELF]
+    inferred = tuple(Lazy(partial(argument, name)) for name in names)
+    made = Instance(instance.declaration, instance.arguments or call.type_arguments or inferred)
+    return Closure(lambda *argument: _parameter_type(evaluator, *constructor(made), *argument), Lazy(value=made))
 
 
 def _constructor(evaluator: Evaluator, instance: Value) -> Symbol | None:
@@ -295,18 +262,11 @@ def _constructor(evaluator: Evaluator, instance: Value) -> Symbol | None:
 def _sole_method(evaluator: Evaluator, instance: Instance) -> LocatedDeclaration | None:
     """The method that a lambda implements when it is passed for an interface."""
     owner = instance.declaration
-    origin = evaluator.scopes.origin(owner.location.path)
-    if (
-        owner.kind is not Kind.INTERFACE
-        or not origin
-        or not origin.source
-        or not origin.source.language.has_functional_interfaces
-    ):
+    language = evaluator.scopes.language(owner.location.path)
+    if owner.kind is not Kind.INTERFACE or not language or not language.has_functional_interfaces:
         return None
-    scope = (*owner.scope, owner.name)
-    names = [each.name for each in origin.source.declarations if each.scope == scope and each.form is Form.PROTOTYPE]
-    named = evaluator.scopes.named(owner.location.path, names[0]) if len(names) == 1 else []
-    return next((each for each in named if each.scope == scope and each.form is Form.PROTOTYPE), None)
+    methods = evaluator.scopes.declared_in(owner, lambda each: each.form is Form.PROTOTYPE)
+    return methods[0] if len(methods) == 1 else None
 
 
 def _infer(
@@ -367,7 +327,7 @@ def _likeness(evaluator: Evaluator, overload: LocatedDeclaration, call: Passed) 
         if written is None or (argument := value()) is None:
             continue
         is_pointer = written.name == (POINTER,)
-        written = written.arguments[0] or written if is_pointer else written
+        written = (written.arguments[0] or written) if is_pointer else written
         name = written.name[-1] if written.name else ""
         literal = "string" if is_pointer and name == "char" else primitive(name)
         if isinstance(argument, Closure | Function | Class) and written.shape in (Shape.FUNCTION, Shape.CLASS):
@@ -376,10 +336,7 @@ def _likeness(evaluator: Evaluator, overload: LocatedDeclaration, call: Passed) 
             is_text = literal == "string" and argument == Outside("char")
             score += 2 if argument == Outside(literal) else 1 if is_text else -2
         elif isinstance(argument, Instance):
-            names = (
-                each.declaration.name
-                for each in members.ancestors(evaluator, Site(evaluator.user), argument)
-                if isinstance(each, Instance)
-            )
+            ancestors = members.ancestors(evaluator, Site(evaluator.user), argument)
+            names = (each.declaration.name for each in ancestors if isinstance(each, Instance))
             score += 2 if argument.declaration.name == name else name in names
     return score

@@ -1,6 +1,6 @@
 """Evaluates expressions and written types to values. It leans on `members`, `calls` and `narrowing`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import TypeVar
 
@@ -10,7 +10,7 @@ from kwlsp.resolve.conditions import active_first
 from kwlsp.resolve.library import is_standard
 from kwlsp.resolve.modules import module_files
 from kwlsp.resolve.referent import Referent, name_span
-from kwlsp.resolve.scopes import Scopes
+from kwlsp.resolve.scopes import Parts, Scopes
 from kwlsp.resolve.values import (
     UNKNOWN,
     Class,
@@ -32,6 +32,7 @@ from kwlsp.resolve.values import (
 )
 from kwlsp.source import expressions as e
 from kwlsp.source.expressions import ANY_KIND, ANY_USAGE, SCOPES, SELF, Expression, Usage
+from kwlsp.source.language import Language
 from kwlsp.source.model import CALLABLES, TYPES, VALUES, Kind
 from kwlsp.source.written_types import Shape, WrittenType, named
 from kwlsp.workspace.outlines import LocatedDeclaration
@@ -72,7 +73,7 @@ class Evaluator:
     def is_exhausted(self) -> bool:
         return self._steps > _MAX_STEPS
 
-    def site_at(self, span: Span, scope: tuple[str, ...]) -> Site:
+    def site_at(self, span: Span, scope: Parts) -> Site:
         """A place in the file that asks. A type parameter that is in scope there stands for its bound."""
         origin, bindings = self.scopes.origin(self.user), dict[str, Lazy]()
         site = Site(self.user, scope, span.start, bindings)
@@ -115,7 +116,7 @@ class Evaluator:
                 return calls.keyword(self, site, call, name)
         return []
 
-    def lookup(self, site: Site, parts: tuple[str, ...], usage: Usage = ANY_USAGE) -> list[Symbol]:
+    def lookup(self, site: Site, parts: Parts, usage: Usage = ANY_USAGE) -> list[Symbol]:
         """What a name, which may be qualified, means where it is written."""
         language = self.scopes.language(site.path)
         if language is None or self.is_exhausted:
@@ -124,7 +125,7 @@ class Evaluator:
         if bound := site.bindings.get(name):
             return self.along(site, [Symbol(value=Lazy(lambda: Class(bound())))], parts[1:], usage)
         site = site._replace(scope=()) if usage.is_absolute else site
-        for start, rest in self._starts(site, parts, usage):
+        for start, rest in self._starts(site, language, parts, usage):
             if found := self.along(site, start, rest, usage):
                 return found
             if start and not language.has_global_names:
@@ -172,33 +173,30 @@ class Evaluator:
         return Instance(declarations[0], arguments) if declarations else None
 
     def _starts(
-        self, site: Site, parts: tuple[str, ...], usage: Usage
-    ) -> Iterator[tuple[list[Symbol], tuple[str, ...]]]:
-        language = self.scopes.language(site.path)
-        first_usage = (
-            Usage(ANY_KIND - {Kind.METHOD} if language and language.separates_methods else ANY_KIND)
-            if parts[1:]
-            else usage
-        )
-        if nested := self.scopes.nested(site, parts[0], first_usage.kinds):
-            yield [Symbol(nested)], parts[1:]
-        if language and not language.members_need_self and not is_standard(site.path):
-            owners: list[Value] = [Instance(each) for each in self.scopes.types_around(site)]
-            if SELF in site.bindings and not usage.kinds <= _TYPE_KINDS:
-                owners.insert(0, site.bindings[SELF]())
+        self, site: Site, language: Language, parts: Parts, usage: Usage
+    ) -> Iterator[tuple[list[Symbol], Parts]]:
+        """What the start of a name may mean, in the order that the scopes hide each other, with the parts left."""
+        first = _as_operand(language) if parts[1:] else usage
+        receivers = [site.bindings[SELF]] if SELF in site.bindings and not usage.kinds <= _TYPE_KINDS else []
+
+        def in_owners(owners: Iterable[Lazy]) -> Iterator[tuple[list[Symbol], Parts]]:
             for owner in owners:
-                found = members.declared(self, site, owner, parts[0], first_usage)
+                found = members.declared(self, site, owner(), parts[0], first)
                 yield [each for each in found if each.referent], parts[1:]
+
+        if nested := self.scopes.nested(site, parts[0], first.kinds):
+            yield [Symbol(nested)], parts[1:]
+        if not language.members_need_self and not is_standard(site.path):
+            yield from in_owners([*receivers, *(Lazy(value=Instance(each)) for each in self.scopes.types_around(site))])
         for start, rest in self.scopes.starts(site, parts, usage.kinds):
             yield [Symbol(start)] if start else [], rest
-        if language and language.has_includes and SELF in site.bindings and not usage.kinds <= _TYPE_KINDS:
-            found = members.declared(self, site, site.bindings[SELF](), parts[0], first_usage)
-            yield [each for each in found if each.referent], parts[1:]
+        if language.has_includes:  # The lookup by scope has covered the receiver, unless a macro call gives it.
+            yield from in_owners(receivers)
 
-    def along(self, site: Site, found: list[Symbol], names: tuple[str, ...], usage: Usage = ANY_USAGE) -> list[Symbol]:
+    def along(self, site: Site, found: list[Symbol], names: Parts, usage: Usage = ANY_USAGE) -> list[Symbol]:
         """What `names` mean, each inside the one before. The last is used as `usage` says."""
         language = self.scopes.language(site.path)
-        inner = Usage(ANY_KIND - {Kind.METHOD}) if language and language.separates_methods else Usage()
+        inner = _as_operand(language) if language else ANY_USAGE
         for count, name in enumerate(names, 1):
             found = members.find(self, site, self.value_of(found), name, usage if count == len(names) else inner)
         return found
@@ -285,23 +283,26 @@ class Evaluator:
             # A generic type from outside may pass the members of its argument on, so nothing is known of it.
             is_outside = (found and not arguments) or primitive(parts[-1])
             return Outside(primitive(parts[-1]) or parts[-1]) if is_outside else None
-        declarations = (
-            active_first(self.workspace, self.user, found[0].referent.declarations)
-            if not is_standard(site.path)
-            else found[0].referent.declarations
-        )
-        types = [each for each in declarations if each.kind in TYPES] or [
-            each for each in declarations if each.kind in _TYPE_KINDS
-        ]
-        if len(types) > 1:  # Types of one name may differ in their number of type parameters.
+        return self._instance_of(site, found[0], arguments)
+
+    def _instance_of(self, site: Site, symbol: Symbol, arguments: tuple[Lazy, ...]) -> Value:
+        """A value of the type that a name in a written type was found to be."""
+        types = [each for each in symbol.referent.declarations if each.kind in _TYPE_KINDS]
+        if not types:  # It is a variable that holds a type, or a table that serves as one.
+            held = arms(self.value_of([symbol]))
+            return union(
+                arm.instance if isinstance(arm, Class) else arm for arm in held if isinstance(arm, Class | Module)
+            )
+        if types[1:] and not is_standard(types[0].origin):  # They may differ in their number of type parameters.
+            types = list(
+                active_first(self.workspace, self.user, [each for each in types if each.kind in TYPES] or types)
+            )
             types.sort(key=lambda each: len(self.scopes.signature(each).type_parameters) != len(arguments))
-        is_sibling = types and SELF in site.bindings and types[0].scope == site.scope and types[0].origin == site.path
-        if types and types[0].kind is Kind.ALIAS and is_sibling and site.scope and not arguments:
-            return self.type(site, self.scopes.signature(types[0]).type)  # It may mention the parameters of its class.
-        if types:
-            return self._instance(found[0], types[0], arguments)
-        held = self.value_of(found[:1])
-        return union(arm.instance for arm in arms(held) if isinstance(arm, Class))
+        declaration = types[0]
+        is_sibling = site.scope and (declaration.origin, declaration.scope) == (site.path, site.scope)
+        if declaration.kind is Kind.ALIAS and is_sibling and SELF in site.bindings and not arguments:
+            return self.type(site, self.scopes.signature(declaration).type)  # It may mention its class's parameters.
+        return self._instance(symbol, declaration, arguments)
 
     def _instance(self, symbol: Symbol, declaration: LocatedDeclaration, arguments: tuple[Lazy, ...]) -> Value:
         """An alias in a generic type is replaced at once, since it may mention the parameters of that type."""
@@ -321,7 +322,9 @@ class Evaluator:
             return None
         # An interface or an alias may share its name with a value, and is none itself.
         declaration = min(referent.declarations, key=lambda each: each.kind in (Kind.INTERFACE, Kind.ALIAS))
-        if declaration.kind in (Kind.NAMESPACE, Kind.MODULE):
+        language = self.scopes.language(declaration.location.path)
+        is_table = declaration.kind in VALUES and language and language.variables_are_scopes
+        if declaration.kind in (Kind.NAMESPACE, Kind.MODULE) or is_table:
             return Module(referent)
         if declaration.kind in TYPES:
             return Class(self._instance(symbol, declaration, ()))
@@ -337,3 +340,8 @@ class Evaluator:
 
     def _parameter(self, site: Site, parameters: tuple[WrittenType | None, ...], position: int, _keyword: str) -> Value:
         return self.type(site, parameters[position]) if position < len(parameters) else None
+
+
+def _as_operand(language: Language) -> Usage:
+    """How a part of a path other than the last is used."""
+    return Usage(ANY_KIND - {Kind.METHOD}) if language.separates_methods else ANY_USAGE

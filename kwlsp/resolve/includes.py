@@ -66,7 +66,22 @@ def counterparts(workspace: Workspace, declarations: Sequence[LocatedDeclaration
     headers = included_files(workspace, own.location.path)[:_MAX_HEADERS] if is_body else []
     named = (each for header in headers for each in workspace.outlines.named(header, own.name))
     prototypes = [each for each in named if each.scope == own.scope and each.form is Form.PROTOTYPE]
-    return prototypes + _bodies(workspace, declarations, language)
+    is_opaque = all(each.kind is Kind.ALIAS for each in declarations)
+    return prototypes + (
+        _structs(workspace, own, language) if is_opaque else _bodies(workspace, declarations, language)
+    )
+
+
+def _structs(workspace: Workspace, alias: LocatedDeclaration, language: Language) -> list[LocatedDeclaration]:
+    """The struct of `typedef struct a a`, which a library may define in a file of its own."""
+    origin = workspace.source_of(alias.location.path)
+    if not origin or alias.head.of(origin.string).split()[1:3] != ["struct", alias.name]:
+        return []
+    groups = workspace.queries.declarers(alias.name, partial(is_in_family, language=language))
+    wanted = alias.scope, Kind.STRUCT, Form.BODY
+    files = [path for each in groups if (each.scope, each.kind, each.form) == wanted for path in each.source_paths]
+    named = (each for path in sorted(files) for each in workspace.outlines.named(path, alias.name))
+    return [each for each in named if (each.scope, each.kind, each.form) == wanted]
 
 
 def _bodies(

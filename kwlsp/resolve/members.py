@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 from typing import TYPE_CHECKING, Literal
 
+from kwlsp.pages.origin import Origin
 from kwlsp.resolve import calls
 from kwlsp.resolve.implicit import implicit_declaration
 from kwlsp.resolve.library import is_standard
@@ -38,7 +40,9 @@ if TYPE_CHECKING:
     from kwlsp.resolve.evaluator import Evaluator
 
 _OUTSIDE = Symbol(value=UNKNOWN)  # A member of a type from outside. Its own type may be any.
+_METHODS = frozenset({Kind.METHOD, Kind.FUNCTION})
 _MAX_DEREFERENCES = 4
+_MAX_ANCESTORS = 100
 
 
 def find(evaluator: Evaluator, site: Site, value: Value, name: str, usage: Usage = ANY_USAGE) -> list[Symbol]:
@@ -64,11 +68,8 @@ def find(evaluator: Evaluator, site: Site, value: Value, name: str, usage: Usage
     universal = declared(evaluator, site, evaluator.standard(site, "__Object"), name, usage, value)
     if _is_declared(universal):
         return universal
-    entry = (
-        _call(evaluator, site, target, ANY_MEMBER)
-        if not name.startswith("__") and not isinstance(target, Module | Class)
-        else False
-    )
+    has_keys = not name.startswith("__") and not isinstance(target, Module | Class)
+    entry = _call(evaluator, site, target, ANY_MEMBER) if has_keys else False
     return found if entry is False else [Symbol(value=Lazy(value=entry))]
 
 
@@ -97,40 +98,32 @@ def element(evaluator: Evaluator, site: Site, collection: Value) -> Value:
 
 
 def item(evaluator: Evaluator, site: Site, whole: Value, position: int) -> Value:
-    """One part of a tuple, of a variant, of a type that lists its fields in its head, or of a collection."""
+    """One part of a tuple, of a variant, of a collection, or of a type whose fields are taken in order."""
     language = evaluator.scopes.language(site.path)
-    if isinstance(whole, Union):
-        return union(item(evaluator, site, arm, position) for arm in whole.arms)
-    if isinstance(whole, Tuple):
-        return whole.items[position]() if position < len(whole.items) else None
-    if language and language.values_are_first_items:
+    if language and language.values_are_first_items and not isinstance(whole, Tuple):
         return whole if position == 0 else None
+    return union(_item(evaluator, site, arm, position) for arm in arms(unaliased(evaluator, whole)))
+
+
+def _item(evaluator: Evaluator, site: Site, whole: Value, position: int) -> Value:
+    if isinstance(whole, Tuple):
+        return first(each() for each in whole.items[position : position + 1])
     if not isinstance(whole, Instance):
         return None
-    if whole.declaration.kind is Kind.ALIAS:
-        return first(
-            evaluator.step(partial(item, evaluator, site, each(), position), None)
-            for each in bases(evaluator, whole, whole)
-        )
-    parameters = evaluator.scopes.signature(whole.declaration).parameters
-    if parameters and (whole.declaration.kind is not Kind.CLASS or (language and language.has_angle_brackets)):
-        return (
-            evaluator.type(site_in(evaluator, whole, whole), parameters[position].type)
-            if position < len(parameters)
-            else None
-        )
-    if whole.declaration.name == "pair":
-        return whole.arguments[position]() if position < len(whole.arguments) else None
-    return element(evaluator, site, whole)
+    if parameters := evaluator.scopes.signature(whole.declaration).parameters:
+        inside = site_in(evaluator, whole, whole)
+        return first(evaluator.type(inside, each.type) for each in parameters[position : position + 1])
+    fields = evaluator.scopes.declared_in(whole.declaration, lambda each: each.kind is Kind.FIELD)
+    symbols = [Symbol(Referent([each]), whole, whole) for each in fields[position : position + 1]]
+    return element(evaluator, site, whole) or evaluator.value_of(symbols)
 
 
 def site_in(evaluator: Evaluator, instance: Instance, receiver: Value) -> Site:
     """The head of an instance's type, with each type parameter bound to its argument, default or bound."""
     declaration, bindings = instance.declaration, {SELF: Lazy(value=receiver or instance)}
     site = Site(declaration.location.path, declaration.scope, declaration.head.start, bindings)
-    generic = (
-        next(evaluator.scopes.types_around(site), declaration) if declaration.kind is Kind.ENUMERATOR else declaration
-    )
+    enums = evaluator.scopes.types_around(site) if declaration.kind is Kind.ENUMERATOR else iter(())
+    generic = next(enums, declaration)  # A variant has the type parameters of its enum.
     for at, parameter in enumerate(evaluator.scopes.signature(generic).type_parameters):
         given = instance.arguments[at] if at < len(instance.arguments) else None
         written = parameter.bound if given else parameter.default or parameter.bound
@@ -157,24 +150,21 @@ def bases(evaluator: Evaluator, instance: Instance, receiver: Value) -> tuple[La
     return tuple(Lazy(partial(_base, evaluator, site, each)) for each in written)
 
 
-def ancestors(evaluator: Evaluator, site: Site, value: Value, seen: list[Value] | None = None) -> Iterator[Value]:
-    """A value, and then all that it is also a value of. The arms of a union count as that."""
-    seen = [] if seen is None else seen
-    key = value.declaration if isinstance(value, Instance) else value
-    if value is None or key in seen or not evaluator.step(lambda: len(seen) < 60, False):
-        return
-    seen.append(key)  # type: ignore[arg-type]
-    yield value
-    if isinstance(value, Instance):
-        further = bases(evaluator, value, value)
-    elif isinstance(value, Union):
-        further = tuple(Lazy(value=arm) for arm in value.arms)
-    else:
-        further = (
-            value.parts if isinstance(value, Intersection) else (Lazy(partial(_as_array, evaluator, site, value)),)
-        )
-    for each in further:
-        yield from ancestors(evaluator, site, each(), seen)
+def ancestors(evaluator: Evaluator, site: Site, value: Value) -> Iterator[Value]:
+    """A value, and then all that it is also a value of, nearest first. The arms of a union count as that."""
+    waiting, seen = [Lazy(value=value)], []
+    for lazy in islice(waiting, _MAX_ANCESTORS):  # The list grows while it is walked.
+        each = evaluator.step(lazy, None)
+        if each is None or _identity(each) in seen:
+            continue
+        seen.append(_identity(each))
+        yield each
+        if isinstance(each, Instance):
+            waiting += bases(evaluator, each, each)
+        elif isinstance(each, Union):
+            waiting += (Lazy(value=arm) for arm in each.arms)
+        else:
+            waiting += each.parts if isinstance(each, Intersection) else [Lazy(value=_as_array(evaluator, site, each))]
 
 
 def _declared(evaluator: Evaluator, site: Site, value: Value, name: str, usage: Usage, receiver: Value) -> list[Symbol]:
@@ -182,7 +172,7 @@ def _declared(evaluator: Evaluator, site: Site, value: Value, name: str, usage: 
         case Instance():
             return _in_instance(evaluator, site, value, name, usage, receiver or value)
         case Class(instance):
-            return [_static(each) for each in declared(evaluator, site, instance, name, usage)]
+            return [_preferring(each, Kind.FUNCTION) for each in declared(evaluator, site, instance, name, usage)]
         case Union():
             return [symbol for arm in value.arms for symbol in declared(evaluator, site, arm, name, usage)]
         case Intersection(parts):
@@ -204,55 +194,30 @@ def _in_instance(
     evaluator: Evaluator, site: Site, instance: Instance, name: str, usage: Usage, receiver: Value
 ) -> list[Symbol]:
     owner, scopes = instance.declaration, evaluator.scopes
-    kinds = usage.kinds if name == "__init__" or name == "__construct" else usage.kinds - {Kind.CONSTRUCTOR}
-    referent = scopes.member(owner, name, kinds) if owner.kind is not Kind.ENUMERATOR else Referent()
-    own = (
-        [
-            Symbol(
-                referent._replace(
-                    declarations=sorted(referent.declarations, key=lambda each: each.kind is Kind.FUNCTION)
-                ),
-                instance,
-                receiver,
-            )
-        ]
-        if referent
-        else []
-    )
-    if own and calls.accepts(evaluator, referent, usage):
-        return own
-    origin = scopes.origin(owner.location.path)
-    if origin and origin.source and not own:
-        span = name_span(origin, owner)
-        if field := origin.source.types.implicit_member(owner.kind, span, owner.head, name):
-            return [
-                _of_field(evaluator, site_in(evaluator, instance, receiver), (*owner.scope, owner.name), name, field)
-            ]
-    inherited = _in_first(evaluator, site, bases(evaluator, instance, receiver), name, usage, receiver)
-    if _is_declared(inherited) or own:
-        return (
-            inherited
-            if _is_declared(inherited) and (not own or calls.accepts(evaluator, inherited[0].referent, usage))
-            else own
-        )
-    if from_macro := scopes.macro_field(owner, name) if name.isidentifier() and not name.startswith("__") else None:
-        return [Symbol(from_macro, instance, receiver)]
-    # A record's field is also its accessor.
+    # A constructor that is named like its type is no member of it.
+    own = scopes.member(owner, name, usage.kinds - {Kind.CONSTRUCTOR} if name == owner.name else usage.kinds)
+    symbol = _preferring(Symbol(own, instance, receiver), Kind.METHOD)
+    if own and calls.accepts(evaluator, own, usage):
+        return [symbol]
+    origin = None if own else scopes.origin(owner.location.path)
     if (
-        usage.arguments == ()
-        and scopes.signature(owner).parameters
-        and (fields := scopes.member(owner, name, ANY_KIND))
+        origin
+        and origin.source
+        and (field := origin.source.types.implicit_member(owner.kind, name_span(origin, owner), owner.head, name))
     ):
         return [
-            Symbol(
-                fields,
-                value=Lazy(
-                    value=Closure(
-                        lambda *_: None, Lazy(partial(evaluator.value_of, [Symbol(fields, instance, receiver)]))
-                    )
-                ),
+            _of_field(
+                evaluator, origin, site_in(evaluator, instance, receiver), (*owner.scope, owner.name), name, field
             )
         ]
+    inherited = _in_first(evaluator, site, bases(evaluator, instance, receiver), name, usage, receiver)
+    if _is_declared(inherited) and (not own or calls.accepts(evaluator, inherited[0].referent, usage)):
+        return inherited
+    if own or (own := scopes.macro_field(owner, name)):
+        return [symbol._replace(referent=own)]
+    if usage.arguments == () and scopes.signature(owner).parameters and (own := scopes.member(owner, name, ANY_KIND)):
+        held = Lazy(partial(evaluator.value_of, [symbol._replace(referent=own)]))
+        return [Symbol(own, value=Lazy(value=Closure(lambda *_: None, held)))]  # A record's field is its accessor too.
     return [_OUTSIDE] if is_standard(owner.location.path) and owner.kind is not Kind.ALIAS else inherited
 
 
@@ -275,7 +240,7 @@ def _in_record(evaluator: Evaluator, site: Site, record: Record, name: str, usag
         return []
     if not isinstance(record.body, RecordLiteral):
         field = origin.source.types.record_field(record.body, name)
-        return [_of_field(evaluator, record.site, record.site.scope, name, field)] if field else []
+        return [_of_field(evaluator, origin, record.site, record.site.scope, name, field)] if field else []
     if name not in record.body.fields:
         spread = tuple(evaluator.later(record.site, each) for each in record.body.spread)
         return _in_first(evaluator, site, spread, name, usage, None)
@@ -286,9 +251,9 @@ def _in_record(evaluator: Evaluator, site: Site, record: Record, name: str, usag
     return [Symbol(referent, value=evaluator.later(record.site, expression))]
 
 
-def _of_field(evaluator: Evaluator, site: Site, scope: tuple[str, ...], name: str, field: RecordField) -> Symbol:
-    origin = evaluator.scopes.origin(site.path)
-    assert origin is not None
+def _of_field(
+    evaluator: Evaluator, origin: Origin, site: Site, scope: tuple[str, ...], name: str, field: RecordField
+) -> Symbol:
     spelling = name if field.name.start < field.name.end else ""
     referent = implicit_declaration(origin, spelling, field.kind, scope, field.name, field.head)
     return Symbol(referent, site, value=Lazy(partial(evaluator.type, site, field.type)) if field.type else None)
@@ -296,41 +261,37 @@ def _of_field(evaluator: Evaluator, site: Site, scope: tuple[str, ...], name: st
 
 def _extension(evaluator: Evaluator, site: Site, value: Value, name: str, usage: Usage) -> list[Symbol]:
     """A member that is declared apart from the value's type, for that type or one of its bases."""
-    for declaration in evaluator.scopes.extensions(site, name, usage.kinds) if not name.startswith("__") else ():
-        symbol = Symbol(Referent([declaration]), receiver=value)
+    instance = value.instance if isinstance(value, Class) else value
+    for declaration in evaluator.scopes.extensions(site, name, usage.kinds):
         signature = evaluator.scopes.signature(declaration)
-        written = signature.receiver or (named(declaration.scope[-1]) if declaration.scope else None)
+        written = signature.receiver or named(("", *declaration.scope)[-1])
+        unbounded = [named(each.name) for each in signature.type_parameters if not each.bound]
+        is_for_all = declaration.kind is Kind.FUNCTION and written in unbounded  # as in `fun <T> T.name()`
         extended = evaluator.type(calls.bind(evaluator, Symbol(), declaration), written)
-        is_for_all = (
-            extended is None and written and written.name in [(each.name,) for each in signature.type_parameters]
-        )
-        instance = value.instance if isinstance(value, Class) else value
-        if (is_for_all and declaration.kind is Kind.FUNCTION) or is_subtype(evaluator, site, instance, extended):
-            return [symbol]
+        if is_for_all or is_subtype(evaluator, site, instance, extended):
+            return [Symbol(Referent([declaration]), receiver=value)]
     return []
 
 
 def is_subtype(evaluator: Evaluator, site: Site, value: Value, target: Value) -> bool:
-    """Type arguments are not compared."""
-    target = unaliased(evaluator, target)
-    if isinstance(target, Union):
-        return any(is_subtype(evaluator, site, value, arm) for arm in target.arms)
-    wanted = target.declaration if isinstance(target, Instance) else target
-    return any(
-        (each.declaration if isinstance(each, Instance) else each) == wanted
-        for each in ancestors(evaluator, site, value)
-    )
+    wanted = [_identity(arm) for arm in arms(unaliased(evaluator, target))]
+    return any(_identity(each) in wanted for each in ancestors(evaluator, site, value))
+
+
+def _identity(value: Value) -> object:
+    """What makes two values the same type. Type arguments are not compared."""
+    return value.declaration if isinstance(value, Instance) else value
 
 
 def unaliased(evaluator: Evaluator, value: Value) -> Value:
     """What an alias stands for. The arms of a union are replaced too."""
     if isinstance(value, Instance) and value.declaration.kind is Kind.ALIAS:
-        return first(
-            evaluator.step(partial(unaliased, evaluator, each()), None) for each in bases(evaluator, value, value)
-        )
-    if isinstance(value, Union):
-        return union(evaluator.step(partial(unaliased, evaluator, arm), None) for arm in value.arms)
-    return value
+        parts = tuple(each() for each in bases(evaluator, value, value))
+    elif isinstance(value, Union):
+        parts = value.arms
+    else:
+        return value
+    return union(evaluator.step(partial(unaliased, evaluator, each), None) for each in parts)
 
 
 def _call(evaluator: Evaluator, site: Site, value: Value, method: str) -> Value | Literal[False]:
@@ -339,25 +300,21 @@ def _call(evaluator: Evaluator, site: Site, value: Value, method: str) -> Value 
     return calls.result(evaluator, evaluator.value_of(found)) if found else False
 
 
-def _static(symbol: Symbol) -> Symbol:
-    """Where a class method and an instance method share a name, the first is declared as a function."""
-    declarations = sorted(symbol.referent.declarations, key=lambda each: each.kind is not Kind.FUNCTION)
+def _preferring(symbol: Symbol, kind: Kind) -> Symbol:
+    """A class method may share its name with an instance method. It is then declared as a function."""
+    declarations = sorted(symbol.referent.declarations, key=lambda each: each.kind in _METHODS - {kind})
     return symbol._replace(referent=symbol.referent._replace(declarations=declarations))
 
 
 def _base(evaluator: Evaluator, site: Site, written: WrittenType) -> Value:
     """A generic base type from outside still has only members from outside."""
-    return evaluator.type(site, written) or (
-        evaluator.type(site, written._replace(arguments=())) if written.arguments else None
-    )
+    return evaluator.type(site, written) or evaluator.type(site, written._replace(arguments=()))
 
 
 def _as_array(evaluator: Evaluator, site: Site, value: Value) -> Value:
-    return (
-        evaluator.standard(site, ARRAY, Lazy(lambda: union(each() for each in value.items)))
-        if isinstance(value, Tuple)
-        else None
-    )
+    if not isinstance(value, Tuple):
+        return None
+    return evaluator.standard(site, ARRAY, Lazy(lambda: union(each() for each in value.items)))
 
 
 def _given_or(evaluator: Evaluator, given: Lazy, site: Site, written: WrittenType | None) -> Value:

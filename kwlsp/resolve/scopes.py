@@ -1,6 +1,6 @@
 """Finds declarations by name, by the scope rules of each language. It knows nothing of values."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from kwlsp.pages.origin import Origin
@@ -15,10 +15,10 @@ from kwlsp.resolve.referent import Referent, best, name_span
 from kwlsp.resolve.values import Site
 from kwlsp.source.expressions import ANY_KIND
 from kwlsp.source.languages import Language
-from kwlsp.source.model import MEMBERS, TYPES, Kind, Visibility
+from kwlsp.source.model import MEMBERS, TYPES, Declaration, Kind, Visibility
 from kwlsp.source.modules import ModuleSystem
 from kwlsp.source.types import Signature
-from kwlsp.workspace.outlines import LocatedDeclaration
+from kwlsp.workspace.outlines import LocatedDeclaration, located
 from kwlsp.workspace.workspace import Workspace
 
 Parts = tuple[str, ...]
@@ -93,14 +93,11 @@ class Scopes:
             yield self.imports.start(site.path, site.scope, parts, kinds, self._is_in_scope)
             if global_names := GlobalNames.of(self._workspace, site.path):
                 for size in range(1, len(parts) + 1):
-                    found_globally = global_names.written(
-                        site.scope, parts[:size], kinds if size == len(parts) else ANY_KIND
-                    )
-                    yield found_globally, parts[size:]
-            siblings = (
-                each for each in self.named(site.path, parts[0]) if each.scope == site.scope and each.kind in kinds
-            )
-            yield Referent([each for each in siblings if each.kind in MEMBERS and language.hoists_locals]), parts[1:]
+                    wanted = kinds if size == len(parts) else ANY_KIND
+                    yield global_names.written(site.scope, parts[:size], wanted), parts[size:]
+            if language.hoists_locals:  # The body of a class can name the members before it.
+                members = (each for each in self.named(site.path, parts[0]) if each.kind in kinds & MEMBERS)
+                yield Referent([each for each in members if each.scope == site.scope]), parts[1:]
 
     def standard(self, path: str, name: str, kinds: Kinds = ANY_KIND) -> Referent:
         """What the stub of a file's language has under a name. The variants of its enums need no qualifier."""
@@ -128,8 +125,22 @@ class Scopes:
         return self._members[owner, name, kinds]
 
     def macro_field(self, owner: LocatedDeclaration, name: str) -> Referent:
-        is_read = self._includes and not library.is_standard(owner.location.path)
-        return macro_field(self._workspace, self._includes, owner, name) if self._includes and is_read else Referent()
+        if not self._includes or library.is_standard(owner.location.path) or name.startswith(("__", "operator")):
+            return Referent()
+        return macro_field(self._workspace, self._includes, owner, name)
+
+    def declared_in(
+        self, owner: LocatedDeclaration, is_wanted: Callable[[Declaration], bool]
+    ) -> list[LocatedDeclaration]:
+        """Some members of a type, in file order."""
+        origin, scope = self.origin(owner.location.path), (*owner.scope, owner.name)
+        if not origin or not (source := origin.source):
+            return []
+        return [
+            located(origin, each, source.parts(each))
+            for each in source.declarations
+            if each.scope == scope and is_wanted(each)
+        ]
 
     def types_around(self, site: Site) -> Iterator[LocatedDeclaration]:
         for size in range(len(site.scope), 0, -1):
@@ -139,7 +150,7 @@ class Scopes:
     def extensions(self, site: Site, name: str, kinds: Kinds) -> Iterator[LocatedDeclaration]:
         """The declarations of a name that may add a member to a type from another file or from outside."""
         language = self.language(site.path)
-        if not language or not language.has_extensions or library.is_standard(site.path):
+        if not language or not language.has_extensions or library.is_standard(site.path) or name.startswith("__"):
             return
         if language.has_global_names:
             visible = (each for start, _ in self.starts(site, (name,), kinds) for each in start.declarations)
@@ -154,13 +165,20 @@ class Scopes:
 
     def _member(self, owner: LocatedDeclaration, name: str, kinds: Kinds) -> Referent:
         path, scope = owner.location.path, (*owner.scope, owner.name)
-        if library.is_standard(path):
+        if library.is_standard(path) or owner.kind is Kind.ENUMERATOR:
             return Referent([each for each in self.named(path, name) if each.scope == scope and each.kind in kinds])
         if owner.kind is Kind.MODULE:
             return self._in_called_module(owner, name, kinds)
         if referent := self.imports.inside(Referent([owner]), name, kinds):
             return referent
         language = source_language(self._workspace, path)
+        if language and language.variables_are_scopes and (origin := self.origin(path)):
+            # The members of the table that a file returns are declared at its top level.
+            written = (f"{owner.name}.", f"{owner.name}:")
+            named = (each for each in self.named(path, name) if each.kind in kinds)
+            return Referent(
+                [each for each in named if origin.string.endswith(written, 0, name_span(origin, each).start)]
+            )
         if language and language.has_global_names and (global_names := GlobalNames.of(self._workspace, path)):
             return global_names.declared((*scope, name), kinds)
         if language is None or owner.kind is Kind.NAMESPACE:
@@ -177,11 +195,8 @@ class Scopes:
     def _in_called_module(self, call: LocatedDeclaration, name: str, kinds: Kinds) -> Referent:
         """A block that calls a module has the members of the folder that it imports."""
         origin = self.origin(call.location.path)
-        inside = (
-            [each for each in origin.source.imports if call.head.holds(each.span.start)]
-            if origin and origin.source
-            else []
-        )
+        imports = origin.source.imports if origin and origin.source else []
+        inside = (each for each in imports if call.head.holds(each.span.start))
         files = [file for each in inside for file in module_files(self._workspace, call.location.path, each.module)]
         return Referent([each for file in files for each in self.named(file, name) if each.kind in kinds])
 
@@ -189,13 +204,9 @@ class Scopes:
         """`nested` deals with what a function declares. A function in an object literal has no name of its own."""
         if declaration.visibility is Visibility.FUNCTION:
             return False
-        origin = self.origin(self._user)
-        if (
-            declaration.location.path != self._user
-            or declaration.kind is not Kind.FUNCTION
-            or not origin
-            or not origin.source
-        ):
+        is_own_function = declaration.location.path == self._user and declaration.kind is Kind.FUNCTION
+        origin = self.origin(self._user) if is_own_function else None
+        if not origin or not origin.source:
             return True
         return origin.source.reach(name_span(origin, declaration), declaration.head.start) is not None
 

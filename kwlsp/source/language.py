@@ -89,6 +89,7 @@ class Language:
     # A generic type may stand for a "union", "tuple", "class", "guard", "function" (whose result is last), "procedure",
     # "callable" (whose parameters are in brackets), its "first" argument, or an "unknown" type.
     special_types: Mapping[str, str] = field(default_factory=dict)
+    variables_are_scopes: bool = False  # `function table.name()` declares a member of the variable `table`.
     assigns_aliases: bool = False  # A variable may hold a type.
 
     # These say what its values do. The methods are those of `standard.stub`, or of the project's types.

@@ -21,7 +21,7 @@ from kwlsp.source.narrowing import tests_before
 from kwlsp.source.syntax import QueryMatch, span_of
 from kwlsp.source.types import TypeParameter, TypeReader
 from kwlsp.source.uses import Binding, UseReader
-from kwlsp.source.written_types import ARRAY, WrittenType, named
+from kwlsp.source.written_types import ARRAY, Shape, WrittenType, named
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -73,9 +73,12 @@ class ExpressionReader:
         return None
 
     def self_type(self, place: Span) -> WrittenType | None:
-        """The type of `self`, where a block or a function around a place states it."""
-        stated = (match for match in self.uses.matches(place) if "self_type" in match.nodes)
-        return next((self._type(match, "self_type") for match in stated), None)
+        """The type of `self`, where that is not the declared type around a place."""
+        for match in self.uses.matches(place):
+            if (region := match.span("self_scope")) and region.holds(place.start):
+                unknown = None if "declared" in match.settings else WrittenType(Shape.UNION)
+                return self._type(match, "self_type") or unknown
+        return None
 
     def type_parameters(self, place: Span) -> Iterator[TypeParameter]:
         """Those that are in scope at a place, innermost first."""
@@ -109,9 +112,9 @@ class ExpressionReader:
             return e.Primitive(primitive.lastgroup or "")
         if node.named_child_count == 1 and span_of(node.named_children[0]) == span_of(node):
             return self.read(node.named_children[0])
-        return (
-            self._narrowed(self._word(span_of(node), self._usage(node, node)), node) if _WORD.fullmatch(text) else None
-        )
+        if not _WORD.fullmatch(text):
+            return None
+        return self._narrowed(self._word(span_of(node), self._usage(node, node)), node)
 
     def _of_form(self, form: str, node: Node, match: QueryMatch) -> Expression:
         nodes = match.nodes
@@ -128,12 +131,8 @@ class ExpressionReader:
                 return e.Operator(self.read(nodes.get("object")), match.settings.get("methods") or "")
             case "function":
                 listed = match.span("parameters")
-                inside = (
-                    Span(listed.start + 1, listed.end - 1)
-                    if listed and self.string.startswith(("(", "|"), listed.start)
-                    else None
-                )
-                parameters = self.types.parameters(inside) if inside else ()
+                is_listed = listed and self.string.startswith(("(", "|"), listed.start)
+                parameters = self.types.parameters(_inside(listed)) if listed and is_listed else ()
                 return e.Lambda(tuple(each.type for each in parameters), e.Deferred(partial(self._returned, match)))
             case "record":
                 return self._record(node)
@@ -204,7 +203,13 @@ class ExpressionReader:
     def _word(self, span: Span, usage: Usage) -> Expression:
         word, language = span.of(self.string), self.language
         is_module = language.has_scope_operator and word.islower() and self.string.startswith("::", span.end)
-        if word in language.self_names and not is_module:  # Rust's `self::` starts a path.
+        # Rust's `self::` starts a path, and a Python function outside any class may call a parameter `self`.
+        is_parameter = (
+            word in language.self_names
+            and not self.uses.outline.owner_at(span.start)
+            and self.uses.bindings(word, span)
+        )
+        if word in language.self_names and not is_module and not is_parameter:
             is_type = word in language.self_types and word != language.self_names[0]
             return e.Name((SELF,), usage) if is_type else e.Typed(named(SELF))
         if word == language.super_name:
@@ -214,7 +219,7 @@ class ExpressionReader:
             values = (e.Deferred(partial(self._of_binding, each, word)) for each in bindings[:_MAX_ARMS])
             return e.Local(Span(bindings[0].at, bindings[0].at + len(word)), e.Either(tuple(values)))
         if word in language.implicit_parameters and (
-            function := self._function_around(self.tree.node_at(span), "parameters")
+            function := self._function_around(self.tree.node_at(span), without="parameters")
         ):
             position = language.implicit_parameters.index(word)
             return e.Local(span, self._parameter(function, position))
@@ -263,17 +268,15 @@ class ExpressionReader:
         listed = match.span("type_arguments")
         for path in self._paths(callee) if callee else ():
             listed = listed or path.span("type_arguments")
-        items = self.types.parser.items(Span(listed.start + 1, listed.end - 1)) if listed else []
+        items = self.types.parser.items(_inside(listed)) if listed else []
         function = self.read(callee) if callee else self._defer(self._reference, self._last_name(match.nodes["name"]))
         return e.Call(function, self._arguments(match), tuple(map(self.types.parser.parse, items)))
 
     def _arguments(self, call: QueryMatch) -> tuple[e.Argument, ...]:
         arguments = []
         for node in _parts(call.nodes["arguments"]) if "arguments" in call.nodes else ():
-            may_be_named = node.named_child_count == 2
-            keyword = (
-                match.nodes.get("keyword") if may_be_named and (match := self.tree.captured(node).get("same")) else None
-            )
+            match = self.tree.captured(node).get("same") if node.named_child_count == 2 else None
+            keyword = match.nodes.get("keyword") if match else None
             arguments.append(e.Argument(self.read(node), self.text(keyword) if keyword else ""))
         if trailing := call.nodes.get("trailing"):
             arguments.append(e.Argument(self.read(trailing), e.TRAILING))
@@ -430,9 +433,10 @@ class ExpressionReader:
     def _paths(self, node: Node) -> list[QueryMatch]:
         """The matches that lead from a member or a qualified name down to its last word."""
         paths: list[QueryMatch] = []
-        while len(paths) < _MAX_WRAPPERS and (
-            path := next(filter(None, map(self.tree.captured(node).get, ("member", "path"))), None)
-        ):
+        for _ in range(_MAX_WRAPPERS):
+            captured = self.tree.captured(node)
+            if not (path := captured.get("member") or captured.get("path")):
+                break
             paths.append(path)
             node = path.nodes["name"]
         return paths
@@ -451,3 +455,7 @@ class ExpressionReader:
 
 def _parts(node: Node) -> list[Node]:
     return [child for child in node.children if (child.is_named or child.type == "_") and not child.is_extra]
+
+
+def _inside(brackets: Span) -> Span:
+    return Span(brackets.start + 1, brackets.end - 1)

@@ -9,6 +9,8 @@ from textwrap import dedent
 import pytest
 
 from kwlsp.base.text import Span
+from kwlsp.features.definition import definition
+from kwlsp.resolve.cursor import word_at
 from kwlsp.resolve.occurrences import meaning, supertypes
 
 _ASKED = re.compile(r"^.*\b(hop|size|count|Hop|Size)\b.*~ (.*)$", re.MULTILINE)
@@ -66,6 +68,7 @@ CASES = {
             if not isinstance(beast, Frog):
                 return
             beast.hop()  # ~ Frog
+        def patch(self: Hare): self.hop()  # ~ Hare
         def shadow(count, beast: Beast, flag):
             count()  # ~ outside
             beast.hop()  # ~ Frog Hare
@@ -126,6 +129,12 @@ CASES = {
           later.hop(); // ~ Hare
         }
         size(); // ~ outside
+        class Keeper extends Hare {
+          feed() {
+            later(() => this.hop()); // ~ Hare
+            later(function () { this.hop(); }); // ~ unknown
+          }
+        }
         function make(): Tank { return { size: 1 }; } // ~ Tank
         --- beasts.ts
         export class Frog { hop() {} }
@@ -232,6 +241,7 @@ CASES = {
             hares.forEach(Hare::hop); // ~ Hare
             if (beast instanceof Hare hare) hare.hop(); // ~ Hare
             tank.inmate().hop(); // ~ Frog
+            new Hare() { void twice() { count(); } }; // ~ Hare
             use(count); // ~ outside
             count(); // ~ Pond
           }
@@ -406,6 +416,19 @@ CASES = {
           def hop; end
         end
     """,
+    "Lua": """
+        --- pond.lua
+        local M = {}
+        local Frog = {}
+        function Frog:hop() end
+        function Frog:twice() self:hop() end -- ~ Frog
+        function M.hop() Frog.hop() end -- ~ Frog
+        function M.run(u)
+          M.hop() -- ~ file
+          u:hop() -- ~ unknown
+        end
+        return M
+    """,
     "Terraform": """
         --- main.tf
         module "pond" {
@@ -497,3 +520,65 @@ def test_code_that_nests_or_circles_without_end_gets_no_jump(make, file):
         origin = workspace.source_of(fixture.path(file))
         start = origin.string.rindex("hop")
         assert not meaning(workspace, origin, Span(start, start + 3)).declarations
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        """
+        --- src/lib.rs
+        #[cfg(windows)]
+        use crate::wet::hop;
+        #[cfg(unix)]
+        use crate::dry::hop;
+        fn run() { ho$0p() }
+        --- src/dry.rs
+        pub fn hop() {}
+               ^^^
+        --- src/wet.rs
+        pub fn hop() {}
+               ^^^
+        """,
+        """
+        --- run.c
+        #include "win/moves.h"
+        #include "unix/moves.h"
+        int legs = HO$0P;
+        --- unix/moves.h
+        #define HOP 1
+                ^^^
+        --- win/moves.h
+        #define HOP 2
+                ^^^
+        """,
+        """
+        --- run.c
+        #include "frog.h"
+        fr$0og *first;
+        --- frog.h
+        typedef struct frog frog;
+                            ^^^^
+        --- frog.c
+        struct frog { int legs; };
+               ^^^^
+        --- book frog.c: frog
+        """,
+    ],
+)
+def test_alternatives_follow_the_likeliest(make, text):
+    fixture = make(text)
+    with fixture.workspace() as workspace:
+        path, offset = fixture.at_cursor()
+        origin = workspace.source_of(path)
+        found = meaning(workspace, origin, word_at(origin.string, offset))
+        assert fixture.marked(each.location for each in found.declarations) == fixture.marks
+
+
+def test_in_a_copy_a_local_leads_to_its_binding_and_an_unknown_member_stays(make):
+    source = "def clear(): ...\ndef run(u):\n    clear = u.clear()\n    return clear\n"
+    fixture = make(f"--- a.py\n{source}--- book a.py: clear")
+    page = fixture.texts["docs/a.py_docs.md"]
+    with fixture.workspace() as workspace:
+        offsets = page.index("u.clear") + 3, page.index("return clear") + 8
+        found = [definition(workspace, fixture.path("docs/a.py_docs.md"), offset).locations for offset in offsets]
+    assert [fixture.marked(each) for each in found] == [[("a.py", 2, 14, 19)], [("a.py", 2, 4, 9)]]

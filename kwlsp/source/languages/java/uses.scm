@@ -9,7 +9,7 @@
   (block) (method_declaration) (constructor_declaration) (lambda_expression) (for_statement) (enhanced_for_statement)
   (catch_clause) (try_with_resources_statement) (switch_rule)
 ] @block
-(object_creation_expression (class_body) @block)
+(object_creation_expression type: (_) @self_type (class_body) @block @self_scope)
 
 (local_variable_declaration type: (_) @type declarator: (_ name: (_) @local value: (_)? @value))
 (field_declaration type: (_) @type declarator: (_ name: (_) @local))

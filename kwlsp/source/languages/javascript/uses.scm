@@ -12,6 +12,10 @@
   (method_signature) (abstract_method_signature) (function_type) (call_signature)
 ] @block
 
+[(function_expression) (function_declaration)] @self_scope
+(object (method_definition) @self_scope)
+((class_body) @self_scope (#set! declared))
+
 (variable_declarator name: (_) @local type: (_)? @type value: (_)? @value)
 (variable_declarator name: (identifier) @declared !type !value)
 (required_parameter pattern: (_) @local type: (_)? @type)

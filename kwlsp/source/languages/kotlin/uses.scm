@@ -17,7 +17,7 @@
 (property_declaration [(variable_declaration) (multi_variable_declaration)] @target "=" . (_) @value)
 (for_statement [(variable_declaration) (multi_variable_declaration)] @target . (_) @iterable)
 (multi_variable_declaration) @tuple
-(function_declaration (user_type) @self_type . name: (_))
+(function_declaration (user_type) @self_type . name: (_)) @self_scope
 
 (navigation_expression . (_) @object (identifier) @name .) @member
 (call_expression . (_) @callee (type_arguments)? @type_arguments (value_arguments) @arguments) @call

@@ -15,5 +15,7 @@ LANGUAGES = (
         file_is_module=True,
         folder_files=("init",),
         markup="tags.JSDOC",
+        variables_are_scopes=True,
+        assigns_aliases=True,
     ),
 )

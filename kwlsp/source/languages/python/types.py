@@ -17,6 +17,8 @@ _WITHOUT_MEMBERS = ("Generic", "Protocol", "ABC")
 class PythonTypeReader(TypeReader):
     def read_signature(self, kind: Kind, name: Span, head: Span) -> Signature:
         signature = super().read_signature(kind, name, head)
+        if kind in (Kind.CLASS, Kind.ENUM):  # Its parentheses hold its bases.
+            signature = signature._replace(parameters=None)
         if signature.type_parameters or kind not in (Kind.CLASS, Kind.FUNCTION, Kind.METHOD, Kind.CONSTRUCTOR):
             return signature
         text = self.string[name.end : head.end]

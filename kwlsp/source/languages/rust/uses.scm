@@ -20,7 +20,7 @@
 [(tuple_struct_pattern type: (_) @type) (struct_pattern type: (_) @type)] @variant
 (field_pattern name: (shorthand_field_identifier) @key @keyed (#set! kinds "field")) @entry
 (field_pattern name: (_) @key pattern: (_) @keyed (#set! kinds "field")) @entry
-(impl_item type: (_) @self_type)
+(impl_item type: (_) @self_type) @self_scope
 
 (field_expression value: (_) @object field: (_) @name) @member
 [(scoped_identifier name: (_) @name) (scoped_type_identifier name: (_) @name)] @path
