@@ -198,7 +198,9 @@ class ImportSearch:
         sees: Sees = _is_shared,
     ) -> Referent:
         """What a file declares in the scopes around a place, else what it imports by name."""
-        named = self._named(source_path, name, kinds - MEMBERS if modules.language.members_need_self else kinds)
+        named = self._named(
+            source_path, name, kinds - (MEMBERS if modules.language.members_need_self else {Kind.CONSTRUCTOR})
+        )
         for size in range(len(scope), -1, -1):
             if in_scope := best(
                 [declaration for declaration in named if declaration.scope == scope[:size] and sees(declaration)]
@@ -284,7 +286,10 @@ class ImportSearch:
     def _declared_in(self, owner: LocatedDeclaration, name: str, kinds: Kinds) -> Referent:
         source_path, scope = owner.location.path, (*owner.scope, owner.name)
         members = [member for member in self._named(source_path, name, kinds) if member.scope == scope]
-        if members or owner.kind is not Kind.NAMESPACE:
+        language = (
+            None if members or owner.kind is not Kind.NAMESPACE else source_language(self._workspace, source_path)
+        )
+        if language is None or language.has_global_names:
             return Referent(best(members))
         # The imports of a file are not told apart by the inline module that they stand in.
         return self.bound(source_path, name, kinds) or self._through_wildcards(source_path, name, kinds)

@@ -370,7 +370,7 @@ class ExpressionReader:
             return None
         around, parts = self.tree.captured(parent), _parts(parent)
         if variant := around.get("variant"):
-            parts = [part for part in parts if part != variant.nodes["type"]]
+            parts = [part for part in parts if part.start_byte >= variant.nodes["type"].end_byte]
         position = parts.index(node) if node in parts and "list" not in around else 0
         if function := around.get("parameters"):
             return self._parameter(function, position)
@@ -408,6 +408,8 @@ class ExpressionReader:
         if owner := entry.nodes.get("owner"):
             return self.read(owner)
         node = entry.nodes["entry"]
+        if "implicit" in entry.settings:  # as in Swift's `.north`, which is a member of the type that is expected
+            return self.context(node)
         around = islice(self.tree.ancestors(node), 1, None)
         container = next((each for each in around if span_of(each) != span_of(node)), None)
         return container and self._contents(container)

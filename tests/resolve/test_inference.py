@@ -281,6 +281,7 @@ CASES = {
         --- Pond.cs
         class Cage<Frog> { public Frog Open() { return default; } }
         static class Tricks { public static void Size(this Frog frog) {} }
+        class Size { Size() {} Size Make() { return new Size(); } } // ~ file
         class Pond {
           T Pick<T>(List<T> items) { return default; }
           async void Run(Dictionary<Frog, Hare> prey, Cage<Hare> cage, List<Hare> hares, Task<Hare> late, var beast) {
@@ -351,18 +352,21 @@ CASES = {
     "Swift": """
         --- Pond.swift
         struct Cage<Frog> { func open() -> Frog {} }
-        enum Beast { case wet(Frog), dry(Hare) }
+        enum Beast { case wet(Frog), dry(Hare), size }
+        func feed(beast: Beast) { feed(beast: .size) } // ~ Beast
         func pick<T>(_ items: [T]) -> T {}
         func run(prey: [Frog: Hare], cage: Cage<Hare>, hares: [Hare], beast: Beast, thing: Any) {
             for (frog, hare) in prey { frog.hop() } // ~ Frog
             cage.open().hop() // ~ Hare
             pick(hares).hop() // ~ Hare
-            hares.forEach { each in each.hop() } // ~ Hare
+            hares.forEach { one in one.hop() } // ~ Hare
             hares[0].hop() // ~ Hare
             hares.count // ~ outside
             hares.size() // ~ Array
             if let frog = thing as? Frog { frog.hop() } // ~ Frog
             switch beast { case .dry(let hare): hare.hop() } // ~ Hare
+            switch beast { case let .wet(frog): frog.hop() } // ~ Frog
+            switch beast { case .size: break } // ~ Beast
         }
         --- Beasts.swift
         struct Frog { func hop() {} }
@@ -423,6 +427,7 @@ CASES = {
         function Frog:hop() end
         function Frog:twice() self:hop() end -- ~ Frog
         function M.hop() Frog.hop() end -- ~ Frog
+        function M:twice() self:hop() end -- ~ file
         function M.run(u)
           M.hop() -- ~ file
           u:hop() -- ~ unknown
@@ -489,6 +494,7 @@ def _answer(found):
         ("a.rs", "trait Leaps {}\ntrait Swims {}\nstruct Frog;\nimpl Leaps for Frog {}\nimpl Swims for &Frog {}"),
         ("a.go", "package a\ntype Leaps struct{}\ntype Swims interface{}\ntype Frog struct {\n*Leaps\nSwims\n}"),
         ("a.h", "struct Leaps {};\nnamespace n { struct Swims {}; }\nclass Frog : public Leaps, virtual n::Swims {};"),
+        ("a.swift", "class Leaps {}\nprotocol Swims {}\nclass Frog: Leaps, @unchecked Sendable, Swims {}"),
         ("a.kt", "open class Leaps\ninterface Swims\nclass Frog(val a: Int) : Leaps(), Swims by other"),
     ],
 )

@@ -11,5 +11,6 @@
 (field name: (identifier) @label)
 (method_index_expression method: (_) @label)
 
+(function_declaration name: (method_index_expression table: (_) @self_type)) @self_scope
 (dot_index_expression table: (_) @object field: (_) @name) @member
 (method_index_expression table: (_) @object method: (_) @name) @member

@@ -21,6 +21,8 @@
 (pattern . "(") @tuple
 (switch_statement expr: (_) @value (switch_entry (switch_pattern) @target))
 (pattern "." . (simple_identifier) @type . "(") @variant
+(switch_pattern (pattern (value_binding_pattern) (pattern (simple_identifier) @local)))
+([(pattern "." . (simple_identifier) @key) (prefix_expression "." . (simple_identifier) @key)] @entry (#set! implicit))
 
 (navigation_expression target: (_) @object suffix: (_ suffix: (_) @name)) @member
 (call_expression . (_) @callee (call_suffix (value_arguments "(")? @arguments (lambda_literal)? @trailing)) @call
