@@ -43,6 +43,7 @@ CASES = {
     "imported in Rust": {"src/z/w.rs": "pub struct Kiln;\n", "src/a.rs": "pub struct Kiln;\n"}
     | users("use crate::z::w::Kiln;\n", "rs"),
     "documented": {"z/w/win.py": "class Kiln: 'Fires clay.'\n", "a.py": CLASS},
+    "public in Rust": {"z.rs": "pub fn Kiln() {}\n", "a.rs": "fn Kiln() {}\n"},
     "not in a private module": WINNER | {"_a.py": CLASS},
     "not static": {"win.c": "void Kiln() {}\n", "a.c": "static void Kiln() {}\n"},
     "not in a test folder": WINNER | {"tests/a.py": CLASS},

@@ -108,6 +108,17 @@ CASES = {
 }  # fmt: skip
 
 GLOBAL_NAMES = {
+    "Kotlin: an imported class of Java": ("Oar", """
+        --- sea/Boat.kt
+        package sea
+        import sea.gear.Oar
+        --- sea/gear/Oar.java
+        package sea.gear;
+        class Oar {} HERE
+        --- land/Oar.java
+        package land;
+        class Oar {}
+    """),
     "Kotlin: a private function is its file's": ("moor", """
         --- a/Trip.kt
         fun go() { moor() }
