@@ -1,5 +1,6 @@
 """Evaluates expressions and written types to values. It leans on `members`, `calls` and `narrowing`."""
 
+import inspect
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import TypeVar
@@ -42,7 +43,7 @@ T = TypeVar("T")
 
 # The work for one answer is counted and not timed, so that a busy machine gives the same answers.
 _MAX_STEPS = 3_000
-_MAX_DEPTH = 70
+_MAX_FRAMES = 550  # A step takes between 2 and 20 of Python's 1,000 frames, and a lookup needs some more.
 _PARSED_PER_STEP = 200  # Parsing this many characters of another file, to infer a type, counts as one step.
 _TYPE_KINDS = SCOPES | {Kind.ENUMERATOR}
 
@@ -55,19 +56,14 @@ class Evaluator:
         self.user = user
         self.scopes = Scopes(workspace, user)
         self._parsed = {user}
-        self._steps = self._depth = 0
+        self._steps = 0
+        self._frame_limit = _stack_depth() + _MAX_FRAMES
         self._values: dict[tuple[e.Deferred, int], tuple[Site, Lazy]] = {}
 
     def step(self, work: Callable[[], T], exhausted: T) -> T:
         """Aliases, bases and variables may run in circles, so all recursion passes through here."""
         self._steps += 1
-        if self._steps > _MAX_STEPS or self._depth > _MAX_DEPTH:
-            return exhausted
-        self._depth += 1
-        try:
-            return work()
-        finally:
-            self._depth -= 1
+        return exhausted if self.is_exhausted or _stack_depth() > self._frame_limit else work()
 
     @property
     def is_exhausted(self) -> bool:
@@ -345,3 +341,10 @@ class Evaluator:
 def _as_operand(language: Language) -> Usage:
     """How a part of a path other than the last is used."""
     return Usage(ANY_KIND - {Kind.METHOD}) if language.separates_methods else ANY_USAGE
+
+
+def _stack_depth() -> int:
+    frame, depth = inspect.currentframe(), 0
+    while frame:
+        frame, depth = frame.f_back, depth + 1
+    return depth

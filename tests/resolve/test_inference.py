@@ -174,6 +174,8 @@ CASES = {
             for (_, hare) in hares.iter().enumerate() { hare.hop() } // ~ Hare
             hares[1..].count(); // ~ outside
             hares.iter().map(|_| Frog).next().unwrap().hop(); // ~ Frog
+            Frog.clone().clone().clone().clone().clone().clone().clone().clone().clone().clone().clone().clone()
+                .clone().clone().clone().clone().clone().clone().clone().clone().clone().hop(); // ~ Frog
             leaper.hop(); // ~ Leaps
             "text".hop(); // ~ str
         }
@@ -515,6 +517,7 @@ ENDLESS = {
     "g.java": "class A<T extends A<T>> extends A<A<T>> implements A.B { T t; void f() { t.t.t.hop(); } }",
     "h.rs": "struct A; impl A { fn deref(&self) -> A {} }\nfn f(a: A) { " + "let a = (a, a).0;" * 500 + "a.hop(); }",
     "i.cc": "template <class T> struct A : A<A<T>> { A<T*> operator->(); };\nvoid f(A<int> a) { a->hop(); }",
+    "k.rs": "struct A; impl A { fn deref(&self) -> &Self::B::C {} }\nfn f(a: A) { a.hop(); }",
     "j.rb": "class A\n  include A, B\n  def f\n    hop\n  end\nend",
 }
 
