@@ -14,6 +14,7 @@ from tools import flawed_book
 
 PROJECT = Path(__file__).resolve().parents[1]
 WORK = Path(os.environ.get("KWLSP_WORK", PROJECT / ".work")).resolve()
+REFERENCE = Path(os.environ.get("KWLSP_REFERENCE", PROJECT.parent / "shared"))
 TORCH = "torch==2.13.0"
 
 

@@ -32,7 +32,10 @@ class Copy(NamedTuple):
 
 
 def find_copy(string: str, subject: str | None) -> Copy | None:
-    """`subject` is the text of the file that the page documents, if it exists. See `docs/books.md` for the rules."""
+    """`subject` is the text of the file that the page documents, if it exists.
+
+    `contributing/reading-pages.md` has the rules.
+    """
     at = 0
     for _ in range(_FENCES_TRIED):
         opening = _OPENING.search(string, at)

@@ -1,4 +1,4 @@
-"""Writes and reads the line that ends each page that kwlsp generates. `docs/generate.md` describes its format.
+"""Writes and reads the line that ends each page that kwlsp generates. `contributing/mark.md` describes its format.
 
 Every release must read all earlier versions of it.
 """

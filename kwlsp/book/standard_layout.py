@@ -1,7 +1,7 @@
 """Reads a keyword file that follows the standard layout exactly, twenty times faster than the general reader.
 
-The standard layout is that of the commonest generator; `docs/books.md` shows it. A page that departs from it in any
-way is left to the general reader, and a test holds the two to the same result.
+The standard layout is that of the commonest generator; `contributing/reading-pages.md` shows it. A page that departs
+from it in any way is left to the general reader, and a test holds the two to the same result.
 """
 
 import re

@@ -72,7 +72,7 @@ def unfinished_note(workspace: Workspace, stage: Stage) -> str:
 def _rank_pages(
     workspace: Workspace, resolution: Resolution, source_paths: dict[str, str | None], effort: int
 ) -> list[str]:
-    """`source_paths` maps keyword files to their sources. The order is described in `docs/navigation.md`."""
+    """`source_paths` maps keyword files to their sources. `contributing/finer-rules.md` describes the order."""
     first = resolution.declarations[0]
     declaring = {declaration.location.path for declaration in resolution.declarations}
     with_own_meaning = workspace.queries.declaring(first.name, first.scope) | declaring

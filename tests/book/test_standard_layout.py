@@ -26,6 +26,6 @@ def test_the_standard_reader_equals_the_general_reader(page):
 
 
 def test_the_example_in_the_docs_is_in_the_standard_layout():
-    docs = (Path(__file__).parents[2] / "docs/books.md").read_text("utf-8")
+    docs = (Path(__file__).parents[2] / "contributing/reading-pages.md").read_text("utf-8")
     example = docs.partition("```markdown\n")[2].partition("\n```")[0]
     assert read_standard_layout(example).groups == [("Functions", ["acquire"])]

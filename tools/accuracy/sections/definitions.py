@@ -19,7 +19,7 @@ from tools.accuracy.samples import quote
 from tools.accuracy.scores import Score, print_scores
 from tools.accuracy.sections import Options
 
-ANSWERS = setup.PROJECT.parent / "shared" / "oracles" / "definitions"
+ANSWERS = setup.REFERENCE / "oracles" / "definitions"
 BOOK = "keyword-book"
 NEAR = 3  # A compiler may point at a modifier or an annotation, some lines from the name.
 TARGETS = {

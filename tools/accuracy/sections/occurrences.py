@@ -19,7 +19,7 @@ from tools.accuracy.samples import quote
 from tools.accuracy.scores import Score, print_scores
 from tools.accuracy.sections import Options
 
-ANSWERS = setup.PROJECT.parent / "shared" / "oracles" / "uses"
+ANSWERS = setup.REFERENCE / "oracles" / "uses"
 DRAWN = 4  # This many uses and this many namesakes are asked for each declaration.
 NEAR = 3  # A compiler may point at a modifier or an annotation, some lines from the name.
 OFFERED = 3  # A use is right if its declaration is among this many first places.

@@ -6,7 +6,6 @@ any result in that file counts, but for the class `file`, where only the file it
 """
 
 import csv
-import os
 import re
 import shutil
 import sys
@@ -21,7 +20,7 @@ from tools import setup
 from tools.accuracy.scores import Score, print_scores
 from tools.accuracy.sections import Options
 
-PYTORCH_TABLE = Path(os.environ.get("KWLSP_REFERENCE", setup.PROJECT.parent / "shared")) / "queries.tsv"
+PYTORCH_TABLE = setup.REFERENCE / "queries.tsv"
 PYTORCH_TARGET = 0.95
 DJANGO = "django==5.2"
 DJANGO_TABLE = Path(__file__).parents[1] / "queries" / "django.tsv"
