@@ -106,7 +106,7 @@ class ImportSearch:
             return Referent(), ()
         first, rest = parts[0], parts[1:]
         if rest:
-            kinds = ANY_KIND if modules.paths_need_import else SCOPES
+            kinds = ANY_KIND - {Kind.CONSTRUCTOR} if modules.paths_need_import else SCOPES
         if referent := self._in_file(source_path, scope, first, kinds, modules, sees):
             return referent, rest
         imports = self._outlines.imports(source_path)

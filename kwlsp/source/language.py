@@ -75,6 +75,7 @@ class Language:
     hoists_locals: bool = False  # A local is visible in all of its block, and not only after its binding.
     dot_follows_modules: bool = True  # In `a.b`, `a` may be a module or a type, and not only a value.
     calls_see_locals: bool = True  # False where `f()` always calls a method, even if a local is called `f`
+    calls_need_brackets: bool = True  # False where a function's name alone calls it
     members_need_self: bool = True  # False where a method may name a member without `self.` or `this.`
     separates_methods: bool = False  # A field and a method may share a name, and only a call means the method.
     marks_macros: bool = False  # `name!` is a macro, and nothing else is.

@@ -33,7 +33,7 @@ CERTAIN = {
         def ti$0ck(): ...
         def twice(): tick()  # tick
                      ^^^^
-        def other(tick): return tick, "tick"
+        def other(tick): return tick, "a tick"
         --- b.py
         def tick(): ...
         tick()
@@ -156,6 +156,18 @@ POSSIBLE = {
         def run(it): it.tick()
                         ^^^^
     """,
+    "a string that is the name": """
+        --- a.py
+        def ti$0ck(): ...
+        patch("a.tick")
+                 ^^^^
+    """,
+    "a table in a query": """
+        --- a.sql
+        CREATE TABLE clo$0cks (id int);
+        SELECT id FROM clocks;
+                       ^^^^^^
+    """,
     "a call through the base": """
         --- a.ts
         interface Timer { tick(): void }
@@ -209,6 +221,19 @@ def test_a_use_has_its_kind_and_the_declaration_around_it(make):
     assert found == ["write f", "read f", "write f", "read f", "write made"]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "--- a.cs\nclass Clo$0ck {}\nclass B { object c = new Clock(); }",
+        "--- a.py\ndef ti$0med(f): ...\n@timed\ndef run(): ...",
+        "--- a.sh\nti$0ck() { :; }\ntick now",
+        "--- a.tsx\nfunction Clo$0ck() {}\nconst a = <Clock />",
+    ],
+)
+def test_a_call_may_be_written_in_other_ways(make, text):
+    assert [each.kind for each in ask(make(text), uses, ALL).certain] == [UseKind.CALL]
+
+
 def test_an_open_buffer_counts(make):
     fixture = make("--- a.py\ndef ti$0ck(): ...\n--- b.py\nimport a\n--- c.py\nimport a\na.tick()\n")
     found = ask(fixture, uses, ALL, buffers={"b.py": "import a\n\na.tick()\n", "c.py": "import a\n"})
@@ -242,6 +267,26 @@ IMPLEMENTATIONS = {
         --- c.py
         class Base: ...
         class Stranger(Base): ...
+    """,
+    "a base that is qualified by the class around it": """
+        --- Shop.java
+        class Shop {
+            Shop() {}
+            static class Ba$0se {}
+            static class Leaf extends Shop.Base {}
+                         ^^^^
+        }
+    """,
+    "the method of a mixin": """
+        --- a.rb
+        module Timer
+          def ti$0ck; end
+        end
+        class Clock
+          include Timer
+          def tick; end
+              ^^^^
+        end
     """,
     "a circle": """
         --- a.ts

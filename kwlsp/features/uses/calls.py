@@ -46,7 +46,8 @@ def callees(workspace: Workspace, caller: LocatedDeclaration) -> list[Calls]:
             continue
         if any(each.span == use.span for each in source.named(word[0])) or declaration_around(source, use.span) != own:
             continue
-        if callee := with_body(meaning(workspace, origin, use.span).declarations):
+        callee = with_body(meaning(workspace, origin, use.span).declarations)
+        if callee and use_kind(source, use, callee.kind) is UseKind.CALL:
             groups[callee].append(origin.locate(use.span))
     return [Calls(callee, locations) for callee, locations in groups.items()]
 

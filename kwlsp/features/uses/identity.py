@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from kwlsp.base.text import Point, Span
 from kwlsp.resolve.occurrences import meaning
 from kwlsp.resolve.referent import name_span
+from kwlsp.source.languages import language_of
 from kwlsp.source.model import CALLABLES, TYPES, Kind
 from kwlsp.workspace.outlines import LocatedDeclaration
 from kwlsp.workspace.workspace import Workspace
@@ -51,6 +52,12 @@ def declared_at(workspace: Workspace, path: str, name: str, offset: int) -> Loca
     if not named and origin.string.startswith(name, start):  # The outline lacks it, as it lacks the keys of a literal.
         named = list(meaning(workspace, origin, Span(start, start + len(name))).declarations[:1])
     return min(named, key=lambda each: abs(name_span(origin, each).start - start), default=None)
+
+
+def is_type(declaration: LocatedDeclaration) -> bool:
+    """A module counts where a type can mix it in."""
+    language = language_of(declaration.origin) if declaration.kind is Kind.NAMESPACE else None
+    return declaration.kind in TYPES or bool(language and language.mixin_keywords)
 
 
 def is_alike(one: LocatedDeclaration, other: LocatedDeclaration) -> bool:

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from kwlsp.features.uses import implicit_interfaces
-from kwlsp.features.uses.identity import one_per_scope, place, with_overloads
+from kwlsp.features.uses.identity import is_type, one_per_scope, place, with_overloads
 from kwlsp.features.uses.limits import Clock, Limits, Report
 from kwlsp.features.uses.subtypes import Subtype, stated_subtypes
 from kwlsp.features.uses.supertypes import OVERRIDABLE, blocks_for, own_members, owner_of
 from kwlsp.resolve.library import is_standard
 from kwlsp.resolve.modules import source_language
-from kwlsp.source.model import CALLABLES, TYPES, Form, Kind
+from kwlsp.source.model import CALLABLES, Form, Kind
 from kwlsp.workspace.outlines import LocatedDeclaration
 from kwlsp.workspace.workspace import Workspace
 
@@ -47,7 +47,7 @@ def implementations(
     is_cut = False
     with Clock(limits.seconds, report) as clock:
         for declaration in one_per_scope(declarations):
-            find = _of_type if declaration.kind in TYPES else _of_member
+            find = _of_type if is_type(declaration) else _of_member
             for each in find(workspace, declaration, clock.report):
                 if limits.is_wanted and not limits.is_wanted(each.shown.origin):
                     continue

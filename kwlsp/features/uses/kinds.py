@@ -35,6 +35,9 @@ def use_kind(source: Source, use: Use, kind: Kind) -> UseKind:
     # The tree says nothing of a call in the body of a macro. The `(` after a type may start a declarator.
     if is_called or is_element or (kind not in SCOPES and _ARGUMENTS.match(source.string, span.end)):
         return UseKind.CALL
+    is_bare_call = source.string.endswith("@", 0, span.start) or not source.language.calls_need_brackets
+    if source.string.endswith("new ", 0, span.start) or (is_bare_call and kind in (Kind.FUNCTION, Kind.METHOD)):
+        return UseKind.CALL
     if kind in SCOPES:
         return UseKind.TYPE
     if kind not in CALLABLES - {Kind.PROPERTY} or isinstance(expression, e.Member):

@@ -13,7 +13,7 @@ from kwlsp.features.uses.limits import Clock, Limits, Report
 from kwlsp.features.uses.supertypes import overridden, owner_of
 from kwlsp.resolve.evaluator import Evaluator
 from kwlsp.resolve.occurrences import Meaning, Verdict, of_use
-from kwlsp.source.model import MEMBERS, TYPES, Form, Kind, Role, Use, Visibility
+from kwlsp.source.model import MEMBERS, NOT_CODE, TYPES, Form, Kind, Role, Use, Visibility
 from kwlsp.source.source import Source
 from kwlsp.workspace.outlines import LocatedDeclaration, located
 from kwlsp.workspace.workspace import Workspace
@@ -78,7 +78,7 @@ class _Search:
             return
         for use in with_checkpoints(source.uses(word)):
             found = of_use(Evaluator(self._workspace, path), origin, use)
-            if found.verdict is Verdict.OUTSIDE and not source.is_markup(use.span):
+            if found.verdict is Verdict.OUTSIDE and not source.is_markup(use.span) and not _is_quoted(source, use):
                 continue
             location = origin.locate(use.span)
             if (path, location.start) in self._places | self._made:
@@ -97,7 +97,7 @@ class _Search:
             before = source.string[max(0, use.span.start - 20) : use.span.start].rstrip()
             is_operand = before.endswith(tuple("<\"'{([,:=!/"))
             return True if is_operand and places & self._places else False if word in self._names else None
-        if found.verdict is Verdict.UNKNOWN:
+        if not found.declarations and not found.module:
             return False if word in self._names and self._could_be(source, use) else None
         if any(each.span.start == use.span.start for each in source.named(word)):
             # It declares something. In an object literal, that also gives a member of the literal's type its value.
@@ -108,7 +108,7 @@ class _Search:
             kind = use_kind(source, use, Kind.CLASS)
             may_construct = kind is UseKind.TYPE and source.language.has_includes  # as in `Point origin(0, 0);`
             return True if kind is UseKind.CALL else False if may_construct else None
-        if any(each.kind in MEMBERS for each in found.declarations) and places & self._overridden:
+        if any(each.scope for each in found.declarations) and places & self._overridden:
             return False  # The value may be of the subtype.
         is_reopened = source.language.has_global_names and any(map(self._has_same_name, found.declarations))
         return False if is_reopened else None
@@ -116,10 +116,12 @@ class _Search:
     def _could_be(self, source: Source, use: Use) -> bool:
         """Whether the way that a word is written fits the declaration, where its meaning is not known."""
         language = source.language
-        if use.role is Role.TEXT:
-            return not language.words_are_text
-        is_plain = use.role is Role.NAME and not use.qualifier and not source.string.endswith("::", 0, use.span.start)
         kinds = {each.kind for each in self._targets}
+        if use.role is Role.TEXT:
+            return not kinds <= NOT_CODE
+        if use.role is Role.STRING:  # A field's name in quotes is mostly the key of some data.
+            return not kinds <= NOT_CODE | {Kind.FIELD}
+        is_plain = use.role is Role.NAME and not use.qualifier and not source.string.endswith("::", 0, use.span.start)
         if is_plain and language.members_need_self and language.grammar and not source.is_key(use.span):
             return not kinds <= MEMBERS - {Kind.ENUMERATOR}
         if use.role is Role.MEMBER and language.has_scope_operator and not language.dot_follows_modules:
@@ -140,3 +142,11 @@ class _Search:
     @cached_property
     def _overridden(self) -> set[object]:
         return {place(base) for each in one_per_scope(self._targets) for base in overridden(self._workspace, each)}
+
+
+def _is_quoted(source: Source, use: Use) -> bool:
+    """Whether a string is the name or a path to it, as for reflection. In SQL, a whole INSERT counts as a string."""
+    if use.role is not Role.STRING:
+        return False
+    before, after = source.string[use.span.start - 1], source.string[use.span.end : use.span.end + 1]
+    return source.language.words_are_text or (after in ("'", '"') and before in (after, "."))

@@ -3,18 +3,18 @@
 from kwlsp.features.uses import implicit_interfaces
 from kwlsp.features.uses.candidates import Candidates
 from kwlsp.features.uses.extensions import Block, block_around, blocks_with
-from kwlsp.features.uses.identity import distinct, place
+from kwlsp.features.uses.identity import distinct, is_type, place
 from kwlsp.features.uses.limits import Report
 from kwlsp.resolve import occurrences
 from kwlsp.resolve.modules import source_language
 from kwlsp.resolve.qualified import in_scope
 from kwlsp.resolve.scopes import Scopes
 from kwlsp.resolve.values import Site
-from kwlsp.source.model import MEMBERS, TYPES, Kind
+from kwlsp.source.model import MEMBERS, Kind
 from kwlsp.workspace.outlines import LocatedDeclaration
 from kwlsp.workspace.workspace import Workspace
 
-OVERRIDABLE = MEMBERS - {Kind.CONSTRUCTOR, Kind.ENUMERATOR}
+OVERRIDABLE = (MEMBERS | {Kind.FUNCTION}) - {Kind.CONSTRUCTOR, Kind.ENUMERATOR}  # A mixin has functions.
 
 
 def supertypes(workspace: Workspace, declaration: LocatedDeclaration) -> list[LocatedDeclaration]:
@@ -43,7 +43,7 @@ def owner_of(workspace: Workspace, member: LocatedDeclaration) -> LocatedDeclara
     if own := next((each for each in around if (*each.scope, each.name) == scope), None):
         return own
     named = in_scope(workspace, path, scope[:-1], scope[-1]).declarations
-    return next((each for each in named if each.kind in TYPES), None)
+    return next((each for each in named if is_type(each)), None)
 
 
 def own_members(workspace: Workspace, owner: LocatedDeclaration, name: str) -> list[LocatedDeclaration]:

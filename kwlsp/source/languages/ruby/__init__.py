@@ -19,6 +19,7 @@ LANGUAGES = (
         markup="tags.JSDOC",
         name_pattern=r"[^\s:@$]+",  # A name has no sigil, and may be `empty?`, `size=` or `<=>`.
         members_need_self=False,
+        calls_need_brackets=False,
         mixin_keywords="include|extend|prepend",
     ),
 )

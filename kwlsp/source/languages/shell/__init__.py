@@ -11,6 +11,7 @@ LANGUAGES = (
         suffixes=(".sh", ".bash", ".zsh", ".ksh"),
         interpreters=("sh", "bash", "zsh", "ksh", "dash"),
         line_comment="#",
+        calls_need_brackets=False,
         has_bare_strings=True,
     ),
 )
