@@ -213,6 +213,17 @@ test('lists references and the outline', function()
   lists(vim.lsp.buf.document_symbol, 'add_item')
 end)
 
+test('lists the uses and the implementations of an entry', function()
+  local gift = project .. '/shop/gift.py'
+  write(gift, { 'from shop.cart import ShoppingCart', 'class GiftCart(ShoppingCart): ...' })
+  open(KEYWORDS, 'ShoppingCart')
+  lists(function(options)
+    vim.lsp.buf.references(nil, options)
+  end, 'gift.py:1 from shop.cart')
+  lists(vim.lsp.buf.implementation, 'gift.py:2 class GiftCart')
+  vim.fn.delete(gift)
+end)
+
 test('folds, highlights and shows inlay hints', function()
   open(KEYWORDS, 'ShoppingCart')
   vim.wo.foldmethod, vim.wo.foldexpr, vim.wo.foldlevel = 'expr', 'v:lua.vim.lsp.foldexpr()', 99

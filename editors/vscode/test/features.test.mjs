@@ -112,6 +112,19 @@ sharedSession("with a git-ignored book", (test) => {
     await editor.see(".sidebar .monaco-list-row", /\*\*.add_item/);
   });
 
+  test("lists an entry's uses, and goes to its implementation", async (editor) => {
+    write(`${shop}/shop/gift.py`, "from shop.cart import ShoppingCart\nclass GiftCart(ShoppingCart): ...\n");
+    await editor.search("#GiftCart", "GiftCart");
+    await editor.open(keywords, 13, 8);
+    await editor.press("Shift+Alt+F12");
+    await editor.see(".sidebar .monaco-list-row", "gift.py");
+    await editor.open(keywords, 13, 8);
+    await editor.press("Control+F12");
+    await editor.at("gift.py", "2,");
+    await editor.press("Control+F4");
+    fs.rmSync(`${shop}/shop/gift.py`);
+  });
+
   test("completes a new entry", async (editor) => {
     await editor.open(keywords, 15, 1);
     await editor.page.keyboard.insertText("- **`total");
