@@ -28,6 +28,7 @@ PROGRAMS = {
     "ctags": Package("universal-ctags", "6.2.20260329.0"),
     "lychee": Package("lychee", "0.23.0"),
     "marksman": Package("marksman", "2025_11_30"),
+    "rg": Package("ripgrep", "15.2.0"),
     "rumdl": Package("rumdl", "0.3.5", is_on_pypi=True),
 }
 

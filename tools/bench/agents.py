@@ -1,11 +1,12 @@
 """Times each MCP tool against the LSP request that answers the same question: `python -m tools.bench.agents BOOK`."""
 
 import json
+import os
 import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -23,8 +24,13 @@ _Call = Callable[[], object]
 class McpClient:
     """It works on plain JSON, as the LSP client does, so that neither adds much to the times."""
 
-    def __init__(self, root: Path) -> None:
-        self._process = subprocess.Popen([*_KWLSP, "mcp"], cwd=root, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    def __init__(
+        self, root: Path, command: Sequence[str] = _KWLSP, environment: Mapping[str, str] | None = None
+    ) -> None:
+        variables = {**os.environ, **(environment or {})}
+        self.process = subprocess.Popen(
+            [*command, "mcp"], cwd=root, env=variables, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+        )
         client = {"name": "bench", "version": "1"}
         self._request("initialize", {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client})
         self._write({"method": "notifications/initialized"})
@@ -35,18 +41,18 @@ class McpClient:
         return result
 
     def close(self) -> None:
-        kill_tree(self._process)
+        kill_tree(self.process)
 
     def _request(self, method: str, params: Json) -> Json:
-        assert self._process.stdout
+        assert self.process.stdout
         self._write({"id": time.monotonic_ns(), "method": method, "params": params})
-        result: Json = json.loads(self._process.stdout.readline())["result"]
+        result: Json = json.loads(self.process.stdout.readline())["result"]
         return result
 
     def _write(self, message: Json) -> None:
-        assert self._process.stdin
-        self._process.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
-        self._process.stdin.flush()
+        assert self.process.stdin
+        self.process.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
+        self.process.stdin.flush()
 
 
 def main(book: Path) -> None:
@@ -75,7 +81,7 @@ def _pairs(questions: Questions, agent: McpClient, editor: Client) -> Iterator[t
         at_entry, in_page = (page, line, ENTRY_COLUMN), {"name": name, "file": str(page)}
         yield "show", partial(agent.call, "show", **in_page), partial(editor.ask, "hover", *at_entry)
         references = partial(editor.ask, "references", *at_entry, context={"includeDeclaration": False})
-        yield "references", partial(agent.call, "references", **in_page), references
+        yield "uses", partial(agent.call, "uses", **in_page), references
         outline = partial(editor.ask, "documentSymbol", docs_page)
         yield "outline", partial(agent.call, "outline", file=str(docs_page)), outline
         yield "check", partial(agent.call, "check", paths=str(page)), partial(editor.ask, "diagnostic", page)

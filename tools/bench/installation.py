@@ -13,7 +13,7 @@ class Installation:
         self.root = root
         self.cache = cache
         self.is_indexed = False
-        self._environment = {"KWLSP_CACHE_DIR": str(cache)}
+        self.environment = {"KWLSP_CACHE_DIR": str(cache)}
 
     def with_empty_cache(self, root: Path | None = None) -> "Installation":
         """Return the same kwlsp with a second cache, which is emptied. This one keeps its index."""
@@ -27,12 +27,12 @@ class Installation:
 
     def run(self, *arguments: str, timeout: float = TIMEOUT) -> CommandRun:
         """Run a command. The exit status 1 is fine, because it only says that there are findings or no matches."""
-        result = run_command([*self.command, *arguments], self.root, self._environment, timeout)
+        result = run_command([*self.command, *arguments], self.root, self.environment, timeout)
         require(result.status in (0, 1), f"`kwlsp {' '.join(arguments)}` failed: {result.errors[-300:]}")
         return result
 
     def serve(self, capabilities: Json = CAPABILITIES, settings: Json | None = None) -> TimedServer:
-        return TimedServer(self.command, self.root, self._environment, capabilities, settings)
+        return TimedServer(self.command, self.root, self.environment, capabilities, settings)
 
     def ensure_index(self) -> None:
         if not self.is_indexed:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from tools.bench import command_steps, floors, peers, server_steps, stall_steps
+from tools.bench import command_steps, floors, peers, server_steps, stall_steps, uses_steps
 from tools.bench.installation import Installation
 from tools.bench.questions import Questions
 from tools.bench.stopwatch import Figures
@@ -50,6 +50,7 @@ STAT = Reference("stat", "stat", floors.file_work)
 READ = Reference("read", "read", floors.file_work)
 POSTINGS = Reference("postings", "postings", floors.file_work)
 PARSE = Reference("parse", "parse", floors.parsing)
+WORD_SEARCH = Reference("word-search", "`rg -w`", uses_steps.word_search)
 
 # fmt: off
 MAIN_ROWS = [
@@ -73,6 +74,9 @@ MAIN_ROWS = [
         floor=ANSWER),
     Row("navigation", "References, completion, outline, hints: worst p95", "ms", server_steps.editing_session,
         floor=ANSWER),
+    Row("uses", "Uses of a declaration in six projects, median", "ms", uses_steps.in_projects, floor=WORD_SEARCH),
+    Row("first-uses", "The first 200 uses of `at::Tensor`", "s", uses_steps.in_book),
+    Row("first-uses-memory", "That search, memory at the peak", "MB", uses_steps.in_book),
     Row("editing", "Folds, links, highlights, rename, move: worst p95", "ms", server_steps.editing_session,
         floor=ANSWER),
     Row("keystroke", "Keystroke to diagnostics, 200 entries, p95", "ms", server_steps.editing_session,
