@@ -13,7 +13,7 @@ from kwlsp.features.in_source import occurrences_of_local, source_word
 from kwlsp.features.limits import beginning
 from kwlsp.features.linking_pages import likely_pages
 from kwlsp.features.name_references import References, of_name, unfinished_note
-from kwlsp.features.uses.for_editor import LIMITS, uses_note
+from kwlsp.features.uses.for_editor import LIMITS, search_note
 from kwlsp.features.uses.limits import Report
 from kwlsp.features.uses.search import uses
 from kwlsp.index.stages import KEYWORDS, LINKS
@@ -74,9 +74,9 @@ def _with_uses(
     if not declarations:
         return listed
     found = uses(workspace, declarations, LIMITS, report)
-    note = uses_note(workspace, declarations[0].name, found)
+    about_uses = search_note(workspace, declarations[0].name, found)
     # While the index fills, the note on the keyword files already says so.
-    notes = [listed.note] if listed.note == unfinished_note(workspace, KEYWORDS) != "" else [note, listed.note]
+    notes = [listed.note] if listed.note == unfinished_note(workspace, KEYWORDS) != "" else [about_uses, listed.note]
     return listed._replace(uses=[use.location for use in found.certain], note=" ".join(filter(None, notes)))
 
 

@@ -119,9 +119,8 @@ sharedSession("with a git-ignored book", (test) => {
     await editor.press("Shift+Alt+F12");
     await editor.see(".sidebar .monaco-list-row", "gift.py");
     await editor.open(keywords, 13, 8);
-    await editor.press("Control+F12");
+    await editor.command("Go to Implementations");
     await editor.at("gift.py", "2,");
-    await editor.press("Control+F4");
     fs.rmSync(`${shop}/shop/gift.py`);
   });
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from kwlsp.book.pages import is_markdown
 from kwlsp.features.in_source import source_word
 from kwlsp.features.limits import beginning
+from kwlsp.features.uses.implementations import Implementations
 from kwlsp.features.uses.limits import Limits
 from kwlsp.features.uses.search import Uses
 from kwlsp.index.stages import DECLARATIONS
@@ -15,7 +16,7 @@ from kwlsp.vfs.files import File
 from kwlsp.workspace.outlines import LocatedDeclaration
 from kwlsp.workspace.workspace import Workspace
 
-LIMITS = Limits(500)
+LIMITS = Limits(500, seconds=15.0)  # Not every editor can cancel a request.
 
 
 def declarations_at(workspace: Workspace, file: File, offset: int) -> Sequence[LocatedDeclaration]:
@@ -32,18 +33,21 @@ def declarations_at(workspace: Workspace, file: File, offset: int) -> Sequence[L
     return resolution.declarations if resolution else ()
 
 
-def uses_note(workspace: Workspace, name: str, found: Uses) -> str:
-    return note(workspace, name, "use", found.is_cut, found.possible_count)
-
-
-def note(workspace: Workspace, name: str, noun: str, is_cut: bool, possible_count: int) -> str:
+def search_note(workspace: Workspace, name: str, found: Uses | Implementations) -> str:
     """LSP cannot mark a result as unsure, so an editor gets only the certain ones, and this message."""
-    command = f"`kwlsp {noun}s {name}`"
-    if is_cut:
-        return f"These are the first {LIMITS.most:,} {noun}s of {name}; {command} can list all."
+    noun, possible = (
+        ("use", found.possible_count) if isinstance(found, Uses) else ("implementation", len(found.possible))
+    )
+    command = f"`kwlsp {noun}s {name} --limit 0`"
+    if found.is_cut:
+        return f"These are the first {LIMITS.most:,} {noun}s of {name}; {command} lists all."
+    if found.is_unfinished:
+        return (
+            f"Only the nearest files were searched for {noun}s of {name}, as the time was up; {command} searches all."
+        )
     if not workspace.index.is_full(DECLARATIONS):
         return f"The index is still being filled, so {noun}s may be missing."
-    if possible_count:
-        left_out = counted(possible_count, f"possible {noun}")
+    if possible:
+        left_out = counted(possible, f"possible {noun}")
         return f"This leaves out {left_out} of {name} that could not be confirmed; {command} lists those too."
     return ""

@@ -1,6 +1,7 @@
 """What implements a declaration: the subtypes of a type, the overrides of a member, or the body of a prototype."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from kwlsp.features.uses import implicit_interfaces
@@ -43,24 +44,39 @@ def implementations(
     workspace: Workspace, declarations: Sequence[LocatedDeclaration], limits: Limits, report: Report | None = None
 ) -> Implementations:
     """The direct ones of a declaration come first."""
+    clock = Clock(limits.seconds, report)
+    searches = (
+        (_of_type if is_type(each) else _of_member)(workspace, each, clock.report)
+        for each in one_per_scope(declarations)
+    )
+    return _collect(chain.from_iterable(searches), limits, clock)
+
+
+def direct_subtypes(
+    workspace: Workspace, base: LocatedDeclaration, limits: Limits, report: Report | None = None
+) -> Implementations:
+    """Return each as its type's declaration, even if a block makes it a subtype."""
+    clock = Clock(limits.seconds, report)
+    children = _children(workspace, base, clock.report)
+    return _collect(
+        (Implementation(each.subtype.declaration, True, each.is_certain) for each in children), limits, clock
+    )
+
+
+def _collect(search: Iterator[Implementation], limits: Limits, clock: Clock) -> Implementations:
     found: dict[object, Implementation] = {}
-    is_cut = False
-    with Clock(limits.seconds, report) as clock:
-        for declaration in one_per_scope(declarations):
-            find = _of_type if is_type(declaration) else _of_member
-            for each in find(workspace, declaration, clock.report):
-                if limits.is_wanted and not limits.is_wanted(each.shown.origin):
-                    continue
-                if is_cut := len(found) == limits.most and place(each.shown) not in found:
-                    break
+    with clock:
+        for each in search:
+            if not limits.is_wanted or limits.is_wanted(each.shown.origin):
                 found.setdefault(place(each.shown), each)
-            if is_cut:
+            if len(found) > limits.most:
                 break
-    certain, possible = ([each for each in found.values() if each.is_certain is wanted] for wanted in (True, False))
-    return Implementations(certain, possible, is_cut, clock.is_up)
+    kept = list(found.values())[: limits.most]
+    certain, possible = ([each for each in kept if each.is_certain is wanted] for wanted in (True, False))
+    return Implementations(certain, possible, len(found) > limits.most, clock.is_up)
 
 
-def direct_subtypes(workspace: Workspace, base: LocatedDeclaration, report: Report | None) -> Iterator[Descendant]:
+def _children(workspace: Workspace, base: LocatedDeclaration, report: Report | None) -> Iterator[Descendant]:
     """A type that satisfies an interface without saying so counts as direct."""
     stated = set()
     for subtype in stated_subtypes(workspace, base, report):
@@ -77,7 +93,7 @@ def _descendants(workspace: Workspace, base: LocatedDeclaration, report: Report 
     is_flat = language and language.has_implicit_interfaces and base.kind is Kind.INTERFACE  # All are direct.
     bases, seen = [base], {place(base)}
     for each in bases:  # The list grows on the way.
-        for found in direct_subtypes(workspace, each, report):
+        for found in _children(workspace, each, report):
             declaration, block = found.subtype
             is_new = place(declaration) not in seen
             seen.add(place(declaration))

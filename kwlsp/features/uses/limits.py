@@ -10,7 +10,7 @@ Report = Callable[[int, int], None]  # It is told how many files are done, and h
 class Limits(NamedTuple):
     most: int
     is_wanted: Callable[[str], bool] | None = None  # It is given the path of a source file.
-    seconds: float | None = None  # This is for a caller that cannot cancel, and whose client would give up.
+    seconds: float | None = None
 
 
 class _TimeIsUpError(Exception):

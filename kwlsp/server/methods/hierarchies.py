@@ -8,7 +8,7 @@ from lsprotocol import types
 from kwlsp.base import paths
 from kwlsp.base.text import Location
 from kwlsp.features.uses.calls import by_caller, callees, with_body
-from kwlsp.features.uses.for_editor import LIMITS, declarations_at, note, uses_note
+from kwlsp.features.uses.for_editor import LIMITS, declarations_at, search_note
 from kwlsp.features.uses.identity import declared_at, distinct, is_alike
 from kwlsp.features.uses.implementations import direct_subtypes
 from kwlsp.features.uses.kinds import UseKind
@@ -44,7 +44,7 @@ def _register_calls(server: Server) -> None:
             return None
         workspace, callee = asked
         found = uses(workspace, [callee], LIMITS, report, UseKind.CALL)
-        if message := uses_note(workspace, callee.name, found):
+        if message := search_note(workspace, callee.name, found):
             server.tell(message)
         calls = []
         for caller, locations in by_caller(found.certain):
@@ -86,12 +86,10 @@ def _register_types(server: Server) -> None:
         if not (asked := _declaration(session, params.item)):
             return None
         workspace, base = asked
-        found = list(direct_subtypes(workspace, base, report))
-        certain = distinct(each.subtype.declaration for each in found if each.is_certain)
-        possible_count = sum(not each.is_certain for each in found)
-        if message := note(workspace, base.name, "implementation", len(certain) > LIMITS.most, possible_count):
+        found = direct_subtypes(workspace, base, LIMITS, report)
+        if message := search_note(workspace, base.name, found):
             server.tell(message)
-        return [_item(session, workspace, each, types.TypeHierarchyItem) for each in certain[: LIMITS.most]]
+        return [_item(session, workspace, each.declaration, types.TypeHierarchyItem) for each in found.certain]
 
 
 def _prepare(session: SessionView, params: Any, item_type: type[Item], kinds: Collection[Kind]) -> list[Item] | None:

@@ -2,7 +2,7 @@
 
 from lsprotocol import types
 
-from kwlsp.features.uses.for_editor import LIMITS, declarations_at, note
+from kwlsp.features.uses.for_editor import LIMITS, declarations_at, search_note
 from kwlsp.features.uses.implementations import implementations
 from kwlsp.features.uses.limits import Report
 from kwlsp.server.searching import search_request
@@ -21,6 +21,6 @@ def register(server: Server) -> None:
         if not declarations:
             return None
         found = implementations(workspace, declarations, LIMITS, report)
-        if message := note(workspace, declarations[0].name, "implementation", found.is_cut, len(found.possible)):
+        if message := search_note(workspace, declarations[0].name, found):
             server.tell(message)
         return [session.location(each.shown.location) for each in found.certain] or None
