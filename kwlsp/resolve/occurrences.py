@@ -69,8 +69,8 @@ def of_use(evaluator: Evaluator, origin: Origin, use: Use) -> Meaning:
         return _certain(imports.named_module(workspace, origin, name)) or Meaning(Verdict.UNKNOWN)
     expression = source.expressions.of_word(use.span)
     if own := _declared_here(evaluator, origin, use):
-        # A method of an object literal is also the member that the literal's type has.
-        expected = _evaluated(evaluator, use, expression).declarations if source.is_key(use.span) else ()
+        # A function in an object literal, or one that is assigned to `a.b`, is also the member that the type has.
+        expected = _evaluated(evaluator, use, expression).declarations if source.gives_member(use.span) else ()
         return Meaning(Verdict.CERTAIN, list(dict.fromkeys([*own, *expected])))
     if imported := _imported_here(evaluator, origin, source, use):
         return imported

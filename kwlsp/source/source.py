@@ -91,6 +91,10 @@ class Source:
         node = self._use_reader.tree.node_at(word)
         return node is not None and "key" in self._use_reader.tree.captured(node)
 
+    def gives_member(self, name: Span) -> bool:
+        """Whether a declared name also gives a value to a member that may be declared elsewhere."""
+        return self.string.endswith(".", 0, name.start) or self.is_key(name)
+
     def mixins(self, name: Span) -> list[WrittenType]:
         """The types that statements in the body of the type declared at `name` take members from."""
         if not self.language.mixin_keywords:

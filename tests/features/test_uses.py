@@ -131,6 +131,12 @@ CERTAIN = {
         class B { void tick() {} void f(A a, B b) { a.tick(); b.tick(); tick(); } }
                                                       ^^^^
     """,
+    "a function that is assigned to a member": """
+        --- a.ts
+        interface Clock { ti$0ck?: () => void }
+        function wind(clock: Clock) { clock.tick = () => {} }
+                                            ^^^^
+    """,
     "a constructor is called by the name of its type": """
         --- a.py
         class Clock:

@@ -100,8 +100,7 @@ class _Search:
         if not found.declarations and not found.module:
             return False if word in self._names and self._could_be(source, use) else None
         if any(each.span.start == use.span.start for each in source.named(word)):
-            # It declares something. In an object literal, that also gives a member of the literal's type its value.
-            return True if source.is_key(use.span) and places & self._places else None
+            return True if source.gives_member(use.span) and places & self._places else None
         if places & self._places or any(self._is_promised(source, each) for each in found.declarations):
             return True
         if places & self._made:
