@@ -83,8 +83,12 @@ def _names_only(file: File, language: Language | None) -> str:
 
 def is_private(reader: Reader, path: str) -> bool:
     """Whether a file looks secret, or is one whose text git would not show to others. A page is neither."""
-    if reader.kind(path):
-        return False
+    if path not in reader.privacy:
+        reader.privacy[path] = not reader.kind(path) and _is_private(reader, path)
+    return reader.privacy[path]
+
+
+def _is_private(reader: Reader, path: str) -> bool:
     top = repository(paths.parent(path)) or reader.top
     if looks_secret(paths.relative(path, reader.top)) or attribute(reader.files, top, "filter")(path):
         return True

@@ -41,6 +41,7 @@ class Reader:
         self._is_excluded = exclusion(bounds.root, bounds.exclude)
         self._chains: dict[str, Chain] = {}
         self._anchor_names: dict[str, frozenset[str]] = {}
+        self.privacy: dict[str, bool] = {}  # `quoting.is_private` keeps its answers here.
         self._book_roots = BookRoots(self.files, self.top, self.chain)
         self.sources = Sources(self.files, self.top, self._is_excluded)
 
@@ -54,6 +55,7 @@ class Reader:
         self.files.touched = set()
         self._chains = {}
         self._anchor_names = {}
+        self.privacy = {}
         self._book_roots = BookRoots(self.files, self.top, self.chain)
         self.sources = Sources(self.files, self.top, self._is_excluded)
 
