@@ -205,5 +205,6 @@ async def test_cancelled_generating_stops_after_the_page_in_hand(start, gate, wa
     await cancelled(editor, gate, request)
     # A file's two pages link to each other, and are written together.
     assert sorted(file.name for file in editor.fixture.folder.glob("docs/**/*")) == ["m0.py_docs.md", "m0.py_kw.md"]
+    assert "the book may be unfinished" in await editor.message()
     await generate(editor)
     assert "written (5 files)" in await editor.message()
