@@ -40,7 +40,7 @@ class Answer:
 
     def result(self, key: str, items: Sequence[object], **facts: object) -> CallToolResult:
         """Return `items` under `key`, both as structured content and as compact JSON text."""
-        value = json.loads(as_json({**facts, key: items}))
+        value = json.loads(as_json({key: items, **facts}))
         while (excess := len(text := as_json({**value, **self._ending()})) - _MOST_CHARACTERS) > 0:
             self.truncated("The answer was too long, so the end of its longest part was left out; ask for less.")
             value = _shrunk(value, excess)

@@ -37,7 +37,7 @@ def uses_answer(workspace: Workspace, answer: Answer, question: Question) -> Cal
     if found.is_unfinished:
         answer.truncated(_UNFINISHED)
     certain, possible = (_use_rows(workspace, each) for each in (found.certain, found.possible))
-    return answer.result("uses", certain, **_about(workspace, declarations[0]), possible=possible)
+    return answer.result("uses", certain, possible=possible, **_about(workspace, declarations[0]))
 
 
 def implementations_answer(workspace: Workspace, answer: Answer, question: Question) -> CallToolResult:
@@ -48,7 +48,7 @@ def implementations_answer(workspace: Workspace, answer: Answer, question: Quest
     if found.is_unfinished:
         answer.truncated(_UNFINISHED)
     certain, possible = (_implementation_rows(workspace, each) for each in (found.certain, found.possible))
-    return answer.result("implementations", certain, **_about(workspace, declarations[0]), possible=possible)
+    return answer.result("implementations", certain, possible=possible, **_about(workspace, declarations[0]))
 
 
 def _declarations(workspace: Workspace, answer: Answer, question: Question) -> list[LocatedDeclaration]:

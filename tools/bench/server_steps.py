@@ -161,7 +161,6 @@ def _lookup_times(server: TimedServer, entries: list[KeywordEntry]) -> list[floa
 
 def _worst_navigation_p95(server: TimedServer, pages: list[list[KeywordEntry]]) -> float:
     requests: dict[str, Json] = {
-        "references": {"context": {"includeDeclaration": False}},
         "completion": {},
         "documentSymbol": {},
         "inlayHint": {"range": {"start": position(0, 0), "end": position(100_000, 0)}},

@@ -1,6 +1,7 @@
 """The steps that measure the search for uses: in the projects of the accuracy check, and in the book."""
 
 import json
+import random
 import subprocess
 from collections.abc import Iterator
 from contextlib import closing
@@ -9,17 +10,17 @@ from statistics import median
 from typing import Any
 
 from kwlsp.base.text import whole_words
-from tools.accuracy.projects import project
-from tools.accuracy.sections.occurrences import ANSWERS
+from tools.accuracy.sections.occurrences import answered_projects
 from tools.bench.agents import McpClient
 from tools.bench.installation import Installation
-from tools.bench.questions import Questions
-from tools.bench.stopwatch import Figures, MemorySampler, TimedServer, require, timed
+from tools.bench.questions import ENTRY_COLUMN, Questions
+from tools.bench.stopwatch import Figures, MemorySampler, TimedServer, p95, require, timed
 from tools.client import Json
 from tools.setup import program
 
 COMMON_TYPE = "at::Tensor"
 FIRST = 200
+ENTRIES = 50
 _CONTEXT: Json = {"includeDeclaration": False}
 
 
@@ -59,11 +60,24 @@ def in_book(kwlsp: Installation, questions: Questions) -> Figures:
     return {"first-uses": times[0], "first-uses-memory": memory.peak}
 
 
+def of_entries(kwlsp: Installation, questions: Questions) -> Figures:
+    kwlsp.ensure_index()
+    times: list[float] = []
+    with kwlsp.serve() as server:
+        server.wait_until_idle()
+        for entries in questions.navigation_pages[:ENTRIES]:
+            entry = random.Random(entries[0].page.name).choice(entries)
+            with timed(times):
+                answer = server.ask("references", entry.page, entry.line, ENTRY_COLUMN, context=_CONTEXT)
+            require(answer, f"no references for {entry.name} in {entry.page}")
+    return {"references": median(times), "slow-references": p95(times)}
+
+
 def _projects() -> Iterator[tuple[Path, list[Any]]]:
-    files = sorted(ANSWERS.glob("*-*.json"))
-    require(files, f"{ANSWERS} names no declarations to ask for")
-    for file in files:
-        yield project(file.stem.partition("-")[2]), json.loads(file.read_text(encoding="utf-8"))["declarations"]
+    projects = answered_projects()
+    require(projects, "there are no compilers' answers, which name the declarations to ask for")
+    for file, root in projects:
+        yield root, json.loads(file.read_text(encoding="utf-8"))["declarations"]
 
 
 def _references(server: TimedServer, root: Path, declaration: Any, times: list[float]) -> Any:

@@ -37,20 +37,25 @@ class Trial(NamedTuple):
 
 
 def run(options: Options) -> bool:
-    """`PROJECTS` names a folder that has the projects already, and `USES` one with other answers."""
-    answers = Path(os.environ.get("USES") or ANSWERS)
-    given = Path(os.environ["PROJECTS"]) if os.environ.get("PROJECTS") else None
-    files = sorted(answers.glob("*-*.json"))
-    if not files:
-        print(f"Skipped: {answers} has no compilers' answers.")
+    if not (projects := answered_projects()):
         return True
-    trials = {file.stem: list(_trials(file, project(file.stem.partition("-")[2], given), options)) for file in files}
+    trials = {file.stem: list(_trials(file, root, options)) for file, root in projects}
     print(f"\n{'right of asked':<24}", *(f"{title:>10}" for title in [*TARGETS, "p95, ms"]))
     for title, own in trials.items():
         cells = [f"{score.right}/{score.asked}" for score in _scores(own)]
         p95 = sorted(trial.seconds for trial in own)[len(own) * 95 // 100]
         print(f"{title:<24}", *(f"{cell:>10}" for cell in [*cells, f"{p95 * 1000:.0f}"]))
     return print_scores("an occurrence of", _scores([trial for own in trials.values() for trial in own]))
+
+
+def answered_projects() -> list[tuple[Path, Path]]:
+    """Return each file of answers with its project. `USES` names a folder of others, and `PROJECTS` one of projects."""
+    answers = Path(os.environ.get("USES") or ANSWERS)
+    given = Path(os.environ["PROJECTS"]) if os.environ.get("PROJECTS") else None
+    files = sorted(answers.glob("*-*.json"))
+    if not files:
+        print(f"Skipped: {answers} has no compilers' answers.")
+    return [(file, project(file.stem.partition("-")[2], given)) for file in files]
 
 
 def _scores(trials: list[Trial]) -> list[Score]:

@@ -1,7 +1,6 @@
 """Checks the uses of declarations and the subtypes of types against the answers of compilers for public projects."""
 
 import json
-import os
 import statistics
 import time
 from collections import Counter
@@ -17,11 +16,10 @@ from kwlsp.resolve.occurrences import meaning
 from kwlsp.workspace.outlines import LocatedDeclaration
 from kwlsp.workspace.workspace import Workspace
 from tools.accuracy.oracles import Place
-from tools.accuracy.projects import project
 from tools.accuracy.samples import quote
 from tools.accuracy.scores import Score, print_scores
 from tools.accuracy.sections import Options
-from tools.accuracy.sections.occurrences import ANSWERS, NEAR
+from tools.accuracy.sections.occurrences import NEAR, answered_projects
 
 ALL = Limits(10**9)
 MOST_MISSES = 5  # No more are printed for one declaration.
@@ -37,14 +35,9 @@ Tally = Counter[tuple[str, bool]]  # by a key of `TARGETS`, and whether the answ
 
 
 def run(options: Options) -> bool:
-    """`PROJECTS` names a folder that has the projects already, and `USES` one with other answers."""
-    answers = Path(os.environ.get("USES") or ANSWERS)
-    given = Path(os.environ["PROJECTS"]) if os.environ.get("PROJECTS") else None
-    files = sorted(answers.glob("*-*.json"))
-    if not files:
-        print(f"Skipped: {answers} has no compilers' answers.")
+    if not (projects := answered_projects()):
         return True
-    results = {file.stem: _of_project(file, project(file.stem.partition("-")[2], given)) for file in files}
+    results = {file.stem: _of_project(file, root) for file, root in projects}
     print(f"\n{'right of asked':<20}", *(f"{title:>10}" for title in [*TARGETS, "median, ms"]))
     for title, (tally, seconds) in results.items():
         cells = [f"{score.right}/{score.asked}" for score in _scores(tally)]
