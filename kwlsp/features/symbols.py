@@ -16,7 +16,6 @@ from kwlsp.index.layers import Layer, Layers
 from kwlsp.index.ranking import FILE, WORD, Match, QualifierMatch, Relevance, relevance
 from kwlsp.index.store import file_id, has_fts5
 from kwlsp.index.symbol_table import KINDS, SymbolRecord
-from kwlsp.pages.quoting import comment_for_answer
 from kwlsp.resolve.qualified import qualified
 from kwlsp.source.docs import DocReader
 from kwlsp.source.languages import language_of
@@ -67,6 +66,8 @@ def summary(workspace: Workspace, symbol: Symbol) -> str:
         doc = next((doc for row, doc in rows if doc and (row.name, row.scope) == (symbol.name, symbol.scope)), "")
     doc = doc or workspace.queries.description(symbol.name, symbol.scope, symbol.owner)
     if doc and workspace.redacts:
+        from kwlsp.pages.quoting import comment_for_answer  # It is slow to import, and the server redacts nothing.
+
         doc = comment_for_answer(workspace, symbol.origin, doc)
     return DocReader.of(language).first_sentence(doc) if doc else ""
 
