@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 
 from kwlsp.base import paths
 from kwlsp.base.cancellation import with_checkpoints
+from kwlsp.base.memory import release_memory
 from kwlsp.book.pages import is_markdown
 from kwlsp.index.stages import link_targets
 from kwlsp.markdown.markup import counted
@@ -25,7 +26,18 @@ def possible_pages(workspace: Workspace, targets: Collection[str], moved_whole: 
     A watcher reports a write only after a delay, so every page is compared with the index, and read if it differs.
     A page whose links never leave one of the folders `moved_whole` survives the move, and may be left out.
     """
-    disk = Reader(workspace.bounds)
+    disk = Reader(workspace.bounds, workspace.files)
+    try:
+        return _possible_pages(workspace, disk, targets, moved_whole)
+    finally:
+        # A reader refers to itself, so what it knows of every page would wait for a full garbage collection.
+        disk.new_revision()
+        release_memory()
+
+
+def _possible_pages(
+    workspace: Workspace, disk: Reader, targets: Collection[str], moved_whole: Iterable[str]
+) -> list[str]:
     tree = walk(disk.files, workspace.root, workspace.settings.exclude)
     pages = [path for path in tree.files("") if is_markdown(path)]
     unchanged, linking = workspace.queries.linking_for_sure(targets, disk)

@@ -1,12 +1,12 @@
 """The thread that keeps a server's index fresh, and the queue of changes that it works from."""
 
-import contextlib
 import gc
 import logging
 import threading
 from collections.abc import Collection
 
 from kwlsp.base.cancellation import Cancelled, cancellable
+from kwlsp.base.memory import release_memory
 from kwlsp.index.listener import Listener
 from kwlsp.index.pool import PoolClosedError
 from kwlsp.index.writer import Writer
@@ -102,7 +102,7 @@ class Background:
                         self._catch_up(changes)
                     else:
                         writer.merge_while(lambda: not self._has_pending())
-                        _release_memory()
+                        release_memory()
                     if not writer.full:
                         self.changed(None)  # The store was damaged, and is now empty.
             except (Cancelled, PoolClosedError):
@@ -133,7 +133,7 @@ class Background:
             self._is_verified = True
             writer.verify()
             gc.collect()  # This also empties Python's free lists, which pin what the first fill has freed.
-            _release_memory()
+            release_memory()
 
     def _watch(self) -> set[str] | None:
         tree, files = self._writer.tree, self._writer.reader.files
@@ -142,13 +142,5 @@ class Background:
 
     def _end_run(self) -> None:
         self._writer.reader.new_revision()  # This frees the fingerprints.
-        _release_memory()
+        release_memory()
         self._listener.idle()
-
-
-def _release_memory() -> None:
-    """glibc keeps what indexing has freed, some 40 MB on a large book, unless it is asked to give it back."""
-    with contextlib.suppress(ImportError, OSError, AttributeError, TypeError):
-        import ctypes
-
-        ctypes.CDLL(None).malloc_trim(0)
