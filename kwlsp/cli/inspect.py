@@ -8,7 +8,7 @@ from kwlsp.book.keywords import Entry
 from kwlsp.cli.opening import open_workspace, workspace_arguments
 from kwlsp.cli.terminal import complain, paint, place, print_json
 from kwlsp.markdown.markup import counted
-from kwlsp.resolve.cursor import Name
+from kwlsp.resolve.cursor import Mention
 from kwlsp.resolve.lookup import resolve
 from kwlsp.resolve.resolution import ResolutionRule, WordKind
 from kwlsp.results.arguments import keyword_file
@@ -60,7 +60,7 @@ def _row(workspace: Workspace, file: File, entry: Entry, with_resolution: bool) 
     fields = entry.name, entry.kind, file.line_at(entry.span.start) + 1
     if not with_resolution:
         return _Row(*fields)
-    resolution = resolve(workspace, file, Name(entry.span, entry.name, entry))
+    resolution = resolve(workspace, file, Mention(entry.span, entry.name, entry))
     if resolution is None or resolution.word_kind in (WordKind.ABSENT, WordKind.PAGE):
         return _Row(*fields, "unknown")
     if resolution.word_kind is WordKind.TEMPLATE:

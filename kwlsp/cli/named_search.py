@@ -8,7 +8,7 @@ from kwlsp.base import paths
 from kwlsp.base.text import normalize
 from kwlsp.cli.opening import open_workspace, workspace_arguments
 from kwlsp.cli.terminal import ProgressBar, complain, paint, place, print_json, shown_path
-from kwlsp.features.uses.limits import Limits, Report
+from kwlsp.features.uses.limits import Limits, OnProgress
 from kwlsp.results.arguments import named_file, result_limit
 from kwlsp.results.symbols import path_test
 from kwlsp.results.uses import choose, json_named
@@ -17,16 +17,16 @@ from kwlsp.workspace.workspace import Workspace
 
 _MOST = 200
 
-Item = Mapping[str, Any]
+JsonObject = Mapping[str, Any]
 
 
 class Listing(NamedTuple):
-    certain: Sequence[Item]
-    possible: Sequence[Item]
+    certain: Sequence[JsonObject]
+    possible: Sequence[JsonObject]
     is_cut: bool
 
 
-Search = Callable[[Workspace, list[LocatedDeclaration], Limits, Report], Listing]
+Search = Callable[[Workspace, list[LocatedDeclaration], Limits, OnProgress], Listing]
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -38,7 +38,7 @@ def arguments(parser: ArgumentParser) -> None:
     workspace_arguments(parser)
 
 
-def run(options: Namespace, key: str, search: Search, describe: Callable[[Item], str]) -> int:
+def run(options: Namespace, key: str, search: Search, describe: Callable[[JsonObject], str]) -> int:
     """`key` names the items, and `describe` gives the text after an item's place."""
     name, most, bar = normalize(options.name), result_limit(options.limit), ProgressBar()
     with open_workspace(options) as workspace:
@@ -73,7 +73,7 @@ def run(options: Namespace, key: str, search: Search, describe: Callable[[Item],
 
 
 def _print(
-    workspace: Workspace, declaration: LocatedDeclaration, listing: Listing, describe: Callable[[Item], str]
+    workspace: Workspace, declaration: LocatedDeclaration, listing: Listing, describe: Callable[[JsonObject], str]
 ) -> None:
     title = f"{declaration.kind.value} {declaration.qualified(workspace.root)}"
     print(paint(title, "bold"), paint(place(declaration.location), "dim"), sep="  ")

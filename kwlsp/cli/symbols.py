@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 from kwlsp.cli.opening import open_workspace, workspace_arguments
 from kwlsp.cli.terminal import complain, paint, place, print_json
-from kwlsp.features.symbols import Symbol, summary, symbols
+from kwlsp.features.symbols import SymbolMatch, summary, symbols
 from kwlsp.results.arguments import result_limit
 from kwlsp.results.symbols import KIND_NAMES, LANGUAGE_NAMES, json_symbol, symbol_filter
 from kwlsp.workspace.workspace import Workspace
@@ -40,7 +40,7 @@ def run(options: Namespace) -> int:
     return 0 if matches else 1
 
 
-def _print_table(workspace: Workspace, matches: list[Symbol]) -> None:
+def _print_table(workspace: Workspace, matches: list[SymbolMatch]) -> None:
     rows = [(symbol.name, symbol.kind, symbol.container) for symbol in matches]
     widths = [min(_MAX_COLUMN_WIDTH, max(map(len, column))) for column in zip(*rows, strict=True)]
     for row, symbol in zip(rows, matches, strict=True):

@@ -3,9 +3,9 @@
 from argparse import Namespace
 
 from kwlsp.cli import named_search
-from kwlsp.cli.named_search import Item, Listing
+from kwlsp.cli.named_search import JsonObject, Listing
 from kwlsp.cli.terminal import paint
-from kwlsp.features.uses.limits import Limits, Report
+from kwlsp.features.uses.limits import Limits, OnProgress
 from kwlsp.features.uses.search import uses
 from kwlsp.results.uses import json_uses
 from kwlsp.workspace.outlines import LocatedDeclaration
@@ -18,12 +18,14 @@ def run(options: Namespace) -> int:
     return named_search.run(options, "uses", _search, _describe)
 
 
-def _search(workspace: Workspace, declarations: list[LocatedDeclaration], limits: Limits, report: Report) -> Listing:
+def _search(
+    workspace: Workspace, declarations: list[LocatedDeclaration], limits: Limits, report: OnProgress
+) -> Listing:
     found = uses(workspace, declarations, limits, report)
     is_cut = found.is_cut or found.possible_count > len(found.possible)
     return Listing(list(json_uses(workspace, found.certain)), list(json_uses(workspace, found.possible)), is_cut)
 
 
-def _describe(use: Item) -> str:
+def _describe(use: JsonObject) -> str:
     role = f"{use['role']} in {use['container']}" if use["container"] else use["role"]
     return f"{paint(role, 'dim')}  {paint(use['text'].expandtabs(1))}"

@@ -10,7 +10,7 @@ from kwlsp.features.limits import MOST_ITEMS, beginning
 from kwlsp.markdown.document import Heading, Link
 from kwlsp.markdown.targets import split_target
 from kwlsp.pages.links import link_path
-from kwlsp.resolve.cursor import Name, cursor
+from kwlsp.resolve.cursor import Mention, cursor
 from kwlsp.vfs.files import File
 from kwlsp.workspace.workspace import Workspace
 
@@ -25,7 +25,7 @@ def highlights(workspace: Workspace, page: File, offset: int) -> list[Highlight]
     if offset > len(page.string):
         return []
     at_cursor = cursor(workspace, page, offset)
-    if isinstance(at_cursor, Name):
+    if isinstance(at_cursor, Mention):
         occurrences = islice(whole_words(page.string, at_cursor.span.of(page.string)), MOST_ITEMS - 1)
         return [Highlight(page.locate(span)) for span in sorted({at_cursor.span, *occurrences})]
     if isinstance(at_cursor, Link):

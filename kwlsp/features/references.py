@@ -14,13 +14,13 @@ from kwlsp.features.limits import beginning
 from kwlsp.features.linking_pages import likely_pages
 from kwlsp.features.name_references import References, of_name, unfinished_note
 from kwlsp.features.uses.for_editor import LIMITS, search_note
-from kwlsp.features.uses.limits import Report
+from kwlsp.features.uses.limits import OnProgress
 from kwlsp.features.uses.search import uses
 from kwlsp.index.stages import KEYWORDS, LINKS
 from kwlsp.markdown.document import Heading, Link
 from kwlsp.markdown.markup import counted
 from kwlsp.pages.links import linked_path
-from kwlsp.resolve.cursor import Name, Pointer, cursor, word_at
+from kwlsp.resolve.cursor import Mention, Pointer, cursor, word_at
 from kwlsp.resolve.destinations import destination
 from kwlsp.resolve.lookup import resolve
 from kwlsp.resolve.resolution import Resolution
@@ -33,7 +33,7 @@ _MOST_CHARACTERS = 2_000_000  # After reading so much, the search for links open
 _MOST_PER_PAGE = 200_000  # A page counts for no more than this, so one huge index does not end the search.
 
 
-def references(workspace: Workspace, page: File, offset: int, report: Report | None = None) -> References:
+def references(workspace: Workspace, page: File, offset: int, report: OnProgress | None = None) -> References:
     """Anywhere but on a name, a heading or a link, the question is about the page itself."""
     workspace.index.settle()
     if offset <= len(beginning(page).string):
@@ -41,19 +41,19 @@ def references(workspace: Workspace, page: File, offset: int, report: Report | N
         at_cursor = cursor(workspace, page, offset)
     else:  # To know more than the word there, all of a huge page would have to be parsed.
         word = word_at(page.string, offset)
-        at_cursor = Name(word, word.of(page.string)) if word else None
+        at_cursor = Mention(word, word.of(page.string)) if word else None
     if isinstance(at_cursor, Link):
         return _of_link(workspace, page, at_cursor)
-    is_entry = isinstance(at_cursor, Name) and at_cursor.entry
+    is_entry = isinstance(at_cursor, Mention) and at_cursor.entry
     if not is_entry and (heading := heading_at(workspace.document(beginning(page)), offset)):
         return _of_place(workspace, page.locate(heading.span))
-    if isinstance(at_cursor, Name):
+    if isinstance(at_cursor, Mention):
         resolution = resolve(workspace, page, at_cursor)
         return _with_uses(workspace, of_name(workspace, at_cursor.text, resolution, page.path), resolution, report)
     return _of_place(workspace, at_cursor.place if isinstance(at_cursor, Pointer) else Location(page.path))
 
 
-def references_in_source(workspace: Workspace, file: File, offset: int, report: Report | None = None) -> References:
+def references_in_source(workspace: Workspace, file: File, offset: int, report: OnProgress | None = None) -> References:
     """The setting `source_navigation` gives the uses, and `source_files` the keyword files."""
     listed = source_references(workspace, file, offset)
     if workspace.settings.source_navigation:
@@ -68,7 +68,7 @@ def references_in_source(workspace: Workspace, file: File, offset: int, report: 
 
 
 def _with_uses(
-    workspace: Workspace, listed: References, resolution: Resolution | None, report: Report | None
+    workspace: Workspace, listed: References, resolution: Resolution | None, report: OnProgress | None
 ) -> References:
     declarations = [each for each in resolution.declarations if each.kind not in NOT_CODE] if resolution else []
     if not declarations:

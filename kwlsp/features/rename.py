@@ -15,7 +15,7 @@ from kwlsp.markdown import escape
 from kwlsp.markdown.document import Heading, Link
 from kwlsp.markdown.targets import split_target
 from kwlsp.pages.links import linked_path
-from kwlsp.resolve.cursor import Name, cursor
+from kwlsp.resolve.cursor import Mention, cursor
 from kwlsp.resolve.destinations import anchor, section
 from kwlsp.vfs.files import File
 from kwlsp.workspace.workspace import Workspace
@@ -45,7 +45,7 @@ def prepare_rename(workspace: Workspace, page: File, offset: int) -> RenameTarge
     """Return the heading that the cursor is on, or that the link under it leads to."""
     at_cursor = cursor(workspace, page, offset)
     heading = heading_at(workspace.document(page), offset)
-    if isinstance(at_cursor, Name) and (at_cursor.entry or not heading):
+    if isinstance(at_cursor, Mention) and (at_cursor.entry or not heading):
         raise RenameError(_BELONGS_TO_SOURCE.format(at_cursor.text))
     if heading:
         span = _id_or_title(page, heading, offset)

@@ -22,7 +22,7 @@ from kwlsp.source.languages import language_of
 from kwlsp.workspace.names import NameQuery, best_entry, entry_in, matching_segments, unsaved_rows
 from kwlsp.workspace.workspace import Workspace
 
-__all__ = ["NO_DESCRIPTIONS", "Symbol", "SymbolFilter", "summary", "symbols"]
+__all__ = ["NO_DESCRIPTIONS", "SymbolFilter", "SymbolMatch", "summary", "symbols"]
 
 NO_DESCRIPTIONS = "Only names are searched: a search by description needs FTS5, which this Python's SQLite lacks."
 
@@ -30,7 +30,7 @@ _EVERYTHING = SymbolFilter()
 _MOST_DESCRIBED = 100
 
 
-class Symbol(NamedTuple):
+class SymbolMatch(NamedTuple):
     name: str
     kind: str  # a declaration's `Kind`, or "file" or "word"
     container: str  # For a file, this is its folder.
@@ -42,7 +42,7 @@ class Symbol(NamedTuple):
     owner: int = 0  # as in the index
 
 
-def symbols(workspace: Workspace, query: str, only: SymbolFilter = _EVERYTHING) -> list[Symbol]:
+def symbols(workspace: Workspace, query: str, only: SymbolFilter = _EVERYTHING) -> list[SymbolMatch]:
     """Return the best matches, best first."""
     parsed = parse_query(query)
     limit = workspace.settings.max_symbols if only.limit is None else only.limit
@@ -55,7 +55,7 @@ def symbols(workspace: Workspace, query: str, only: SymbolFilter = _EVERYTHING) 
     return list(islice(_unique(results), limit))
 
 
-def summary(workspace: Workspace, symbol: Symbol) -> str:
+def summary(workspace: Workspace, symbol: SymbolMatch) -> str:
     """Return the first sentence of a result's doc comment, as plain text."""
     source_path, language = symbol.location.path, language_of(symbol.origin)
     if not language:
@@ -98,7 +98,7 @@ def _candidates(
     return best.in_order()
 
 
-def _resolved(workspace: Workspace, query: SymbolQuery, only: SymbolFilter) -> Iterator[Symbol]:
+def _resolved(workspace: Workspace, query: SymbolQuery, only: SymbolFilter) -> Iterator[SymbolMatch]:
     """Yield what a qualified name refers to by the rules of its language."""
     referent = qualified(workspace, query.text)
     score = relevance(Relevance(Match.EXACT, qualifiers=QualifierMatch.RESOLVED))
@@ -107,10 +107,10 @@ def _resolved(workspace: Workspace, query: SymbolQuery, only: SymbolFilter) -> I
         stored = workspace.queries.declared(found.name, found.location.path)
         owner = next((it.row.owner for it in stored if it.scope == found.scope), 0)
         around, identity = found.container(workspace.root), (found.origin, "\t".join(found.scope), owner)
-        results.append(Symbol(found.name, found.kind, around, found.location, query.text, score, *identity))
+        results.append(SymbolMatch(found.name, found.kind, around, found.location, query.text, score, *identity))
     for path in referent.module[:1]:
         folder, location = workspace.relative(path).rpartition("/")[0], Location(path, TOP, TOP)
-        results.append(Symbol(file_name(path), FILE, folder, location, query.text, score, path, "", file_id(path)))
+        results.append(SymbolMatch(file_name(path), FILE, folder, location, query.text, score, path, "", file_id(path)))
     for symbol in results:
         language = language_of(symbol.origin)
         has_kind = only.has_kind(symbol.kind) and (not query.kinds or symbol.kind in query.kinds)
@@ -119,7 +119,7 @@ def _resolved(workspace: Workspace, query: SymbolQuery, only: SymbolFilter) -> I
             yield symbol
 
 
-def _located(workspace: Workspace, candidates: list[SymbolCandidate], layers: Layers) -> Iterator[Symbol]:
+def _located(workspace: Workspace, candidates: list[SymbolCandidate], layers: Layers) -> Iterator[SymbolMatch]:
     words = [candidate.name for candidate in candidates if not candidate.record]
     pages = {**layers.new_words, **workspace.queries.first_listing(words)}
     for candidate in candidates:
@@ -129,7 +129,7 @@ def _located(workspace: Workspace, candidates: list[SymbolCandidate], layers: La
             yield from filter(None, [_word(workspace, candidate, pages.get(candidate.name, ""))])
 
 
-def _in_source(candidate: SymbolCandidate, record: SymbolRecord) -> Symbol:
+def _in_source(candidate: SymbolCandidate, record: SymbolRecord) -> SymbolMatch:
     score, name, reading, table, _ = candidate
     kind, file, scope = KINDS[record.kind], table.file(record.file), table.scopes.string(record.scope)
     if kind == FILE:
@@ -142,14 +142,14 @@ def _in_source(candidate: SymbolCandidate, record: SymbolRecord) -> Symbol:
         in_name = around.split("/" if kind == FILE else file.separator)
         label = _label(reading.query, in_name, name, whole=True)
         label = label or _label(reading.query, [*file.relative_path.split("/"), *scope.split("\t")], name) or name
-    return Symbol(name, kind, around, location, label, score, file.origin, scope, record.owner)
+    return SymbolMatch(name, kind, around, location, label, score, file.origin, scope, record.owner)
 
 
-def _word(workspace: Workspace, candidate: SymbolCandidate, page: str) -> Symbol | None:
+def _word(workspace: Workspace, candidate: SymbolCandidate, page: str) -> SymbolMatch | None:
     name, query = candidate.name, candidate.reading.query
     label = _label(query, workspace.relative(page).split("/") if page else [], name) if query.qualifiers else name
     entry = label and (entry_in(workspace, page, name) or best_entry(workspace, name))
-    return Symbol(name, WORD, "", entry, label, candidate.score) if entry else None
+    return SymbolMatch(name, WORD, "", entry, label, candidate.score) if entry else None
 
 
 def _label(query: NameQuery, segments: list[str], name: str, whole: bool = False) -> str:
@@ -159,7 +159,7 @@ def _label(query: NameQuery, segments: list[str], name: str, whole: bool = False
     return qualifier + name if matched else ""
 
 
-def _unique(results: Iterable[Symbol]) -> Iterator[Symbol]:
+def _unique(results: Iterable[SymbolMatch]) -> Iterator[SymbolMatch]:
     seen: set[tuple[str, Location]] = set()
     for symbol in results:
         if (key := (symbol.name, symbol.location)) not in seen:

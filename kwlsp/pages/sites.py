@@ -19,7 +19,7 @@ class Generator(Enum):
     JEKYLL = "Jekyll"
 
 
-class Site(NamedTuple):
+class StaticSite(NamedTuple):
     generator: Generator
     folder: str  # The site is built from this folder, so a leading `/` stands for it.
     base: str  # The site is served under this path, such as `/manual`. It may be empty.
@@ -42,7 +42,7 @@ _PAGE_SUFFIXES = (".md", ".markdown", ".html")
 _FOLDER_PAGES = ("index", "README")
 
 
-def site_around(files: Files, top: str, page: str) -> Site | None:
+def site_around(files: Files, top: str, page: str) -> StaticSite | None:
     """Return the site whose settings are nearest above a page. The page may lie outside the site's `folder`."""
     for folder in paths.ancestors(page, top):
         for name, generator in _SETTINGS_FILES.items():
@@ -51,13 +51,13 @@ def site_around(files: Files, top: str, page: str) -> Site | None:
     return None
 
 
-def site_of(files: Files, top: str, page: str) -> Site | None:
+def site_of(files: Files, top: str, page: str) -> StaticSite | None:
     """Return the site that a page is built into."""
     site = site_around(files, top, page)
     return site if site and paths.within(page, site.folder) else None
 
 
-def served_file(files: Files, site: Site, page: str, written: str) -> str | None:
+def served_file(files: Files, site: StaticSite, page: str, written: str) -> str | None:
     """Return the source of what the built site has at the path `written` on `page`, if it has anything."""
     for address in _addresses(site, page, written):
         stem = address.removesuffix(".html")
@@ -70,7 +70,7 @@ def served_file(files: Files, site: Site, page: str, written: str) -> str | None
     return None
 
 
-def built_anchors(file: File, document: Document, site: Site) -> dict[str, Span]:
+def built_anchors(file: File, document: Document, site: StaticSite) -> dict[str, Span]:
     """Return the anchors that a site gives a page besides GitHub's: those of `{: #id }`, and MkDocs' own slugs."""
     anchors: dict[str, Span] = {}
     if site.generator is Generator.JEKYLL or not site.extensions.isdisjoint(("attr_list", "extra")):
@@ -88,7 +88,7 @@ def built_anchors(file: File, document: Document, site: Site) -> dict[str, Span]
     return anchors
 
 
-def _addresses(site: Site, page: str, written: str) -> Iterator[str]:
+def _addresses(site: StaticSite, page: str, written: str) -> Iterator[str]:
     """Yield the paths in the site's folder that a link may stand for."""
     if written.startswith("/"):
         yield paths.join(site.folder, written)
@@ -102,11 +102,11 @@ def _addresses(site: Site, page: str, written: str) -> Iterator[str]:
         yield paths.join(stem, written)
 
 
-def _site(file: File, generator: Generator) -> Site:
+def _site(file: File, generator: Generator) -> StaticSite:
     settings = {name: value.strip() for name, value in _SETTING.findall(file.string)}
     if generator is Generator.MKDOCS:
         folder, base = settings.get("docs_dir") or "docs", _ORIGIN.sub("", settings.get("site_url", ""))
     else:
         folder, base = settings.get("source", ""), settings.get("baseurl", "")
     extensions = frozenset(_EXTENSION.findall(_COMMENT.sub("", file.string)))
-    return Site(generator, paths.join(paths.parent(file.path), folder), base.rstrip("/"), extensions)
+    return StaticSite(generator, paths.join(paths.parent(file.path), folder), base.rstrip("/"), extensions)

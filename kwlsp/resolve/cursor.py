@@ -18,7 +18,7 @@ _MAX_MARKUP_BEFORE = 6  # characters
 _MAX_MARKUP_AFTER = 2
 
 
-class Name(NamedTuple):
+class Mention(NamedTuple):
     """An entry, or a word in a code span or an embedded copy."""
 
     span: Span
@@ -35,7 +35,7 @@ class Pointer(NamedTuple):
     place: Location
 
 
-def cursor(workspace: Workspace, page: File, offset: int) -> Name | Link | Pointer | None:
+def cursor(workspace: Workspace, page: File, offset: int) -> Mention | Link | Pointer | None:
     """What a page has at an offset. `lookup.resolve` says what that refers to."""
     keywords = workspace.keywords(page)
     if keywords and (listed := _entry_or_section_row(workspace, page, keywords, offset)):
@@ -43,7 +43,7 @@ def cursor(workspace: Workspace, page: File, offset: int) -> Name | Link | Point
     copy = workspace.copy(page)
     if copy and copy.content.holds(offset):
         word = word_at(page.string, offset)
-        return Name(word, word.of(page.string), in_copy=True) if word else None
+        return Mention(word, word.of(page.string), in_copy=True) if word else None
     document = workspace.document_near(page, Span(offset, offset))
     links = [link for link in document.links if link.span.start <= offset < link.span.end]
     if links and links[-1].kind is not LinkKind.UNDEFINED:
@@ -59,7 +59,7 @@ def cursor(workspace: Workspace, page: File, offset: int) -> Name | Link | Point
         return Pointer(span, Location(path))
     if word := word_at(page.string, offset):
         qualifier = _QUALIFIER.search(page.string, max(span.start, word.start - _MAX_NAME), word.start)
-        return Name(word, word.of(page.string), qualifier=qualifier[0] if qualifier else "")
+        return Mention(word, word.of(page.string), qualifier=qualifier[0] if qualifier else "")
     return None
 
 
@@ -85,9 +85,11 @@ def _on_markup(entry: Entry, offset: int) -> bool:
     return start <= offset <= end
 
 
-def _entry_or_section_row(workspace: Workspace, page: File, keywords: Keywords, offset: int) -> Name | Pointer | None:
+def _entry_or_section_row(
+    workspace: Workspace, page: File, keywords: Keywords, offset: int
+) -> Mention | Pointer | None:
     if entry := entry_at(keywords, offset):
-        return Name(entry.span, entry.name, entry)
+        return Mention(entry.span, entry.name, entry)
     row = next((row for row in keywords.section_rows if row.extent.start <= offset < row.extent.end), None)
     chain = workspace.chain(page.path)
     if row and chain and chain.docs_page and page.line_at(offset) == page.line_at(row.span.start):

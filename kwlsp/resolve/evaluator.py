@@ -11,7 +11,7 @@ from kwlsp.resolve.conditions import active_first
 from kwlsp.resolve.library import is_standard
 from kwlsp.resolve.modules import module_files
 from kwlsp.resolve.referent import Referent, name_span
-from kwlsp.resolve.scopes import Parts, Scopes
+from kwlsp.resolve.scopes import QualifiedName, Scopes
 from kwlsp.resolve.values import (
     UNKNOWN,
     Class,
@@ -69,7 +69,7 @@ class Evaluator:
     def is_exhausted(self) -> bool:
         return self._steps > _MAX_STEPS
 
-    def site_at(self, span: Span, scope: Parts) -> Site:
+    def site_at(self, span: Span, scope: QualifiedName) -> Site:
         """A place in the file that asks. A type parameter that is in scope there stands for its bound."""
         origin, bindings = self.scopes.origin(self.user), dict[str, Lazy]()
         site = Site(self.user, scope, span.start, bindings)
@@ -112,7 +112,7 @@ class Evaluator:
                 return calls.keyword(self, site, call, name)
         return []
 
-    def lookup(self, site: Site, parts: Parts, usage: Usage = ANY_USAGE) -> list[Symbol]:
+    def lookup(self, site: Site, parts: QualifiedName, usage: Usage = ANY_USAGE) -> list[Symbol]:
         """What a name, which may be qualified, means where it is written."""
         language = self.scopes.language(site.path)
         if language is None or self.is_exhausted:
@@ -169,13 +169,13 @@ class Evaluator:
         return Instance(declarations[0], arguments) if declarations else None
 
     def _starts(
-        self, site: Site, language: Language, parts: Parts, usage: Usage
-    ) -> Iterator[tuple[list[Symbol], Parts]]:
+        self, site: Site, language: Language, parts: QualifiedName, usage: Usage
+    ) -> Iterator[tuple[list[Symbol], QualifiedName]]:
         """What the start of a name may mean, in the order that the scopes hide each other, with the parts left."""
         first = _as_operand(language) if parts[1:] else usage
         receivers = [site.bindings[SELF]] if SELF in site.bindings and not usage.kinds <= _TYPE_KINDS else []
 
-        def in_owners(owners: Iterable[Lazy]) -> Iterator[tuple[list[Symbol], Parts]]:
+        def in_owners(owners: Iterable[Lazy]) -> Iterator[tuple[list[Symbol], QualifiedName]]:
             for owner in owners:
                 found = members.declared(self, site, owner(), parts[0], first)
                 yield [each for each in found if each.referent], parts[1:]
@@ -189,7 +189,7 @@ class Evaluator:
         if language.has_includes:  # The lookup by scope has covered the receiver, unless a macro call gives it.
             yield from in_owners(receivers)
 
-    def along(self, site: Site, found: list[Symbol], names: Parts, usage: Usage = ANY_USAGE) -> list[Symbol]:
+    def along(self, site: Site, found: list[Symbol], names: QualifiedName, usage: Usage = ANY_USAGE) -> list[Symbol]:
         """What `names` mean, each inside the one before. The last is used as `usage` says."""
         language = self.scopes.language(site.path)
         inner = _as_operand(language) if language else ANY_USAGE
@@ -212,7 +212,7 @@ class Evaluator:
                 return calls.expected(self, site, call, position)
             case e.Operator(operand, methods):
                 return members.operate(self, site, self.value(site, operand), methods)
-            case e.Item(whole, position):
+            case e.TupleElement(whole, position):
                 return members.item(self, site, self.value(site, whole), position)
             case e.Narrowed():
                 return narrowing.narrowed(self, site, expression)

@@ -8,7 +8,7 @@ from kwlsp.book.pages import PageKind, page_kind
 from kwlsp.markdown.document import Link
 from kwlsp.pages.origin import Origin
 from kwlsp.resolve import names
-from kwlsp.resolve.cursor import Name, Pointer
+from kwlsp.resolve.cursor import Mention, Pointer
 from kwlsp.resolve.destinations import destination, named_file
 from kwlsp.resolve.qualified import qualified
 from kwlsp.resolve.resolution import Resolution, ResolutionRule, WordKind
@@ -20,7 +20,7 @@ from kwlsp.workspace.workspace import Workspace
 _MAX_ORIGINS = 20  # An entry of a folder or global index is looked up in at most this many files.
 
 
-def resolve(workspace: Workspace, page: File, reference: Name | Link | Pointer) -> Resolution | None:
+def resolve(workspace: Workspace, page: File, reference: Mention | Link | Pointer) -> Resolution | None:
     """What the thing that `cursor` found on a page refers to."""
     if isinstance(reference, Pointer):
         return Resolution(reference.span.of(page.string), ResolutionRule.LINKED, [reference.place])
@@ -69,7 +69,7 @@ def _of_entry(workspace: Workspace, page: File, entry: Entry) -> Resolution:
     return _of_index_entry(workspace, page, entry)
 
 
-def _of_word(workspace: Workspace, page: File, word: Name) -> Resolution | None:
+def _of_word(workspace: Workspace, page: File, word: Mention) -> Resolution | None:
     """A word in a code span or an embedded copy is looked up in the page's origin first."""
     written = word.qualifier + word.text
     origin = workspace.origin(page.path)
@@ -95,7 +95,7 @@ def _at_its_entry(workspace: Workspace, page: File, occurrence: Resolution) -> R
     return occurrence._replace(rule=ResolutionRule.LISTED, locations=[listed]) if listed else None
 
 
-def _copied_use(workspace: Workspace, page: File, origin: Origin, word: Name) -> Use | None:
+def _copied_use(workspace: Workspace, page: File, origin: Origin, word: Mention) -> Use | None:
     """The occurrence in the origin that a word of the embedded copy is a copy of, unless the copy is out of date."""
     copy = workspace.copy(page) if word.in_copy else None
     if not copy or not origin.source:

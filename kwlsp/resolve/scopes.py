@@ -21,7 +21,7 @@ from kwlsp.source.types import Signature
 from kwlsp.workspace.outlines import LocatedDeclaration, located
 from kwlsp.workspace.workspace import Workspace
 
-Parts = tuple[str, ...]
+QualifiedName = tuple[str, ...]
 Kinds = frozenset[Kind]
 
 _MAX_EXTENDING_FILES = 20
@@ -76,7 +76,7 @@ class Scopes:
                 return self.imports.follow(site.path, statement, kinds)
         return Referent()
 
-    def starts(self, site: Site, parts: Parts, kinds: Kinds) -> Iterator[tuple[Referent, Parts]]:
+    def starts(self, site: Site, parts: QualifiedName, kinds: Kinds) -> Iterator[tuple[Referent, QualifiedName]]:
         """What the start of a qualified name may mean, best first, each with the parts that are left."""
         language = self.language(site.path)
         if language is None:
@@ -107,7 +107,7 @@ class Scopes:
             [each for each in named if each.kind in kinds and (not each.scope or each.kind is Kind.ENUMERATOR)]
         )
 
-    def is_outside(self, path: str, parts: Parts) -> bool:
+    def is_outside(self, path: str, parts: QualifiedName) -> bool:
         """Whether a name that was not found starts with something that is surely not the project's."""
         origin = self.origin(path)
         if not origin or not origin.language or library.is_standard(path):

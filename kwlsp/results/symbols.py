@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from kwlsp.base import paths
 from kwlsp.base.errors import UsageError
 from kwlsp.base.settings import anchored
-from kwlsp.features.symbols import Symbol, SymbolFilter, summary
+from kwlsp.features.symbols import SymbolFilter, SymbolMatch, summary
 from kwlsp.index.symbol_table import KINDS
 from kwlsp.results.arguments import listed_values
 from kwlsp.results.places import JsonPlace, json_place
@@ -40,7 +40,7 @@ def symbol_filter(
     )
 
 
-def json_symbol(workspace: Workspace, symbol: Symbol) -> JsonSymbol:
+def json_symbol(workspace: Workspace, symbol: SymbolMatch) -> JsonSymbol:
     return {
         "name": symbol.name,
         "kind": symbol.kind,
@@ -51,7 +51,7 @@ def json_symbol(workspace: Workspace, symbol: Symbol) -> JsonSymbol:
     }
 
 
-def _signature(workspace: Workspace, symbol: Symbol) -> str:
+def _signature(workspace: Workspace, symbol: SymbolMatch) -> str:
     """Return the signature of a symbol that is a declaration. That of a file or a word is empty."""
     namesakes = workspace.outlines.named(symbol.location.path, symbol.name) if symbol.origin else []
     declaration = next((each for each in namesakes if each.location.start == symbol.location.start), None)

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from kwlsp.features.uses.limits import Report
+from kwlsp.features.uses.limits import OnProgress
 from kwlsp.index.indexer import Progress
 from kwlsp.server.progress import Phase, request_progress
 from kwlsp.server.protocol import Json
@@ -14,13 +14,13 @@ from kwlsp.server.view import SessionView
 _STAGE = "search"
 _SILENT_SECONDS = 0.5
 
-Handler = Callable[[SessionView, Any, Report], object]
+SearchHandler = Callable[[SessionView, Any, OnProgress], object]
 
 
-def search_request(server: Server, method: str, title: str) -> Callable[[Handler], None]:
+def search_request(server: Server, method: str, title: str) -> Callable[[SearchHandler], None]:
     """Like `server.request`, for `handler(session, params, report)`."""
 
-    def register(handler: Handler) -> None:
+    def register(handler: SearchHandler) -> None:
         @server.feature(method)
         async def _(params: Any) -> Json:
             start = time.monotonic()

@@ -24,7 +24,7 @@ _LONGEST_POLL = 60.0  # seconds
 
 log = logging.getLogger(__name__)
 
-Item = types.WorkspaceFullDocumentDiagnosticReport | types.WorkspaceUnchangedDocumentDiagnosticReport
+DocumentReport = types.WorkspaceFullDocumentDiagnosticReport | types.WorkspaceUnchangedDocumentDiagnosticReport
 
 
 class _PageResult(NamedTuple):
@@ -129,10 +129,10 @@ def _check_workspaces(session: SessionView) -> dict[str, _PageResult]:
     return results
 
 
-def _items(session: SessionView, results: dict[str, _PageResult], previous_ids: dict[str, str]) -> list[Item]:
+def _items(session: SessionView, results: dict[str, _PageResult], previous_ids: dict[str, str]) -> list[DocumentReport]:
     """A file that the client knows and that has no findings any more gets an empty report."""
     client_ids = {path: id_ for uri, id_ in previous_ids.items() if (path := paths.from_uri(uri))}
-    items: list[Item] = []
+    items: list[DocumentReport] = []
     for path in sorted({*results, *client_ids}.difference(session.buffers)):
         uri, result = paths.to_uri(path), results.get(path)
         if result and result.id == client_ids.get(path):

@@ -86,7 +86,7 @@ class Operator(NamedTuple):
     methods: str
 
 
-class Item(NamedTuple):
+class TupleElement(NamedTuple):
     """One part of a tuple, or of anything else that a pattern takes apart by position."""
 
     whole: "Expression"
@@ -149,6 +149,6 @@ class Narrowed(NamedTuple):
 
 
 Expression: TypeAlias = (
-    Deferred | Name | Local | Member | Call | Keyword | Expected | Operator | Item | Typed | Primitive | Wrapped
+    Deferred | Name | Local | Member | Call | Keyword | Expected | Operator | TupleElement | Typed | Primitive | Wrapped
     | Either | TupleLiteral | RecordLiteral | Lambda | Imported | Super | Narrowed | None
 )  # fmt: skip

@@ -12,13 +12,13 @@ _MAX_DEPTH = 32
 
 
 @dataclass
-class Block:
+class IndentedBlock:
     """A line, with the lines that are indented under it and those that close it."""
 
     start: int
     end: int
     indentation: int
-    children: list["Block"] = field(default_factory=list)
+    children: list["IndentedBlock"] = field(default_factory=list)
     has_open_brace: bool = False
 
     @property
@@ -26,9 +26,9 @@ class Block:
         return Span(self.start, self.end)
 
 
-def layout(code: str) -> Block:
+def layout(code: str) -> IndentedBlock:
     """The block of the whole text."""
-    around = [Block(0, len(code), -1)]
+    around = [IndentedBlock(0, len(code), -1)]
     for line in _LINE.finditer(code):
         indentation, text = len(line[1].expandtabs(4)), line[2].rstrip()
         while around[-1].indentation > indentation:
@@ -39,7 +39,7 @@ def layout(code: str) -> Block:
         elif around[-1].indentation == indentation or len(around) <= _MAX_DEPTH:
             if around[-1].indentation == indentation:
                 around.pop()
-            around[-1].children.append(Block(line.start(), line.end(), indentation))
+            around[-1].children.append(IndentedBlock(line.start(), line.end(), indentation))
             around.append(around[-1].children[-1])
         if text[0] == "}" or text[-1] == "{":
             around[-1].has_open_brace = text[-1] == "{"
@@ -50,7 +50,7 @@ def layout(code: str) -> Block:
     return around[0]
 
 
-def _close_unindented(around: list[Block]) -> None:
+def _close_unindented(around: list[IndentedBlock]) -> None:
     """A brace closes a block whose contents are not indented, as in a namespace or after `public:`."""
     siblings = around[-2].children
     for at in range(len(siblings) - 1, max(-1, len(siblings) - 2000), -1):

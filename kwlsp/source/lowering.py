@@ -196,7 +196,7 @@ class ExpressionReader:
 
     def _member(self, owner: Expression, name: str, usage: Usage, operator: str) -> Expression:
         if name.isdecimal():
-            return e.Item(owner, int(name[:3]))
+            return e.TupleElement(owner, int(name[:3]))
         is_arrow = self.language.arrow and "->" in operator
         return e.Member(e.Operator(owner, self.language.arrow) if is_arrow else owner, name, usage)
 
@@ -379,7 +379,7 @@ class ExpressionReader:
         if call := around.get("arguments"):
             return e.Expected(self._call(call), position)
         if variant or "tuple" in around:
-            return e.Item(self._contents(parent), position)
+            return e.TupleElement(self._contents(parent), position)
         if "list" in around:
             return e.Operator(self.context(parent), self.language.iteration)
         if (same := around.get("same")) and ("object" not in same.nodes or "keyword" in same.nodes):

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from kwlsp.base.text import Span
-from kwlsp.source.layout import Block, layout
+from kwlsp.source.layout import IndentedBlock, layout
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -86,7 +86,7 @@ class _Search:
     def is_valid(self, parts: list[Span]) -> bool:
         return _is_valid(self._code, self.parse(parts), parts)
 
-    def broken_children(self, block: Block, context: list[Span]) -> list[_Broken]:
+    def broken_children(self, block: IndentedBlock, context: list[Span]) -> list[_Broken]:
         """What to leave out of a block to make it valid. It is empty if that cannot be done."""
         children = block.children
         frame = context + _without(block.span, [child.span for child in children])
@@ -103,10 +103,10 @@ class _Search:
                 return found
         return []
 
-    def _is_reported(self, block: Block) -> bool:
+    def _is_reported(self, block: IndentedBlock) -> bool:
         return any(error.start < block.end and block.start <= error.end for error in self._errors)
 
-    def _fails(self, blocks: list[Block], at: int, frame: list[Span]) -> bool:
+    def _fails(self, blocks: list[IndentedBlock], at: int, frame: list[Span]) -> bool:
         """A line such as `template <class T>` or `@Test` is valid only together with its neighbour."""
         if self.is_valid([*frame, blocks[at].span]):
             return False

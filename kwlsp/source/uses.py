@@ -37,7 +37,7 @@ class Classification(NamedTuple):
     qualifier: tuple[str, ...] = ()
 
 
-class Outline(Protocol):
+class DeclarationLookup(Protocol):
     """What a file's declarations say about a place. Asking costs a parse, which a word in a comment is spared."""
 
     def is_declaration(self, name: Span) -> bool: ...
@@ -48,7 +48,7 @@ class Outline(Protocol):
 class UseReader:
     """Reads one file, and answers for one word at a time. Without a syntax tree, no word is looked up elsewhere."""
 
-    def __init__(self, syntax: Syntax, outline: Outline) -> None:
+    def __init__(self, syntax: Syntax, outline: DeclarationLookup) -> None:
         self.outline = outline
         self.syntax = syntax
         self.string = syntax.string

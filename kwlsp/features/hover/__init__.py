@@ -11,7 +11,7 @@ from kwlsp.features.hover.words import word_blocks
 from kwlsp.index.stages import KEYWORDS
 from kwlsp.markdown.markup import MARKDOWN, Style, counted
 from kwlsp.pages.links import link_path
-from kwlsp.resolve.cursor import Name, Pointer, cursor
+from kwlsp.resolve.cursor import Mention, Pointer, cursor
 from kwlsp.resolve.destinations import destination
 from kwlsp.resolve.lookup import resolve
 from kwlsp.resolve.resolution import Resolution
@@ -28,7 +28,7 @@ def hover(workspace: Workspace, path: str, offset: int, style: Style = MARKDOWN)
     found = cursor(workspace, page, offset) if page else None
     if not page or not found:
         return None
-    if isinstance(found, Name):
+    if isinstance(found, Mention):
         resolution = resolve(workspace, page, found)
         text = describe(workspace, resolution, path, style) if resolution else ""
     elif isinstance(found, Pointer):

@@ -11,7 +11,7 @@ from kwlsp.base.cancellation import with_checkpoints
 from kwlsp.base.text import whole_words
 from kwlsp.book.pages import DOCS_SUFFIX
 from kwlsp.features.uses.identity import place
-from kwlsp.features.uses.limits import Report
+from kwlsp.features.uses.limits import OnProgress
 from kwlsp.resolve.imports import ImportSearch
 from kwlsp.resolve.modules import family_files, source_language
 from kwlsp.source.exports import ExportReader
@@ -26,7 +26,7 @@ _DEFAULT = "default"
 _NEW_NAME = re.compile(r"\s++as\s++([\w$]++)")
 
 
-class Candidate(NamedTuple):
+class CandidateFile(NamedTuple):
     path: str
     word: str
 
@@ -40,16 +40,18 @@ class Candidates:
         self._places = set(map(place, declarations))
         self._language = source_language(workspace, declarations[0].location.path)
         self._can_be_imported = any(each.kind not in MEMBERS - {Kind.ENUMERATOR} for each in declarations)
-        self._waiting = deque[Candidate]()
-        self._seen: set[Candidate] = set()
+        self._waiting = deque[CandidateFile]()
+        self._seen: set[CandidateFile] = set()
         self._names = {each.name for each in declarations}
         self._default_exporters: set[str] = set()
 
-    def each(self, report: Report | None = None) -> Iterator[Candidate]:
+    def each(self, report: OnProgress | None = None) -> Iterator[CandidateFile]:
         # The index may lack a declaring file, as when git ignores it.
-        self._add([Candidate(each.location.path, each.name) for each in self._declarations])
+        self._add([CandidateFile(each.location.path, each.name) for each in self._declarations])
         for name in sorted(self._names):
-            self._add([Candidate(path, name) for path in related_sources(self._workspace, self._declarations[0], name)])
+            self._add(
+                [CandidateFile(path, name) for path in related_sources(self._workspace, self._declarations[0], name)]
+            )
         while self._waiting:
             if report:
                 report(len(self._seen) - len(self._waiting), len(self._seen))
@@ -59,18 +61,18 @@ class Candidates:
                 self._follow_imports(candidate)
                 self._follow_exports(candidate)
 
-    def _add(self, candidates: list[Candidate]) -> None:
+    def _add(self, candidates: list[CandidateFile]) -> None:
         new = [each for each in dict.fromkeys(candidates) if each not in self._seen]
         self._seen.update(new)
         self._waiting += new
 
-    def _follow_imports(self, candidate: Candidate) -> None:
+    def _follow_imports(self, candidate: CandidateFile) -> None:
         path, word = candidate
         for statement in self._workspace.outlines.imports(path):
             if statement.member == word and statement.name not in ("", word) and self._binds(path, statement):
                 self._add_name(path, statement.name)
 
-    def _follow_exports(self, candidate: Candidate) -> None:
+    def _follow_exports(self, candidate: CandidateFile) -> None:
         path, word = candidate
         language = source_language(self._workspace, path)
         reader = language.implementation(ExportReader) if language else ExportReader
@@ -89,11 +91,11 @@ class Candidates:
         if name == _DEFAULT:
             self._add_importers_of_default(path)
             return
-        self._add([Candidate(path, name)])
+        self._add([CandidateFile(path, name)])
         if name not in self._names:
             self._names.add(name)
             others = with_checkpoints(related_sources(self._workspace, self._declarations[0], name))
-            self._add([Candidate(other, name) for other in others if self._may_take(other, name)])
+            self._add([CandidateFile(other, name) for other in others if self._may_take(other, name)])
 
     def _add_importers_of_default(self, exporter: str) -> None:
         """An importer chooses the name. It is found by the file or folder that its import names, or in that folder."""

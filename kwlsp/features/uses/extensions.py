@@ -12,7 +12,7 @@ from kwlsp.workspace.outlines import LocatedDeclaration, located
 from kwlsp.workspace.workspace import Workspace
 
 
-class Block(NamedTuple):
+class ExtensionBlock(NamedTuple):
     origin: Origin
     extension: Extension
 
@@ -49,15 +49,15 @@ class Block(NamedTuple):
                 yield name
 
 
-def blocks_with(workspace: Workspace, path: str, word: str) -> list[Block]:
+def blocks_with(workspace: Workspace, path: str, word: str) -> list[ExtensionBlock]:
     """Return the blocks of a file whose heads have a word."""
     origin = workspace.source_of(path)
     if not origin or not origin.source or not origin.source.language.has_extensions:
         return []
     extensions = origin.source.extensions
-    return [Block(origin, each) for each in extensions if any(whole_words(origin.string, word, *each.head))]
+    return [ExtensionBlock(origin, each) for each in extensions if any(whole_words(origin.string, word, *each.head))]
 
 
-def block_around(origin: Origin, offset: int) -> Block | None:
+def block_around(origin: Origin, offset: int) -> ExtensionBlock | None:
     extensions = origin.source.extensions if origin.source and origin.source.language.has_extensions else []
-    return next((Block(origin, each) for each in reversed(extensions) if each.extent.holds(offset)), None)
+    return next((ExtensionBlock(origin, each) for each in reversed(extensions) if each.extent.holds(offset)), None)

@@ -10,7 +10,7 @@ from kwlsp.features.uses.limits import Limits
 from kwlsp.features.uses.search import Uses
 from kwlsp.index.stages import DECLARATIONS
 from kwlsp.markdown.markup import counted
-from kwlsp.resolve.cursor import Name, cursor
+from kwlsp.resolve.cursor import Mention, cursor
 from kwlsp.resolve.lookup import resolve
 from kwlsp.vfs.files import File
 from kwlsp.workspace.outlines import LocatedDeclaration
@@ -29,7 +29,7 @@ def declarations_at(workspace: Workspace, file: File, offset: int) -> Sequence[L
     workspace.index.settle()
     page = beginning(file)
     name = cursor(workspace, page, offset) if offset <= len(page.string) else None
-    resolution = resolve(workspace, page, name) if isinstance(name, Name) else None
+    resolution = resolve(workspace, page, name) if isinstance(name, Mention) else None
     return resolution.declarations if resolution else ()
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kwlsp.features.uses import implicit_interfaces
 from kwlsp.features.uses.identity import is_type, one_per_scope, place, with_overloads
-from kwlsp.features.uses.limits import Clock, Limits, Report
+from kwlsp.features.uses.limits import Clock, Limits, OnProgress
 from kwlsp.features.uses.subtypes import Subtype, stated_subtypes
 from kwlsp.features.uses.supertypes import OVERRIDABLE, blocks_for, own_members, owner_of
 from kwlsp.resolve.library import is_standard
@@ -41,7 +41,7 @@ class Descendant(NamedTuple):
 
 
 def implementations(
-    workspace: Workspace, declarations: Sequence[LocatedDeclaration], limits: Limits, report: Report | None = None
+    workspace: Workspace, declarations: Sequence[LocatedDeclaration], limits: Limits, report: OnProgress | None = None
 ) -> Implementations:
     """The direct ones of a declaration come first."""
     clock = Clock(limits.seconds, report)
@@ -53,7 +53,7 @@ def implementations(
 
 
 def direct_subtypes(
-    workspace: Workspace, base: LocatedDeclaration, limits: Limits, report: Report | None = None
+    workspace: Workspace, base: LocatedDeclaration, limits: Limits, report: OnProgress | None = None
 ) -> Implementations:
     """Return each as its type's declaration, even if a block makes it a subtype."""
     clock = Clock(limits.seconds, report)
@@ -76,7 +76,7 @@ def _collect(search: Iterator[Implementation], limits: Limits, clock: Clock) -> 
     return Implementations(certain, possible, len(found) > limits.most, clock.is_up)
 
 
-def _children(workspace: Workspace, base: LocatedDeclaration, report: Report | None) -> Iterator[Descendant]:
+def _children(workspace: Workspace, base: LocatedDeclaration, report: OnProgress | None) -> Iterator[Descendant]:
     """A type that satisfies an interface without saying so counts as direct."""
     stated = set()
     for subtype in stated_subtypes(workspace, base, report):
@@ -87,7 +87,7 @@ def _children(workspace: Workspace, base: LocatedDeclaration, report: Report | N
             yield Descendant(Subtype(each), True, is_certain)
 
 
-def _descendants(workspace: Workspace, base: LocatedDeclaration, report: Report | None) -> Iterator[Descendant]:
+def _descendants(workspace: Workspace, base: LocatedDeclaration, report: OnProgress | None) -> Iterator[Descendant]:
     """Yield the subtypes, level by level."""
     language = source_language(workspace, base.location.path)
     is_flat = language and language.has_implicit_interfaces and base.kind is Kind.INTERFACE  # All are direct.
@@ -104,13 +104,13 @@ def _descendants(workspace: Workspace, base: LocatedDeclaration, report: Report 
                 bases.append(declaration)
 
 
-def _of_type(workspace: Workspace, type_: LocatedDeclaration, report: Report | None) -> Iterator[Implementation]:
+def _of_type(workspace: Workspace, type_: LocatedDeclaration, report: OnProgress | None) -> Iterator[Implementation]:
     yield from (Implementation(type_, block=block.declaration) for block in blocks_for(workspace, type_, report))
     for (declaration, block), is_direct, is_certain in _descendants(workspace, type_, report):
         yield Implementation(declaration, is_direct, is_certain, block.declaration if block else None)
 
 
-def _of_member(workspace: Workspace, member: LocatedDeclaration, report: Report | None) -> Iterator[Implementation]:
+def _of_member(workspace: Workspace, member: LocatedDeclaration, report: OnProgress | None) -> Iterator[Implementation]:
     alike = with_overloads(workspace, [member])
     if member.kind in CALLABLES and any(each.form is Form.PROTOTYPE for each in alike):
         yield from (Implementation(each) for each in alike if each.form is Form.BODY)

@@ -7,7 +7,7 @@ from kwlsp.base import paths
 from kwlsp.base.cancellation import with_checkpoints
 from kwlsp.features.uses.candidates import related_sources
 from kwlsp.features.uses.identity import distinct, place
-from kwlsp.features.uses.limits import Report
+from kwlsp.features.uses.limits import OnProgress
 from kwlsp.features.uses.subtypes import stated_subtypes
 from kwlsp.resolve import members
 from kwlsp.resolve.evaluator import Evaluator
@@ -31,7 +31,7 @@ class _Requirements(NamedTuple):
 
 
 def implementors(
-    workspace: Workspace, interface: LocatedDeclaration, report: Report | None
+    workspace: Workspace, interface: LocatedDeclaration, report: OnProgress | None
 ) -> Iterator[tuple[LocatedDeclaration, bool]]:
     """Yield each type that has the methods of an interface, and whether those are surely all that it asks for."""
     if interface.kind is not Kind.INTERFACE or not _is_implicit(workspace, interface):

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
-Report = Callable[[int, int], None]  # It is told how many files are done, and how many are known so far.
+OnProgress = Callable[[int, int], None]  # It is told how many files are done, and how many are known so far.
 
 
 class Limits(NamedTuple):
@@ -20,7 +20,7 @@ class _TimeIsUpError(Exception):
 class Clock:
     """Its `with` block ends at the first report that comes after the time is up."""
 
-    def __init__(self, seconds: float | None, report: Report | None) -> None:
+    def __init__(self, seconds: float | None, report: OnProgress | None) -> None:
         self.is_up = False
         self._deadline = None if seconds is None else time.monotonic() + seconds
         self._report = report

@@ -9,7 +9,7 @@ from kwlsp.base.text import Location
 from kwlsp.features.uses.candidates import Candidates
 from kwlsp.features.uses.identity import is_alike, one_per_scope, place, with_overloads
 from kwlsp.features.uses.kinds import UseKind, declaration_around, use_kind
-from kwlsp.features.uses.limits import Clock, Limits, Report
+from kwlsp.features.uses.limits import Clock, Limits, OnProgress
 from kwlsp.features.uses.supertypes import overridden, owner_of
 from kwlsp.resolve.evaluator import Evaluator
 from kwlsp.resolve.occurrences import Meaning, Verdict, of_use
@@ -38,7 +38,7 @@ def uses(
     workspace: Workspace,
     declarations: Sequence[LocatedDeclaration],
     limits: Limits,
-    report: Report | None = None,
+    report: OnProgress | None = None,
     only: UseKind | None = None,
 ) -> Uses:
     """Return the uses of any of the declarations or their overloads. Those in the nearest files come first."""
@@ -67,7 +67,7 @@ class _Search:
         self._made = set(map(place, made))
         self._named = targets + made
 
-    def everywhere(self, is_wanted: Callable[[str], bool] | None, report: Report) -> Iterator[FoundUse]:
+    def everywhere(self, is_wanted: Callable[[str], bool] | None, report: OnProgress) -> Iterator[FoundUse]:
         for path, word in Candidates(self._workspace, self._named).each(report):
             if not is_wanted or is_wanted(self._workspace.outlines.origin_path(path)):
                 yield from self._in_file(path, word)

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kwlsp.base.text import whole_words
-from kwlsp.features.uses.candidates import Candidate, Candidates
-from kwlsp.features.uses.extensions import Block, blocks_with
+from kwlsp.features.uses.candidates import CandidateFile, Candidates
+from kwlsp.features.uses.extensions import ExtensionBlock, blocks_with
 from kwlsp.features.uses.identity import place, with_overloads
-from kwlsp.features.uses.limits import Report
+from kwlsp.features.uses.limits import OnProgress
 from kwlsp.resolve.documentation import aliased
 from kwlsp.resolve.occurrences import supertypes
 from kwlsp.source.model import TYPES, Form, Kind
@@ -17,10 +17,12 @@ from kwlsp.workspace.workspace import Workspace
 
 class Subtype(NamedTuple):
     declaration: LocatedDeclaration  # For a type from outside the workspace, this is the block.
-    block: Block | None = None  # the block that says that it is one
+    block: ExtensionBlock | None = None  # the block that says that it is one
 
 
-def stated_subtypes(workspace: Workspace, base: LocatedDeclaration, report: Report | None = None) -> Iterator[Subtype]:
+def stated_subtypes(
+    workspace: Workspace, base: LocatedDeclaration, report: OnProgress | None = None
+) -> Iterator[Subtype]:
     """Yield the types that list a base, embed it, or are given it by a block. They may name it by an alias."""
     bases = with_overloads(workspace, [base])
     places, named = set(map(place, bases)), [bases]
@@ -38,7 +40,7 @@ def stated_subtypes(workspace: Workspace, base: LocatedDeclaration, report: Repo
                     yield Subtype(next(iter(block.extended(workspace)), block.declaration), block)
 
 
-def _mentioning(workspace: Workspace, candidate: Candidate) -> Iterator[LocatedDeclaration]:
+def _mentioning(workspace: Workspace, candidate: CandidateFile) -> Iterator[LocatedDeclaration]:
     """The declarations of a file that may have a word as a base, or be another name for it."""
     path, word = candidate
     origin = workspace.source_of(path)

@@ -2,9 +2,9 @@
 
 from kwlsp.features.uses import implicit_interfaces
 from kwlsp.features.uses.candidates import Candidates
-from kwlsp.features.uses.extensions import Block, block_around, blocks_with
+from kwlsp.features.uses.extensions import ExtensionBlock, block_around, blocks_with
 from kwlsp.features.uses.identity import distinct, is_type, place
-from kwlsp.features.uses.limits import Report
+from kwlsp.features.uses.limits import OnProgress
 from kwlsp.resolve import occurrences
 from kwlsp.resolve.modules import source_language
 from kwlsp.resolve.qualified import in_scope
@@ -24,7 +24,9 @@ def supertypes(workspace: Workspace, declaration: LocatedDeclaration) -> list[Lo
     return distinct([*occurrences.supertypes(workspace, declaration), *added, *implicit])
 
 
-def blocks_for(workspace: Workspace, declaration: LocatedDeclaration, report: Report | None = None) -> list[Block]:
+def blocks_for(
+    workspace: Workspace, declaration: LocatedDeclaration, report: OnProgress | None = None
+) -> list[ExtensionBlock]:
     """Return the blocks that extend a type."""
     language = source_language(workspace, declaration.location.path)
     if not language or not language.has_extensions:

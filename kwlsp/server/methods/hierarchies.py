@@ -12,7 +12,7 @@ from kwlsp.features.uses.for_editor import LIMITS, declarations_at, search_note
 from kwlsp.features.uses.identity import declared_at, distinct, is_alike
 from kwlsp.features.uses.implementations import direct_subtypes
 from kwlsp.features.uses.kinds import UseKind
-from kwlsp.features.uses.limits import Report
+from kwlsp.features.uses.limits import OnProgress
 from kwlsp.features.uses.search import uses
 from kwlsp.features.uses.supertypes import supertypes
 from kwlsp.server.methods.symbols import symbol_kind
@@ -23,7 +23,7 @@ from kwlsp.source.model import NOT_CODE, TYPES, Kind
 from kwlsp.workspace.outlines import LocatedDeclaration
 from kwlsp.workspace.workspace import Workspace
 
-Item = TypeVar("Item", types.CallHierarchyItem, types.TypeHierarchyItem)
+HierarchyItem = TypeVar("HierarchyItem", types.CallHierarchyItem, types.TypeHierarchyItem)
 
 _CALLED = frozenset(Kind) - NOT_CODE - {Kind.NAMESPACE}  # A variable may hold a function.
 
@@ -39,7 +39,7 @@ def _register_calls(server: Server) -> None:
         return _prepare(session, params, types.CallHierarchyItem, _CALLED)
 
     @search_request(server, types.CALL_HIERARCHY_INCOMING_CALLS, "Finding callers")
-    def incoming(session: SessionView, params: types.CallHierarchyIncomingCallsParams, report: Report) -> object:
+    def incoming(session: SessionView, params: types.CallHierarchyIncomingCallsParams, report: OnProgress) -> object:
         if not (asked := _declaration(session, params.item)):
             return None
         workspace, callee = asked
@@ -82,7 +82,7 @@ def _register_types(server: Server) -> None:
         return [_item(session, asked[0], each, types.TypeHierarchyItem) for each in supertypes(*asked)]
 
     @search_request(server, types.TYPE_HIERARCHY_SUBTYPES, "Finding subtypes")
-    def below(session: SessionView, params: types.TypeHierarchySubtypesParams, report: Report) -> object:
+    def below(session: SessionView, params: types.TypeHierarchySubtypesParams, report: OnProgress) -> object:
         if not (asked := _declaration(session, params.item)):
             return None
         workspace, base = asked
@@ -92,7 +92,9 @@ def _register_types(server: Server) -> None:
         return [_item(session, workspace, each.declaration, types.TypeHierarchyItem) for each in found.certain]
 
 
-def _prepare(session: SessionView, params: Any, item_type: type[Item], kinds: Collection[Kind]) -> list[Item] | None:
+def _prepare(
+    session: SessionView, params: Any, item_type: type[HierarchyItem], kinds: Collection[Kind]
+) -> list[HierarchyItem] | None:
     """Declarations that count as one give one item."""
     document = session.document(params.text_document.uri)
     if document is None:
@@ -113,7 +115,9 @@ def _declaration(
     return (document.workspace, found) if found else None
 
 
-def _item(session: SessionView, workspace: Workspace, declaration: LocatedDeclaration, item_type: type[Item]) -> Item:
+def _item(
+    session: SessionView, workspace: Workspace, declaration: LocatedDeclaration, item_type: type[HierarchyItem]
+) -> HierarchyItem:
     name, origin = declaration.location, workspace.source_of(declaration.location.path)
     whole = origin.locate(declaration.extent) if origin else name
     return item_type(

@@ -4,7 +4,7 @@ from lsprotocol import types
 
 from kwlsp.features.uses.for_editor import LIMITS, declarations_at, search_note
 from kwlsp.features.uses.implementations import implementations
-from kwlsp.features.uses.limits import Report
+from kwlsp.features.uses.limits import OnProgress
 from kwlsp.server.searching import search_request
 from kwlsp.server.server import Server
 from kwlsp.server.view import SessionView
@@ -12,7 +12,7 @@ from kwlsp.server.view import SessionView
 
 def register(server: Server) -> None:
     @search_request(server, types.TEXT_DOCUMENT_IMPLEMENTATION, "Finding implementations")
-    def _(session: SessionView, params: types.ImplementationParams, report: Report) -> list[types.Location] | None:
+    def _(session: SessionView, params: types.ImplementationParams, report: OnProgress) -> list[types.Location] | None:
         document = session.document(params.text_document.uri)
         if document is None:
             return None

@@ -3,7 +3,7 @@
 from lsprotocol import types
 
 from kwlsp.features.references import references, references_in_source
-from kwlsp.features.uses.limits import Report
+from kwlsp.features.uses.limits import OnProgress
 from kwlsp.server.searching import search_request
 from kwlsp.server.server import Server
 from kwlsp.server.view import SessionView
@@ -11,7 +11,7 @@ from kwlsp.server.view import SessionView
 
 def register(server: Server) -> None:
     @search_request(server, types.TEXT_DOCUMENT_REFERENCES, "Finding references")
-    def _(session: SessionView, params: types.ReferenceParams, report: Report) -> list[types.Location] | None:
+    def _(session: SessionView, params: types.ReferenceParams, report: OnProgress) -> list[types.Location] | None:
         document = session.document(params.text_document.uri)
         if document is None:
             return None

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from lsprotocol import types
 from lsprotocol.types import SymbolKind
 
-from kwlsp.features.symbols import Symbol, summary, symbols
+from kwlsp.features.symbols import SymbolMatch, summary, symbols
 from kwlsp.server.protocol import Json
 from kwlsp.server.server import Server
 from kwlsp.server.view import SessionView
@@ -72,7 +72,7 @@ def symbol_kind(kind: str, client_kinds: Sequence[SymbolKind] | None) -> SymbolK
     return kinds[0] if client_kinds and kinds[0] in client_kinds else kinds[-1]
 
 
-def _information(session: SessionView, symbol: Symbol, kind: SymbolKind) -> dict[str, object]:
+def _information(session: SessionView, symbol: SymbolMatch, kind: SymbolKind) -> dict[str, object]:
     """Write a SymbolInformation as plain JSON, since 200 of lsprotocol's objects take a third of a search's time."""
     path, start, end = symbol.location
     span = {

@@ -4,7 +4,7 @@ import re
 import textwrap
 from collections.abc import Callable, Iterator
 
-from kwlsp.source.markups.model import Block, CodeBlock, ListItem, Paragraph, Prose
+from kwlsp.source.markups.model import CodeBlock, DocBlock, ListItem, Paragraph, Prose
 
 FENCE = re.compile(r"\s*+(`{3,}+|~{3,}+(?=\w))([^`]*+)$")
 
@@ -17,7 +17,7 @@ _OTHER_LANGUAGE = re.compile(r"text|txt|none|plain|console|output|sh|bash|shell|
 _MAX_LIST_DEPTH = 3
 
 
-def read_blocks(text: str, prose: Callable[[str], Prose]) -> Iterator[Block]:
+def read_blocks(text: str, prose: Callable[[str], Prose]) -> Iterator[DocBlock]:
     lines = text.split("\n")
     list_indents: list[int] = []  # of the open lists
     is_code_next = False
@@ -54,7 +54,7 @@ def read_blocks(text: str, prose: Callable[[str], Prose]) -> Iterator[Block]:
         at = end
 
 
-def code_block(lines: list[str], is_source: bool = True) -> list[Block]:
+def code_block(lines: list[str], is_source: bool = True) -> list[DocBlock]:
     code = textwrap.dedent("\n".join(lines)).strip("\n")
     return [CodeBlock(code, is_source)] if code.strip() else []
 
@@ -106,7 +106,7 @@ def _paragraph_end(lines: list[str], start: int) -> int:
     return len(lines)
 
 
-def _paragraph(lines: list[str], prose: Callable[[str], Prose]) -> list[Block]:
+def _paragraph(lines: list[str], prose: Callable[[str], Prose]) -> list[DocBlock]:
     if _is_laid_out(lines):
         start = next(at for at, line in enumerate(lines) if _LAID_OUT_LINE.search(line) or not _WORDS.search(line))
         return [*_paragraph(lines[:start], prose), *code_block(lines[start:], is_source=False)]

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from kwlsp.source.markups.model import (
-    Block,
     CodeBlock,
+    DocBlock,
     DocComment,
     DocHeading,
     Face,
@@ -46,7 +46,7 @@ def excerpt(doc: DocComment, lines: int) -> DocComment:
     return brief
 
 
-def height(blocks: Iterable[Block]) -> int:
+def height(blocks: Iterable[DocBlock]) -> int:
     """How many lines the blocks take, with the blank ones between them."""
     total = 0
     for block in blocks:
@@ -95,7 +95,7 @@ def _fields(fields: list[Field], most: int, lines: int) -> list[Field]:
     return kept
 
 
-def _one_paragraph(blocks: list[Block], most: int) -> list[Block]:
+def _one_paragraph(blocks: list[DocBlock], most: int) -> list[DocBlock]:
     runs: list[Run] = []
     for block in blocks[:10]:
         prose = (Run(" ".join(block.code.split()), Face.CODE),) if isinstance(block, CodeBlock) else block.prose
@@ -106,9 +106,9 @@ def _one_paragraph(blocks: list[Block], most: int) -> list[Block]:
     return [Paragraph(shortened_prose(tuple(runs), most))] if runs else []
 
 
-def _start(blocks: Sequence[Block], lines: int) -> list[Block]:
+def _start(blocks: Sequence[DocBlock], lines: int) -> list[DocBlock]:
     """The first blocks that fit. The last may be cut, and is never a heading or a lead-in that ends in a colon."""
-    kept: list[Block] = []
+    kept: list[DocBlock] = []
     for block in blocks:
         room = lines - height(kept)
         if height([block]) <= room:
@@ -132,5 +132,5 @@ def _narrowed(block: CodeBlock) -> CodeBlock:
     return replace(block, code="\n".join(lines))
 
 
-def _announces(block: Block) -> bool:
+def _announces(block: DocBlock) -> bool:
     return isinstance(block, DocHeading) or (not isinstance(block, CodeBlock) and text_of(block.prose).endswith(":"))

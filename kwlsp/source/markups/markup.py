@@ -10,8 +10,8 @@ from kwlsp.source.markups.fields import split_fields
 from kwlsp.source.markups.formulas import formula_lines
 from kwlsp.source.markups.inline import BARE_CODE, InlineRule, read_inline
 from kwlsp.source.markups.model import (
-    Block,
     CodeBlock,
+    DocBlock,
     DocComment,
     DocHeading,
     Field,
@@ -124,7 +124,7 @@ class _CommentReader:
         name = self._plain(name).strip("[]").partition("=")[0]
         return Field(name, self._plain(written_type), self._blocks(_LEADING_DASH.sub("", text)))
 
-    def _example(self, section: DocSection) -> list[Block]:
+    def _example(self, section: DocSection) -> list[DocBlock]:
         """An example that marks no code as such is all code, unless it reads as a sentence."""
         blocks = self._blocks(section.text)
         lines = section.text.split("\n")
@@ -133,14 +133,14 @@ class _CommentReader:
         has_code_after_prose = len(blocks) > 1 and isinstance(blocks[1], CodeBlock) and lines[0].endswith(":")
         return blocks if is_marked or is_sentence or has_code_after_prose else code_block(lines)
 
-    def _blocks(self, text: str, depth: int = 0) -> list[Block]:
+    def _blocks(self, text: str, depth: int = 0) -> list[DocBlock]:
         text = textwrap.dedent(text)
         if depth > _MAX_NESTING:
             return list(read_blocks(text, self._prose))
         sections = read_sections(text, self._markup.sections)
         return [block for section in sections for block in self._section_blocks(section, depth + 1)]
 
-    def _section_blocks(self, section: DocSection, depth: int) -> list[Block]:
+    def _section_blocks(self, section: DocSection, depth: int) -> list[DocBlock]:
         if not section.title:
             return list(read_blocks(section.text, self._prose))
         match topic_of(section.title):
@@ -157,7 +157,7 @@ class _CommentReader:
             return [*self._heading(section.title), *blocks]
         return labelled(label_of(section.title), blocks)
 
-    def _heading(self, title: str) -> list[Block]:
+    def _heading(self, title: str) -> list[DocBlock]:
         return [DocHeading(prose)] if (prose := self._prose(title)) else []
 
     def _prose(self, text: str) -> Prose:

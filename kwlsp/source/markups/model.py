@@ -50,7 +50,7 @@ class CodeBlock:
     is_source: bool = True  # False for a table, a drawing or a formula, which must not be highlighted
 
 
-Block = Paragraph | ListItem | DocHeading | CodeBlock
+DocBlock = Paragraph | ListItem | DocHeading | CodeBlock
 
 
 class Field(NamedTuple):
@@ -58,19 +58,19 @@ class Field(NamedTuple):
 
     name: str
     type: str
-    description: list[Block]
+    description: list[DocBlock]
 
 
 @dataclass
 class DocComment:
     summary: Prose = ()  # the first paragraph
-    body: list[Block] = field(default_factory=list)
+    body: list[DocBlock] = field(default_factory=list)
     parameters: list[Field] = field(default_factory=list)
     attributes: list[Field] = field(default_factory=list)
     results: list[Field] = field(default_factory=list)
     errors: list[Field] = field(default_factory=list)
-    deprecation: list[Block] | None = None  # It is empty if no reason is given.
-    examples: list[Block] = field(default_factory=list)
+    deprecation: list[DocBlock] | None = None  # It is empty if no reason is given.
+    examples: list[DocBlock] = field(default_factory=list)
 
     def __bool__(self) -> bool:
         return self.deprecation is not None or any(vars(self).values())
@@ -80,7 +80,7 @@ class DocComment:
         return first_sentence(text_of(self.summary))
 
 
-def labelled(label: str, blocks: Sequence[Block]) -> list[Block]:
+def labelled(label: str, blocks: Sequence[DocBlock]) -> list[DocBlock]:
     """Put a bold label before the blocks, on the line of the first if that is a paragraph."""
     title = Run(f"{label}:" if blocks else label, Face.STRONG)
     if blocks and isinstance(blocks[0], Paragraph):

@@ -10,8 +10,8 @@ from kwlsp.base.text import Location
 from kwlsp.markdown.markup import Style
 from kwlsp.source.markups.inline import reference
 from kwlsp.source.markups.model import (
-    Block,
     CodeBlock,
+    DocBlock,
     DocComment,
     DocHeading,
     Face,
@@ -37,7 +37,7 @@ class DocWriter:
         """The blocks of the whole comment, which blank lines are to separate."""
         return self.blocks(comment_blocks(doc))
 
-    def blocks(self, blocks: Iterable[Block]) -> list[str]:
+    def blocks(self, blocks: Iterable[DocBlock]) -> list[str]:
         written: list[str] = []
         for is_list, run in groupby(blocks, key=lambda block: isinstance(block, ListItem)):
             if is_list:
@@ -73,7 +73,7 @@ class DocWriter:
                 run = run._replace(face=Face.TEXT)
             yield run._replace(reference="") if run.reference and not self._locate(run.reference) else run
 
-    def _block(self, block: Block) -> str:
+    def _block(self, block: DocBlock) -> str:
         if isinstance(block, CodeBlock):
             return self._style.block(block.code, self._fence if block.is_source else "text")
         if isinstance(block, DocHeading):
@@ -88,7 +88,7 @@ class DocWriter:
             markers.append(item.marker)
 
 
-def comment_blocks(doc: DocComment) -> Iterator[Block]:
+def comment_blocks(doc: DocComment) -> Iterator[DocBlock]:
     if doc.summary:
         yield Paragraph(doc.summary)
     if doc.deprecation is not None:
@@ -102,8 +102,8 @@ def comment_blocks(doc: DocComment) -> Iterator[Block]:
         yield from labelled("Example", doc.examples)
 
 
-def _fields(label: str, fields: list[Field], names_refer: bool = False) -> list[Block]:
-    blocks: list[Block] = []
+def _fields(label: str, fields: list[Field], names_refer: bool = False) -> list[DocBlock]:
+    blocks: list[DocBlock] = []
     for field in fields:
         first, rest = _described(field, names_refer)
         blocks.append(ListItem(first))
@@ -115,7 +115,7 @@ def _fields(label: str, fields: list[Field], names_refer: bool = False) -> list[
     return labelled(label, blocks) if blocks else []
 
 
-def _outcomes(label: str, fields: list[Field], names_refer: bool = False) -> list[Block]:
+def _outcomes(label: str, fields: list[Field], names_refer: bool = False) -> list[DocBlock]:
     """A single result or error needs no list."""
     if len(fields) != 1:
         return _fields(label, fields, names_refer)
@@ -123,7 +123,7 @@ def _outcomes(label: str, fields: list[Field], names_refer: bool = False) -> lis
     return labelled(label, [Paragraph(first), *rest] if first else rest)
 
 
-def _described(field: Field, name_refers: bool) -> tuple[Prose, list[Block]]:
+def _described(field: Field, name_refers: bool) -> tuple[Prose, list[DocBlock]]:
     """A field's name, type and first paragraph, and the rest of its description."""
     name = field.name or field.type
     runs = [reference(name) if name_refers else Run(name, Face.CODE)] if name else []

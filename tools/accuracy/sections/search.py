@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kwlsp.base import paths
-from kwlsp.features.symbols import Symbol, symbols
+from kwlsp.features.symbols import SymbolMatch, symbols
 from kwlsp.workspace.workspace import Workspace
 from tools import setup
 from tools.accuracy.scores import Score, print_scores
@@ -33,7 +33,7 @@ class LabelledQuery(NamedTuple):
     within: int
     accepted: list[str]
 
-    def accepts(self, symbol: Symbol) -> bool:
+    def accepts(self, symbol: SymbolMatch) -> bool:
         if self.category == "file" and symbol.kind != "file":
             return False
         for path, _, name in (accepted.partition("#") for accepted in self.accepted):
