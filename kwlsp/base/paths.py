@@ -55,6 +55,20 @@ def ancestors(path: str, top: str) -> list[str]:
     return folders
 
 
+def repository(folder: str) -> str | None:
+    """The git repository around a folder."""
+    top = up_to_repository(folder)[-1]
+    return top if _has_git(top) else None
+
+
+def up_to_repository(folder: str) -> list[str]:
+    """A folder and those around it, as far as its git repository or else the top of the disk."""
+    folders = [folder]
+    while not _has_git(folder) and (above := absolute(os.pardir, folder)) != folder:
+        folders.append(folder := above)
+    return folders
+
+
 def within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip("/") + "/")
 
@@ -98,6 +112,10 @@ def to_uri(path: str) -> str:
     if path.startswith("//"):
         return f"file:{quoted}"
     return f"file:///{quoted.removeprefix('/')}"
+
+
+def _has_git(folder: str) -> bool:
+    return os.path.lexists(join(folder, ".git"))
 
 
 def _upper_drive(path: str) -> str:

@@ -113,12 +113,7 @@ def load(root: str, **editor: object) -> Settings:
 
 def files(root: str) -> list[str]:
     """Return where settings may be: in the root, and for `exclude` in each folder above it in its repository."""
-    folders = [root]
-    while not os.path.lexists(paths.join(folders[-1], ".git")):
-        if (above := paths.absolute(os.pardir, folders[-1])) == folders[-1]:
-            break
-        folders.append(above)
-    return [paths.join(folder, name) for folder in reversed(folders) for name in FILES]
+    return [paths.join(folder, name) for folder in reversed(paths.up_to_repository(root)) for name in FILES]
 
 
 def require_understood(settings: Settings) -> None:

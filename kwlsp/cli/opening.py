@@ -7,7 +7,6 @@ from kwlsp.base import paths, settings
 from kwlsp.base.errors import UsageError
 from kwlsp.cli.terminal import ProgressBar, complain
 from kwlsp.index.listener import Listener
-from kwlsp.vfs.tree import repository
 from kwlsp.workspace.workspace import Workspace
 
 
@@ -23,7 +22,7 @@ def workspace_arguments(parser: ArgumentParser, formats: tuple[str, ...] = ("tex
 
 def chosen_root(options: Namespace) -> str:
     here = paths.absolute(os.curdir)
-    root = paths.absolute(options.root) if options.root else repository(here) or here
+    root = paths.absolute(options.root) if options.root else paths.repository(here) or here
     if not os.path.isdir(root):
         problem = "is not a folder" if os.path.exists(root) else "does not exist"
         raise UsageError(f"the root {options.root} {problem}; give --root the folder of a repository")

@@ -14,7 +14,6 @@ from kwlsp.markdown.document import Document, content_start
 from kwlsp.pages.links import link_path
 from kwlsp.pages.reader import Reader
 from kwlsp.vfs.files import File
-from kwlsp.vfs.tree import repository
 
 T = TypeVar("T")
 
@@ -58,7 +57,7 @@ class CheckedPage:
     @cached_property
     def repository(self) -> str | None:
         """The git repository that the file really lies in. It may be a submodule, or lie above the workspace."""
-        return repository(paths.parent(self.real_path))
+        return paths.repository(paths.parent(self.real_path))
 
     def real_target(self, target: str) -> str | None:
         """What a link reaches on disk from the file's real place, inside the workspace or not. It is not read."""

@@ -2,53 +2,55 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 
 from kwlsp.base import paths
-from kwlsp.generate.book import FOLDER_PAGE, Book, page_text
+from kwlsp.generate.book import page_text
 from kwlsp.pages.quoting import FILTERED, OVERLOOKED
 from kwlsp.pages.reader import Reader
 from kwlsp.vfs.git import Git, GitError
 from kwlsp.vfs.git_files import ignored_by_files
 
 
-def ignoring(reader: Reader, tracked_only: bool = False) -> Callable[[str], bool]:
-    """Return a test of whether a path is ignored. Give a folder with a final `/`, and test it before its files.
+class Checkout:
+    """Git's index is read once, since a run does not change it."""
 
-    With `tracked_only`, a file that has not been added to git counts as ignored.
-    """
-    git = Git(reader.files, reader.root)
-    listed = {paths.composed(path) for path in _as_on_disk(reader, git.files(tracked_only))}
-    if tracked_only and not listed:
-        raise GitError("git tracks no file here" if git.has_repository else "this is not a git repository")
-    if not git.has_repository:
-        return ignored_by_files(reader.files, reader.top)
-    folders = {paths.parent(path) for path in listed}
-    listed.update(f"{above}/" for folder in folders for above in (folder, *paths.ancestors(folder, reader.top)))
-    return lambda path: paths.composed(path) not in listed and paths.composed(path).rstrip("/") not in listed
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self.git = Git(reader.files, reader.root)
+        self._tracked = self.git.tracked()
 
+    def ignoring(self, tracked_only: bool = False) -> Callable[[str], bool]:
+        """Return a test of whether a path that exists now is ignored. Give a folder with a final `/`.
 
-def not_stored_plainly(reader: Reader, git: Git, files: list[str]) -> dict[str, str]:
-    """Return the files whose text a commit would not hold as it is, with the reason."""
-    spelled = {paths.composed(path): path for path in _as_on_disk(reader, git.overlooked)}
-    overlooked = [path for path in files if paths.composed(path) in spelled]
-    reasons = dict.fromkeys(git.filtered(files), FILTERED)
-    for path, staged in zip(overlooked, git.staged(overlooked), strict=True):
-        file = reader.files.read(path)
-        if file and (staged is None or page_text(staged) != file.string):
-            reasons.setdefault(path, OVERLOOKED)
-    return reasons
+        With `tracked_only`, a file that has not been added to git counts as ignored.
+        """
+        reader, git = self._reader, self.git
+        files = chain(self._tracked, () if tracked_only else git.untracked())
+        listed = {paths.composed(path) for path in _as_on_disk(reader, files)}
+        if tracked_only and not listed:
+            raise GitError("git tracks no file here" if git.has_repository else "this is not a git repository")
+        if not git.has_repository:
+            return ignored_by_files(reader.files, reader.top)
+        folders = {paths.parent(path) for path in listed}
+        listed.update(f"{above}/" for folder in folders for above in (folder, *paths.ancestors(folder, reader.top)))
+        return lambda path: paths.composed(path) not in listed and paths.composed(path).rstrip("/") not in listed
 
+    def not_stored_plainly(self, files: list[str]) -> dict[str, str]:
+        """Return the files whose text a commit would not hold as it is, with the reason."""
+        spelled = {paths.composed(path) for path in _as_on_disk(self._reader, self._tracked.overlooked)}
+        overlooked = [path for path in files if paths.composed(path) in spelled]
+        reasons = dict.fromkeys(self.git.filtered(files), FILTERED)
+        for path, staged in zip(overlooked, self.git.staged(overlooked), strict=True):
+            file = self._reader.files.read(path)
+            if file and (staged is None or page_text(staged) != file.string):
+                reasons.setdefault(path, OVERLOOKED)
+        return reasons
 
-def not_checked_out(git: Git, book: Book, pages: Container[str]) -> set[str]:
-    """Return the pages that a sparse checkout leaves off the disk, and the sources in folders that the book covers."""
-    absent = {path for path in git.overlooked if not os.path.lexists(path)}
-
-    def is_covered(path: str) -> bool:
-        folder_page = book.folder_page(paths.parent(path), FOLDER_PAGE)
-        return folder_page in pages or folder_page in absent
-
-    return {path for path in absent if paths.within(path, book.folder) or is_covered(path)}
+    def absent(self) -> set[str]:
+        """Return the files that a sparse checkout leaves off the disk."""
+        return {path for path in self._tracked.overlooked if not os.path.lexists(path)}
 
 
 def unrecoverable(reader: Reader, files: Iterable[str]) -> list[str]:

@@ -2,16 +2,15 @@
 
 import os
 from collections.abc import Callable, Collection, Iterator
-from functools import cache, partial
+from functools import partial
 
 from kwlsp.base import paths
 from kwlsp.base.batching import batched
 from kwlsp.base.cancellation import Cancelled
-from kwlsp.book.mark import read_mark
-from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX, PageKind, page_kind
+from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX
 from kwlsp.generate.book import FOLDER_PAGE, Book
 from kwlsp.generate.cache import CurrentPages
-from kwlsp.generate.checkout import ignoring, not_checked_out, not_stored_plainly
+from kwlsp.generate.checkout import Checkout
 from kwlsp.generate.existing import ExistingPages
 from kwlsp.generate.folder import RefusedError, check_folder, site_in
 from kwlsp.generate.folder_pages import FolderPages
@@ -30,7 +29,6 @@ from kwlsp.index.pool import Pool
 from kwlsp.pages.omissions import UNREAD
 from kwlsp.source.languages import language_of
 from kwlsp.vfs.disk import digest
-from kwlsp.vfs.git import Git
 from kwlsp.vfs.writing import exclusive, remove_unfinished
 from kwlsp.workspace.workspace import Workspace
 
@@ -59,40 +57,37 @@ def _generate(workspace: Workspace, book: Book, options: RunOptions, only: Colle
         raise ForeignBookError(f"{workspace.relative(book.folder)} holds another generator's book")
     book = book._replace(left=existing.left_files())
     is_new = not existing.has_own()
-    ignored = ignoring(workspace, options.tracked_only)
-    git = Git(workspace.files, workspace.root)
-    selection = Selection(book, only, not_checked_out(git, book, existing.fingerprints))
-    listed, skipped = _read_subjects(workspace, git, book, existing, selection, ignored)
+    checkout = Checkout(workspace)
+    ignored = checkout.ignoring(options.tracked_only)
+    selection = Selection(book, only, existing, checkout.absent())
+    listed, skipped = _read_subjects(workspace, checkout, book, existing, selection, ignored)
     count = sum(not outline.skipped and selection.has_subject(outline.path) for outline in listed)
     report = Report(count, skipped, not_checked_out=len(selection.absent), site=site_in(workspace, book.folder))
     if not options.check:
         existing.clean_up()
     try:
-        report.add(_update_pages(workspace, book, options, selection, existing, listed))
+        updater = Updater(existing.files, checkout.git, book, options)
+        report.add(_update_pages(workspace, updater, selection, existing, listed))
     except Cancelled:  # The workers were ended at once, perhaps in the middle of a page.
         if not options.check:
             remove_unfinished(os.path.join(folder, name) for folder, _, names in os.walk(book.folder) for name in names)
         raise
     if (report.written and not options.check) or options.tracked_only:
         workspace.new_revision()
-        ignored = ignoring(workspace)
+        ignored = checkout.ignoring()
     ignored_pages = _ignored_pages(workspace, book, existing, ignored)
     # If git ignores the whole book, that is probably on purpose, so only the first run reports it.
     report.ignored = sorted(ignored_pages) if is_new or len(ignored_pages) < len(existing.fingerprints) else []
     if options.tracked_only:
-        untracked = _ignored_pages(workspace, book, existing, ignoring(workspace, tracked_only=True))
+        untracked = _ignored_pages(workspace, book, existing, checkout.ignoring(tracked_only=True))
         report.untracked = sorted(untracked - ignored_pages)
     return report
 
 
 def _update_pages(
-    workspace: Workspace,
-    book: Book,
-    options: RunOptions,
-    selection: Selection,
-    existing: ExistingPages,
-    listed: list[Outline],
+    workspace: Workspace, updater: Updater, selection: Selection, existing: ExistingPages, listed: list[Outline]
 ) -> list[Update]:
+    book, options = updater.book, updater.options
     outlines = {outline.path: outline for outline in listed if not outline.skipped}
     # If no input and no page has changed since a complete run, there is nothing to do. The path of every file is
     # an input, because a file without pages can still change where an import leads.
@@ -108,7 +103,6 @@ def _update_pages(
     indexes = keyword_indexes(book, folders)
     wanted = {book.page(path, suffix) for path in outlines for suffix in _SUFFIXES} | indexes.keys()
     wanted.update(book.folder_page(folder, FOLDER_PAGE) for folder in folders)
-    updater = Updater(existing.files, Git(workspace.files, workspace.root), book, options)
     updates = [updater.remove(page) for page in existing.obsolete(wanted) if selection.has_page(page)]
     if not options.check:
         updates += existing.respell_folders(wanted)
@@ -129,21 +123,18 @@ def _update_pages(
         fingerprints = (existing.fingerprints.get(book.page(path, suffix), 0) for suffix in _SUFFIXES)
         return hash((subject_inputs[path], *fingerprints))
 
-    def is_selected(path: str) -> bool:
-        """Without some sources, a page would lose its links to them. That is worth it only for a changed subject."""
-        page = existing.files.read(book.page(path, DOCS_SUFFIX)) if selection.absent else None
-        mark = read_mark(page.string) if page else None
-        return selection.has_subject(path) and not (mark and mark.subject == outlines[path].subject_sum)
-
-    stale = [path for path in outlines if subject_key(path) not in current]
-    tasks = [SubjectTask(outlines[path], graph.neighbours[path], is_selected(path)) for path in stale]
+    tasks = [
+        SubjectTask(outline, graph.neighbours[path], selection.is_subject_due(outline, book.page(path, DOCS_SUFFIX)))
+        for path, outline in outlines.items()
+        if subject_key(path) not in current
+    ]
     results = list(_run_tasks(workspace, updater, tasks))
     updates += (page for result in results for page in result.pages)
 
     # The indexes come last, because they link only to the anchors that the docs pages ended up with.
     missing_anchors = {result.subject: result.missing_anchors for result in results}
     existing.files.new_revision()
-    is_due = _due_indexes(book, existing, selection, updates)
+    is_due = selection.due_indexes(updates)
     updates += (updater.update(page, text(missing_anchors)) for page, text in indexes.items() if is_due(page))
     if not selection.is_everything:
         folders = covered_folders(book.root, [_as_in_book(book, existing, selection, each) for each in listed])
@@ -160,23 +151,6 @@ def _update_pages(
         keys.append(_book_key(inputs, existing))
     current.replace(keys)
     return updates
-
-
-def _due_indexes(
-    book: Book, existing: ExistingPages, selection: Selection, updates: list[Update]
-) -> Callable[[str], bool]:
-    """Return a test of whether to update an index or a folder page, given the updates of the subjects' pages."""
-    changed = (each.page for each in updates if each.status in (PageStatus.WRITTEN, PageStatus.REMOVED))
-    changed_folders = {folder for page in changed for folder in paths.ancestors(page, book.folder)}
-
-    def is_due(page: str) -> bool:
-        if not (page in existing.fingerprints or page in selection.absent):
-            return True  # It is missing, and other pages link to it.
-        # Without some sources, a folder page would lose names that they use. That is worth it only after a change.
-        would_lose = selection.absent and page_kind(page) is PageKind.FOLDER
-        return selection.has_page(page) and (not would_lose or paths.parent(page) in changed_folders)
-
-    return is_due
 
 
 def _as_in_book(book: Book, existing: ExistingPages, selection: Selection, outline: Outline) -> Outline:
@@ -197,17 +171,12 @@ def _ignored_pages(
 ) -> set[str]:
     if not (workspace.files.inside(book.folder) and workspace.files.node(f"{workspace.top}/.git")):
         return set()
-
-    @cache
-    def is_in_ignored(folder: str) -> bool:
-        return folder != workspace.top and (is_in_ignored(paths.parent(folder)) or ignored(f"{folder}/"))
-
-    return {page for page in existing.fingerprints if is_in_ignored(paths.parent(page)) or ignored(page)}
+    return set(filter(ignored, existing.fingerprints))
 
 
 def _read_subjects(
     workspace: Workspace,
-    git: Git,
+    checkout: Checkout,
     book: Book,
     existing: ExistingPages,
     selection: Selection,
@@ -223,7 +192,7 @@ def _read_subjects(
 
     files, skipped = find_subjects(workspace, book, ignored)
     files = [path for path in files if is_wanted(path) or may_be_listed_unread(path)]
-    skipped |= not_stored_plainly(workspace, git, files)
+    skipped |= checkout.not_stored_plainly(files)
     files = [path for path in files if path not in skipped]
     parsed = read_outlines(workspace, files, book.include)
     outlines = [parsed.get(path) or Outline(path, "reading it failed or hung") for path in files]

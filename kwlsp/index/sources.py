@@ -1,6 +1,6 @@
 """Lists the source files that the index reads."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from kwlsp.base import paths
 from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX, is_markdown
@@ -21,10 +21,6 @@ def source_paths(reader: Reader, tree: FileTree, origins: list[str]) -> list[str
     return sorted([*origins, *_without_pages(reader, tree, aliases.union(origins))])
 
 
-def _in_ignored_folder(path: str, top: str, is_ignored: Callable[[str], bool]) -> bool:
-    return any(is_ignored(folder + "/") for folder in paths.ancestors(path, top)[:-1])
-
-
 def _without_pages(reader: Reader, tree: FileTree, origins: set[str]) -> Iterator[str]:
     is_ignored = ignored_by_files(reader.files, reader.top)
     book = None  # The walk goes through a book's folders in one run, so a page is read only for the first of them.
@@ -37,5 +33,4 @@ def _without_pages(reader: Reader, tree: FileTree, origins: set[str]) -> Iterato
                 book = reader.book_of(folder)
             if book not in (None, reader.top):
                 files = [path for path in files if not is_markdown(path)]  # These are the book's own pages.
-        if files and not _in_ignored_folder(files[0], reader.top, is_ignored):
-            yield from (path for path in files if not is_ignored(path))
+        yield from (path for path in files if not is_ignored(path))

@@ -6,19 +6,19 @@ module returns is as long as the file's own, so a span of the file is a span of 
 
 import contextlib
 import os
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from kwlsp.base import paths
 from kwlsp.book.mark import text_sum
 from kwlsp.pages.reader import Reader
 from kwlsp.source.languages import Language, language_of
-from kwlsp.source.redaction import blank_except, redactor
-from kwlsp.source.secrets import has_secret_name, masked
+from kwlsp.source.redaction import redactor
+from kwlsp.source.secrets import blank_except, has_secret_name, masked
 from kwlsp.vfs.files import File, Files
-from kwlsp.vfs.git import Git, GitError
+from kwlsp.vfs.git import Git, GitError, Tracked
 from kwlsp.vfs.git_files import attribute, ignored_by_files
-from kwlsp.vfs.tree import repository
 
 SECRET = "it looks like a secret"
 FILTERED = "git stores it through a filter, which may encrypt it"
@@ -83,28 +83,47 @@ def _names_only(file: File, language: Language | None) -> str:
 
 def is_private(reader: Reader, path: str) -> bool:
     """Whether a file looks secret, or is one whose text git would not show to others. A page is neither."""
-    if path not in reader.privacy:
-        reader.privacy[path] = not reader.kind(path) and _is_private(reader, path)
-    return reader.privacy[path]
+    return reader.once(("private", path), lambda: not reader.kind(path) and _is_private(reader, path))
 
 
 def _is_private(reader: Reader, path: str) -> bool:
-    top = repository(paths.parent(path)) or reader.top
-    if looks_secret(paths.relative(path, reader.top)) or attribute(reader.files, top, "filter")(path):
+    if looks_secret(paths.relative(path, reader.top)):
         return True
-    patterns: list[str] = []
-    with contextlib.suppress(GitError, OSError):  # The repository's own ignore files must do then.
-        git = _git(reader.files.boundary, top, _state(top))
-        if git.is_tracked(path):
-            return path in git.overlooked
-        patterns = Path(git.users_ignore_file).read_text(encoding="utf-8", errors="replace").splitlines()
-    ignored = ignored_by_files(reader.files, top, patterns)
-    return ignored(path) or any(ignored(f"{folder}/") for folder in paths.ancestors(path, top)[:-1])
+    top = paths.repository(paths.parent(path)) or reader.top
+    return reader.once(("repository", top), lambda: _Repository(reader.files, top)).hides(path)
+
+
+class _Repository:
+    """Tells which files git would not show to others. It keeps what it has read, so it serves one revision."""
+
+    def __init__(self, files: Files, top: str) -> None:
+        self._files = files
+        self._top = top
+        self._is_filtered = attribute(files, top, "filter")
+        self._git: Git | None = None
+        self._tracked: Tracked | None = None
+        with contextlib.suppress(GitError, OSError):  # The repository's own ignore files must do then.
+            self._git, self._tracked = _ask_git(files.boundary, top, _state(top))
+
+    def hides(self, path: str) -> bool:
+        if self._is_filtered(path):
+            return True
+        if self._tracked is not None and path in self._tracked:
+            return path in self._tracked.overlooked
+        return self._is_ignored(path)
+
+    @cached_property
+    def _is_ignored(self) -> Callable[[str], bool]:
+        users = ""
+        with contextlib.suppress(GitError, OSError):
+            users = Path(self._git.users_ignore_file).read_text("utf-8", "replace") if self._git else ""
+        return ignored_by_files(self._files, self._top, users.splitlines())
 
 
 @lru_cache(maxsize=8)
-def _git(boundary: tuple[str, ...], top: str, _state: object) -> Git:
-    return Git(Files(boundary), top)
+def _ask_git(boundary: tuple[str, ...], top: str, _state: object) -> tuple[Git, Tracked]:
+    git = Git(Files(boundary), top)
+    return git, git.tracked()
 
 
 def _state(top: str) -> object:

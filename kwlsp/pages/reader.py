@@ -1,6 +1,7 @@
 """Reads a page and what it leads to, on demand and without the index."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Hashable
+from typing import Any, NamedTuple, TypeVar
 
 from kwlsp.base import paths
 from kwlsp.base.settings import Exclude
@@ -17,6 +18,8 @@ from kwlsp.pages.sites import Generator, site_around
 from kwlsp.pages.sources import Sources
 from kwlsp.vfs.files import File, Files
 from kwlsp.vfs.tree import exclusion
+
+T = TypeVar("T")
 
 _KINDS_WITH_ENTRIES = PageKind.KEYWORDS, PageKind.INDEX
 _PARSED_WHOLE = 1_000_000  # characters; see `document_near`
@@ -41,7 +44,7 @@ class Reader:
         self._is_excluded = exclusion(bounds.root, bounds.exclude)
         self._chains: dict[str, Chain] = {}
         self._anchor_names: dict[str, frozenset[str]] = {}
-        self.privacy: dict[str, bool] = {}  # `quoting.is_private` keeps its answers here.
+        self._answers: dict[Hashable, Any] = {}
         self._book_roots = BookRoots(self.files, self.top, self.chain)
         self.sources = Sources(self.files, self.top, self._is_excluded)
 
@@ -55,9 +58,16 @@ class Reader:
         self.files.touched = set()
         self._chains = {}
         self._anchor_names = {}
-        self.privacy = {}
+        self._answers = {}
         self._book_roots = BookRoots(self.files, self.top, self.chain)
         self.sources = Sources(self.files, self.top, self._is_excluded)
+
+    def once(self, key: Hashable, work: Callable[[], T]) -> T:
+        """Return `work()`, which is kept until the questions are forgotten."""
+        if key not in self._answers:
+            self._answers[key] = work()
+        answer: T = self._answers[key]
+        return answer
 
     def relative(self, path: str) -> str:
         return paths.relative(path, self.root)

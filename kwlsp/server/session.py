@@ -9,7 +9,6 @@ from kwlsp.base.text import Text, normalize
 from kwlsp.book.pages import page_stem
 from kwlsp.index.listener import Listener
 from kwlsp.server.view import Buffer, SessionView
-from kwlsp.vfs.tree import repository
 from kwlsp.vfs.watcher import Changes
 from kwlsp.workspace.workspace import Workspace, bounds
 
@@ -36,7 +35,7 @@ class Session(SessionView):
     def open(self, uri: str, version: int, string: str) -> None:
         path = self.path(uri)
         if self.workspace(path) is None and page_stem(path) and paths.from_uri(uri):
-            self._implied_roots.add(repository(paths.parent(path)) or paths.parent(path))
+            self._implied_roots.add(paths.repository(paths.parent(path)) or paths.parent(path))
             self._configure()
         self._set_buffer(path, Buffer(uri, version, normalize(string)))
 

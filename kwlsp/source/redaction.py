@@ -1,13 +1,13 @@
 """Takes out of a source's text what must not be quoted. All that stays is at its old offset."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from kwlsp.base.text import Span
 from kwlsp.source.declarations import DeclarationReader
 from kwlsp.source.keys import KeyReader
 from kwlsp.source.language import Language
-from kwlsp.source.secrets import Suspicion, masked, secret_spans, suspicion, with_masks
+from kwlsp.source.secrets import Suspicion, blank_except, masked, secret_spans, suspicion, with_masks
 from kwlsp.source.source import Source
 from kwlsp.source.syntax import Syntax
 
@@ -54,12 +54,3 @@ class Redactor:
 
 def redactor(language: Language) -> Redactor:
     return language.implementation(Redactor)(language)
-
-
-def blank_except(string: str, kept: Iterable[Span]) -> str:
-    pieces, end = list[str](), 0
-    for span in [*sorted(kept), Span(len(string), len(string))]:
-        start = max(span.start, end)
-        pieces += re.sub(".+", lambda line: " " * len(line[0]), string[end:start]), string[start : span.end]
-        end = max(end, span.end)
-    return "".join(pieces)

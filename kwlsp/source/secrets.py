@@ -114,12 +114,26 @@ def masked(text: str, has_bare_strings: bool = True) -> str:
 
 
 def with_masks(text: str, spans: Iterable[Span]) -> str:
-    pieces, end = list[str](), 0
+    return "".join(outside + _filled(inside, MASK) for outside, inside in _split(text, spans))
+
+
+def blank_except(text: str, kept: Iterable[Span]) -> str:
+    return "".join(_filled(outside, " ") + inside for outside, inside in _split(text, kept))
+
+
+def _split(text: str, spans: Iterable[Span]) -> Iterator[tuple[str, str]]:
+    """Yield the whole text in pairs: what lies before a span, and what lies in it. The spans may overlap."""
+    end = 0
     for span in sorted(spans):
         start = max(span.start, end)
-        pieces += text[end:start], re.sub(".", MASK, text[start : span.end])
+        yield text[end:start], text[start : span.end]
         end = max(end, span.end)
-    return "".join([*pieces, text[end:]])
+    yield text[end:], ""
+
+
+def _filled(text: str, character: str) -> str:
+    """Replace all but the line ends."""
+    return "\n".join([character * len(line) for line in text.split("\n")])
 
 
 def secret_spans(text: str, has_bare_strings: bool) -> Iterator[Span]:

@@ -10,7 +10,6 @@ from functools import cached_property
 
 from kwlsp.base import paths
 from kwlsp.vfs.files import Files
-from kwlsp.vfs.tree import repository
 
 # A repository's config can name programs for git to run. These close the two ways that the commands here reach one:
 # the file system monitor, and the fetch of an object that a partial clone lacks.
@@ -28,35 +27,50 @@ class GitError(Exception):
     """There is a repository, but git cannot answer for it."""
 
 
-class Git:
-    """Answers for the files below one folder. Outside a repository it lists nothing. It can be sent to a worker."""
+class Tracked:
+    """The files that are committed or staged, as git's index listed them at one moment."""
 
-    def __init__(self, files: Files, folder: str) -> None:
+    def __init__(self, folder: str, tagged: str) -> None:
         self._folder = folder
-        store = paths.join(repository(folder) or folder, ".git")
-        self.has_repository = os.path.isfile(store) or os.path.exists(f"{store}/HEAD")
-        self._program = shutil.which("git")
-        # A `git` inside the workspace is the repository's own program, and is never run.
-        if self._program and files.really_inside(paths.real(self._program)):
-            self._program = None
+        self._tagged = f"\0{tagged}"
 
-    def files(self, tracked_only: bool) -> list[str]:
-        """Return the files that are committed or staged and, if wanted, the untracked ones that are not ignored."""
-        listed = self._run("ls-files", "-z", "--cached", *(() if tracked_only else ("--others", "--exclude-standard")))
-        return [paths.join(self._folder, name) for name in os.fsdecode(listed).split("\0") if name]
+    def __iter__(self) -> Iterator[str]:
+        return (paths.join(self._folder, row[2:]) for row in self._tagged.split("\0") if row)
 
-    def blob_ids(self) -> dict[str, str]:
-        """Return the id of the content that is committed or staged for each file."""
-        rows = (row.partition("\t") for row in os.fsdecode(self._run("ls-files", "-z", "--stage")).split("\0") if row)
-        return {paths.composed(paths.join(self._folder, name)): fields.split()[1] for fields, _, name in rows}
-
-    def is_tracked(self, path: str) -> bool:
+    def __contains__(self, path: str) -> bool:
+        """A file with a conflict does not count."""
         return f"\0H {paths.relative(path, self._folder)}\0" in self._tagged or path in self.overlooked
 
     @cached_property
     def overlooked(self) -> frozenset[str]:
         """The files whose changes git was told not to notice. Those that a sparse checkout lacks are among them."""
         return frozenset(paths.join(self._folder, name) for name in _OVERLOOKED.findall(self._tagged))
+
+
+class Git:
+    """Answers for the files below one folder. Outside a repository it lists nothing. It can be sent to a worker."""
+
+    def __init__(self, files: Files, folder: str) -> None:
+        self._folder = folder
+        store = paths.join(paths.repository(folder) or folder, ".git")
+        self.has_repository = os.path.isfile(store) or os.path.exists(f"{store}/HEAD")
+        self._program = shutil.which("git")
+        # A `git` inside the workspace is the repository's own program, and is never run.
+        if self._program and files.really_inside(paths.real(self._program)):
+            self._program = None
+
+    def tracked(self) -> Tracked:
+        return Tracked(self._folder, os.fsdecode(self._run("ls-files", "-z", "-v")))
+
+    def untracked(self) -> list[str]:
+        """Return the files that are neither tracked nor ignored."""
+        listed = self._run("ls-files", "-z", "--others", "--exclude-standard")
+        return [paths.join(self._folder, name) for name in os.fsdecode(listed).split("\0") if name]
+
+    def blob_ids(self) -> dict[str, str]:
+        """Return the id of the content that is committed or staged for each file."""
+        rows = (row.partition("\t") for row in os.fsdecode(self._run("ls-files", "-z", "--stage")).split("\0") if row)
+        return {paths.composed(paths.join(self._folder, name)): fields.split()[1] for fields, _, name in rows}
 
     def filtered(self, files: Iterable[str]) -> set[str]:
         """Return those of the files that git stores through a filter, such as git-crypt's."""
@@ -83,10 +97,6 @@ class Git:
         relative = paths.relative(path, self._folder)
         names = "".join(f"{revision}:./{relative}\n" for revision in (*_STAGES, *_HEADS, *commits))
         return {blob for blob in _blobs(self._run("cat-file", "--batch", given=names)) if blob is not None}
-
-    @cached_property
-    def _tagged(self) -> str:
-        return "\0" + os.fsdecode(self._run("ls-files", "-z", "-v"))
 
     @cached_property
     def _recent(self) -> list[list[str]]:

@@ -12,22 +12,26 @@ _ATTRIBUTE_LINE = re.compile(r'\s*(?:"(?P<quoted>[^"]+)"|(?P<pattern>[^\s#!]\S*)
 
 
 def ignored_by_files(files: Files, top: str, users: Sequence[str] = ()) -> Callable[[str], bool]:
-    """Return a test of whether a path is ignored. A folder has a final `/`. It tests no folder above the path.
+    """Return a test of whether a path is ignored, or is in an ignored folder. A folder has a final `/`.
 
     `users` has the patterns of the user's own ignore file.
     """
 
     @cache
-    def specs(folder: str) -> list[tuple[str, GitIgnore]]:
-        """Return the patterns that apply in a folder, innermost first, because those prevail."""
+    def specs(folder: str) -> list[tuple[str, GitIgnore]] | None:
+        """Return the patterns that apply in a folder, innermost first, because those prevail. None if it is ignored."""
+        if folder == top:
+            above = [(top, GitIgnore(users))] if users else []
+        elif (outer := specs(paths.parent(folder))) is None or _ignores(outer, f"{folder}/"):
+            return None
+        else:
+            above = outer
         patterns = _lines(files, folder, ".git/info/exclude") + _lines(files, folder, ".gitignore")
-        above = specs(paths.parent(folder)) if folder != top else [(top, GitIgnore(users))]
         return [(folder, GitIgnore(patterns)), *above] if patterns else above
 
     def ignored(path: str) -> bool:
         applicable = specs(paths.parent(path.rstrip("/")))
-        verdicts = (spec.ignores(paths.relative(path, folder)) for folder, spec in applicable)
-        return next((verdict for verdict in verdicts if verdict is not None), False)
+        return applicable is None or _ignores(applicable, path)
 
     return ignored
 
@@ -52,6 +56,13 @@ def attribute(files: Files, top: str, name: str) -> Callable[[str], bool | None]
         return next((value for folder, spec, value in applicable if spec.ignores(paths.relative(path, folder))), None)
 
     return state
+
+
+def _ignores(specs: list[tuple[str, GitIgnore]], path: str) -> bool:
+    for folder, spec in specs:
+        if (verdict := spec.ignores(paths.relative(path, folder))) is not None:
+            return verdict
+    return False
 
 
 def _lines(files: Files, folder: str, name: str) -> list[str]:

@@ -1,6 +1,5 @@
 """Walks a workspace to find which files it has."""
 
-import os
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
@@ -119,16 +118,6 @@ def exclusion(root: str, exclude: Exclude) -> Callable[[str], bool]:
         return paths.within(path, root) and any(each.ignores(prefix + relative) for each, prefix in lists)
 
     return is_excluded
-
-
-def repository(folder: str) -> str | None:
-    """Return the git repository around a folder."""
-    while not os.path.lexists(paths.join(folder, ".git")):
-        above = paths.absolute(os.pardir, folder)
-        if above == folder:
-            return None
-        folder = above
-    return folder
 
 
 def _is_alias(files: Files, symlink: str, real_roots: list[str]) -> bool:

@@ -17,7 +17,7 @@ from kwlsp.pages.reader import Bounds, Reader
 from kwlsp.source.languages import MANIFESTS, language_of
 from kwlsp.vfs.disk import Node
 from kwlsp.vfs.files import File
-from kwlsp.vfs.tree import FileTree, exclusion, in_skipped, repository, walk
+from kwlsp.vfs.tree import FileTree, exclusion, in_skipped, walk
 from kwlsp.vfs.watcher import Changes
 from kwlsp.workspace.outlines import Outlines
 
@@ -178,4 +178,4 @@ class Workspace(Reader):
 
 
 def bounds(root: str, others: Iterable[str] = (), exclude: Exclude = ()) -> Bounds:
-    return Bounds(root, tuple(sorted({repository(folder) or folder for folder in (root, *others)})), exclude)
+    return Bounds(root, tuple(sorted({paths.repository(folder) or folder for folder in (root, *others)})), exclude)

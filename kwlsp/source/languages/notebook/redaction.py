@@ -6,8 +6,8 @@ import re
 from kwlsp.base.text import Span
 from kwlsp.source.languages.json.members import STRING, members
 from kwlsp.source.languages.notebook.cells import FILLER, LANGUAGE_PATHS, read_notebook
-from kwlsp.source.redaction import Redactor, blank_except
-from kwlsp.source.secrets import MASK, secret_spans
+from kwlsp.source.redaction import Redactor
+from kwlsp.source.secrets import MASK, blank_except, secret_spans
 
 _NEEDED = (("cells", "cell_type"), ("cells", "source"), *LANGUAGE_PATHS)
 _BRACKET_OR_STRING = re.compile(rf"{STRING}|([\[\]{{}}])")
