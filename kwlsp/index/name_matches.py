@@ -35,6 +35,8 @@ class NameMatches:
 
     def coverage(self, match: Match, length: int) -> float:
         """Return how much of a matching name of this length the query accounts for."""
+        if match is Match.TYPO and self._starts_a_symbol:  # The query is more likely unfinished than misspelt.
+            return 0.0
         if match is Match.TYPO:
             return min(1.0, (len(self._lower) - _SHORTEST_TYPO) / (_SURE_TYPO - _SHORTEST_TYPO))
         return min(1.0, len(self._lower) / max(length, 1))
@@ -67,6 +69,10 @@ class NameMatches:
             case Match.SUBSEQUENCE:
                 return self._in_narrowed(FuzzyMatcher.subsequence)
         return ()
+
+    @cached_property
+    def _starts_a_symbol(self) -> bool:
+        return any(map(self._table.records.__getitem__, self.lines(Match.PREFIX)))
 
     def _respelled(self) -> list[int]:
         words = [word.lower() for word in name_words(self._query)]

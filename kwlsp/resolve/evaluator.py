@@ -74,6 +74,7 @@ class Evaluator:
         origin, bindings = self.scopes.origin(self.user), dict[str, Lazy]()
         site = Site(self.user, scope, span.start, bindings)
         if origin and (source := origin.source):
+            site = site._replace(scope=scope + source.expressions.implicit_scope(span))
             for parameter in source.expressions.type_parameters(span):
                 bindings.setdefault(parameter.name, Lazy(partial(self.type, site, parameter.bound)))
             owner = source.owner_at(span.start)
@@ -186,7 +187,7 @@ class Evaluator:
             yield from in_owners([*receivers, *(Lazy(value=Instance(each)) for each in self.scopes.types_around(site))])
         for start, rest in self.scopes.starts(site, parts, usage.kinds):
             yield [Symbol(start)] if start else [], rest
-        if language.has_includes:  # The lookup by scope has covered the receiver, unless a macro call gives it.
+        if language.has_includes:  # The lookup by scope has covered the receiver, unless an unknown macro gives it.
             yield from in_owners(receivers)
 
     def along(self, site: Site, found: list[Symbol], names: QualifiedName, usage: Usage = ANY_USAGE) -> list[Symbol]:

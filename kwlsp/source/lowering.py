@@ -80,6 +80,10 @@ class ExpressionReader:
                 return self._type(match, "self_type") or unknown
         return None
 
+    def implicit_scope(self, place: Span) -> tuple[str, ...]:
+        """The types that a place is inside of, although no declaration around it says so."""
+        return ()
+
     def type_parameters(self, place: Span) -> Iterator[TypeParameter]:
         """Those that are in scope at a place, innermost first."""
         for brackets, where in self.uses.generics_around(place):
@@ -151,6 +155,9 @@ class ExpressionReader:
         captured, name = self.tree.captured(word), self._spelling(self.text(word))
         if (keyword := captured.get("keyword")) and (argument := self._context(keyword.nodes["same"])):
             return e.Keyword(argument.call, name) if isinstance(argument, e.Expected) else None
+        if field := captured.get("field_name"):  # The outline lacks the fields of a type that has no name.
+            record = WrittenType(Shape.RECORD, body=span_of(field.nodes["field_declaration"]))
+            return e.Member(e.Typed(record), name)
         if key := captured.get("key"):
             usage = Usage(_KINDS.get(key.settings.get("kinds") or "", ANY_KIND))
             plain = self._word(span_of(word), usage if "case" in key.settings else Usage())

@@ -47,6 +47,11 @@ def test_a_typo_beats_a_loose_subsequence(search):
     assert names(search(module("TheNextSetOfRoutes", "Tensor"), "Tensro")) == ["Tensor", "TheNextSetOfRoutes"]
 
 
+def test_an_unfinished_name_beats_a_typo(search):
+    found = search(module("Ledger", "Ledgers", "LedgerLineReader"), "ledgerl")
+    assert names(found) == ["LedgerLineReader", "Ledger", "Ledgers"]
+
+
 def test_no_typo_is_supposed_in_a_declared_name(search):
     assert names(search(module("Vector", "Sector"), "Vector")) == ["Vector"]
 

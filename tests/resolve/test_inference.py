@@ -43,6 +43,7 @@ CASES = {
             [one.hop() for one in sorted(prey.values())]  # ~ Hare
             hares[1:].count(u)  # ~ outside
             hares[1:][0].hop()  # ~ Hare
+            for spread in [*hares]: spread.hop()  # ~ Hare
             beast.hop()  # ~ Frog Hare
             if isinstance(beast, Hare):
                 beast.hop()  # ~ Hare
@@ -124,6 +125,17 @@ CASES = {
           zoo.hare.hop(); // ~ Hare
           (await import("./beasts")).catcher().hop(); // ~ Frog
           (u as ReturnType<typeof pick<Hare>> | Tank["inmate"]).hop(); // ~ Frog
+          const pack = new Set<Hare>();
+          [...pack].forEach(each => each.hop()); // ~ Hare
+          for (const each of [...pack, ...[new Frog()]]) each.hop(); // ~ Hare Frog
+          const [leader, ...others] = [...pack];
+          leader.hop(); // ~ Hare
+          const [, ...rest] = Array.from(pack);
+          rest[0].hop(); // ~ Hare
+          rest.count(); // ~ outside
+          const same = <T,>(...items: T[]): T => items[0];
+          same(...pack).hop(); // ~ Hare
+          const more: Tank[] = [...(u ? [{ size: 1 }] : [])]; // ~ Tank
           let later;
           later = new Hare();
           later.hop(); // ~ Hare
@@ -278,6 +290,27 @@ CASES = {
         --- beasts.h
         struct Frog { void hop(); };
         struct Hare { void hop(); void count(); };
+    """,
+    "C++ fixtures": """
+        --- pond_test.cc
+        #include "beasts.h"
+        namespace pond {
+        class PondTest : public Rig { void hop(); struct Size {}; };
+        TEST_F(PondTest, Own) { hop(); } // ~ PondTest
+        TEST_P(PondTest, Inherited) { count(); } // ~ Rig
+        TEST_F(PondTest, NestedType) { Size large; } // ~ PondTest
+        TEST_F(PondTest, Qualified) { ::pond::hop(); } // ~ pond
+        TEST_CASE_METHOD(PondTest, "hops") { hop(); } // ~ PondTest
+        BOOST_FIXTURE_TEST_CASE(Hops, PondTest) { hop(); } // ~ PondTest
+        TEST(PondTest, WithoutFixture) { hop(); } // ~ pond
+        }
+        --- beasts.h
+        namespace pond {
+        struct Rig { void count(); };
+        struct Size {};
+        void hop();
+        void count();
+        }
     """,
     "C#": """
         --- Pond.cs
@@ -581,6 +614,28 @@ def test_alternatives_follow_the_likeliest(make, text):
         origin = workspace.source_of(path)
         found = meaning(workspace, origin, word_at(origin.string, offset))
         assert fixture.marked(each.location for each in found.declarations) == fixture.marks
+
+
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        ("a.go", "package a\ntype Pond struct {\nFrog struct {\nlegs, size int\n}\n}\nvar n = Pond{}.Frog.size"),
+        ("a.go", "package a\nfunc f() {\nfor _, c := range []struct{ size int }{{1}} { _ = c.size }\n}"),
+        ("a.ts", "function f(frog: { size: number }) { return frog.size }"),
+        ("a.ts", "let frogs: Map<string, { size(): number }>;\nfrogs.get('a').size()"),
+        ("a.rs", "enum Beast { Frog { size: u8 } }\nfn f(b: Beast) { match b { Beast::Frog { size: n } => n } }"),
+        ("a.c", "struct pond { struct { int size; } frog; };\nint f(struct pond p) { return p.frog.size; }"),
+    ],
+)
+def test_a_field_of_a_type_without_a_name_is_its_own_definition(make, file, text):
+    fixture = make(f"--- {file}\n{text}\n")
+    with fixture.workspace() as workspace:
+        origin = workspace.source_of(fixture.path(file))
+        declared, used = (Span(*word.span()) for word in re.finditer("size", origin.string))
+        for word in declared, used:
+            assert [each.location for each in meaning(workspace, origin, word).declarations] == [
+                origin.locate(declared)
+            ]
 
 
 def test_in_a_copy_a_local_leads_to_its_binding_and_an_unknown_member_stays(make):

@@ -3,6 +3,7 @@
 (import_spec path: (_) @import)
 [(field_identifier) (label_name)] @label
 ((type_identifier) @word (#set! kinds "type"))
+(field_declaration name: (_) @field_name) @field_declaration
 
 [
   (block) (function_declaration) (method_declaration) (method_elem) (func_literal) (function_type) (for_statement)

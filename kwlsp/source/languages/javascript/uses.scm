@@ -5,6 +5,7 @@
 (export_statement source: (_) @import)
 [(property_identifier) (statement_identifier)] @label
 ((type_identifier) @word (#set! kinds "type"))
+[(property_signature name: (_) @field_name) (method_signature name: (_) @field_name)] @field_declaration
 
 [
   (statement_block) (function_declaration) (generator_function_declaration) (function_expression) (arrow_function)
@@ -28,8 +29,14 @@
 (assignment_expression left: (_) @target right: (_) @value (#set! assigns))
 (export_statement "default" @target value: (_) @value)
 [(required_parameter) (optional_parameter) (parenthesized_expression) (non_null_expression)] @same
-[(rest_pattern) (spread_element)] @same
+(required_parameter (rest_pattern) @same)
+(object (spread_element) @same)
+(object_pattern (rest_pattern) @same)
 (object_pattern (rest_pattern) @object) @same
+(array_pattern (rest_pattern) @same (#set! declares "__Array"))
+([(array (spread_element) @same) (arguments (spread_element) @same)] (#set! declares "__Array"))
+(array (spread_element (_) @object) @operator (#set! methods "__iterate"))
+(arguments (spread_element (_) @object) @operator (#set! methods "__iterate"))
 (assignment_pattern left: (_) @object) @same
 (array_pattern) @tuple
 (object_pattern (shorthand_property_identifier_pattern) @entry @key @keyed)

@@ -45,6 +45,7 @@
 (binary_operator left: (_) @object "|" right: (_) @other) @same
 (conditional_expression . (_) @object (_) @other .) @same
 [(list) (set)] @list
+(list_splat (_) @object (#set! methods "__iter__ __next__")) @operator
 ([(list_comprehension body: (_) @object) (set_comprehension body: (_) @object) (generator_expression body: (_) @object)] @same
   (#set! wrap "list"))
 (lambda parameters: (_)? @parameters body: (_) @body) @function

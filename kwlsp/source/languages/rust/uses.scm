@@ -2,6 +2,7 @@
 [(string_literal) (raw_string_literal) (char_literal)] @string
 [(field_identifier) (lifetime (identifier) @label)] @label
 ((type_identifier) @word (#set! kinds "type"))
+(field_declaration name: (_) @field_name) @field_declaration
 
 [
   (block) (function_item) (function_signature_item) (closure_expression) (match_arm) (for_expression) (if_expression)
