@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from kwlsp.pages.origin import Origin
-from kwlsp.resolve.modules import is_in_family, module_files
+from kwlsp.resolve.modules import files_of_modules, is_in_family
 from kwlsp.source.languages import Language
 from kwlsp.workspace.workspace import Workspace
 
@@ -33,8 +33,9 @@ def include_levels(workspace: Workspace, origin: Origin, language: Language) -> 
 
 def included_files(workspace: Workspace, source_path: str) -> list[str]:
     def find() -> list[str]:
-        includes = workspace.outlines.imports(source_path)
-        return [file for include in includes for file in module_files(workspace, source_path, include.module)]
+        return files_of_modules(
+            workspace, source_path, [each.module for each in workspace.outlines.imports(source_path)]
+        )
 
     return find() if source_path in workspace.files.buffers else workspace.remember(("included", source_path), find)
 
@@ -46,4 +47,4 @@ def _next_level(workspace: Workspace, levels: list[IncludeLevel]) -> IncludeLeve
 
 
 def _is_indexed(workspace: Workspace, source_path: str) -> bool:
-    return workspace.remember(("indexed", source_path), lambda: workspace.queries.indexed(source_path) is not None)
+    return workspace.remember(("indexed", source_path), partial(workspace.outlines.is_indexed, source_path))

@@ -4,7 +4,7 @@ An include does not say which names it brings. So this finds the files that decl
 that the scope of the use can see, in the nearest file that is included.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -47,13 +47,6 @@ class _Context(NamedTuple):
     scope: Scope
     qualifier: Scope = ()
     kinds: frozenset[Kind] = ANY_KIND  # The name must be of one of these kinds.
-
-
-class _IndexedName(NamedTuple):
-    """What the index has of one name."""
-
-    declarers: list[Declarers]
-    source_paths: frozenset[str]
 
 
 def counterparts(workspace: Workspace, declarations: Sequence[LocatedDeclaration]) -> list[LocatedDeclaration]:
@@ -122,7 +115,7 @@ class ScopeLookup:
         self._exports = source.language.implementation(ExportReader)(source.string)
         self._parsed: set[str] = set()
         self._characters_left = _MAX_PARSED
-        self._indexed_names: dict[str, _IndexedName] = {}
+        self._indexed_names: dict[str, list[Declarers]] = {}
         self._found: dict[tuple[Scope, _Context], list[LocatedDeclaration]] = {}
         self._hierarchies: dict[_Context, list[Scope]] = {}
 
@@ -142,11 +135,11 @@ class ScopeLookup:
     def visible(self, name: str, context: _Context, with_bases: bool = True) -> list[LocatedDeclaration]:
         """What the language's own lookup finds: in the innermost scope, its base types or an opened namespace."""
         distance = partial(_distance, context, self._visible_scopes(context, with_bases))
-        indexed = [declarers for declarers in self._indexed(name).declarers if declarers.form is not Form.FORWARD]
+        indexed = [declarers for declarers in self._declarers(name) if declarers.form is not Form.FORWARD]
         least_possible = min(map(distance, indexed), default=_INVISIBLE)
         candidates: list[LocatedDeclaration] = []
-        for level in self._included_declarations(name):
-            candidates += (declaration for declaration in level if distance(declaration) < _INVISIBLE)
+        for level in self._included_declarations(name, lambda each: distance(each) < _INVISIBLE):
+            candidates += level
             if any(distance(candidate) <= least_possible for candidate in _complete(candidates)):
                 break
         if not _complete(candidates):
@@ -168,13 +161,13 @@ class ScopeLookup:
             owners = self.visible(context.qualifier[-1], outer, with_bases=False)
             if not owners or owners[0].kind is not Kind.NAMESPACE:
                 return []
+        kinds = context.kinds - MEMBERS - {Kind.NAMESPACE}
+        if not context.qualifier:  # An unqualified function is just as likely the standard library's.
+            kinds &= TYPES | {Kind.CONSTANT}
         candidates = [
             declaration
-            for level in self._included_declarations(name)
+            for level in self._included_declarations(name, lambda each: each.kind in kinds)
             for declaration in _complete(level)
-            if declaration.kind in context.kinds - MEMBERS - {Kind.NAMESPACE}
-            # An unqualified function is just as likely the standard library's.
-            if context.qualifier or declaration.kind in TYPES or declaration.kind is Kind.CONSTANT
             if self._is_in_public_namespace(declaration)
         ]
         candidates = [candidate for candidate in candidates if candidate.kind is not Kind.ALIAS] or candidates
@@ -233,28 +226,31 @@ class ScopeLookup:
         owners = self._workspace.outlines.named(declaration.location.path, scope[-1])
         return any(owner.kind is Kind.NAMESPACE for owner in owners)
 
-    def _indexed(self, name: str) -> _IndexedName:
-        workspace = self._workspace
-
-        def query() -> _IndexedName:
-            declarers = workspace.queries.declarers(name, partial(is_in_family, language=self._language))
-            return _IndexedName(declarers, frozenset(path for group in declarers for path in group.source_paths))
-
+    def _declarers(self, name: str) -> list[Declarers]:
         if name not in self._indexed_names:
+            workspace = self._workspace
+            query = partial(workspace.queries.declarers, name, partial(is_in_family, language=self._language))
             if workspace.index.is_full(DECLARATIONS) and not workspace.index.is_behind:
                 self._indexed_names[name] = workspace.remember(("name", self._language.family, name), query, _weight)
             else:
                 self._indexed_names[name] = query()
         return self._indexed_names[name]
 
-    def _included_declarations(self, name: str) -> Iterator[list[LocatedDeclaration]]:
-        """The name's declarations in the origin, then those in each further level of its includes."""
-        indexed, buffers = self._indexed(name).source_paths, self._workspace.files.buffers
+    def _included_declarations(
+        self, name: str, is_wanted: Callable[[LocatedDeclaration | Declarers], bool]
+    ) -> Iterator[list[LocatedDeclaration]]:
+        """The name's wanted declarations in the origin, then those in each further level of its includes."""
+        groups, buffers = list(filter(is_wanted, self._declarers(name))), self._workspace.files.buffers
         for level in include_levels(self._workspace, self._origin, self._language):
-            source_paths = {*(level.files & indexed), *level.files.intersection(buffers)}
+            source_paths = {path for group in groups for path in level.files.intersection(group.source_paths)}
+            source_paths.update(level.files.intersection(buffers))
             source_paths.update(path for path in level.unindexed if self._is_worth_parsing(path, name))
             declarations = self._declarations_in(self._nearest_first(source_paths), name)
-            yield [declaration for declaration in declarations if declaration.visibility is not Visibility.FUNCTION]
+            found = [each for each in declarations if each.visibility is not Visibility.FUNCTION and is_wanted(each)]
+            yield found
+            # Thousands of files may reopen a namespace, and only the nearest is offered.
+            opened = {each.scope for each in found if each.kind is Kind.NAMESPACE}
+            groups = [group for group in groups if group.kind is not Kind.NAMESPACE or group.scope not in opened]
 
     def _not_included_declarations(self, name: str, indexed: list[str]) -> list[LocatedDeclaration]:
         """Without an include, the qualified name is the only evidence. Among global names, only a class's is enough."""
@@ -311,8 +307,8 @@ def _is_public_body(declaration: LocatedDeclaration) -> bool:
     return is_public and declaration.form is Form.BODY and declaration.kind not in TYPES
 
 
-def _weight(indexed: _IndexedName) -> int:
-    return 2 + len(indexed.source_paths)
+def _weight(groups: list[Declarers]) -> int:
+    return 2 + sum(len(group.source_paths) for group in groups)
 
 
 def _with_overloads(chosen: LocatedDeclaration, candidates: list[LocatedDeclaration]) -> list[LocatedDeclaration]:

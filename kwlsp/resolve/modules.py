@@ -1,5 +1,8 @@
 """Finds the files that an import means, by trying the places that the importer's language proposes."""
 
+from collections.abc import Iterable
+from functools import partial
+
 from kwlsp.base import paths
 from kwlsp.book.pages import DOCS_SUFFIX
 from kwlsp.resolve.project import project_model
@@ -11,13 +14,18 @@ from kwlsp.workspace.workspace import Workspace
 
 def module_files(workspace: Workspace, source_path: str, module: str) -> list[str]:
     """The file, or the files of the package, that `module` means where `source_path` imports it."""
+    return files_of_modules(workspace, source_path, [module])
+
+
+def files_of_modules(workspace: Workspace, source_path: str, modules: Iterable[str]) -> list[str]:
+    """The files of each of the modules in turn."""
     language = source_language(workspace, source_path)
-    if language is None or not module:
+    if language is None:
         return []
 
     model = project_model(workspace, language)
 
-    def find() -> list[str]:
+    def find(module: str) -> list[str]:
         importer = workspace.outlines.origin_path(source_path)
         conventional = list(dict.fromkeys(ModuleSystem.of(language).targets(importer, module, workspace.top)))
         for target in model.targets(importer, module, conventional):
@@ -29,7 +37,8 @@ def module_files(workspace: Workspace, source_path: str, module: str) -> list[st
                 return model.module_files(importer, files)
         return []
 
-    return workspace.remember(("module", language.family, model.import_context(source_path), module), find)
+    key = "module", language.family, model.import_context(source_path)
+    return [file for each in modules if each for file in workspace.remember((*key, each), partial(find, each))]
 
 
 def source_language(workspace: Workspace, source_path: str) -> Language | None:

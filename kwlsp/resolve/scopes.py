@@ -9,7 +9,7 @@ from kwlsp.resolve.global_names import GlobalNames
 from kwlsp.resolve.imports import ImportSearch, is_from_outside
 from kwlsp.resolve.includes import ScopeLookup
 from kwlsp.resolve.macros import macro_field
-from kwlsp.resolve.modules import family_files, is_in_family, module_files, source_language
+from kwlsp.resolve.modules import family_files, files_of_modules, is_in_family, source_language
 from kwlsp.resolve.project import project_model
 from kwlsp.resolve.referent import Referent, best, name_span
 from kwlsp.resolve.values import Site
@@ -159,7 +159,7 @@ class Scopes:
             files = [path for group in groups if group.kind in MEMBERS for path in group.source_paths]
         else:  # The trait must be in scope, and is implemented beside it.
             modules = dict.fromkeys(each.module for each in self._workspace.outlines.imports(site.path))
-            files = [site.path, *(file for each in modules for file in module_files(self._workspace, site.path, each))]
+            files = [site.path, *files_of_modules(self._workspace, site.path, modules)]
         for path in list(dict.fromkeys(files))[:_MAX_EXTENDING_FILES]:
             yield from (each for each in self.named(path, name) if each.kind in kinds & MEMBERS)
 
@@ -196,8 +196,8 @@ class Scopes:
         """A block that calls a module has the members of the folder that it imports."""
         origin = self.origin(call.location.path)
         imports = origin.source.imports if origin and origin.source else []
-        inside = (each for each in imports if call.head.holds(each.span.start))
-        files = [file for each in inside for file in module_files(self._workspace, call.location.path, each.module)]
+        inside = (each.module for each in imports if call.head.holds(each.span.start))
+        files = files_of_modules(self._workspace, call.location.path, inside)
         return Referent([each for file in files for each in self.named(file, name) if each.kind in kinds])
 
     def _is_in_scope(self, declaration: LocatedDeclaration) -> bool:

@@ -4,7 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from kwlsp.base import paths
@@ -17,6 +17,7 @@ from kwlsp.source.languages import language_of
 from kwlsp.source.model import MEMBERS, Declaration, Form, Import, Kind, Parts, Visibility
 from kwlsp.source.modules import ModuleSystem
 
+_CACHED_ANSWERS = 4096
 _MOST_SCANS = 100  # Scanning a file for many more names would cost more than parsing it.
 # `operator==` may be written with spaces, and a heading with markup, so only the first word of a name is looked for.
 _FIRST_WORD = re.compile(r"\w+")
@@ -54,16 +55,22 @@ class Outlines:
         self._quotable = quotable
         self._reader = reader
         self._queries = queries
-        self._indexed = lru_cache(maxsize=256)(queries.indexed)
-        self._scans = Counter[str]()
+        self.new_revision()
 
     def new_revision(self) -> None:
-        self._indexed.cache_clear()
-        self._scans.clear()
+        """The lookups of one request ask the index the same questions many times, so its answers are cached."""
+        cached = lru_cache(maxsize=_CACHED_ANSWERS)
+        self._indexed = cached(self._queries.indexed)
+        self._stored = cached(partial(_stored_declarations, self._queries))
+        self._stored_imports = cached(_stored_imports)
+        self._scans = Counter[str]()
+
+    def is_indexed(self, source_path: str) -> bool:
+        return self._indexed(source_path) is not None
 
     def named(self, source_path: str, name: str) -> list[LocatedDeclaration]:
         if self._fresh(source_path):
-            return [from_index(stored) for stored in self._queries.declared(name, source_path)]
+            return list(self._stored(source_path, name))
         origin = self._reader.source_of(source_path)
         if not origin or not origin.source:
             return []
@@ -89,7 +96,7 @@ class Outlines:
         """A file's imports. Their spans are empty if they come from the index."""
         if indexed := self._fresh(source_path):
             _, _, imports = indexed
-            return [Import(module, member, name, Span(0, 0)) for module, member, name in json.loads(imports)]
+            return list(self._stored_imports(imports))
         origin = self._reader.source_of(source_path)
         return origin.source.imports if origin and origin.source else []
 
@@ -130,6 +137,15 @@ def _module(origin: str, root: str) -> tuple[str, tuple[str, ...]]:
     if language is None:
         return ".", ()
     return language.separator, ModuleSystem.of(language).scope(paths.relative(origin, root))
+
+
+def _stored_declarations(queries: Queries, source_path: str, name: str) -> list[LocatedDeclaration]:
+    return list(map(from_index, queries.declared(name, source_path)))
+
+
+def _stored_imports(stored: str) -> list[Import]:
+    nowhere = Span(0, 0)
+    return [Import(module, member, name, nowhere) for module, member, name in json.loads(stored)]
 
 
 def from_index(stored: StoredDeclaration) -> LocatedDeclaration:
