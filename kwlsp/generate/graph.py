@@ -30,7 +30,13 @@ class ImportGraph:
         self.users = Counter[Declared]()  # how many other files use each declaration
         self._declared = cache(self._names_in)
         self._origin = cache(self._find)
-        self._offered = cache(self._names_offered)
+        self._starred = cache(self._files_starred_by)
+        self._seen_through = cache(self._files_seen_through)
+        self._offering = defaultdict[str, set[str]](set)  # by name, the files that declare it or pass it on
+        for path, outline in outlines.items():
+            passed_on = (name for _, member, name in outline.imports if member not in ("", "*"))
+            for name in (*self._declared(path), *(name for name in passed_on if self._origin(path, name))):
+                self._offering[name].add(path)
         in_folder = defaultdict[str, list[str]](list)
         for path in outlines:
             if (language := language_of(path)) and language.folder_is_package:
@@ -59,26 +65,28 @@ class ImportGraph:
         outline, imports = self._outlines[path], self.neighbours[path].imports
         keys = {(module, "" if member == "*" else member) for module, member, _ in outline.imports}
         modules = [*(imports[key] for key in keys if key in imports), *filter(None, [same_package])]
-        words = outline.words() if modules else set()
-        for files in modules:
-            offered = self._offered(tuple(files))
-            yield from (offered[name] for name in offered.keys() & words)
+        views = [self._seen_through(tuple(files)) for files in modules]
+        visible = set[str]().union(*views)
+        for name in self._offering.keys() & outline.words() if views else ():
+            files = self._offering[name] & visible
+            if len(files) > 1:  # In each module, the nearest file hides the others.
+                files = {min(rivals, key=view.__getitem__) for view in views if (rivals := view.keys() & files)}
+            yield from filter(None, (self._origin(file, name) for file in files))
 
-    def _names_offered(self, files: tuple[str, ...]) -> dict[str, Declared]:
-        """Return the names that the files declare, or pass on from their imports."""
-        offered: dict[str, Declared] = {}
-        waiting, seen = deque(files), set(files)
+    def _files_seen_through(self, files: tuple[str, ...]) -> dict[str, int]:
+        """Return the files and those of which they import everything, each with its rank. The nearest are first."""
+        ranks = {file: rank for rank, file in enumerate(dict.fromkeys(files))}
+        waiting = deque(ranks)
         while waiting:
-            file = waiting.popleft()
-            offered.update({name: (file, name) for name in self._declared(file) if name not in offered})
-            for module, member, name in self._outlines[file].imports:
-                if member == "*":
-                    new = [other for other in self.neighbours[file].imports.get((module, ""), ()) if other not in seen]
-                    seen.update(new)
-                    waiting += new
-                elif member and name not in offered and (origin := self._origin(file, name)):
-                    offered[name] = origin
-        return offered
+            for other in self._starred(waiting.popleft()):
+                if other not in ranks:
+                    ranks[other] = len(ranks)
+                    waiting.append(other)
+        return ranks
+
+    def _files_starred_by(self, file: str) -> list[str]:
+        modules = (module for module, member, _ in self._outlines[file].imports if member == "*")
+        return [other for module in modules for other in self.neighbours[file].imports.get((module, ""), ())]
 
     def _names_in(self, file: str) -> frozenset[str]:
         return frozenset(entry for entry, kind, _ in self._outlines[file].names if kind != SECTION)

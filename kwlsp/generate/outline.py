@@ -8,6 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from kwlsp.base import paths
+from kwlsp.base.text import ascii_words
 from kwlsp.book.mark import text_sum
 from kwlsp.book.pages import is_markdown
 from kwlsp.generate.items import IMPORT, INCLUDE, SECTION, Item, declaration_items, import_items, section_items
@@ -61,12 +62,16 @@ class Outline(NamedTuple):
 def read_outlines(workspace: Workspace, subjects: list[str], include: tuple[str, ...]) -> dict[str, Outline]:
     """Return the outlines by path. A subject is left out if its parser failed."""
     job = BatchJob("outlines", partial(_outlines, include), 16, repr((sys.hexversion, include)))
+
+    def read() -> dict[str, Outline]:
+        batches = map(zlib.decompress, workspace.index.results(job, lambda: subjects))
+        return {fields[0]: Outline(*fields) for batch in batches for fields in marshal.loads(batch)}
+
     try:
-        batches = [zlib.decompress(data) for data in workspace.index.results(job, lambda: subjects)]
+        return read()
     except zlib.error as damage:
         workspace.index.cache.recover(damage, workspace.index.cache.replacements)
-        batches = [zlib.decompress(data) for data in workspace.index.results(job, lambda: subjects)]
-    return {fields[0]: Outline(*fields) for batch in batches for fields in marshal.loads(batch)}
+        return read()
 
 
 def _outlines(include: tuple[str, ...], reader: Reader, batch: list[str]) -> bytes:
@@ -107,7 +112,7 @@ def _outline(reader: Reader, omissions: Omissions, path: str) -> Outline:
     elif not lead and items and items[0].kind == SECTION:
         _, lead = items[0].parts[0]
     indexed = (item for item in items if item.kind not in (*MEMBERS, Kind.NAMESPACE, IMPORT, INCLUDE))
-    words = set(_WORD.findall(file.string)) if language and not is_data else set()
+    words = _words(file.string) if language and not is_data else set()
     return Outline(
         path,
         checksum=digest(whole.string),
@@ -121,3 +126,7 @@ def _outline(reader: Reader, omissions: Omissions, path: str) -> Outline:
         packed=zlib.compress(marshal.dumps((overview, [*map(tuple, items)])), 1),
         packed_words=zlib.compress(" ".join(words).encode(), 1),
     )
+
+
+def _words(text: str) -> set[str]:
+    return set(ascii_words(text) if text.isascii() else _WORD.findall(text))

@@ -4,15 +4,15 @@ import html
 import re
 
 _MARKUP = re.compile(
-    r"""
+    r"""(?:^|(?![A-Za-z0-9 ]))(?:                                  # This passes quickly over most of a text.
       (?<=[^\W_])(?P<inside_word>_++)(?=[^\W_])
     | _++ | [\\`*\[\]~|$@] | <(?![ ]) | &(?=\#?\w+;) | !\Z | (?<=[ \t])\#(?=\#*+[ \t]*$)
     | :(?=//) | (?<=[wW]{3})\.                                     # GitHub links bare addresses
     | ^(?P<lead>[ ]?(?:\d{1,9}(?=[.)](?:\s|$)))?)(?P<block>(?<=\d)[.)]|[#>+=:-])
-    """,
+    )""",
     re.VERBOSE | re.MULTILINE,
 )
-_BACKTICKS = re.compile(r"`+")
+_BACKTICKS = re.compile(r"``*")  # A pattern that starts with a literal is searched for much faster.
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|&#?\w{1,32};")
 _LINE_END = re.compile(r"\r\n?|\n")
 
@@ -56,4 +56,4 @@ def _escaped(match: re.Match[str]) -> str:
 
 
 def _longest_run(text: str) -> int:
-    return max(map(len, _BACKTICKS.findall(text)), default=0)
+    return max(map(len, _BACKTICKS.findall(text))) if "`" in text else 0

@@ -110,6 +110,8 @@ class DocReader(CommentReader):
         return text
 
     def _without_comments(self, text: str) -> str:
+        if "/*" not in text and not re.search(self._line_marker, text):
+            return text
         if self.language.has_block_comments:
             comment = rf"[ \t]*+(?:{self._line_marker}.*|/\*(?s:.*?)(?:\*/|\Z))"
         else:

@@ -41,11 +41,10 @@ class FileTree:
 
     def ending(self, tail: str) -> list[str]:
         """Return the files whose path ends with the whole parts of `tail`."""
-        name = paths.name(tail)
+        inner, _, name = f"/{tail}".rpartition("/")
         # Most files are pages and most questions are about sources, so each has a table that is built on demand.
         folders_by_name = self._markdown_folders if name.endswith(".md") else self._other_folders
-        candidates = (paths.join(folder, name) for folder in folders_by_name.get(name, ()))
-        return [path for path in candidates if path.endswith("/" + tail)]
+        return [paths.join(folder, name) for folder in folders_by_name.get(name, ()) if folder.endswith(inner)]
 
     @cached_property
     def _markdown_folders(self) -> dict[str, list[str]]:
