@@ -1,7 +1,7 @@
 """The files that a reader of the repository sees: those that neither git nor the settings leave out."""
 
 from collections.abc import Callable, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 
 from kwlsp.base import paths
 from kwlsp.vfs.disk import Node
@@ -35,9 +35,12 @@ class Sources:
         listings, waiting = {}, [self._top]
         while waiting:
             folder = waiting.pop()
-            listings[folder] = self._files.listing(folder)
-            inner = (paths.join(folder, name) for name, node in listings[folder].items() if node is Node.FOLDER)
-            waiting += (path for path in inner if path != book and self._has_folder(path))
+            listing = self._files.listing(folder)
+            if folder == self._top or not is_skipped(folder, listing):
+                listings[folder] = listing
+                # This runs at each keystroke in a broken link, so it must not go through a folder's files.
+                inner = self._files.derived(folder, "subfolders", partial(_subfolders, folder, listing))
+                waiting += [path for path in inner if path != book and not self._is_left_out(f"{path}/")]
         return listings
 
     def _has_folder(self, folder: str) -> bool:
@@ -52,3 +55,9 @@ class Sources:
         from kwlsp.vfs.git_files import ignored_by_files  # It is slow to import, and few checks need it.
 
         return ignored_by_files(self._files, self._top)
+
+
+def _subfolders(folder: str, listing: Mapping[str, Node]) -> list[str]:
+    """Return those that are not skipped for their names."""
+    inner = (paths.join(folder, name) for name, node in listing.items() if node is Node.FOLDER)
+    return [path for path in inner if not is_skipped(path, {})]

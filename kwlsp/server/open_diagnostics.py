@@ -141,7 +141,8 @@ class OpenFiles:
             id=result_id(plain.value),
             is_page=is_checked(workspace, path),
             context=context,
-            fingerprints={touched: files.fingerprint(touched) for touched in files.touched},
+            # The page itself comes first, so that after an edit no other file is compared.
+            fingerprints={touched: files.fingerprint(touched) for touched in (path, *files.touched)},
         )
 
 

@@ -26,7 +26,7 @@ def ignored_by_files(files: Files, top: str, users: Sequence[str] = ()) -> Calla
             return None
         else:
             above = outer
-        patterns = _lines(files, folder, ".git/info/exclude") + _lines(files, folder, ".gitignore")
+        patterns = _lines(files, folder, ".git", "info/exclude") + _lines(files, folder, ".gitignore")
         return [(folder, GitIgnore(patterns)), *above] if patterns else above
 
     def ignored(path: str) -> bool:
@@ -44,7 +44,7 @@ def attribute(files: Files, top: str, name: str) -> Callable[[str], bool | None]
     def rules(folder: str) -> list[tuple[str, GitIgnore, bool | None]]:
         """Return the rules that apply in a folder. The first that matches prevails."""
         own = []
-        for line in _lines(files, folder, ".gitattributes") + _lines(files, folder, ".git/info/attributes"):
+        for line in _lines(files, folder, ".gitattributes") + _lines(files, folder, ".git", "info/attributes"):
             if name in line and (match := _ATTRIBUTE_LINE.match(line)):
                 pattern = GitIgnore([match["quoted"] or match["pattern"]])
                 words = (word for word in match["attributes"].split() if word.lstrip("-!").partition("=")[0] == name)
@@ -65,6 +65,7 @@ def _ignores(specs: list[tuple[str, GitIgnore]], path: str) -> bool:
     return False
 
 
-def _lines(files: Files, folder: str, name: str) -> list[str]:
-    file = files.read(paths.join(folder, name))
+def _lines(files: Files, folder: str, name: str, inside: str = "") -> list[str]:
+    path = f"{folder.rstrip('/')}/{name}"
+    file = files.read(paths.join(path, inside)) if files.node(path) else None  # Most folders have no such file.
     return file.string.split("\n") if file else []

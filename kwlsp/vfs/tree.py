@@ -93,7 +93,7 @@ def iter_folders(files: Files, root: str, exclude: Exclude) -> Iterator[tuple[st
 
 def is_skipped(folder: str, listing: Mapping[str, Node]) -> bool:
     """Return whether a folder holds version control, dependencies or a virtual environment."""
-    return paths.name(folder) in _SKIPPED or any(mark in listing for mark in _ENVIRONMENT_MARKS)
+    return paths.name(folder) in _SKIPPED or not listing.keys().isdisjoint(_ENVIRONMENT_MARKS)
 
 
 def in_skipped(path: str, root: str) -> bool:
