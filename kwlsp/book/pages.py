@@ -4,6 +4,7 @@ from enum import StrEnum
 
 KEYWORDS_SUFFIX = "_kw.md"
 DOCS_SUFFIX = "_docs.md"
+BOOK_INDEX = "keywords.md"
 
 
 class PageKind(StrEnum):
@@ -17,7 +18,7 @@ PAGE_NAMES = {
     "index.md": PageKind.FOLDER,
     "doc.md": PageKind.FOLDER,
     "sub.md": PageKind.INDEX,
-    "keywords.md": PageKind.INDEX,
+    BOOK_INDEX: PageKind.INDEX,
 }
 
 

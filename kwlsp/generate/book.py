@@ -6,14 +6,14 @@ from typing import NamedTuple
 from kwlsp.base import paths
 from kwlsp.base.text import decode, normalize
 from kwlsp.book.mark import Mark, marked, read_mark
-from kwlsp.book.pages import page_kind
+from kwlsp.book.pages import BOOK_INDEX, page_kind
 from kwlsp.diagnostics.misreading import repaired
 from kwlsp.markdown.targets import quote_target
 from kwlsp.vfs.disk import UnreadableError
 from kwlsp.vfs.files import Files
 
 DEFAULT_FOLDER = "docs"
-FOLDER_PAGE, FOLDER_INDEX, BOOK_INDEX = "index.md", "sub.md", "keywords.md"
+FOLDER_PAGE, FOLDER_INDEX = "index.md", "sub.md"
 INDEX_PARTS_FOLDER = "keyword-index"  # A large index is split by letter into pages in this folder.
 
 

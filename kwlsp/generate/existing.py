@@ -10,8 +10,8 @@ from functools import cache
 from itertools import islice, takewhile
 
 from kwlsp.base import paths
-from kwlsp.book.pages import KEYWORDS_SUFFIX, page_kind, page_stem
-from kwlsp.generate.book import BOOK_INDEX, Book, book_of
+from kwlsp.book.pages import BOOK_INDEX, KEYWORDS_SUFFIX, page_kind, page_stem
+from kwlsp.generate.book import Book, book_of
 from kwlsp.generate.updating import PageStatus, Update
 from kwlsp.pages.reader import Reader
 from kwlsp.vfs.disk import UnreadableError

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Mapping
 
 from kwlsp.base import paths
 from kwlsp.book.mark import with_own_sum
-from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX
-from kwlsp.generate.book import BOOK_INDEX, FOLDER_INDEX, FOLDER_PAGE, Book, target
+from kwlsp.book.pages import BOOK_INDEX, DOCS_SUFFIX, KEYWORDS_SUFFIX
+from kwlsp.generate.book import FOLDER_INDEX, FOLDER_PAGE, Book, target
 from kwlsp.generate.comments import sentence
 from kwlsp.generate.diagram import dependency_diagram
 from kwlsp.generate.file_pages import alphabetical

@@ -6,8 +6,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from kwlsp.base import paths
-from kwlsp.book.pages import DOCS_SUFFIX
-from kwlsp.generate.book import BOOK_INDEX, FOLDER_INDEX, FOLDER_PAGE, INDEX_PARTS_FOLDER, Book, target
+from kwlsp.book.pages import BOOK_INDEX, DOCS_SUFFIX
+from kwlsp.generate.book import FOLDER_INDEX, FOLDER_PAGE, INDEX_PARTS_FOLDER, Book, target
 from kwlsp.generate.file_pages import alphabetical, entry_line
 from kwlsp.generate.folders import Folder, folder_title, navigation, subfolder_row, summed_lines
 from kwlsp.generate.outline import Outline

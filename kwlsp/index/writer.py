@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from kwlsp.base import paths
 from kwlsp.base.settings import Exclude
-from kwlsp.book.pages import KEYWORDS_SUFFIX, is_markdown
+from kwlsp.book.pages import BOOK_INDEX, KEYWORDS_SUFFIX, is_markdown
 from kwlsp.index import batches, layers, store
 from kwlsp.index.cache import DAMAGE, Cache
 from kwlsp.index.indexer import WORTH_WORKERS, Indexer, Progress, is_larger, read, refresh
@@ -19,6 +19,7 @@ from kwlsp.index.pool import Pool, PoolClosedError
 from kwlsp.index.sources import source_paths
 from kwlsp.index.stages import DECLARATIONS, KEYWORDS, LINKS, STAGES, Stage
 from kwlsp.pages.reader import Reader
+from kwlsp.pages.roots import marked_root
 from kwlsp.vfs.tree import FileTree, iter_folders, walk
 
 T = TypeVar("T")
@@ -77,7 +78,11 @@ class Writer:
         """Without a walk so far, walk only as far as the first keyword file. Any thread may call this."""
         tree, disk = self._tree, Reader(self.reader.bounds, self.reader.files)
         folders = tree.folders.items() if tree else iter_folders(disk.files, disk.root, self.exclude)
-        return any(name.endswith(KEYWORDS_SUFFIX) for _, names in folders for name in names)
+        return any(
+            name.endswith(KEYWORDS_SUFFIX) or (name == BOOK_INDEX and marked_root(disk.files, folder))
+            for folder, names in folders
+            for name in names
+        )
 
     def walk_again(self) -> None:
         with self._walk_lock:

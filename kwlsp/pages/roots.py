@@ -4,7 +4,8 @@ from collections import deque
 from collections.abc import Callable
 
 from kwlsp.base import paths
-from kwlsp.book.pages import KEYWORDS_SUFFIX
+from kwlsp.book.mark import read_mark
+from kwlsp.book.pages import BOOK_INDEX, KEYWORDS_SUFFIX
 from kwlsp.pages.chain import Chain
 from kwlsp.vfs.disk import Node
 from kwlsp.vfs.files import Files
@@ -15,7 +16,7 @@ _MAX_FOLDERS_SEARCHED = 200
 
 
 class BookRoots:
-    """Only a keyword file says where its book starts, so the nearest one answers for a folder."""
+    """A keyword file says where its book starts, so the nearest one answers for a folder."""
 
     def __init__(self, files: Files, top: str, chain: Callable[[str], Chain | None]) -> None:
         """No book is looked for above the folder `top`."""
@@ -34,6 +35,8 @@ class BookRoots:
         page = self._keyword_file_below(folder)
         if page and (chain := self._chain(page)):
             return chain.book
+        if root := marked_root(self._files, folder):
+            return root
         if folder != self._top and paths.within(folder, self._top) and folder.count("/") < _MAX_DEPTH:
             return self.root_of(paths.parent(folder))
         return None
@@ -52,3 +55,11 @@ class BookRoots:
                 return paths.join(folder, name)
             queue += sorted(paths.join(folder, name) for name, node in listing.items() if node is Node.FOLDER)
         return None
+
+
+def marked_root(files: Files, folder: str) -> str | None:
+    """Return the generated book whose index is in this folder. If no source has a name, it has no keyword file."""
+    path = paths.join(folder, BOOK_INDEX)
+    index = files.read(path) if files.is_file(path) else None
+    mark = read_mark(index.string) if index else None
+    return mark.book_folder(path) if mark else None

@@ -11,9 +11,9 @@ from typing import NamedTuple
 from kwlsp.base import paths, settings
 from kwlsp.base.errors import UsageError
 from kwlsp.book.mark import is_intact
-from kwlsp.book.pages import DOCS_SUFFIX, KEYWORDS_SUFFIX, page_kind
+from kwlsp.book.pages import BOOK_INDEX, DOCS_SUFFIX, KEYWORDS_SUFFIX, page_kind
 from kwlsp.diagnostics.outdated_pages import OutdatedPage, outdated_foreign_pages
-from kwlsp.generate.book import BOOK_INDEX, DEFAULT_FOLDER, FOLDER_INDEX, Book, book_of, page_text
+from kwlsp.generate.book import DEFAULT_FOLDER, FOLDER_INDEX, Book, book_of, page_text
 from kwlsp.generate.checkout import unrecoverable
 from kwlsp.generate.folder import RefusedError, as_on_disk, configured_folder, site_in
 from kwlsp.generate.report import Report

@@ -40,6 +40,7 @@ _SAYS_GENERATED = re.compile(
     r"(?s:.{0,200}?)\b(?:do not|don't) (?:\w+ )?(?:edit|modify))",
     re.IGNORECASE | re.MULTILINE,
 )
+_BASELINE = re.compile(r'\s*+\{\s*+"kwlsp-baseline"\s*+:')  # `check --baseline` takes any name for it.
 
 
 def derived_by_name(name: str) -> Derived | None:
@@ -49,6 +50,8 @@ def derived_by_name(name: str) -> Derived | None:
 def derived_by_text(name: str, text: str) -> Derived | None:
     if name.endswith(_MINIFIABLE) and len(text) > _MINIFIED_LINE_LENGTH * (text.count("\n") + 2):
         return Derived.MINIFIED
+    if _BASELINE.match(text):
+        return Derived.GENERATED
     # Only the opening comments count, because a generator holds the same words further down, in its template.
     comments = _OPENING_COMMENTS.match(text, 0, _HEAD_LENGTH)
     return Derived.GENERATED if comments and _SAYS_GENERATED.search(comments[0]) else None

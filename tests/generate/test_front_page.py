@@ -205,6 +205,18 @@ def test_a_file_without_names_has_no_keyword_file(shop, generate, kwlsp):
     assert contents(shop) == afresh(shop, kwlsp)
 
 
+def test_a_book_without_any_name_is_checked(make, kwlsp):
+    fixture = make("--- run.py\nprint(1)\n--- lib/start.py\nprint(2)\n--- notes/keywords.md\n[mine](gone.md)\n")
+    assert kwlsp(fixture, "check").status == 2
+    kwlsp(fixture, "generate")
+    assert not [name for name in contents(fixture) if name.endswith("_kw.md")]
+    assert kwlsp(fixture, "check", "--strict", "--format", "json").json == []
+    fixture.write("lib/start.py", "print(3)\n")
+    fixture.write("lib/new.py", "print(4)\n")
+    found = {(each["path"], each["code"]) for each in kwlsp(fixture, "check", "--format", "json").json}
+    assert found == {("docs/lib/start.py_docs.md", "outdated-page"), ("docs/lib/sub.md", "undocumented-file")}
+
+
 def test_an_edited_docs_page_keeps_the_keyword_file_that_it_links_to(shop, generate):
     append(shop, "docs/shop/prices.py_docs.md", "Mine.\n")
     shop.write("shop/prices.py", "")

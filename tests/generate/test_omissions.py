@@ -34,6 +34,15 @@ def test_they_are_left_out_and_named(make, generate):
     assert documented(fixture) == {name for name, (_, why) in FILES.items() if not why}
 
 
+@pytest.mark.parametrize("name", ["kwlsp-baseline.json", "shop/accepted"])
+def test_a_baseline_never_outdates_the_book(shop, kwlsp, name):
+    assert kwlsp(shop, "check", "--baseline", name, "--update-baseline").status == 0
+    assert kwlsp(shop, "generate", "--check").status == 0
+    shop.write(name, '\ufeff{\r\n  "kwlsp-baseline": 1,\r\n  "findings": []\r\n}\r\n')  # as a formatter saves it
+    assert kwlsp(shop, "generate", "--check").status == 0
+    assert kwlsp(shop, "check", "--strict", "--baseline", name).status == 0
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_gitattributes_adds_and_exempts(make, generate, encoding):
     fixture = make("--- ext/a.c\n--- ext/ours/b.c\n--- out put/c.py\n--- vendor/d.go\n--- e.py\n# @generated\n")

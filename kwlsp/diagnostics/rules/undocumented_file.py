@@ -30,7 +30,8 @@ def check(page: CheckedPage) -> Iterator[Finding]:
     reporter = folder_page or reader.files.first(folder, KEYWORDS_SUFFIX)
     if name != reporter:
         return
-    first = reader.files.first(folder, KEYWORDS_SUFFIX)
+    # kwlsp gives a file without names only a docs page.
+    first = reader.files.first(folder, DOCS_SUFFIX if read_mark(page.string) else KEYWORDS_SUFFIX)
     chain = reader.chain(f"{folder}/{first}") if first else None
     if not chain or not chain.subject:
         return
