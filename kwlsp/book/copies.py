@@ -76,6 +76,11 @@ def only_copy(string: str) -> Copy | None:
     return Copy(Span(start, line), Span(*opening.span(1)), closing, opening[2].strip(), None)
 
 
+def cut_copy(string: str, copy: Copy | None) -> str:
+    """Cut the copy out, which is quicker than `blank_copy` but moves the offsets."""
+    return string[: copy.content.start] + string[copy.content.end :] if copy else string
+
+
 def blank_copy(string: str, copy: Copy) -> str:
     """Replace the copy with spaces, so that CommonMark reads the rest as intended. No offset moves."""
     start, end = copy.content

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from kwlsp.base import paths
 from kwlsp.base.text import Span
+from kwlsp.book.copies import cut_copy
 from kwlsp.diagnostics.model import Excerpt, Finding, Fix, Related, quoted
 from kwlsp.markdown.document import Document, content_start
 from kwlsp.pages.links import link_path
@@ -30,9 +31,7 @@ class CheckedPage:
         self.path = file.path
         self.string = file.string
         self.copy = reader.copy(file)
-        self.own_text = self.string  # This leaves out the embedded copy, so its offsets are not the page's.
-        if self.copy:
-            self.own_text = self.string[: self.copy.content.start] + self.string[self.copy.content.end :]
+        self.own_text = cut_copy(self.string, self.copy)  # Its offsets are not the page's.
         self._shared: dict[object, Any] = {}
 
     @property

@@ -1,12 +1,11 @@
 """Finds the pages that may link to a path, so that only those need to be read."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 
-from kwlsp.base import paths
 from kwlsp.base.cancellation import with_checkpoints
 from kwlsp.base.memory import release_memory
 from kwlsp.book.pages import is_markdown
-from kwlsp.index.stages import link_targets
+from kwlsp.index.links import Links, path_hash, read_links
 from kwlsp.markdown.markup import counted
 from kwlsp.pages.reader import Reader
 from kwlsp.vfs.tree import walk
@@ -38,23 +37,34 @@ def possible_pages(workspace: Workspace, targets: Collection[str], moved_whole: 
 def _possible_pages(
     workspace: Workspace, disk: Reader, targets: Collection[str], moved_whole: Iterable[str]
 ) -> list[str]:
-    tree = walk(disk.files, workspace.root, workspace.settings.exclude)
-    pages = [path for path in tree.files("") if is_markdown(path)]
-    unchanged, linking = workspace.queries.linking_for_sure(targets, disk)
-    keys = {paths.composed(workspace.relative(target)) for target in targets}
+    wanted = {path_hash(target + ending) for target in targets for ending in ("", "/")}
+    folders, whole = tuple(f"{target}/" for target in targets), [f"{folder}/" for folder in moved_whole]
+    pages = [
+        path
+        for path, links in _all_links(workspace, disk)
+        if (path.startswith(folders) or not wanted.isdisjoint(links.targets)) and not _stay_within(whole, path, links)
+    ]
+    return _with_buffers(workspace, [*targets, *sorted(pages)])
+
+
+def _all_links(workspace: Workspace, disk: Reader) -> Iterator[tuple[str, Links]]:
+    """Yield every page with its links, as it is on the disk now."""
+    unread = set(filter(is_markdown, walk(disk.files, workspace.root, workspace.settings.exclude).files("")))
+    for path, links in workspace.queries.unchanged_links(disk.files):
+        unread.discard(path)
+        yield path, links
     unreadable = []
-    for path in pages:
-        if path in unchanged:
-            continue
-        if not (page := disk.files.read(path)):
+    for path in sorted(unread):
+        if page := disk.files.read(path):
+            yield path, read_links(disk, page)
+        else:
             unreadable.append(path)
-        elif any(enclosing(target, keys) for target in link_targets(disk, page)[0]):
-            linking.add(path)
     warn_of_unreadable(workspace, unreadable)
-    folders = tuple(f"{target}/" for target in targets)
-    inside = [page for page in pages if page.startswith(folders)]
-    unaffected = unchanged & {page for folder in moved_whole for page in workspace.queries.linking_only_within(folder)}
-    return _with_buffers(workspace, [page for page in (*targets, *sorted(linking), *inside) if page not in unaffected])
+
+
+def _stay_within(folders: list[str], page: str, links: Links) -> bool:
+    levels = (page.count("/", len(folder)) for folder in folders if page.startswith(folder))
+    return links.levels_up is not None and links.levels_up <= max(levels, default=-1)
 
 
 def enclosing(path: str, candidates: Collection[str]) -> str | None:

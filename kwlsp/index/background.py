@@ -34,7 +34,7 @@ class Background:
         self._has_names = False  # The present run has stored the keywords and declarations.
         self._is_verified = False
         self._closed = threading.Event()
-        writer.take_urgent = self._take_urgent
+        writer.take_urgent, writer.has_names = self._take_urgent, self._note_names
 
     @property
     def is_behind(self) -> bool:
@@ -124,7 +124,7 @@ class Background:
             writer.walk_again()
             if changes is not None:
                 changes |= newly_watched
-        writer.update(changes, self._note_names)
+        writer.update(changes)
         self.unwalked_folders = {folder.removesuffix("/") for folder in writer.folders}.difference(writer.tree.folders)
         if (newly_watched := self._watch()) is not None:
             self.changed(newly_watched or None)  # After a restart of the watch, anything may have changed.

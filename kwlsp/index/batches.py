@@ -96,7 +96,7 @@ def _start_comparing(
         return partial(with_changed_files, batches)
     own_share = len(batches) // 3  # The walk takes about half as long as comparing all the files.
     from_worker = indexer.pool.submit(partial(with_changed_files, batches[own_share:]))
-    return lambda: with_changed_files(batches[:own_share]) + from_worker()
+    return lambda: with_changed_files(batches[:own_share]) + from_worker.result()
 
 
 def _batches(files: list[str], average: int) -> Iterator[list[str]]:

@@ -29,7 +29,6 @@ _NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 def read_source(reader: Reader, path: str, output: Rows) -> None:
     if origin := reader.source_of(path):
         _read(origin, reader.root, output)
-        origin.file.forget()  # The syntax tree is large, and nothing else needs it.
 
 
 def rows(origin: Origin, root: str) -> Iterator[tuple[Row, str]]:

@@ -5,7 +5,7 @@ import pickle
 import time
 from collections.abc import Callable, Collection, Iterable
 from functools import cache, partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from kwlsp.base import paths
 from kwlsp.base.batching import batched
@@ -49,8 +49,7 @@ def refresh(
 
     `changes` are all the paths that have changed since the last refresh, or None if they are not known.
     """
-    rows = indexer.db.execute("SELECT path, fingerprint, asked, answers FROM files WHERE stage = ?", (stage.name,))
-    stored, current = compare(rows, indexer.reader.files, changes)
+    stored, current = _compare(indexer, stage, changes)
     indexer.folders.update(indexer.reader.files.listed())
     unread = [path for path in wanted if path not in current]
     if gone := stored.difference(wanted):
@@ -60,19 +59,6 @@ def refresh(
         log.info("%s: read %d of %d files", stage.name, len(unread), len(wanted))
         read(indexer, stage, unread, is_larger(indexer.reader.files, unread, WORTH_WORKERS), meanwhile)
     return len(unread)
-
-
-def compare(rows: Iterable[Any], files: Files, changes: Collection[str] | None = None) -> tuple[set[str], set[str]]:
-    """Return the files of these rows, and the unchanged ones. A row starts with a path and its `Provenance`."""
-    stored, current = set(), set()
-    may_have_changed = _below(files.with_aliases(changes)) if changes is not None else lambda _: True
-    for part in with_checkpoints(batched(rows, _CHECKPOINT_FILES)):
-        for row in part:
-            path, known = store.decoded(row[0]), Provenance(row[1], row[2], row[3])
-            stored.add(path)
-            if known.has_same_answers(files) and (not may_have_changed(path) or known.has_same_bytes(files, path)):
-                current.add(path)
-    return stored, current
 
 
 def read(
@@ -105,6 +91,20 @@ def is_larger(files: Files, batch: Iterable[str], limit: int) -> bool:
         if limit < 0:
             return True
     return False
+
+
+def _compare(indexer: Indexer, stage: Stage, changes: Collection[str] | None) -> tuple[set[str], set[str]]:
+    """Return the files that the stage has stored, and those of them that are unchanged."""
+    files, stored, current = indexer.reader.files, set(), set()
+    may_have_changed = _below(files.with_aliases(changes)) if changes is not None else lambda _: True
+    rows = indexer.db.execute("SELECT path, fingerprint, asked, answers FROM files WHERE stage = ?", (stage.name,))
+    for part in with_checkpoints(batched(rows, _CHECKPOINT_FILES)):
+        for row in part:
+            path, known = store.decoded(row[0]), Provenance(row[1], row[2], row[3])
+            stored.add(path)
+            if known.has_same_answers(files) and (not may_have_changed(path) or known.has_same_bytes(files, path)):
+                current.add(path)
+    return stored, current
 
 
 def _unread_row(stage: Stage, path: str) -> bytes:

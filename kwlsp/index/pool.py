@@ -44,7 +44,8 @@ class Pool:
     """Starts its workers when they are first needed, and ends them when its `with` block ends."""
 
     def __init__(self, patience: float = PATIENCE) -> None:
-        self._workers = [_Worker(patience) for _ in range(min(_cores(), _MOST_WORKERS))]
+        self._patience = patience
+        self._workers = [_Worker() for _ in range(min(_cores(), _MOST_WORKERS))]
 
     def __enter__(self) -> "Pool":
         return self
@@ -59,49 +60,38 @@ class Pool:
         if not parallel:
             yield from (_isolating(job, batch) for batch in batches)
             return
-        waiting = iter(batches)
+        waiting = list(reversed(batches))
         results: queue.SimpleQueue[tuple[list[T], Done[T, R] | Exception]] = queue.SimpleQueue()
 
         def feed(worker: _Worker) -> None:
-            for batch in waiting:
-                try:
-                    results.put((batch, _isolating(lambda items: worker.call(partial(job, items)), batch)))
-                except Exception as error:
-                    results.put((batch, error))
+            def in_worker(items: list[T]) -> R:
+                return worker.call(partial(job, items), self._patience)
+
+            with worker.taken, contextlib.suppress(IndexError):
+                while True:
+                    batch = waiting.pop()
+                    try:
+                        results.put((batch, _isolating(in_worker, batch)))
+                    except Exception as error:
+                        results.put((batch, error))
 
         for worker in self._workers:
             threading.Thread(target=feed, args=(worker,), daemon=True).start()
-        for _ in batches:
-            batch, done = _next_result(results)
-            if isinstance(done, PoolClosedError):
-                raise done
-            if isinstance(done, Exception):  # No item is at fault: workers cannot start here, or are being killed.
-                log.info("working without a worker: %s", done)
-                done = _isolating(job, batch)
-            yield done
+        try:
+            for _ in batches:
+                batch, done = _next_result(results)
+                if isinstance(done, PoolClosedError):
+                    raise done
+                if isinstance(done, Exception):  # No item is at fault: workers cannot start here, or are being killed.
+                    log.info("working without a worker: %s", done)
+                    done = _isolating(job, batch)
+                yield done
+        finally:
+            waiting.clear()
 
-    def submit(self, job: Callable[[], R], meanwhile: Callable[[], None] = lambda: None) -> Callable[[], R]:
-        """Start a job in a worker of an idle pool.
-
-        The returned function calls `meanwhile` until the job is done, and runs it here if the worker failed.
-        """
-        results: list[R] = []
-
-        def work() -> None:
-            with contextlib.suppress(WorkerError, PoolClosedError, OSError):
-                results.append(self._workers[0].call(job))
-
-        thread = threading.Thread(target=work, daemon=True)
-        thread.start()
-
-        def result() -> R:
-            while thread.is_alive():
-                check_cancelled()
-                meanwhile()
-                thread.join(_CANCEL_POLL)
-            return results[0] if results else job()
-
-        return result
+    def submit(self, job: Callable[[], R]) -> "Task[R]":
+        """Start a long job in one worker. A `run` meanwhile has the other workers, and this one afterwards."""
+        return Task(self._workers[0], job)
 
     def release(self) -> None:
         """End the workers, which must be idle. The next job starts new ones."""
@@ -117,20 +107,51 @@ class PoolClosedError(Exception):
     pass
 
 
+class Task(Generic[R]):
+    """A job that one worker does by itself, with no time limit."""
+
+    def __init__(self, worker: "_Worker", job: Callable[[], R]) -> None:
+        self._job = job
+        self._results: list[R] = []
+        self._thread = threading.Thread(target=self._work, args=(worker,), daemon=True)
+        worker.taken.acquire()
+        self._thread.start()
+
+    @property
+    def is_done(self) -> bool:
+        return not self._thread.is_alive()
+
+    def result(self, meanwhile: Callable[[], None] = lambda: None) -> R:
+        """Call `meanwhile` until the job is done. If the worker failed, the job runs here."""
+        while not self.is_done:
+            check_cancelled()
+            meanwhile()
+            self._thread.join(_CANCEL_POLL)
+        return self._results[0] if self._results else self._job()
+
+    def _work(self, worker: "_Worker") -> None:
+        try:
+            with contextlib.suppress(WorkerError, PoolClosedError, OSError):
+                self._results.append(worker.call(self._job, None))
+        finally:
+            worker.end()  # It would keep all the memory that the job took.
+            worker.taken.release()
+
+
 class _Worker:
     """A plain subprocess. `multiprocessing` would leave a tracker process behind, and lose every batch to one death."""
 
-    def __init__(self, patience: float) -> None:
-        self._patience = patience
+    def __init__(self) -> None:
+        self.taken = threading.Lock()  # Whoever gives it jobs holds this.
         self._process: subprocess.Popen[bytes] | None = None
         self._closed = False
         self._lock = threading.Lock()
 
-    def call(self, job: Callable[[], R]) -> R:
+    def call(self, job: Callable[[], R], patience: float | None) -> R:
         process = self._started()
         assert process.stdin and process.stdout
         try:
-            pickle.dump(job, process.stdin)
+            pickle.dump((job, patience), process.stdin)
             process.stdin.flush()
             error, result = pickle.load(process.stdout)
         except (OSError, EOFError, ValueError, pickle.UnpicklingError) as death:
@@ -152,7 +173,7 @@ class _Worker:
             if self._process is None:
                 # With -P and our own path, nothing is imported from the current folder, which may be the workspace.
                 self._process = subprocess.Popen(
-                    [sys.executable, "-P", "-m", __name__, str(self._patience)],
+                    [sys.executable, "-P", "-m", __name__],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
@@ -204,7 +225,7 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _worker_main(patience: float) -> None:
+def _worker_main() -> None:
     gc.set_threshold(YOUNG_OBJECTS)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
@@ -214,9 +235,9 @@ def _worker_main(patience: float) -> None:
     threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
     with open(os.devnull, "w") as nowhere, contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
         while True:
-            job = pickle.load(sys.stdin.buffer)
-            # This timer needs no GIL, so it also ends a hang inside native code.
-            faulthandler.dump_traceback_later(patience, exit=True, file=nowhere)
+            job, patience = pickle.load(sys.stdin.buffer)
+            if patience:  # This timer needs no GIL, so it also ends a hang inside native code.
+                faulthandler.dump_traceback_later(patience, exit=True, file=nowhere)
             answer: tuple[str, Any]
             try:
                 answer = "", job()
@@ -235,4 +256,4 @@ def _end_with_parent(parent: int) -> None:
 
 
 if __name__ == "__main__":
-    _worker_main(float(sys.argv[1]))
+    _worker_main()

@@ -34,9 +34,8 @@ CREATE UNIQUE INDEX files_by_id ON files (file, stage);
 CREATE TABLE keyword_files (
     file INTEGER UNIQUE, path BLOB, source BLOB, book BLOB, entries INTEGER, is_about_page INTEGER, names BLOB);
 CREATE INDEX keyword_files_by_source ON keyword_files (source, file);
--- A target is a path from the root. `levels_up` bounds how many folders a page's links climb, if that is known.
-CREATE TABLE linked (target BLOB, file INTEGER, PRIMARY KEY (target, file)) WITHOUT ROWID;
-CREATE TABLE pages (file INTEGER UNIQUE, path BLOB, levels_up INTEGER);
+-- These two are as in `links.Links`.
+CREATE TABLE links (file INTEGER UNIQUE, targets BLOB, levels_up INTEGER);
 
 CREATE TABLE sources (
     file INTEGER PRIMARY KEY, path BLOB, origin BLOB, fingerprint INTEGER, language TEXT, traits INTEGER);
@@ -72,9 +71,9 @@ PRAGMA user_version = {VERSION};
 _FTS5_SCHEMA = "CREATE VIRTUAL TABLE description_words USING fts5 (words, text, content = '', tokenize = porter)"
 # These are the tables that each stage fills.
 _TABLES = {
-    "keywords": ("keyword_files", "linked", "pages"),
+    "keywords": ("keyword_files", "links"),
     "declarations": ("sources", "imports", "words", "declarations", "descriptions"),
-    "links": ("linked", "pages"),
+    "links": ("links",),
 }
 
 

@@ -3,7 +3,7 @@
 import re
 import zlib
 from array import array
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import pairwise
 
 from kwlsp.base.text import ascii_words
@@ -28,8 +28,10 @@ def hashes(words: Iterable[str]) -> "array[int]":
     return array("I", sorted(map(zlib.crc32, map(str.encode, words))))
 
 
-def pack(names: Iterable[str]) -> bytes:
+def pack(names: Collection[str]) -> bytes:
     """Put a NUL before and after each name, so that a search for `pack([name])` finds exactly that name."""
+    if "\0" in "".join(names):
+        names = [name for name in names if "\0" not in name]
     return "\0".join(["", *names, ""]).encode("utf-8", "surrogatepass")
 
 

@@ -3,7 +3,7 @@
 import contextlib
 import sqlite3
 import threading
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from functools import cached_property, partial
 from typing import TypeVar
 
@@ -15,9 +15,9 @@ from kwlsp.index.cache import DAMAGE, Cache
 from kwlsp.index.indexer import WORTH_WORKERS, Indexer, Progress, is_larger, read, refresh
 from kwlsp.index.listener import Listener
 from kwlsp.index.merge import merge, merge_in
-from kwlsp.index.pool import Pool, PoolClosedError
+from kwlsp.index.pool import Pool, PoolClosedError, Task
 from kwlsp.index.sources import source_paths
-from kwlsp.index.stages import DECLARATIONS, KEYWORDS, LINKS, STAGES, Stage
+from kwlsp.index.stages import DECLARATIONS, KEYWORDS, STAGES, Stage
 from kwlsp.pages.reader import Reader
 from kwlsp.pages.roots import marked_root
 from kwlsp.vfs.tree import FileTree, iter_folders, walk
@@ -25,7 +25,6 @@ from kwlsp.vfs.tree import FileTree, iter_folders, walk
 T = TypeVar("T")
 
 _LARGE_WORKSPACE = 5_000  # A merge of more files would hold the GIL for long enough to delay a hover.
-_MERGE_PATIENCE = 3600.0  # seconds
 _NEWER_SHARE = 0.1  # When more of the files than this have changed, a table of them is no longer small.
 
 
@@ -47,6 +46,7 @@ class Writer:
         self.has_unmerged = False
         # The background thread sets this. It returns the paths that have changed since it was last called.
         self.take_urgent: Callable[[], Collection[str]] = set
+        self.has_names: Callable[[], None] = lambda: None  # It is called when only the links are left to read.
         self._urgent_files: set[int] = set()
         self._listener = listener
         self._needs_book = needs_book
@@ -101,22 +101,17 @@ class Writer:
 
         def work(indexer: Indexer) -> None:
             self._clear_if_asked(indexer)
-            for stage in stages:
-                if stage.name not in self.full:
-                    self._run(indexer, stage, None)
+            self._run(indexer, [stage for stage in stages if stage.name not in self.full], None)
 
         self._write(work)
 
-    def update(self, changes: Collection[str] | None, has_names: Callable[[], None]) -> None:
-        """Apply the changes to the stages that are full, and fill the others. Call `has_names` before the links."""
+    def update(self, changes: Collection[str] | None) -> None:
+        """Apply the changes to the stages that are full, and fill the others."""
 
         def work(indexer: Indexer) -> None:
             self._clear_if_asked(indexer)
             self._read_urgent(indexer)
-            for stage in STAGES:
-                if stage is LINKS:
-                    has_names()
-                self._run(indexer, stage, changes if stage.name in self.full else None)
+            self._run(indexer, STAGES, changes)
 
         was_dormant, self.is_dormant = self.is_dormant, self._needs_book and not self.has_book()
         if self.is_dormant:
@@ -133,8 +128,13 @@ class Writer:
             if not is_idle():
                 raise _AbandonedError
 
+        def work(indexer: Indexer) -> None:
+            if task := self._start_merge(indexer):
+                task.result(meanwhile)
+            self._publish(indexer.db)
+
         with contextlib.suppress(_AbandonedError):
-            self._write(partial(self._merge, meanwhile=meanwhile))
+            self._write(work)
 
     def results(self, job: batches.BatchJob, files: Callable[[], list[str]]) -> list[bytes]:
         # The background thread may be using `self.reader`.
@@ -175,21 +175,45 @@ class Writer:
             store.clear(indexer.db)
             self.must_rebuild = False
 
-    def _run(self, indexer: Indexer, stage: Stage, changes: Collection[str] | None) -> None:
-        read_urgent = partial(self._read_urgent, indexer)
-        with self.cache.lock_stage(stage.name, lambda: self._is_closed):
-            files = self._files(stage, self.tree, partial(_origins, indexer.db))
-            files_read = refresh(indexer, stage, files, changes, read_urgent)
-        # A server's first fill makes the listed names searchable long before the declarations are.
-        if stage is DECLARATIONS or (stage is KEYWORDS and self.in_background and not self.full):
-            if not self.in_background or _has_many_newer(indexer.db):
-                self._merge(indexer, read_urgent)
+    def _run(self, indexer: Indexer, stages: Iterable[Stage], changes: Collection[str] | None) -> None:
+        """A stage ends with its merge, if it needs one. While a worker does that, the next stage is read."""
+        merging: list[tuple[Task[None], Callable[[], None]]] = []  # It has one item at most.
+
+        def end_merge(wait: bool) -> None:
+            if merging and (wait or merging[0][0].is_done):
+                task, end_stage = merging.pop()
+                task.result(partial(self._read_urgent, indexer))
+                end_stage()
+
+        def meanwhile() -> None:
+            self._read_urgent(indexer)
+            end_merge(wait=False)
+
+        for stage in stages:
+            with self.cache.lock_stage(stage.name, lambda: self._is_closed):
+                files = self._files(stage, self.tree, partial(_origins, indexer.db))
+                files_read = refresh(indexer, stage, files, changes if stage.name in self.full else None, meanwhile)
+            end_merge(wait=True)
+            needs_merge = self._shows_names(stage) and (not self.in_background or _has_many_newer(indexer.db))
+            if needs_merge and (task := self._start_merge(indexer)):
+                merging.append((task, partial(self._end_stage, indexer, stage, files_read)))
             else:
-                self._publish(indexer.db)
+                self._end_stage(indexer, stage, files_read)
+        end_merge(wait=True)
+
+    def _shows_names(self, stage: Stage) -> bool:
+        """A server's first fill makes the listed names searchable long before the declarations are."""
+        return stage is DECLARATIONS or (stage is KEYWORDS and self.in_background and not self.full)
+
+    def _end_stage(self, indexer: Indexer, stage: Stage, files_read: int) -> None:
+        if self._shows_names(stage):
+            self._publish(indexer.db, is_filling=stage is KEYWORDS)
         self.full.add(stage.name)
         self.generation += 1
         if files_read:
             indexer.progress(Progress(stage.name, files_read, files_read))
+        if stage is DECLARATIONS:
+            self.has_names()
 
     def _files(self, stage: Stage, tree: FileTree, origins: Callable[[], list[str]]) -> list[str]:
         """Return the files of a tree that a stage reads."""
@@ -213,27 +237,26 @@ class Writer:
                 # The workers may be busy with a fill, whose progress this must not disturb.
                 read(indexer._replace(progress=lambda _: None), stage, files, parallel=False)
                 self._urgent_files.update(map(store.file_id, files))
-        self._publish(db)
+        self._publish(db, is_filling=DECLARATIONS.name not in self.full)
 
-    def _merge(self, indexer: Indexer, meanwhile: Callable[[], None]) -> None:
+    def _start_merge(self, indexer: Indexer) -> Task[None] | None:
+        """Return None if the merge is done already."""
         db, root = indexer.db, self.reader.root
         if db.execute("SELECT 1 FROM journal").fetchone():
-            indexer.pool.release()  # A merge takes as much memory as the workers.
             if self.in_background and db.path != store.MEMORY and _merged_files(db) > _LARGE_WORKSPACE:
-                with Pool(_MERGE_PATIENCE) as pool:
-                    pool.submit(partial(merge_in, db.path, root), meanwhile)()
-            else:
-                merge(db, root)
-        self._publish(db)
+                return indexer.pool.submit(partial(merge_in, db.path, root))
+            indexer.pool.release()  # A merge takes as much memory as the workers.
+            merge(db, root)
+        return None
 
-    def _publish(self, db: store.Database) -> None:
-        """Let searches see the merged table, and the newer files. Of very many, they see only the urgent ones."""
+    def _publish(self, db: store.Database, is_filling: bool = False) -> None:
+        """Let searches see the merged table and the newer files. Of very many, they see only the urgent ones."""
         with store.read_transaction(db):
             merged = layers.load(db, self.layers)
             newer = {file for (file,) in db.execute("SELECT file FROM journal")}
             self.has_unmerged = bool(newer)
             self._urgent_files &= newer
-            shown = self._urgent_files if _has_many_newer(db) else newer
+            shown = self._urgent_files if is_filling or _has_many_newer(db) else newer
             self.layers = layers.with_newer(db, self.reader.root, merged, shown) if shown else merged
         self.generation += 1
 

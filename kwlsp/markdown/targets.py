@@ -35,7 +35,7 @@ def most_levels_up(targets: Collection[str]) -> int | None:
     lines = "\n".join(["", *targets])
     if "\n/" in lines or "%" in lines or "\\" in lines:
         return None
-    return max((target.count("..") for target in targets), default=0)
+    return max([target.count("..") for target in targets]) if ".." in lines else 0
 
 
 def quote_target(path: str, fragment: str = "") -> str:

@@ -80,6 +80,11 @@ class _RecentFiles:
             while self._characters > _CACHED_CHARACTERS and len(self._files) > _CACHED_AT_LEAST:
                 self._evict(next(iter(self._files)))
 
+    def clear(self) -> None:
+        with self._lock:
+            for path in list(self._files):
+                self._evict(path)
+
     def _evict(self, path: str) -> None:
         file = self._files.pop(path)
         self._characters -= len(file.string) + _OVERHEAD
@@ -102,6 +107,11 @@ class Files(Folders):
         super().new_revision()
         self._in_use = {}
         self._fingerprints = {}
+
+    def forget_contents(self) -> None:
+        """Empty the cache of files. Work that reads each file once is faster if the next one reuses the memory."""
+        self._in_use = {}
+        self._recent.clear()
 
     def snapshot(self) -> "Files":
         """Return a copy for another thread, which shares the caches and does not see later edits of the buffers."""

@@ -7,7 +7,7 @@ import pytest
 from kwlsp.features.symbols import symbols
 from kwlsp.index import writer
 from kwlsp.index.listener import Listener
-from kwlsp.index.pool import Pool, PoolClosedError
+from kwlsp.index.pool import PoolClosedError, Task
 from kwlsp.index.stages import DECLARATIONS, LINKS, STAGES
 from kwlsp.vfs.watcher import Changes
 from kwlsp.workspace.workspace import Workspace
@@ -116,18 +116,17 @@ def test_a_worker_merges_alike(fixture, monkeypatch, tmp_path):
 
 def test_an_edit_does_not_wait_for_a_worker_that_merges(fixture, monkeypatch, tmp_path):
     monkeypatch.setattr(writer, "_LARGE_WORKSPACE", 0)
-    submit, shown = Pool.submit, []
+    result, shown = Task.result, []
 
-    def submit_and_edit(pool, job, meanwhile):
-        result = submit(pool, job, meanwhile)
+    def edit_and_wait(task, meanwhile):
         if not shown:
             fixture.write("a.py", "class Dial: ...\n")
             workspace.changed(Changes(edited=[fixture.path("a.py")]))
             meanwhile()
             shown.extend(found(workspace))
-        return result
+        return result(task, meanwhile)
 
-    monkeypatch.setattr(Pool, "submit", submit_and_edit)
+    monkeypatch.setattr(Task, "result", edit_and_wait)
     with Workspace(fixture.root) as workspace:
         workspace.index.start()
         assert workspace.index._background.wait(PATIENCE)

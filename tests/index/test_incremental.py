@@ -56,7 +56,7 @@ def dump(workspace):
 
     files = rows("SELECT stage, file, path, asked FROM files")
     sources = rows("SELECT file, path, origin, language, traits FROM sources")
-    names = "keyword_files", "linked", "pages", "imports", "words", "declarations", "listed", "journal"
+    names = "keyword_files", "links", "imports", "words", "declarations", "listed", "journal"
     tables = [rows(f"SELECT * FROM {table}") for table in names]
     descriptions = rows("SELECT name, scope, owner, file, words, text FROM descriptions")
     searches = [symbols(workspace, query) for query in ("", "measuring instrument")]

@@ -40,4 +40,4 @@ def test_where_no_worker_starts_the_work_is_done_here(monkeypatch):
 def test_submitted_work_gives_its_result_whatever_befalls_the_worker(word):
     with Pool() as pool:
         result = pool.submit(partial(job_away_from, os.getpid(), [word, "z"]))
-        assert [item for item, _ in result()] == [word.upper(), "Z"]
+        assert [item for item, _ in result.result()] == [word.upper(), "Z"]
