@@ -9,7 +9,7 @@ from kwlsp.index import usage
 from kwlsp.index.ranking import Trait
 from kwlsp.index.store import Description, Row, Rows, encoded, file_id
 from kwlsp.index.traits import declaration_traits, file_traits
-from kwlsp.index.words import hashes, identifiers
+from kwlsp.index.words import condensed, hashes, identifiers
 from kwlsp.pages.origin import Origin
 from kwlsp.pages.reader import Reader
 from kwlsp.source.model import MEMBERS, NOT_CODE, TYPES, Declaration, Form, Kind, Visibility
@@ -94,8 +94,10 @@ def _read(origin: Origin, root: str, output: Rows) -> None:
     exports = usage.exports(source, relative_path) if source else None
     place, language = (encoded(source_path), encoded(origin.path)), origin.language.name if origin.language else ""
     output["sources"].append((file, *place, origin.file.fingerprint, language, traits))
-    output["imports"].append((file, imports, exports, usage.references(source, relative_path) if source else ""))
-    output["words"].append((file, hashes(identifiers(origin.string)).tobytes()))
+    words = condensed(origin.string)
+    references = usage.references(source, words, relative_path) if source else ""
+    output["imports"].append((file, imports, exports, references))
+    output["words"].append((file, hashes(identifiers(words)).tobytes()))
     # Plain tuples pickle faster than named ones.
     output["declarations"].extend([tuple(row) for row, _ in declared])
     output["descriptions"].extend([(None, *description) for description in descriptions])

@@ -37,8 +37,11 @@ def module_of(relative_path: str, language: Language | None) -> str:
     return relative_path
 
 
-def references(source: "Source", relative_path: str) -> str:
-    """Return a line `QUALIFIER<tab>NAME` for each name that a file takes from elsewhere. A module has no NAME."""
+def references(source: "Source", words: str, relative_path: str) -> str:
+    """Return a line `QUALIFIER<tab>NAME` for each name that a file takes from elsewhere. A module has no NAME.
+
+    `words` is the source's text, which may be condensed.
+    """
     folder, separator = posixpath.dirname(relative_path), source.language.separator
     pairs: set[tuple[str, str]] = set()
     bound: dict[str, str] = {}
@@ -51,7 +54,7 @@ def references(source: "Source", relative_path: str) -> str:
         elif statement.name:
             bound[statement.name] = f"{module}/{member}" if member else module
     has_modules = source.language.file_is_module or source.language.folder_is_package
-    for chain in _chains(source.string, separator):
+    for chain in _chains(words, separator):
         first, *rest = chain.split(separator)[:_LONGEST_CHAIN]
         if not has_modules:
             qualifier, joint = f":{first}", ":"

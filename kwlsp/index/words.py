@@ -11,11 +11,17 @@ from kwlsp.base.text import ascii_words
 # As in `base.text.whole_words`, a Chinese or Japanese character beside an identifier is no part of it.
 _IDENTIFIER = re.compile(r"[^\W\u2e80-\U0010ffff]+")
 _AFTER_ESCAPE = re.compile(r"\\[nrt](\w+)", re.ASCII)  # A notebook writes the line end before a name as `\n`.
+_BLANKS = bytes(byte if byte > 127 or chr(byte).isalnum() or byte in b"_.:\\" else ord(" ") for byte in range(256))
 # Thai, Lao, Tibetan, Burmese, Khmer, Japanese and Chinese put no spaces between words, nor Korean before particles.
 _UNSPACED_RUN = (
     "[\u0e00-\u109f\u1780-\u17ff\u3005-\u3007\u3040-\u9fff\uac00-\ud7a3\uf900-\ufaff\uff66-\uff9f"
     "\U00020000-\U0003ffff]+"
 )
+
+
+def condensed(text: str) -> str:
+    """Return each word and qualified name of a text once, in any order, so that searching for them is quick."""
+    return b" ".join(set(text.encode().translate(_BLANKS).split())).decode()
 
 
 def identifiers(text: str) -> set[str]:
