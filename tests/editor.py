@@ -1,19 +1,25 @@
 """A stand-in for an editor, which drives the real server process."""
 
 import asyncio
+import copy
+import functools
 import inspect
-import sys
 import time
 
 from lsprotocol import types
+from pygls.protocol import default_converter
 from pytest_lsp import LanguageClient, client_capabilities
 from pytest_lsp.protocol import LanguageClientProtocol
 
 from kwlsp.base import paths
 from kwlsp.base.text import Text
+from tests.forked import forked_python
 
 PATIENCE = 60  # seconds; only a failing test waits so long
 PROFILES = ("visual-studio-code", "neovim@v0.11.0")
+# A new converter generates code for each type that it meets, which takes longer than most tests.
+_converter = functools.cache(default_converter)
+_capabilities = functools.cache(client_capabilities)
 
 
 class Editor:
@@ -21,7 +27,7 @@ class Editor:
 
     def __init__(self, fixture):
         self.fixture = fixture
-        self.client = LanguageClient(protocol_cls=LanguageClientProtocol)
+        self.client = LanguageClient(protocol_cls=LanguageClientProtocol, converter_factory=_converter)
         self.settings = None  # the `kwlsp` section
         self.messages = []  # shown to the user; a test fails if it leaves any here
         self.diagnostics = {}  # the latest that were pushed, by URI
@@ -33,10 +39,10 @@ class Editor:
 
     async def start(self, profile=PROFILES[0], options=None, folders=None, adjust=None, command=None):
         """`adjust` changes the profile's capabilities; `profile=None` has none."""
-        capabilities = client_capabilities(profile) if profile else types.ClientCapabilities()
+        capabilities = copy.deepcopy(_capabilities(profile)) if profile else types.ClientCapabilities()
         if adjust:
             adjust(capabilities)
-        await self.client.start_io(*(command or [sys.executable, "-m", "kwlsp", "serve", "--stdio"]))
+        await self.client.start_io(*(command or [*forked_python(), "-m", "kwlsp", "serve", "--stdio"]))
         uris = [paths.to_uri(self.fixture.root)] if folders is None else folders
         params = types.InitializeParams(
             capabilities=capabilities,

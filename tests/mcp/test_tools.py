@@ -10,6 +10,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from kwlsp.mcp.answers import Answer
+from tests.forked import forked_python
 
 BOOK = """
 --- lab/g.py
@@ -61,8 +62,8 @@ class Agent:
 
 @contextlib.asynccontextmanager
 async def connected(fixture, program=KWLSP, **options):
-    words = ["-P", *program, "mcp", "--root", str(fixture.folder)]
-    async with Client(StdioServerParameters(command=sys.executable, args=words, env=dict(os.environ)), **options) as it:
+    command, *words = [*forked_python(), *program, "mcp", "--root", str(fixture.folder)]
+    async with Client(StdioServerParameters(command=command, args=words, env=dict(os.environ)), **options) as it:
         yield Agent(it)
 
 

@@ -11,14 +11,15 @@ import psutil
 import pytest
 
 from tests.editor import PATIENCE, eventually
-from tests.server.wire import Wire
+from tests.forked import forked_python
+from tests.server.wire import FRESH, Wire
 
 BOOK = "--- lab/g.py\nclass Gauge: ...\n--- book lab/g.py: Gau$0ge"
 posix = pytest.mark.skipif(os.name == "nt", reason="needs symlinks, resource limits, or to delete an open file")
 
 
 def server(prelude):
-    return [sys.executable, "-c", f"{prelude}\nfrom kwlsp.cli.main import main\nmain(['serve'])"]
+    return [*forked_python(), "-c", f"{prelude}\nfrom kwlsp.cli.main import main\nmain(['serve'])"]
 
 
 def large(make, files=40):
@@ -116,7 +117,7 @@ async def test_two_servers_and_a_check_share_one_cache(start, make, cache):
 
 async def test_killed_while_indexing_it_leaves_no_process_and_resumes(start, make):
     fixture = large(make)
-    with Wire() as wire:
+    with Wire(FRESH) as wire:
         wire.initialize(fixture.uri(""))
         process = psutil.Process(wire.process.pid)
         # A worker that runs has a second thread. Wine never starts one whose parent dies while it is being created.
@@ -135,7 +136,7 @@ def is_alive(process):
 
 
 async def test_a_killed_worker_costs_nothing_and_none_stays_at_rest(start, make):
-    editor = await start(large(make))
+    editor = await start(large(make), command=FRESH)
     process = psutil.Process(editor.client._server.pid)
     await eventually(lambda: bool(process.children()))
     process.children()[0].kill()

@@ -11,6 +11,7 @@ from lsprotocol import types
 from kwlsp.base import paths
 from tests.editor import eventually
 from tests.fixture import build
+from tests.forked import forked_python
 from tests.generate.books import needs_git
 
 BOOK = "--- lab/g.py\nclass Gauge: ...\n--- book lab/g.py: Gau$0ge"
@@ -37,9 +38,9 @@ main(["serve"])
 """
 
 
-@pytest.fixture(params=[None, [sys.executable, "-c", OUT_OF_WATCHES]], ids=["watching", "polling"])
+@pytest.fixture(params=[None, OUT_OF_WATCHES], ids=["watching", "polling"])
 def command(request):
-    return request.param
+    return request.param and [*forked_python(), "-c", request.param]
 
 
 @pytest.fixture
@@ -71,7 +72,7 @@ async def test_files_created_changed_renamed_and_deleted(start, command):
     ("name", "text"), [("docs/lab/new.md", "# New\n"), ("kwlsp.toml", 'severity = { broken-link = "off" }')]
 )
 async def test_a_file_that_comes_before_the_first_watch(start, gate, name, text):
-    editor = await start(BOOK, command=[sys.executable, "-c", LATE_WATCH, str(gate)])
+    editor = await start(BOOK, command=[*forked_python(), "-c", LATE_WATCH, str(gate)])
     editor.open(PAGE, editor.fixture.texts[PAGE] + "\n[a](new.md)\n")
     await eventually(lambda: codes(editor, PAGE), ["broken-link"])
     editor.fixture.write(name, text)
@@ -82,7 +83,7 @@ async def test_a_file_that_comes_before_the_first_watch(start, gate, name, text)
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere one watch covers every folder")
 async def test_a_file_that_comes_before_the_watch_on_its_new_folder(start, gate):
     gate.touch()
-    editor = await start(BOOK, command=[sys.executable, "-c", LATE_WATCH, str(gate)])
+    editor = await start(BOOK, command=[*forked_python(), "-c", LATE_WATCH, str(gate)])
     await editor.indexed()
     editor.open(PAGE, editor.fixture.texts[PAGE] + "\n[a](new/a.md) [b](new)\n")
     await eventually(lambda: codes(editor, PAGE), ["broken-link"] * 2)

@@ -1,6 +1,7 @@
 """A client that describes itself oddly is still served."""
 
 import asyncio
+import functools
 import json
 import random
 from importlib.resources import files
@@ -8,12 +9,14 @@ from importlib.resources import files
 import pytest
 
 from kwlsp.server.main import build
+from kwlsp.server.protocol import make_converter
 from tests.editor import PATIENCE
 
 PAGE = "docs/g.py_kw.md"
 BOOK = "--- g.py\nclass Gauge: ...\n--- book g.py: Gauge"
 CLIENTS = sorted((it for it in (files("pytest_lsp") / "clients").iterdir() if it.name.endswith(".json")), key=str)
 ODD_VALUES = [None, True, False, 0, -1, 2**40, 1.5, "", "yes", [], [None], [{}], [[1]], {}, {"valueSet": True}]
+_converter = functools.cache(make_converter)  # A new one generates its code again.
 
 
 class Conversation:
@@ -49,7 +52,8 @@ class Conversation:
 
 
 @pytest.fixture
-async def converse():
+async def converse(monkeypatch):
+    monkeypatch.setattr("kwlsp.server.server.make_converter", _converter)
     conversations = []
     yield lambda: conversations.append(Conversation()) or conversations[-1]
     for conversation in conversations:

@@ -5,9 +5,11 @@ import psutil
 import pytest
 
 from tests.editor import PATIENCE
-from tests.server.wire import Wire
+from tests.forked import forked_python
+from tests.server.wire import FRESH, Wire
 
 BOOK = "--- g.py\nclass Gauge: ...\nclass é_x: ...\n--- book g.py: Gauge"
+fresh = pytest.mark.parametrize("wire", [FRESH], ids=["fresh"], indirect=True)
 
 
 @pytest.fixture
@@ -16,8 +18,8 @@ def fixture(make):
 
 
 @pytest.fixture
-def wire():
-    with Wire() as wire:
+def wire(request):
+    with Wire(getattr(request, "param", None)) as wire:
         yield wire
 
 
@@ -31,6 +33,7 @@ def change(wire, uri, start, end, text):
     wire.notify("textDocument/didChange", {"textDocument": document, "contentChanges": [{"range": ends, "text": text}]})
 
 
+@fresh
 def test_errors_through_a_whole_life(wire, fixture):
     assert code(wire.request("workspace/symbol", {"query": ""})) == -32002
     wire.open(fixture.uri("early.md"), "dropped")
@@ -61,12 +64,14 @@ def test_errors_through_a_whole_life(wire, fixture):
 
 
 @pytest.mark.parametrize("ending", ["exit", "end of input"])
+@fresh
 def test_ending_without_shutdown_is_status_1(wire, fixture, ending):
     wire.initialize(fixture.uri(""))
     wire.notify("exit") if ending == "exit" else wire.process.stdin.close()
     assert wire.process.wait(PATIENCE) == 1
 
 
+@fresh
 def test_the_server_ends_with_its_client_though_the_pipes_stay_open(wire, fixture):
     with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as client:
         wire.initialize(fixture.uri(""), processId=client.pid)
@@ -75,6 +80,7 @@ def test_the_server_ends_with_its_client_though_the_pipes_stay_open(wire, fixtur
     assert wire.process.wait(PATIENCE) == 1
 
 
+@fresh
 def test_a_client_that_cannot_be_seen_from_here_does_not_end_the_server(wire, fixture):
     wire.initialize(fixture.uri(""), processId=next(pid for pid in range(99_999, 0, -1) if not psutil.pid_exists(pid)))
     assert wire.request("workspace/symbol", {"query": "Gauge"})["result"]
@@ -155,6 +161,6 @@ def test_with_no_root_a_page_brings_its_repository(wire, fixture):
 
 def test_a_handler_that_raises_stop_iteration_is_answered(fixture):
     code = "import kwlsp.features.symbols as s; s.symbols = lambda *_: next(iter(())); import kwlsp.__main__"
-    with Wire([sys.executable, "-c", code, "serve"]) as wire:
+    with Wire([*forked_python(), "-c", code, "serve"]) as wire:
         wire.initialize(fixture.uri(""))
         assert "ended early" in wire.request("workspace/symbol", {"query": "a"})["error"]["message"]

@@ -1,7 +1,6 @@
 """A quick question never waits for slow work, and cancelled work stops. Gates, not clocks, set the order of events."""
 
 import asyncio
-import sys
 
 import pytest
 from lsprotocol import types
@@ -9,6 +8,7 @@ from pygls.exceptions import JsonRpcRequestCancelled
 
 from kwlsp.vfs.writing import UNFINISHED
 from tests.editor import eventually
+from tests.forked import forked_python
 
 PAGE = "docs/g.py_kw.md"
 BOOK = "--- g.py\nclass Gauge: ...\n--- book g.py: Gau$0ge\n" + "".join(
@@ -39,7 +39,7 @@ class Gate:
         (folder / "calls").touch()
 
     def before(self, owner, name, needle=""):
-        return [sys.executable, "-c", GATED_SERVER, str(self.folder), owner, name, needle]
+        return [*forked_python(), "-c", GATED_SERVER, str(self.folder), owner, name, needle]
 
     @property
     def calls(self):

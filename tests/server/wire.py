@@ -7,11 +7,14 @@ import sys
 import threading
 
 from tests.editor import PATIENCE
+from tests.forked import forked_python
+
+FRESH = [sys.executable, "-m", "kwlsp"]  # for a test that needs the server's own pid or exit status
 
 
 class Wire:
     def __init__(self, command=None, **options):
-        command = command or [sys.executable, "-m", "kwlsp"]
+        command = command or [*forked_python(), "-m", "kwlsp"]
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, **options)
         self.notifications = []
         self._answers = queue.Queue()
