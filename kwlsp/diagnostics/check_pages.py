@@ -30,7 +30,9 @@ class CheckResult(NamedTuple):
 
 def all_pages(workspace: Workspace) -> list[str]:
     """The files that are named like pages. Only checking an `index.md` shows whether it is in a book."""
-    return workspace.index.tree.files(KEYWORDS_SUFFIX, DOCS_SUFFIX, whole=PAGE_NAMES)
+    pages = workspace.index.tree.files(KEYWORDS_SUFFIX, DOCS_SUFFIX, whole=PAGE_NAMES)
+    # By the names of its folder and itself, a page about a page follows its subject, which is then read only once.
+    return sorted(pages, key=lambda path: path[path.rfind("/", 0, path.rfind("/")) :])
 
 
 def check_book(workspace: Workspace, codes: tuple[str, ...], cached_as: str = _STAGE) -> CheckResult:

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from kwlsp.index import store
 from kwlsp.index.pool import PoolClosedError
-from kwlsp.vfs.disk import digest
+from kwlsp.vfs.disk import MAX_FILE_SIZE, digest, read_file
 
 # A damaged or unusable file raises these, from SQLite itself or from unpacking what it returned.
 DAMAGE = (sqlite3.Error, zlib.error, UnicodeDecodeError)
@@ -138,7 +138,7 @@ def code_checksum() -> int:
         subfolders[:] = sorted(name for name in subfolders if name != "__pycache__")
         for name in sorted(names):
             if name.endswith((".py", ".scm")):
-                checksum = zlib.crc32(Path(folder, name).read_bytes(), checksum)
+                checksum = zlib.crc32(read_file(os.path.join(folder, name), MAX_FILE_SIZE)[0], checksum)
     return checksum
 
 

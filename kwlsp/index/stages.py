@@ -34,7 +34,7 @@ class Provenance(NamedTuple):
 
     def has_same_bytes(self, files: Files, path: str) -> bool:
         # The first test is the quicker, and the second holds for what is no regular file.
-        return self.fingerprint == disk.fingerprint(path) or self.fingerprint == files.fingerprint(path)
+        return disk.has_fingerprint(path, self.fingerprint) or self.fingerprint == files.fingerprint(path)
 
     def has_same_answers(self, files: Files) -> bool:
         return not self.asked or self.answers == _answers(files, decoded(self.asked).split("\0"))

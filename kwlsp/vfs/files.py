@@ -190,10 +190,10 @@ class Files(Folders):
 
     def fingerprint(self, question: str) -> int:
         """Return a number that changes whenever the answer to a member of `touched` may."""
-        if buffer := self.buffers.get(question):
-            return buffer.fingerprint
         if question[0] == "?":
             return int(self._node(question[1:]) or 0)
+        if buffer := self.buffers.get(question):
+            return buffer.fingerprint
         if question not in self._fingerprints:
             if question[-1] == "/":
                 self._fingerprints[question] = self._listing_fingerprint(question[:-1])
