@@ -90,7 +90,9 @@ class Pool:
             waiting.clear()
 
     def submit(self, job: Callable[[], R]) -> "Task[R]":
-        """Start a long job in one worker. A `run` meanwhile has the other workers, and this one afterwards."""
+        """Start a long job in an idle pool. A `run` meanwhile has the other workers, and this one afterwards."""
+        for worker in self._workers[1:]:
+            worker.end()  # The job may need the memory that they have gathered.
         return Task(self._workers[0], job)
 
     def release(self) -> None:

@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from typing import TypeVar
 
 from kwlsp.base import paths
+from kwlsp.base.memory import release_memory
 from kwlsp.base.settings import Exclude
 from kwlsp.book.pages import BOOK_INDEX, KEYWORDS_SUFFIX, is_markdown
 from kwlsp.index import batches, layers, store
@@ -243,6 +244,7 @@ class Writer:
         """Return None if the merge is done already."""
         db, root = indexer.db, self.reader.root
         if db.execute("SELECT 1 FROM journal").fetchone():
+            release_memory()
             if self.in_background and db.path != store.MEMORY and _merged_files(db) > _LARGE_WORKSPACE:
                 return indexer.pool.submit(partial(merge_in, db.path, root))
             indexer.pool.release()  # A merge takes as much memory as the workers.
