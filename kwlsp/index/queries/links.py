@@ -21,8 +21,8 @@ class LinkQueries(BaseQueries):
     def linking(self, path: str) -> list[str]:
         """Return the Markdown files that may link to exactly this path."""
         self._index.need(LINKS)
-        query = f"SELECT path FROM {_PAGES} WHERE instr(targets, ?) ORDER BY l.file"
-        return [decoded(page) for (page,) in self._all(query, array("I", [path_hash(path)]).tobytes())]
+        query = f"SELECT l.file, path FROM {_PAGES} WHERE instr(targets, ?)"
+        return [decoded(page) for _, page in sorted(self._all(query, array("I", [path_hash(path)]).tobytes()))]
 
     def unchanged_links(self, files: Files) -> Iterator[tuple[str, Links]]:
         """Yield the Markdown files that are still as they were indexed, each with its links."""
