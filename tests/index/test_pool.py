@@ -41,3 +41,12 @@ def test_submitted_work_gives_its_result_whatever_befalls_the_worker(word):
     with Pool() as pool:
         result = pool.submit(partial(job_away_from, os.getpid(), [word, "z"]))
         assert [item for item, _ in result.result()] == [word.upper(), "Z"]
+
+
+def test_batches_run_beside_submitted_work_and_never_on_its_worker_meanwhile():
+    with Pool() as pool:
+        task = pool.submit(partial(job_away_from, os.getpid(), ["z"]))
+        done = sorted(pool.run(job, [["a"], ["b"], ["c"]]))
+        [(word, submitted_to)] = task.result()
+    assert (word, [each.result[0][0] for each in done]) == ("Z", ["A", "B", "C"])
+    assert {each.result[0][1] for each in done}.isdisjoint([submitted_to, os.getpid()])
