@@ -4,6 +4,9 @@ BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 READY := $(VENV)/ready
 WINE_DIR ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/kwlsp-wine
 
+# With this set, each start of a server that a test has installed would compile it again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test test-windows lint lock accuracy bench growth
 
 demo: $(READY)
@@ -36,7 +39,7 @@ lock:
 
 $(READY): pyproject.toml requirements-dev.txt
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --quiet -r requirements-dev.txt
+	$(BIN)/python -m pip install --quiet --no-deps -r requirements-dev.txt
 	$(BIN)/python -m pip install --quiet --no-deps --no-build-isolation --editable .
 	$(BIN)/python -m compileall -q kwlsp
 	touch $@

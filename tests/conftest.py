@@ -1,9 +1,13 @@
+import gc
 import json
+import tempfile
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from kwlsp import YOUNG_OBJECTS
 from kwlsp.cli.main import main
 from tests.editor import PROFILES, Editor
 from tests.fixture import Fixture, build
@@ -12,6 +16,11 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+gc.set_threshold(YOUNG_OBJECTS)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # The collector need never look at the modules and the tests again.
 
 
 class Ran(NamedTuple):
@@ -26,7 +35,7 @@ class Ran(NamedTuple):
 
 @pytest.fixture(autouse=True)
 def cache(tmp_path_factory, monkeypatch):
-    folder = tmp_path_factory.mktemp("cache")
+    folder = Path(tempfile.mkdtemp(dir=tmp_path_factory.getbasetemp()))  # `mktemp` would list all earlier ones.
     monkeypatch.setenv("KWLSP_CACHE_DIR", str(folder))
     monkeypatch.delenv("FORCE_COLOR", raising=False)
     return folder

@@ -38,6 +38,12 @@ const QUIET = {
   "workbench.startupEditor": "none",
   "workbench.tips.enabled": false,
 };
+// A window is too short-lived to repay optimising its code, or saving memory.
+const CHROMIUM_FLAGS = [
+  "--disable-gpu",
+  "--disable-smooth-scrolling",
+  "--js-flags=--no-turbofan --no-maglev --no-flush-bytecode --no-memory-reducer --min-semi-space-size=64 --single-threaded-gc",
+];
 
 process.on("exit", () => fs.rmSync(WORK, { recursive: true, force: true, maxRetries: 5 }));
 
@@ -66,6 +72,7 @@ export async function launch(target, { trusted = true, settings, screen, variabl
   for (const scope of ["User", "Machine"]) write(`${profile}/${scope}/settings.json`, { ...QUIET, ...settings });
   const env = {
     KWLSP_CACHE_DIR: `${profile}/index`,
+    NODE_COMPILE_CACHE: `${WORK}/compiled`,
     ...process.env,
     PATH: [...PATH_WITHOUT_KWLSP, path.dirname(process.env.KWLSP)].join(path.delimiter),
     XDG_DATA_HOME: profile,
@@ -87,11 +94,11 @@ export async function launch(target, { trusted = true, settings, screen, variabl
   process.once("exit", kill);
   const [address, browser] = await Promise.all([
     listening(server),
-    chromium.launch({ executablePath: which("chromium-headless-shell"), args: ["--disable-gpu"] }),
+    chromium.launch({ executablePath: which("chromium-headless-shell"), args: CHROMIUM_FLAGS }),
   ]);
   const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...screen });
   context.setDefaultTimeout(TIMEOUT);
-  await context.addInitScript(stopAnimations);
+  await context.addInitScript(stopDrawing);
   const page = await openWindow(context, `${address}?${target.endsWith(".code-workspace") ? "workspace" : "folder"}=${target}`);
   return new Editor(page, profile, async () => {
     await browser.close();
@@ -109,10 +116,10 @@ function linkBuiltInExtensions(folder) {
   }
 }
 
-/** This runs in the page. With no GPU, one spinner keeps a core busy. */
-function stopAnimations() {
+/** This runs in the page. With no GPU, drawing is slow. A transparent page is still laid out, and takes clicks. */
+function stopDrawing() {
   const sheet = new globalThis.CSSStyleSheet();
-  sheet.replaceSync(".codicon, .codicon::before, .progress-bit { animation: none !important }");
+  sheet.replaceSync("html { opacity: 0 } *, ::before, ::after { animation: none !important; transition: none !important }");
   globalThis.document.adoptedStyleSheets.push(sheet);
 }
 
@@ -245,6 +252,10 @@ class Editor {
   /** Waits until the server runs and is idle. */
   ready(timeout) {
     return this.see(".statusbar-item:has(.codicon-book)", "kwlsp", timeout);
+  }
+
+  screenshot(file) {
+    return this.page.screenshot({ path: file, style: "html { opacity: 1 !important }" });
   }
 
   /** The extension's output channel. */

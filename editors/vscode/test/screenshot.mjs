@@ -26,5 +26,5 @@ await editor.see(".view-line", /class\s·/);
 await editor.see(".view-line span span", /^Because$/); // Its semantic token parts it from its backticks.
 await editor.press("Control+k", "Control+i");
 await editor.see(".monaco-hover", "latest measurement");
-await editor.page.screenshot({ path: process.argv[2], animations: "disabled" });
+await editor.screenshot(process.argv[2]);
 await editor.close();

@@ -87,7 +87,7 @@ function suite(title, start, end, define) {
           await body(editor);
         } catch (error) {
           failed = true;
-          await editor.page.screenshot({ path: `${REPOSITORY}/dist/failed-${name.replace(/\W+/g, "-")}.png` });
+          await editor.screenshot(`${REPOSITORY}/dist/failed-${name.replace(/\W+/g, "-")}.png`);
           process.stderr.write(`${editor.log().split("\n").slice(-20).join("\n")}\n${error.stack}\n`);
           throw error;
         }
