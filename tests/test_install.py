@@ -39,7 +39,7 @@ def git_url(clone):
 @pytest.mark.parametrize("source", [wheel, pytest.param(git_url, marks=needs_git)])
 def test_an_installed_copy_runs(source, clone, tmp_path):
     target = tmp_path / "installed"
-    flags = ["--no-deps", "--no-build-isolation", "--no-index", "--target", target]
+    flags = ["--no-deps", "--no-build-isolation", "--no-index", "--no-compile", "--target", target]
     run(sys.executable, "-m", "pip", "install", *flags, source(clone))
     example = shutil.copytree(PROJECT / "docs" / "example", tmp_path / "example")
     there = {"cwd": example, "env": os.environ | {"PYTHONPATH": str(target)}}

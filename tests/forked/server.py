@@ -10,6 +10,10 @@ import socket
 import sys
 import threading
 
+from lsprotocol import types
+from pytest_lsp import client_capabilities
+
+import kwlsp.server.server
 from kwlsp.server.main import build
 from kwlsp.source.languages import language_of
 from kwlsp.source.source import Source
@@ -28,7 +32,13 @@ LAZY = [
 
 def warm_up():
     gc.disable()
-    build()
+    # A converter generates code for each type that it meets, so the forks share one that has met the largest.
+    converter = build().protocol.converter
+    converter.structure(converter.unstructure(client_capabilities("visual-studio-code")), types.ClientCapabilities)
+    for name in ("InitializeRequest", "InitializeResponse", "DidOpenTextDocumentNotification"):
+        converter.get_structure_hook(getattr(types, name))
+        converter.get_unstructure_hook(getattr(types, name))
+    kwlsp.server.server.make_converter = lambda: converter
     for name in LAZY:
         importlib.import_module(name)
     for name in ("a.py", "a.h"):

@@ -96,7 +96,8 @@ export async function launch(target, { trusted = true, settings, screen, variabl
     listening(server),
     chromium.launch({ executablePath: which("chromium-headless-shell"), args: CHROMIUM_FLAGS }),
   ]);
-  const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...screen });
+  const extraHTTPHeaders = { "Accept-Encoding": "identity" }; // or code-server compresses all of VS Code for each window
+  const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, extraHTTPHeaders, ...screen });
   context.setDefaultTimeout(TIMEOUT);
   await context.addInitScript(stopDrawing);
   const page = await openWindow(context, `${address}?${target.endsWith(".code-workspace") ? "workspace" : "folder"}=${target}`);

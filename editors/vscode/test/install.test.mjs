@@ -6,6 +6,7 @@ import fs from "node:fs";
 import { createServer } from "node:net";
 import path from "node:path";
 import process from "node:process";
+import { setTimeout as pause } from "node:timers/promises";
 import { eventually, launch, PATH_WITHOUT_KWLSP, TIMEOUT, TOAST, WORK, write } from "./editor.mjs";
 import { project, script, session, showsSetting, started, STATUS } from "./session.mjs";
 
@@ -28,6 +29,13 @@ for (const folder of PATH_WITHOUT_KWLSP.filter((each) => fs.existsSync(each))) {
 /** Puts a real Python on PATH, which runs `prelude` before the code that it is given with `-I -c`. */
 function pythonWith(prelude) {
   script(`${bin}/python3`, `exec '${PYTHON}' -I -c "import sys; ${prelude}; $3"`);
+}
+
+/** Each attempt shows two notifications, and VS Code hides one that is the fourth within 800 ms. */
+async function tryAgain(editor, message) {
+  await editor.see(TOAST, message);
+  await pause(800);
+  await editor.answer(message, "Try Again");
 }
 
 // This proxy drops every connection, so that pip has no network until a test clears the setting.
@@ -97,13 +105,13 @@ session(
 
     test("says that Python is too old", async (editor) => {
       pythonWith("sys.version_info = (3, 9, 2)");
-      await editor.answer("there is none on PATH", "Try Again");
+      await tryAgain(editor, "there is none on PATH");
       await editor.see(TOAST, `${bin}/python3 is Python 3.9`);
     });
 
     test("says that Python lacks venv, and which package has it", async (editor) => {
       pythonWith("sys.modules['ensurepip'] = None");
-      await editor.answer("is Python 3.9", "Try Again");
+      await tryAgain(editor, "is Python 3.9");
       const buttons = await editor.buttons(/lacks the venv module.*sudo apt install python3\.\d+-venv/);
       assert.deepEqual(buttons, ["Copy Command", "Choose Python", "Try Again"]);
     });
