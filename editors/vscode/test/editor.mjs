@@ -72,7 +72,6 @@ export async function launch(target, { trusted = true, settings, screen, variabl
   for (const scope of ["User", "Machine"]) write(`${profile}/${scope}/settings.json`, { ...QUIET, ...settings });
   const env = {
     KWLSP_CACHE_DIR: `${profile}/index`,
-    NODE_COMPILE_CACHE: `${WORK}/compiled`,
     ...process.env,
     PATH: [...PATH_WITHOUT_KWLSP, path.dirname(process.env.KWLSP)].join(path.delimiter),
     XDG_DATA_HOME: profile,
