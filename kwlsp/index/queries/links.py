@@ -3,7 +3,7 @@
 from array import array
 from collections.abc import Iterator
 
-from kwlsp.base.cancellation import with_checkpoints
+from kwlsp.base.cancellation import check_cancelled
 from kwlsp.index.links import Links, path_hash
 from kwlsp.index.queries.base import BaseQueries
 from kwlsp.index.stages import LINKS, Provenance
@@ -11,6 +11,7 @@ from kwlsp.index.store import decoded
 from kwlsp.vfs.files import Files
 
 _PAGES = "links l CROSS JOIN files f ON f.file = l.file AND stage != 'declarations'"
+_PAGES_AT_ONCE = 200  # Other requests get the connection between so many.
 
 
 class LinkQueries(BaseQueries):
@@ -26,8 +27,14 @@ class LinkQueries(BaseQueries):
 
     def unchanged_links(self, files: Files) -> Iterator[tuple[str, Links]]:
         """Yield the Markdown files that are still as they were indexed, each with its links."""
-        rows = self._all(f"SELECT path, fingerprint, asked, answers, targets, levels_up FROM {_PAGES}")
-        for stored_path, fingerprint, asked, answers, targets, levels_up in with_checkpoints(rows):
-            path, known = decoded(stored_path), Provenance(fingerprint, asked, answers)
-            if known.has_same_bytes(files, path) and known.has_same_answers(files):
-                yield path, Links(array("I", targets), levels_up)
+        query = f"""
+            SELECT l.rowid, path, fingerprint, asked, answers, targets, levels_up FROM {_PAGES}
+            WHERE l.rowid > ? ORDER BY l.rowid LIMIT {_PAGES_AT_ONCE}"""
+        last = 0
+        while rows := self._all(query, last):
+            check_cancelled()
+            last = rows[-1][0]
+            for _, stored_path, fingerprint, asked, answers, targets, levels_up in rows:
+                path, known = decoded(stored_path), Provenance(fingerprint, asked, answers)
+                if known.has_same_bytes(files, path) and known.has_same_answers(files):
+                    yield path, Links(array("I", targets), levels_up)
