@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from kwlsp.base.text import Span
@@ -130,7 +131,7 @@ class _StandardKeywords(Keywords):
     def __init__(self, string: str, layout: StandardLayout) -> None:
         self._string = string
         self._layout = layout
-        self.names = [name for _, names in layout.groups for name in names]
+        self.names = list(chain.from_iterable([names for _, names in layout.groups]))
 
     def find(self, name: str) -> Span | None:
         if name not in self.names:

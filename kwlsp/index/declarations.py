@@ -26,11 +26,6 @@ _LONGEST_MODIFIERS = 600  # characters
 _NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 
 
-def read_source(reader: Reader, path: str, output: Rows) -> None:
-    if origin := reader.source_of(path):
-        _read(origin, reader.root, output)
-
-
 def rows(origin: Origin, root: str) -> Iterator[tuple[Row, str]]:
     """Yield an origin's declarations as the index keeps them, each with the start of its doc comment."""
     from kwlsp.source.docs import DocReader  # This is slow to import, and `check` does not need it.
@@ -80,10 +75,12 @@ def name_words(name: str) -> list[str]:
     return _NAME_WORD.findall(name)
 
 
-def _read(origin: Origin, root: str, output: Rows) -> None:
-    source, source_path = origin.source, origin.file.path
-    file, relative_path = file_id(source_path), paths.relative(origin.path, root)
-    declared = list(rows(origin, root))
+def read_source(reader: Reader, source_path: str, file: int, output: Rows) -> None:
+    origin = reader.source_of(source_path)
+    if not origin:
+        return
+    source, relative_path = origin.source, paths.relative(origin.path, reader.root)
+    declared = list(rows(origin, reader.root))
     traits = file_traits(relative_path, origin.string)
     descriptions = _descriptions(declared, traits)
     if source and not traits & Trait.GENERATED and source.summary:

@@ -70,7 +70,8 @@ def read(
     done, stored_at = 0, time.monotonic()
     unstored: list[str] = []
     pickles: list[bytes] = []
-    for batch, (pickled, folders), failed in indexer.pool.run(job, list(batched(files, stage.batch)), parallel):
+    batches = list(batched(files, stage.batch))
+    for batch, (pickled, folders), failed in indexer.pool.run(job, batches, parallel, meanwhile):
         done += len(batch)
         unstored += batch
         pickles += [pickled, *(_unread_row(stage, path) for path in failed)]
@@ -82,7 +83,6 @@ def read(
             unstored, pickles, stored_at = [], [], time.monotonic()
         if done < len(files):
             indexer.progress(Progress(stage.name, done, len(files)))
-            meanwhile()
 
 
 def is_larger(files: Files, batch: Iterable[str], limit: int) -> bool:

@@ -3,7 +3,7 @@
 import zlib
 from array import array
 from functools import lru_cache
-from itertools import accumulate, chain
+from itertools import accumulate
 from typing import NamedTuple
 
 from kwlsp.base import paths
@@ -31,7 +31,9 @@ def read_links(reader: Reader, page: File) -> Links:
         written = {link.target for link in parse(string, reader.dialect(page)).links}
     top, folder = reader.top, paths.parent(page.path)
     written_paths = {target.partition("#")[0] for target in written}
-    targets = set(chain.from_iterable([_target_hashes(top, folder, target) for target in written_paths]))
+    targets: set[int] = set()
+    for target in written_paths:
+        targets.update(_target_hashes(top, folder, target))
     for target in written:
         # An anchor on a folder is also a link to the folder's README.
         if "#" in target and ".md#" not in target and target[0] != "#":

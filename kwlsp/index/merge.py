@@ -1,11 +1,12 @@
 """Works out what search needs of all files together: the symbol table, and the pages that list each name."""
 
 import sqlite3
+import struct
 from array import array
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
-from functools import cache, partial
+from functools import cache
 from itertools import groupby
 from operator import itemgetter
 
@@ -13,7 +14,7 @@ from kwlsp.base.cancellation import check_cancelled
 from kwlsp.index import store, words
 from kwlsp.index.symbol_builder import build_table
 
-_Pages = defaultdict[bytes, "array[int]"]  # the ids of keyword files, by name
+_Pages = defaultdict[bytes, list[int]]  # the ids of keyword files, by name
 
 
 def merge(db: store.Database, root: str) -> None:
@@ -42,7 +43,7 @@ def merge_in(store_path: str, root: str) -> None:
 
 def _listed(db: sqlite3.Connection) -> Iterator[tuple[bytes, int, bytes, bytes]]:
     """Yield the rows of `listed`. A name is a template word on a page about a page whose origin lacks it."""
-    pages, template_pages = _Pages(partial(array, "q")), _Pages(partial(array, "q"))
+    pages, template_pages = _Pages(list), _Pages(list)
     # A name such as a path has several identifiers, and the origin must have them all.
     parts = cache(lambda name: tuple(words.hashes(words.identifiers(store.decoded(name)))))
     query = "SELECT source, file, is_about_page, names FROM keyword_files ORDER BY source"
@@ -59,7 +60,12 @@ def _listed(db: sqlite3.Connection) -> Iterator[tuple[bytes, int, bytes, bytes]]
     for name in sorted(pages.keys() | template_pages.keys()):
         check_cancelled()
         real, template = sorted(pages.pop(name, ())), sorted(template_pages.pop(name, ()))
-        yield name, (real or template)[0], array("q", real).tobytes(), array("q", template).tobytes()
+        yield (
+            name,
+            (real or template)[0],
+            struct.pack(f"{len(real)}q", *real),
+            struct.pack(f"{len(template)}q", *template),
+        )
 
 
 def _words_of(db: sqlite3.Connection, source_path: str) -> set[int] | None:

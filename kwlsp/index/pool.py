@@ -45,6 +45,7 @@ class Pool:
 
     def __init__(self, patience: float = PATIENCE) -> None:
         self._patience = patience
+        self._task: Task[Any] | None = None
         self._workers = [_Worker() for _ in range(min(_cores(), _MOST_WORKERS))]
 
     def __enter__(self) -> "Pool":
@@ -54,11 +55,20 @@ class Pool:
         self.close()
 
     def run(
-        self, job: Callable[[list[T]], R], batches: Sequence[list[T]], parallel: bool = True
+        self,
+        job: Callable[[list[T]], R],
+        batches: Sequence[list[T]],
+        parallel: bool = True,
+        meanwhile: Callable[[], None] = lambda: None,
     ) -> Iterator[Done[T, R]]:
-        """Yield `job(batch)` for each batch, in any order. If `parallel`, workers run it, and both must pickle."""
+        """Yield `job(batch)` for each batch, in any order. If `parallel`, workers run it, and both must pickle.
+
+        `meanwhile` is called before each result, and often during the wait for one.
+        """
         if not parallel:
-            yield from (_isolating(job, batch) for batch in batches)
+            for batch in batches:
+                meanwhile()
+                yield _isolating(job, batch)
             return
         waiting = list(reversed(batches))
         results: queue.SimpleQueue[tuple[list[T], Done[T, R] | Exception]] = queue.SimpleQueue()
@@ -79,7 +89,7 @@ class Pool:
             threading.Thread(target=feed, args=(worker,), daemon=True).start()
         try:
             for _ in batches:
-                batch, done = _next_result(results)
+                batch, done = _next_result(results, meanwhile)
                 if isinstance(done, PoolClosedError):
                     raise done
                 if isinstance(done, Exception):  # No item is at fault: workers cannot start here, or are being killed.
@@ -91,13 +101,13 @@ class Pool:
 
     def submit(self, job: Callable[[], R]) -> "Task[R]":
         """Start a long job in an idle pool. A `run` meanwhile has the other workers, and this one afterwards."""
-        for worker in self._workers[1:]:
-            worker.end()  # The job may need the memory that they have gathered.
-        return Task(self._workers[0], job)
+        self._task = task = Task(self._workers[0], job)
+        self.release()  # The job may need the memory that the others have gathered.
+        return task
 
     def release(self) -> None:
-        """End the workers, which must be idle. The next job starts new ones."""
-        for worker in self._workers:
+        """End the workers, other than one with a submitted job. No `run` may be under way. The next starts new ones."""
+        for worker in self._workers[1:] if self._task and not self._task.is_done else self._workers:
             worker.end()
 
     def close(self) -> None:
@@ -191,9 +201,10 @@ class _Worker:
                 process.kill()
 
 
-def _next_result(results: queue.SimpleQueue[T]) -> T:
+def _next_result(results: queue.SimpleQueue[T], meanwhile: Callable[[], None]) -> T:
     while True:
         check_cancelled()
+        meanwhile()
         with contextlib.suppress(queue.Empty):
             return results.get(timeout=_CANCEL_POLL)
 

@@ -17,7 +17,7 @@ from kwlsp.vfs.files import Files
 
 class Stage(NamedTuple):
     name: str
-    read: Callable[[Reader, str, Rows], None]  # It adds the rows of one file.
+    read: Callable[[Reader, str, int, Rows], None]  # It adds the rows of the file with this path and id.
     batch: int  # A worker is given this many files at once.
 
 
@@ -50,11 +50,12 @@ def read_files(bounds: Bounds, stage: Stage, batch: list[str], reader: Reader | 
     files, rows = reader.files, defaultdict[str, list[tuple[object, ...]]](list)
     for path in batch:
         reader.forget_questions()
-        stage.read(reader, path, rows)
+        file = file_id(path)
+        stage.read(reader, path, file, rows)
         files.forget_contents()
         asked = sorted(files.touched.difference((path, f"?{path}")))
         provenance = Provenance(files.fingerprint(path), encoded("\0".join(asked)), _answers(files, asked))
-        rows["files"].append((stage.name, file_id(path), encoded(path), *provenance))
+        rows["files"].append((stage.name, file, encoded(path), *provenance))
     return pickle.dumps(dict(rows)), files.listed()
 
 
@@ -63,20 +64,20 @@ def worker_reader(bounds: Bounds) -> Reader:
     return Reader(bounds)
 
 
-def _read_keyword_file(reader: Reader, path: str, rows: Rows) -> None:
+def _read_keyword_file(reader: Reader, path: str, file: int, rows: Rows) -> None:
     page = reader.files.read(path)
     if page and (keywords := reader.keywords(page)) and (chain := reader.chain(path)):
         source = reader.source_path(path)
         place = encoded(path), source and encoded(source), encoded(chain.book)
         names = words.pack(dict.fromkeys(keywords.names))
-        rows["keyword_files"].append((file_id(path), *place, len(keywords.names), bool(chain.pages), names))
-        _read_links(reader, path, rows)
+        rows["keyword_files"].append((file, *place, len(keywords.names), bool(chain.pages), names))
+        _read_links(reader, path, file, rows)
 
 
-def _read_links(reader: Reader, path: str, rows: Rows) -> None:
+def _read_links(reader: Reader, path: str, file: int, rows: Rows) -> None:
     if page := reader.files.read(path):
         targets, levels_up = read_links(reader, page)
-        rows["links"].append((file_id(path), targets.tobytes(), levels_up))
+        rows["links"].append((file, targets.tobytes(), levels_up))
 
 
 KEYWORDS = Stage("keywords", _read_keyword_file, 192)

@@ -200,6 +200,7 @@ class Writer:
                 merging.append((task, partial(self._end_stage, indexer, stage, files_read)))
             else:
                 self._end_stage(indexer, stage, files_read)
+        indexer.pool.release()
         end_merge(wait=True)
 
     def _shows_names(self, stage: Stage) -> bool:

@@ -190,7 +190,7 @@ class SyntaxTree:
 
 
 def span_of(node: Node) -> Span:
-    return Span._make(node.byte_range)
+    return tuple.__new__(Span, node.byte_range)  # This takes half the time of `Span._make`.
 
 
 def in_ascii(text: str) -> str:
