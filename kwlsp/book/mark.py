@@ -101,7 +101,7 @@ def text_sum(text: str) -> str:
 
 
 def _find(text: str) -> re.Match[str] | None:
-    start = text.rfind(_START)
+    start = text.rfind(_START, 0, text.rfind("!") + len(_START))  # One character is found much faster than many.
     return _MARK.match(text, start) if start >= 0 else None
 
 

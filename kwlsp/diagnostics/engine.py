@@ -1,8 +1,9 @@
 """Runs the rules on pages."""
 
 from collections.abc import Collection, Iterator, Mapping
+from itertools import compress
 
-from kwlsp.book.pages import PageKind, page_kind
+from kwlsp.book.pages import page_kind
 from kwlsp.diagnostics.links import LINK_CODES
 from kwlsp.diagnostics.model import NOTICE, Finding
 from kwlsp.diagnostics.page import CheckedPage
@@ -47,13 +48,16 @@ def level(finding: Finding, severity: Mapping[str, str]) -> str:
 
 def _check_group(reader: Reader, files: list[File], codes: Collection[str]) -> Iterator[tuple[str, list[Finding]]]:
     """Each rule goes through all the pages in turn, which keeps its code in the CPU's caches and saves a tenth."""
-    checks: list[tuple[CheckedPage, PageKind | None, list[Finding]]]
-    checks = [(CheckedPage(reader, file, codes), page_kind(file.path), []) for file in files]
+    checks = [(CheckedPage(reader, file, codes), list[Finding]()) for file in files]
+    kinds = [page_kind(file.path) for file in files]
     for rule in map(rule_for, codes):
-        for page, kind, reported in checks:
-            if not rule.kinds or kind in rule.kinds:
-                reported.extend(rule.check(page))
-    for page, _, reported in checks:
+        due = list(compress(checks, map(rule.kinds.__contains__, kinds))) if rule.kinds else checks
+        for need in rule.needs:
+            for page, _ in due:
+                getattr(page, need)
+        for page, reported in due:
+            reported += rule.check(page)
+    for page, reported in checks:
         yield page.path, _shown(page, reported)
 
 

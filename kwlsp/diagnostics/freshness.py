@@ -17,7 +17,7 @@ def remedy(page: CheckedPage) -> str:
 
 def deleted_subject(page: CheckedPage) -> str | None:
     """Return the page's subject if it was deleted. If the book has none of its sources, they were just not shipped."""
-    chain, files = page.reader.chain(page.path), page.reader.files
+    chain, files = page.chain, page.reader.files
     if not chain or not chain.subject or files.node(chain.subject):
         return None
     # A page that names no subject may be someone's own `api_docs.md`.

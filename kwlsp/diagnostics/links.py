@@ -47,7 +47,7 @@ def faulty_links(page: CheckedPage, code: str) -> list[FaultyLink]:
 
 
 def entry_around(page: CheckedPage, link: Link) -> Entry | None:
-    keywords = page.reader.keywords(page.file)
+    keywords = page.keywords
     entries = keywords.entries if keywords else []
     index = bisect_right(entries, link.span.start, key=lambda entry: entry.extent.start) - 1
     return entries[index] if index >= 0 and link.span.start < entries[index].extent.end else None

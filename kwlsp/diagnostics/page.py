@@ -10,8 +10,10 @@ from typing import Any, TypeVar
 from kwlsp.base import paths
 from kwlsp.base.text import Span
 from kwlsp.book.copies import cut_copy
+from kwlsp.book.keywords import Keywords
 from kwlsp.diagnostics.model import Excerpt, Finding, Fix, Related, quoted
 from kwlsp.markdown.document import Document, content_start
+from kwlsp.pages.chain import Chain
 from kwlsp.pages.links import link_path
 from kwlsp.pages.reader import Reader
 from kwlsp.vfs.files import File
@@ -39,8 +41,16 @@ class CheckedPage:
         return self.reader.document(self.file)
 
     @property
+    def keywords(self) -> Keywords | None:
+        return self.reader.keywords(self.file)
+
+    @property
+    def chain(self) -> Chain | None:
+        return self.reader.chain(self.path)
+
+    @property
     def subject(self) -> File | None:
-        chain = self.reader.chain(self.path)
+        chain = self.chain
         return self.reader.files.read(chain.subject) if chain and chain.subject else None
 
     @property

@@ -17,7 +17,7 @@ def from_prose(page: CheckedPage, subject: File, names: set[str]) -> set[str]:
     A docs page also describes the subject's declarations, so it may name one that has been removed since. That is ruled
     out if the copy is the subject as it is now. Otherwise only a plain word of the prose that the copy lacks counts.
     """
-    reader, chain = page.reader, page.reader.chain(page.path)
+    reader, chain = page.reader, page.chain
     docs = reader.files.read(chain.docs_page) if chain and chain.docs_page else None
     if not docs or read_mark(page.string):
         return set()

@@ -47,7 +47,7 @@ def _is_whole_part(name: str, text: str) -> bool:
 
 
 def _copy(page: CheckedPage) -> str | None:
-    chain = page.reader.chain(page.path)
+    chain = page.chain
     docs = page.reader.files.read(chain.docs_page) if chain and chain.docs_page else None
     copy = page.reader.copy(docs) if docs else None
     return copy.content.of(docs.string) if docs and copy else None

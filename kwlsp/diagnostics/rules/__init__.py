@@ -19,6 +19,7 @@ class Rule(NamedTuple):
     check: Callable[[CheckedPage], Iterator[Finding]]
     kinds: tuple[PageKind, ...] = ()  # The rule runs on these kinds of page, or else on every Markdown file.
     breaks_links: bool = False  # A link that this rule's fix rewrites is not also reported as broken.
+    needs: tuple[str, ...] = ()  # These properties of the page are worked out first, for many pages at once.
 
 
 @cache

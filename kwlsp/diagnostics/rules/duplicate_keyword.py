@@ -16,7 +16,7 @@ _BULLET = re.compile(r"\n- \*\*`([^`\n]+)`")
 
 
 def check(page: CheckedPage) -> Iterator[Finding]:
-    keywords = page.reader.keywords(page.file)
+    keywords = page.keywords
     if not keywords or _needs_no_parsing(page, keywords.names):
         return
     seen: dict[tuple[int | None, str], Entry] = {}

@@ -21,7 +21,7 @@ _WORD = re.compile(r"[\w$]+")
 
 
 def check(page: CheckedPage) -> Iterator[Finding]:
-    keywords, subject = page.reader.keywords(page.file), page.subject
+    keywords, subject = page.keywords, page.subject
     origin = page.reader.origin(page.path) if keywords and keywords.known else None
     if not keywords or not origin or not origin.source:
         return

@@ -22,7 +22,7 @@ _BOLD = re.compile(r"\*\*(.[^\n*:]*+.*?):?\*\*")
 def check(page: CheckedPage) -> Iterator[Finding]:
     reader = page.reader
     title = _SECTION_MAP.search(page.string, max(0, page.string.find("Section Map")))
-    keywords, chain = reader.keywords(page.file), reader.chain(page.path)
+    keywords, chain = page.keywords, page.chain
     if not (title and keywords and chain and chain.docs_page):
         return
     docs = reader.files.read(chain.docs_page)
@@ -47,4 +47,6 @@ def _needs_no_parsing(rows: str, headings: set[str]) -> bool:
     return headings.issuperset(_BOLD.findall(rows))
 
 
-RULE = Rule("A Section Map names a section that the docs page lacks", check, (PageKind.KEYWORDS,))
+RULE = Rule(
+    "A Section Map names a section that the docs page lacks", check, (PageKind.KEYWORDS,), needs=("keywords", "chain")
+)

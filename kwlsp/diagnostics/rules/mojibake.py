@@ -44,7 +44,7 @@ def _working_destinations(page: CheckedPage) -> Iterator[Span]:
 
 
 def _entries_in_subject(page: CheckedPage) -> Iterator[Span]:
-    keywords, subject = page.reader.keywords(page.file), page.subject
+    keywords, subject = page.keywords, page.subject
     if keywords and subject:
         present = occurring({name for name in keywords.names if not name.isascii()}, subject.string)
         yield from (entry.span for entry in keywords.entries if entry.name in present)

@@ -24,7 +24,7 @@ _SHORT_TEXT = 4000  # With fewer characters than this for each name, splitting i
 
 
 def check(page: CheckedPage) -> Iterator[Finding]:
-    keywords, subject = page.reader.keywords(page.file), page.subject
+    keywords, subject = page.keywords, page.subject
     if not keywords or not subject:
         return
     doubtful = _not_whole_words(set(keywords.names), subject.string)
@@ -67,4 +67,4 @@ def _folded(text: str) -> str:
     return paths.composed(text).casefold()
 
 
-RULE = Rule("An entry is not in its subject", check, (PageKind.KEYWORDS,))
+RULE = Rule("An entry is not in its subject", check, (PageKind.KEYWORDS,), needs=("subject",))

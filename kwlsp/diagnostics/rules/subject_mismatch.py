@@ -38,7 +38,7 @@ def check(page: CheckedPage) -> Iterator[Finding]:
     stem, claims = page_stem(page.path), page.file.parsed(header_of).claims
     if not stem or _needs_no_vote(stem, claims) or _is_as_generated(page):
         return
-    chain = page.reader.chain(page.path)
+    chain = page.chain
     claims = [claim for claim in claims if _has_vote(page, claim, claims)]
     if not chain or not claims:
         return

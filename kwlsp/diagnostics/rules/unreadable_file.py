@@ -17,7 +17,7 @@ from kwlsp.diagnostics.rules import Rule
 def check(page: CheckedPage) -> Iterator[Finding]:
     if is_misread(page.file):
         yield from _first_invalid_byte(page)
-    keywords = page.reader.keywords(page.file) if page_kind(page.path) is PageKind.KEYWORDS else None
+    keywords = page.keywords if page_kind(page.path) is PageKind.KEYWORDS else None
     if keywords and not keywords.known:
         message = "This keyword file is in no layout that kwlsp knows; list its entries as bullets, headings or rows."
         yield page.finding("unreadable-file", page.file.line_span(0), message)
