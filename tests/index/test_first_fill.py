@@ -69,7 +69,7 @@ def test_an_origin_that_cannot_be_read_is_tried_once_in_a_session(fixture, monke
         raise RuntimeError("no")
 
     with monkeypatch.context() as patch:
-        patch.setattr("kwlsp.index.declarations._read", refuse)
+        patch.setattr("kwlsp.index.declarations.rows", refuse)
         with filled(fixture, lambda _, at: at.done or tried.append(at.stage)) as workspace:
             assert workspace.index.skipped == {fixture.path("a.py")}
     assert tried.count("declarations") == 1
