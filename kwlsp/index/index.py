@@ -9,7 +9,7 @@ from kwlsp.base.settings import Exclude
 from kwlsp.index import store
 from kwlsp.index.background import Background
 from kwlsp.index.batches import BatchJob
-from kwlsp.index.cache import DAMAGE, Cache
+from kwlsp.index.cache import DAMAGE, Cache, code_checksum
 from kwlsp.index.layers import Layers, load
 from kwlsp.index.listener import Listener
 from kwlsp.index.stages import DECLARATIONS, KEYWORDS, STAGES, Stage
@@ -126,6 +126,7 @@ class Index:
 
     def start(self) -> None:
         """From now on a background thread does the indexing, and watches the disk."""
+        code_checksum()  # Its many system calls take four times as long once the thread competes for the GIL.
         self._writer.in_background = True
         self._background = Background(self._writer, self.listener)
         self._background.start()
