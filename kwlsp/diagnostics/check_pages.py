@@ -30,9 +30,14 @@ class CheckResult(NamedTuple):
 
 def all_pages(workspace: Workspace) -> list[str]:
     """The files that are named like pages. Only checking an `index.md` shows whether it is in a book."""
-    pages = workspace.index.tree.files(KEYWORDS_SUFFIX, DOCS_SUFFIX, whole=PAGE_NAMES)
-    # By the names of its folder and itself, a page about a page follows its subject, which is then read only once.
-    return sorted(pages, key=lambda path: path[path.rfind("/", 0, path.rfind("/")) :])
+    places: dict[str, int] = {}
+
+    def order(path: str) -> tuple[int, str]:
+        """Folders of one name are mixed, so that a page about a page follows its subject, which is then read once."""
+        folder, name = path.rsplit("/", 2)[-2:]
+        return places.setdefault(folder, len(places)), name
+
+    return sorted(workspace.index.tree.files(KEYWORDS_SUFFIX, DOCS_SUFFIX, whole=PAGE_NAMES), key=order)
 
 
 def check_book(workspace: Workspace, codes: tuple[str, ...], cached_as: str = _STAGE) -> CheckResult:

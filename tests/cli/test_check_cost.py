@@ -119,3 +119,17 @@ def test_findings_are_never_all_in_memory(make, kwlsp, monkeypatch, name):
 
 def live_findings():
     return sum(type(each) is Finding for each in gc.get_objects())
+
+
+def test_pages_that_read_the_same_files_are_checked_together(make):
+    in_order = [
+        "docs/docs/lib/a.py_docs.md_kw.md",
+        "docs/lib/a.py_kw.md",
+        "docs/docs/lib/a.py_kw.md_kw.md",
+        "docs/lib/b.py_kw.md",
+        "docs/index/a/keywords.md",
+        "docs/index/z/keywords.md",
+        "docs/net/c.py_kw.md",
+    ]
+    with make("".join(f"--- {path}\n# A page\n" for path in in_order)).workspace() as workspace:
+        assert list(map(workspace.relative, all_pages(workspace))) == in_order
