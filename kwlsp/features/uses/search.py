@@ -77,11 +77,12 @@ class _Search:
         if not origin or not (source := origin.source):
             return
         for use in with_checkpoints(source.uses(word)):
+            location = origin.locate(use.span)
+            # This test comes first, as resolving each of many overloads would go through them all.
+            if (path, location.start) in self._places or (path, location.start) in self._made:
+                continue
             found = of_use(Evaluator(self._workspace, path), origin, use)
             if found.verdict is Verdict.OUTSIDE and not source.is_markup(use.span) and not _is_quoted(source, use):
-                continue
-            location = origin.locate(use.span)
-            if (path, location.start) in self._places | self._made:
                 continue
             is_certain = self._judge(source, use, found)
             if is_certain is not None:
