@@ -2,6 +2,7 @@
 
 from kwlsp.features.uses.identity import place
 from kwlsp.features.uses.subtypes import stated_subtypes
+from kwlsp.index.indexer import is_larger
 from kwlsp.index.stages import DECLARATIONS
 from kwlsp.markdown.markup import counted
 from kwlsp.resolve.modules import source_language
@@ -21,7 +22,7 @@ def subtype_count(workspace: Workspace, type_: LocatedDeclaration) -> str:
     language = source_language(workspace, type_.location.path)
     if not language or language.has_implicit_interfaces or workspace.index.tree.size > _MOST_FILES:
         return ""
-    if sum(map(workspace.files.size, sources_with_word(workspace, type_.name))) > _MOST_BYTES:
+    if is_larger(workspace.files, sources_with_word(workspace, type_.name), _MOST_BYTES):
         return ""
     count = len({place(each.declaration) for each in stated_subtypes(workspace, type_)})
     return (
