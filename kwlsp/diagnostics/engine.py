@@ -1,7 +1,6 @@
 """Runs the rules on pages."""
 
 from collections.abc import Collection, Iterator, Mapping
-from itertools import compress
 
 from kwlsp.book.pages import page_kind
 from kwlsp.diagnostics.links import LINK_CODES
@@ -14,8 +13,6 @@ from kwlsp.pages.reader import Reader
 from kwlsp.vfs.disk import UnreadableError
 from kwlsp.vfs.files import File
 
-_GROUP_CHARACTERS = 200_000  # The pages of a group, and the files that they lead to, must fit in the cache of files.
-
 
 def findings(reader: Reader, path: str, codes: Collection[str]) -> list[Finding]:
     """The findings with these codes in any Markdown file, in the order of the text."""
@@ -24,18 +21,11 @@ def findings(reader: Reader, path: str, codes: Collection[str]) -> list[Finding]
 
 def findings_by_page(reader: Reader, pages: list[str], codes: Collection[str]) -> Iterator[tuple[str, list[Finding]]]:
     """Yield each page with its `findings`, in any order."""
-    group, characters = list[File](), 0
-    for path in pages:
-        try:
-            group.append(reader.files.require(path))
-        except UnreadableError as error:
-            yield path, unreadable_file.failure(path, str(error), codes)
-            continue
-        characters += len(group[-1].string)
-        if characters > _GROUP_CHARACTERS:
-            yield from _check_group(reader, group, codes)
-            group, characters = [], 0
-    yield from _check_group(reader, group, codes)
+    for group in reader.files.read_in_groups(pages):
+        for path, file in group.items():
+            if isinstance(file, UnreadableError):
+                yield path, unreadable_file.failure(path, str(file), codes)
+        yield from _check_group(reader, [file for file in group.values() if isinstance(file, File)], codes)
 
 
 def enabled(severity: Mapping[str, str]) -> tuple[str, ...]:
@@ -51,7 +41,7 @@ def _check_group(reader: Reader, files: list[File], codes: Collection[str]) -> I
     checks = [(CheckedPage(reader, file, codes), list[Finding]()) for file in files]
     kinds = [page_kind(file.path) for file in files]
     for rule in map(rule_for, codes):
-        due = list(compress(checks, map(rule.kinds.__contains__, kinds))) if rule.kinds else checks
+        due = [each for each, kind in zip(checks, kinds, strict=True) if not rule.kinds or kind in rule.kinds]
         for need in rule.needs:
             for page, _ in due:
                 getattr(page, need)

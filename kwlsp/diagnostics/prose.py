@@ -26,7 +26,7 @@ def from_prose(page: CheckedPage, subject: File, names: set[str]) -> set[str]:
     if copied.split() != subject.string.split():
         names = set(filter(_PLAIN_WORD.fullmatch, names))
         text = _CODE_OR_TARGET.sub(" ", text)
-    keywords = reader.keywords(page.file)
+    keywords = page.keywords
     if keywords and keywords.is_lower_case:
         text, copied = text.lower(), copied.lower()
     return names.intersection(_WORD.findall(text)).difference(_WORD.findall(copied))

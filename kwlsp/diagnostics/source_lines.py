@@ -43,7 +43,7 @@ def own_declaration(page: CheckedPage, faulty: FaultyLink) -> Location | None:
     origin = _linked_origin(page, faulty) if entry else None
     if not entry or not origin or origin.is_copy:
         return None
-    for name in spellings(origin, reader.keywords(page.file), entry.name.removesuffix("()")):
+    for name in spellings(origin, page.keywords, entry.name.removesuffix("()")):
         declarations = [each for each in best(_named(origin, name)) if each.form is not Form.FORWARD]
         # Of another file's namesakes, only the resolver knows which the page's origin means.
         is_own = origin.path in (reader.source_path(page.path), reader.source_path(faulty.fault.path))

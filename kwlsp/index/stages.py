@@ -2,7 +2,7 @@
 
 import pickle
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,8 +13,6 @@ from kwlsp.index.store import Rows, decoded, encoded, file_id
 from kwlsp.pages.reader import Bounds, Reader
 from kwlsp.vfs import disk
 from kwlsp.vfs.files import Files
-
-_GROUP_CHARACTERS = 150_000  # The files of a group must fit in the cache of files.
 
 
 class Stage(NamedTuple):
@@ -36,7 +34,7 @@ class Provenance(NamedTuple):
 
     def has_same_bytes(self, files: Files, path: str) -> bool:
         # The first test is the quicker, and the second holds for what is no regular file.
-        return disk.has_fingerprint(path, self.fingerprint) or self.fingerprint == files.fingerprint(path)
+        return disk.fingerprints([path]) == (self.fingerprint,) or self.fingerprint == files.fingerprint(path)
 
     def has_same_answers(self, files: Files) -> bool:
         return not self.asked or self.answers == _answers(files, decoded(self.asked).split("\0"))
@@ -50,7 +48,7 @@ def read_files(bounds: Bounds, stage: Stage, batch: list[str], reader: Reader | 
     reader = reader or worker_reader(bounds)
     reader.new_revision()
     files, rows = reader.files, defaultdict[str, list[tuple[object, ...]]](list)
-    for group in _loaded_groups(files, batch):
+    for group in files.read_in_groups(batch):
         members = [(path, file_id(path), set[str]()) for path in group]
         # Each step goes through all the files in turn, which keeps its code in the CPU's caches and saves a sixth.
         for step in stage.steps:
@@ -69,17 +67,6 @@ def read_files(bounds: Bounds, stage: Stage, batch: list[str], reader: Reader | 
 @lru_cache(maxsize=1)
 def worker_reader(bounds: Bounds) -> Reader:
     return Reader(bounds)
-
-
-def _loaded_groups(files: Files, batch: list[str]) -> Iterator[list[str]]:
-    group, characters = [], 0
-    for path in batch:
-        group.append(path)
-        characters += len(file.string) if (file := files.read(path)) else 0
-        if characters > _GROUP_CHARACTERS:
-            yield group
-            group, characters = [], 0
-    yield group
 
 
 def _read_keyword_file(reader: Reader, path: str, file: int, rows: Rows) -> None:

@@ -43,7 +43,6 @@ class Reader:
         self.files = Files(bounds.boundary, beside)
         self._is_excluded = exclusion(bounds.root, bounds.exclude)
         self._chains: dict[str, Chain] = {}
-        self._anchor_names: dict[str, frozenset[str]] = {}
         self._answers: dict[Hashable, Any] = {}
         self._book_roots = BookRoots(self.files, self.top, self.chain)
         self.sources = Sources(self.files, self.top, self._is_excluded)
@@ -57,7 +56,6 @@ class Reader:
         """From here on, `files.touched` records all that the next answers rest on. The listings are kept."""
         self.files.touched = set()
         self._chains = {}
-        self._anchor_names = {}
         self._answers = {}
         self._book_roots = BookRoots(self.files, self.top, self.chain)
         self.sources = Sources(self.files, self.top, self._is_excluded)
@@ -116,10 +114,12 @@ class Reader:
 
     def anchor_names(self, path: str) -> frozenset[str]:
         """These outlast the parsed page, since a book's indexes link into more pages than the cache of files holds."""
-        if path not in self._anchor_names:
+
+        def read() -> frozenset[str]:
             file = self.files.read(path)
-            self._anchor_names[path] = frozenset(self.document(file).anchors if file else ())
-        return self._anchor_names[path]
+            return frozenset(self.document(file).anchors if file else ())
+
+        return self.once(("anchors", path), read)
 
     def dialect(self, file: File) -> Dialect:
         """Return how to parse a page. Its site is looked for only if that could make a difference."""

@@ -67,14 +67,6 @@ def fingerprint(path: str) -> int:
         return unique_fingerprint()
 
 
-def has_fingerprint(file: str, earlier: int) -> bool:
-    """This is a quicker `fingerprint(file) == earlier`."""
-    try:
-        return abs(hash(_fingerprinted_fields(os.stat(file)))) == earlier
-    except OSError:
-        return False
-
-
 def fingerprints(files: list[str]) -> tuple[int, ...]:
     """Return the fingerprints of regular files, only to compare them with earlier ones."""
     try:

@@ -4,7 +4,7 @@ import copy
 import os
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar, TypeVarTuple
 
 from kwlsp.base import paths
@@ -21,6 +21,7 @@ NOT_TEXT = "it is binary, or UTF-16 without a byte order mark, which must be sav
 
 _CACHED_CHARACTERS = 1_500_000  # A parsed file takes some 30 times its length in memory.
 _CACHED_AT_LEAST = 4
+_GROUP_CHARACTERS = 200_000  # The files of a group, and those that they lead to, must fit in the cache.
 _MANY_QUESTIONS = 20_000  # Past so many, a folder's listing is recorded in place of each name that it lacks.
 _OVERHEAD = 1000  # Even an empty file counts as this many characters.
 
@@ -168,6 +169,21 @@ class Files(Folders):
         if len(self._in_use) > _CACHED_AT_LEAST:
             del self._in_use[next(iter(self._in_use))]
         return file
+
+    def read_in_groups(self, wanted: Iterable[str]) -> Iterator[dict[str, File | UnreadableError]]:
+        """Yield the files by path, so few at a time that a group stays cached while it is worked on."""
+        group: dict[str, File | UnreadableError] = {}
+        characters = 0
+        for path in wanted:
+            try:
+                group[path] = file = self.require(path)
+                characters += len(file.string)
+            except UnreadableError as error:
+                group[path] = error
+            if characters > _GROUP_CHARACTERS:
+                yield group
+                group, characters = {}, 0
+        yield group
 
     def data(self, path: str, most: int = disk.MAX_FILE_SIZE) -> bytes:
         """Return the first `most` bytes on the disk."""
