@@ -78,7 +78,8 @@ def read(
         indexer.folders.update(folders)
         for path in failed:
             indexer.failed(path)
-        if done == len(files) or time.monotonic() > stored_at + _STORE_SECONDS:
+        # The transactions shrink towards the end, because the workers are idle during the last one.
+        if len(unstored) >= len(files) - done or time.monotonic() > stored_at + _STORE_SECONDS:
             store.replace_files(indexer.db, stage.name, list(map(store.file_id, unstored)), map(pickle.loads, pickles))
             unstored, pickles, stored_at = [], [], time.monotonic()
         if done < len(files):

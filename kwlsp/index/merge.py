@@ -1,20 +1,19 @@
 """Works out what search needs of all files together: the symbol table, and the pages that list each name."""
 
 import sqlite3
-import struct
 from array import array
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
 from functools import cache
-from itertools import groupby
-from operator import itemgetter
+from struct import Struct
 
-from kwlsp.base.cancellation import check_cancelled
+from kwlsp.base.cancellation import with_checkpoints
 from kwlsp.index import store, words
 from kwlsp.index.symbol_builder import build_table
 
-_Pages = defaultdict[bytes, list[int]]  # the ids of keyword files, by name
+_ID = Struct("q")
+_Pages = defaultdict[bytes, list[bytes]]  # the packed ids of keyword files, by name
 
 
 def merge(db: store.Database, root: str) -> None:
@@ -38,6 +37,7 @@ def merge(db: store.Database, root: str) -> None:
 def merge_in(store_path: str, root: str) -> None:
     """A worker calls this, as it cannot be sent a connection."""
     with closing(store.connect(store_path)) as db:
+        db.execute("PRAGMA wal_autocheckpoint = 0")  # The writer does that, after it has published the table.
         merge(db, root)
 
 
@@ -46,26 +46,19 @@ def _listed(db: sqlite3.Connection) -> Iterator[tuple[bytes, int, bytes, bytes]]
     pages, template_pages = _Pages(list), _Pages(list)
     # A name such as a path has several identifiers, and the origin must have them all.
     parts = cache(lambda name: tuple(words.hashes(words.identifiers(store.decoded(name)))))
-    query = "SELECT source, file, is_about_page, names FROM keyword_files ORDER BY source"
-    for source, keyword_files in groupby(db.execute(query), itemgetter(0)):
-        check_cancelled()
-        in_origin = _words_of(db, store.decoded(source)) if source else None
-        for _, page, is_about_page, packed in keyword_files:
-            if is_about_page and in_origin is not None:
-                for name in words.unpack(packed):
-                    (pages if in_origin.issuperset(parts(name)) else template_pages)[name].append(page)
-            else:
-                for name in words.unpack(packed):
-                    pages[name].append(page)
-    for name in sorted(pages.keys() | template_pages.keys()):
-        check_cancelled()
-        real, template = sorted(pages.pop(name, ())), sorted(template_pages.pop(name, ()))
-        yield (
-            name,
-            (real or template)[0],
-            struct.pack(f"{len(real)}q", *real),
-            struct.pack(f"{len(template)}q", *template),
-        )
+    query = "SELECT file, names, is_about_page, source FROM keyword_files ORDER BY file"
+    for file, packed, is_about_page, source in with_checkpoints(db.execute(query)):
+        page = _ID.pack(file)
+        in_origin = _words_of(db, store.decoded(source)) if is_about_page and source else None
+        if in_origin is None:
+            for name in words.unpack(packed):
+                pages[name].append(page)
+        else:
+            for name in words.unpack(packed):
+                (pages if in_origin.issuperset(parts(name)) else template_pages)[name].append(page)
+    for name in with_checkpoints(sorted(pages.keys() | template_pages.keys())):
+        real, template = pages.pop(name, []), template_pages.pop(name, [])
+        yield name, *_ID.unpack((real or template)[0]), b"".join(real), b"".join(template)
 
 
 def _words_of(db: sqlite3.Connection, source_path: str) -> set[int] | None:
