@@ -11,8 +11,10 @@ import unicodedata
 from functools import lru_cache
 from urllib.parse import quote, unquote
 
-_DRIVE = re.compile(r"/?([A-Za-z]):(?=/|$)")
-_FILE_URI = re.compile(r"file:(?://([^/]*))?(.*)", re.IGNORECASE | re.DOTALL)
+from kwlsp.base.regexes import lazy_regex
+
+_DRIVE = lazy_regex(r"/?([A-Za-z]):(?=/|$)")
+_FILE_URI = lazy_regex(r"file:(?://([^/]*))?(.*)", re.IGNORECASE | re.DOTALL)
 
 
 def absolute(written: str | os.PathLike[str], folder: str = "") -> str:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from kwlsp.base import paths
 from kwlsp.base.errors import UsageError
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import decode, normalize
 
 # Each finding code, with its default level. Its rule is the module of the same name in `diagnostics/rules/`.
@@ -45,7 +46,7 @@ _NAMES = (
 _GENERATE_NAMES = ("out", "source", "include")
 _EDITOR_ONLY = ("path", "trace")  # The editor's `kwlsp` section also holds these settings of the client.
 _LARGEST_FILE = 1 << 20
-_UNFINISHED_PATTERN = re.compile(r"!|(?:[^\\]|\\.)*\\")  # It is a lone `!`, or ends in a lone backslash.
+_UNFINISHED_PATTERN = lazy_regex(r"!|(?:[^\\]|\\.)*\\")  # It is a lone `!`, or ends in a lone backslash.
 
 
 class ExcludeList(NamedTuple):

@@ -4,12 +4,13 @@ Everywhere in kwlsp an offset counts characters of a string whose lines end in `
 """
 
 import logging
-import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from kwlsp.base.regexes import lazy_regex
 
 if TYPE_CHECKING:
     from bs4.dammit import UnicodeDammit
@@ -22,7 +23,7 @@ _UNICODE = ("utf-8", "utf-16le", "utf-16be", "utf-32le", "utf-32be")
 _BINARY_PROBE = 8192  # As for git, a NUL among the first characters makes a file binary.
 _CONTINUATIONS = bytes(range(0x80, 0xC0))
 _NOT_WORDS = bytes(c if chr(c).isalnum() or c == ord("_") else 32 for c in range(256))
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_SURROGATE = lazy_regex("[\ud800-\udfff]")
 
 
 class Span(NamedTuple):

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from itertools import pairwise
 
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Span
 from kwlsp.book import vocabulary
 from kwlsp.book.names import WrittenName, read_name, value_after
@@ -16,7 +17,7 @@ from kwlsp.markdown.document import content_start
 from kwlsp.markdown.escape import unescape
 
 _MARKER = r"(?:(?:[-*+•]|\d{1,9}[.)])[ \t]++|<li>)"
-_BLOCK = re.compile(
+_BLOCK = lazy_regex(
     rf"""^(?P<indent>[ \t]*+)(?:
         (?P<hashes>\#{{1,6}})[ \t]++(?P<heading>.*)
       | (?P<rule>[-*_])(?:[ ]?(?P=rule)){{2,}}+[ \t]*$
@@ -30,10 +31,10 @@ _BLOCK = re.compile(
 )
 PSEUDO_HEADING = 7  # the level of a line or an item that serves as a heading, such as `**Functions:**`
 
-_BAR = re.compile(r"(?<!\\)\|")
+_BAR = lazy_regex(r"(?<!\\)\|")
 # This matches a field whose code span runs over several lines, because the generator pasted code into it.
-_OPEN_CODE = re.compile(r"[^`\n]*: \\?`[^`\n]*+\n(?:[^`\n]*+\n){0,20}?[^`\n]*+`[ \t]*$\n?", re.MULTILINE)
-_FILLED_LINE = re.compile(r".+")
+_OPEN_CODE = lazy_regex(r"[^`\n]*: \\?`[^`\n]*+\n(?:[^`\n]*+\n){0,20}?[^`\n]*+`[ \t]*$\n?", re.MULTILINE)
+_FILLED_LINE = lazy_regex(r".+")
 
 
 class BlockType(Enum):

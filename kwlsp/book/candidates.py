@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from kwlsp.base import paths
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Span
 from kwlsp.book import vocabulary
 from kwlsp.book.blocks import Block, BlockType, Section
@@ -15,13 +16,13 @@ from kwlsp.book.pages import page_stem
 from kwlsp.book.subjects import names_page
 from kwlsp.book.vocabulary import GROUP_ROLES
 
-NUMBER = re.compile(r"[\W_]*+\d[\d\W_TZ]*+(?:bytes|[KM]B)?\W*")
+NUMBER = lazy_regex(r"[\W_]*+\d[\d\W_TZ]*+(?:bytes|[KM]B)?\W*")
 
-_COMMA = re.compile(r"(?: ?\([^()]{1,30}\))?[ \t]*[,，、;]\s*(?:and )?")
-_SEPARATOR = re.compile(rf"{_COMMA.pattern}|[ \t]*[·•|][ \t]*|[ \t]+(?=`)")
-_RUN_END = re.compile(r"(?: ?\([^()]{1,30}\))?[ .…]*")
-_AFTER_NAME = re.compile(r"[ \t]*(?:$|[-–—→:：=(\[<{|#·•`*_]|â†)")
-_FILE_NAME = re.compile(r"/|\.[a-z]{1,5}$")
+_COMMA = lazy_regex(r"(?: ?\([^()]{1,30}\))?[ \t]*[,，、;]\s*(?:and )?")
+_SEPARATOR = lazy_regex(rf"{_COMMA.pattern}|[ \t]*[·•|][ \t]*|[ \t]+(?=`)")
+_RUN_END = lazy_regex(r"(?: ?\([^()]{1,30}\))?[ .…]*")
+_AFTER_NAME = lazy_regex(r"[ \t]*(?:$|[-–—→:：=(\[<{|#·•`*_]|â†)")
+_FILE_NAME = lazy_regex(r"/|\.[a-z]{1,5}$")
 _NAME_COLUMNS = ("keyword", "keywords", "关键词", "term", "identifier", "symbol", "name", "word", "token", "entry")
 _FIELD_COLUMNS = ("property", "field", "metric", "attribute", "statistic", "key", "item", "")
 

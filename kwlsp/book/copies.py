@@ -7,18 +7,19 @@ import re
 from bisect import bisect_left
 from typing import NamedTuple
 
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Span, line_start, whole_lines
 
-_OPENING = re.compile(r"\n {0,3}(`{3,}+(?=[^`\n]*\n)|~{3,}+)(.*)\n")
-_CLOSING = re.compile(r" {0,3}+(`++|~++)[ \t]*+$", re.MULTILINE)
-_SOURCE_HEADING = re.compile(
+_OPENING = lazy_regex(r"\n {0,3}(`{3,}+(?=[^`\n]*\n)|~{3,}+)(.*)\n")
+_CLOSING = lazy_regex(r" {0,3}+(`++|~++)[ \t]*+$", re.MULTILINE)
+_SOURCE_HEADING = lazy_regex(
     r"#+ [\W\d]*+(?:(?:original|full|complete|raw|file) )*(?:source(?: code| file)?|code|contents?|file|listing)"
     r"(?: contents?| listing| preview)?\W*(?:\(.*)?$",
     re.IGNORECASE,
 )
 _NEXT_SECTION = "\n## High-Level Overview"
-_CUT_NOTE = re.compile(r"\s*+(?:.{0,80}(?:\.\.\.|…|(?i:truncated)).{0,120}\n\s*+){0,2}")
-_PAGE_GOES_ON = re.compile(r"\s*+(?:\Z|#{1,6} |---|</details>|.{0,80}(?i:truncated))")
+_CUT_NOTE = lazy_regex(r"\s*+(?:.{0,80}(?:\.\.\.|…|(?i:truncated)).{0,120}\n\s*+){0,2}")
+_PAGE_GOES_ON = lazy_regex(r"\s*+(?:\Z|#{1,6} |---|</details>|.{0,80}(?i:truncated))")
 _FENCES_TRIED = 4
 _BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Span
 from kwlsp.book.pages import DOCS_SUFFIX
 from kwlsp.markdown.document import content_start
@@ -14,20 +15,20 @@ ClaimSource = Literal["title", "file", "folder", "link"]
 
 _MAX_HEADER_LENGTH = 6000
 _MAX_LINE_LENGTH = 1500
-_STANDARD_KEYWORDS = re.compile(
+_STANDARD_KEYWORDS = lazy_regex(
     r"# Keyword Index: `(?P<title>[\w./+-]+)`\n\n## File Information\n\n"
     r"- \*\*Original File\*\*: \[(?P<file>(?P=title))\]\((?P<link>(?:\.\./)++(?P=title))\)\n"
     r"- \*\*Documentation\*\*: \[`[\w.+-]+`\]\((?P<docs>\./[\w.+-]+_docs\.md)\)\n"
     r"- \*\*Folder\*\*: `(?P<folder>[\w./+-]+)`\n\n## Keywords Extracted\n",
     re.ASCII,
 )
-_STANDARD_DOCS = re.compile(
+_STANDARD_DOCS = lazy_regex(
     r"# Documentation: `(?P<title>[\w./+-]+)`\n\n## File Metadata\n\n- \*\*Path\*\*: `(?P<file>(?P=title))`\n"
     r"(?:- \*\*(?:Size|Type|Extension)\*\*: [\w`][\w ,.()/+`]*\n)*+\n"
     r"(?:## File Purpose\n\n[A-Z][\w ,./+*]*\.\n\n)?## Original Source\n\n```",
     re.ASCII,
 )
-_LINE = re.compile(
+_LINE = lazy_regex(
     r"^[ \t]*+(?:(?P<hashes>#{1,6})[ \t]++|(?:[-*+>|]|\d+[.)])[ \t]++)?(?P<text>.*\S)(?P<underline>\s*?\n=+[ \t]*$)?",
     re.MULTILINE,
 )
@@ -36,25 +37,25 @@ _PAGE_WORDS = (
 )
 # These match `Keywords: x.py`, `x.py - Keyword Index`, and a path alone.
 _TITLES = (
-    re.compile(rf"\W*{_PAGE_WORDS}(?:[:：]|[-–—] |(?:for|of|in|from)\b(?: file)?:?|(?=`)) *(.+)", re.IGNORECASE),
-    re.compile(rf"(.+?)(?: [-–—|]|:)? \(?{_PAGE_WORDS}\)?$", re.IGNORECASE),
-    re.compile(r"(`[^`]+`|\S*[./]\S*\w)$"),
+    lazy_regex(rf"\W*{_PAGE_WORDS}(?:[:：]|[-–—] |(?:for|of|in|from)\b(?: file)?:?|(?=`)) *(.+)", re.IGNORECASE),
+    lazy_regex(rf"(.+?)(?: [-–—|]|:)? \(?{_PAGE_WORDS}\)?$", re.IGNORECASE),
+    lazy_regex(r"(`[^`]+`|\S*[./]\S*\w)$"),
 )
-_ONLY_PAGE_WORDS = re.compile(rf"\W*(?:{_PAGE_WORDS})?\W*", re.IGNORECASE)
-_ABOUT_FILE = re.compile(r"\b(?:file|metadata|information|info|path|links|source|location)\b", re.IGNORECASE)
-_FIELD = re.compile(
+_ONLY_PAGE_WORDS = lazy_regex(rf"\W*(?:{_PAGE_WORDS})?\W*", re.IGNORECASE)
+_ABOUT_FILE = lazy_regex(r"\b(?:file|metadata|information|info|path|links|source|location)\b", re.IGNORECASE)
+_FIELD = lazy_regex(
     r"(?:\*\*|__)?([^\W_][\w ]{0,30}?)(?:(?:\*\*|__)? *[:：|]|[:：](?:\*\*|__))(?![*_]{2} ) *(.*?)[ |\\]*$"
 )
-_FILE_LABEL = re.compile(r"(?:(?:original|source|full|relative|file) ?)*(?:file|source|path|name)|subject|文件|路径")
-_FILE_HEADING = re.compile(r"(?:source|file|source file|file path|path): ", re.IGNORECASE)
+_FILE_LABEL = lazy_regex(r"(?:(?:original|source|full|relative|file) ?)*(?:file|source|path|name)|subject|文件|路径")
+_FILE_HEADING = lazy_regex(r"(?:source|file|source file|file path|path): ", re.IGNORECASE)
 _FOLDER_LABELS = ("folder", "directory")
-_PATH_OR_NO_BREAK_SPACE = re.compile(r"(?P<path>`[^`\n]*`|\]\([^()\n]*\))|\xa0")
-_LINK = re.compile(r"\[((?:\\[\[\]\\]|[^\[\]]|\[[^\[\]]*\])*+)\]\(<?((?:[^()<>\n]|\([^()\n]*\))*?)>?(?: \"[^\"]*\")?\)")
-_DOCS_LINK = re.compile(r"\]\(<?((?:[^()<>\n]|\([^()\n]*\)){0,500}?_docs\.md)[#)> ]")
-_WRAPPED = re.compile(r"[ \t]*\n[ \t]*([\[`].{0,1500})")
-_WRITTEN_PATH = re.compile(r"\**`(?P<code>[^`]+)`|\*\*(?P<bold>[^*]+)\*\*$|(?P<bare>[^`]+?)(?: \([^()]*\))?$")
-_WINDOWS_PATH = re.compile(r"\\[^\W_]|[^\W_]\\__")
-_PATH = re.compile(r"[^\s:]+|[^:]*[./\\][^\s:.]+")
+_PATH_OR_NO_BREAK_SPACE = lazy_regex(r"(?P<path>`[^`\n]*`|\]\([^()\n]*\))|\xa0")
+_LINK = lazy_regex(r"\[((?:\\[\[\]\\]|[^\[\]]|\[[^\[\]]*\])*+)\]\(<?((?:[^()<>\n]|\([^()\n]*\))*?)>?(?: \"[^\"]*\")?\)")
+_DOCS_LINK = lazy_regex(r"\]\(<?((?:[^()<>\n]|\([^()\n]*\)){0,500}?_docs\.md)[#)> ]")
+_WRAPPED = lazy_regex(r"[ \t]*\n[ \t]*([\[`].{0,1500})")
+_WRITTEN_PATH = lazy_regex(r"\**`(?P<code>[^`]+)`|\*\*(?P<bold>[^*]+)\*\*$|(?P<bare>[^`]+?)(?: \([^()]*\))?$")
+_WINDOWS_PATH = lazy_regex(r"\\[^\W_]|[^\W_]\\__")
+_PATH = lazy_regex(r"[^\s:]+|[^:]*[./\\][^\s:.]+")
 
 
 class Claim(NamedTuple):

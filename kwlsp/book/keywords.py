@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Span
 from kwlsp.book import vocabulary
 from kwlsp.book.blocks import BlockType, Section, read_sections
@@ -14,14 +15,14 @@ from kwlsp.book.layout import find_entries
 from kwlsp.book.standard_layout import BULLET, StandardLayout, read_standard_layout
 from kwlsp.book.vocabulary import HeadingRole
 
-_STANDARD_GROUP = re.compile(r"(?<=\n)### (.+)")
-_STANDARD_ROW = re.compile(r"- \*\*([^*]+).*\n")
-_KIND_FIELD = re.compile(r"(?<![a-z])(?:type|kind|category)[*_]*:(?!:)[*_ `]*+([^\n*`]{1,40})", re.IGNORECASE)
-_KIND_IN_PROSE = re.compile(
+_STANDARD_GROUP = lazy_regex(r"(?<=\n)### (.+)")
+_STANDARD_ROW = lazy_regex(r"- \*\*([^*]+).*\n")
+_KIND_FIELD = lazy_regex(r"(?<![a-z])(?:type|kind|category)[*_]*:(?!:)[*_ `]*+([^\n*`]{1,40})", re.IGNORECASE)
+_KIND_IN_PROSE = lazy_regex(
     r"(?:<a [^<>]*></a>|\{#[^{}]*\}|\W|description\W|keyword\W.*)*+([a-z/]+)(?: (?!or )|\W*$|[:),\n])", re.I
 )
-_LOOKS_LIKE_INDEX = re.compile(r"^\W*key ?word|^#.*(?:key ?word|index|关键[词字])|no keywords|binary file", re.I | re.M)
-_NONZERO_TOTAL = re.compile(r"total(?: unique)? keywords\W+[1-9]", re.IGNORECASE)
+_LOOKS_LIKE_INDEX = lazy_regex(r"^\W*key ?word|^#.*(?:key ?word|index|关键[词字])|no keywords|binary file", re.I | re.M)
+_NONZERO_TOTAL = lazy_regex(r"total(?: unique)? keywords\W+[1-9]", re.IGNORECASE)
 
 
 class Entry(NamedTuple):

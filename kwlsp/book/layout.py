@@ -10,6 +10,7 @@ from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
 
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Span
 from kwlsp.book import vocabulary
 from kwlsp.book.blocks import PSEUDO_HEADING, BlockType, Section
@@ -17,9 +18,9 @@ from kwlsp.book.candidates import NUMBER, Candidate, block_candidates
 from kwlsp.book.names import WrittenName
 from kwlsp.book.vocabulary import GROUP_ROLES, HeadingRole
 
-_LEAD = re.compile(r"\W{0,20}\w{0,40}")
-_MAY_HOLD_ENTRIES = re.compile(r"keyword(?!.*(?:statistics|files|documentation))", re.IGNORECASE)
-_DUNDER = re.compile(r"__(?:[A-Z_]+|init|all|version|name|main|file|future|author|doc|call|repr|str|enter|len)__")
+_LEAD = lazy_regex(r"\W{0,20}\w{0,40}")
+_MAY_HOLD_ENTRIES = lazy_regex(r"keyword(?!.*(?:statistics|files|documentation))", re.IGNORECASE)
+_DUNDER = lazy_regex(r"__(?:[A-Z_]+|init|all|version|name|main|file|future|author|doc|call|repr|str|enter|len)__")
 _FEW_SECTIONS = 8
 
 _Style = tuple[BlockType, str]  # a block's type, and the markup of its name

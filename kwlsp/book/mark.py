@@ -10,16 +10,17 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from kwlsp.base import paths
+from kwlsp.base.regexes import lazy_regex
 
 # This line never changes, so that git does not take a change to a page's last line for a neighbour of its mark.
 _NOTICE = "<!-- This page is generated. To change it, change the sources and run `kwlsp generate`. -->"
 _START = "\n<!-- kwlsp "
-_MARK = re.compile(
+_MARK = lazy_regex(
     r"\n<!-- kwlsp (?P<version>[12]) page=(?P<page>\S+) root=(?P<root>\S+) source=(?P<source>yes|no)"
     r"(?: subject=(?P<subject>[0-9a-f]{16}))?(?: left=(?P<left>\S+))?(?P<sum> sum=[0-9a-f]{16}) -->"
 )
-_LINE_SUM = re.compile(r"(.*) <!-- [0-9a-f]{6} -->")
-_SUM_BELOW = re.compile(r"^(.*)\n%% [0-9a-f]{6}$", re.MULTILINE)
+_LINE_SUM = lazy_regex(r"(.*) <!-- [0-9a-f]{6} -->")
+_SUM_BELOW = lazy_regex(r"^(.*)\n%% [0-9a-f]{6}$", re.MULTILINE)
 # The page's checksum skips blank lines and these headings, since they come and go with the lines under them.
 _UNSUMMED = frozenset(
     ["", *(f"## {title}" for title in [*"ABCDEFGHIJKLMNOPQRSTUVWXYZ", "Other", "Files", "Subfolders", "Imported By"])]

@@ -3,12 +3,13 @@
 import re
 from dataclasses import dataclass
 
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Span
 from kwlsp.markdown.escape import unescape
 
 _MAX_LENGTH = 1000  # of a name with its markup
 
-_NAME = re.compile(
+_NAME = lazy_regex(
     r"""
     # An anchor, an emoji or a number may come first, and the name may be the text of a link.
     (?:<a[ ][^<>]*+>(?:</a>)?[ ]*|[\u2190-\u2bff\U0001f000-\U0001faff]\ufe0f?[ ]+|\d+\\?\.[ ]+)?

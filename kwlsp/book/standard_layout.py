@@ -7,20 +7,21 @@ from it in any way is left to the general reader, and a test holds the two to th
 import re
 from typing import NamedTuple
 
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Span
 from kwlsp.book import vocabulary
 from kwlsp.book.vocabulary import HeadingRole
 
 BULLET = "- **`"
 
-_HEADER = re.compile(
+_HEADER = lazy_regex(
     r"# Keyword Index: `[^`\n]+`\n\n## File Information\n\n(?:- \*\*[A-Z][a-zA-Z ]+\*\*: [\[`][^\n]+[`)]\n)++\n"
     r"## Keywords Extracted\n(?:\nThis file contains the following key identifiers, symbols, and concepts:\n)?"
 )
-_ENTRY_END = re.compile(r"`\*\*: \[(?:[^\n\]`]++|`[^\n\]`]++`)\]\([^\n)`]++\)\n")
+_ENTRY_END = lazy_regex(r"`\*\*: \[(?:[^\n\]`]++|`[^\n\]`]++`)\]\([^\n)`]++\)\n")
 _BETWEEN_NAMES, _AFTER_GROUP = "\0", "\1"  # See `_without_links`.
-_GROUP = re.compile(rf"\n++### ([A-Za-z/]++)\n\n- \*\*`([\w./+~{_BETWEEN_NAMES}-]++){_AFTER_GROUP}", re.ASCII)
-_SECTION_MAP = re.compile(
+_GROUP = lazy_regex(rf"\n++### ([A-Za-z/]++)\n\n- \*\*`([\w./+~{_BETWEEN_NAMES}-]++){_AFTER_GROUP}", re.ASCII)
+_SECTION_MAP = lazy_regex(
     r"\n++## Keyword [^\s]{1,3} Section Map\n\n(?:[A-Za-z ]+:\n\n)?"
     r"((?:- \*\*[A-Za-z][A-Za-z &-]*+(?<! )\*\*: [A-Za-z0-9 ,-]++(?:<!-- \w++ -->)?\n)*+)"
     r"\n(?:---\n\n\*[A-Za-z ]++\*|(?:<!-- [^\n<>]++(?<=--)>\n?)++)\n*+\Z"

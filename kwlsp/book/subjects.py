@@ -1,17 +1,17 @@
 """Works out which files a page may be about, from its header and its path."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 
 from kwlsp.base import paths
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.book.header import Header
 from kwlsp.book.pages import page_stem
 
 ROOT_FOLDERS = ("root", "_root", "__root__")  # where some books keep the pages of top-level files
 
-_PUNCTUATION = re.compile(r"[\W_]+")
-_EXTENSION = re.compile(r"(?<=.)_([a-z][a-z0-9]{0,4})$")
+_PUNCTUATION = lazy_regex(r"[\W_]+")
+_EXTENSION = lazy_regex(r"(?<=.)_([a-z][a-z0-9]{0,4})$")
 
 
 def candidate_subjects(header: Header, page: str) -> list[str]:

@@ -7,6 +7,8 @@ import re
 from enum import Enum
 from functools import lru_cache
 
+from kwlsp.base.regexes import lazy_regex
+
 _KINDS = frozenset(
     """alias annotation api argument attribute class command component concept config configuration const constant
     constructor decorator definition dependency directive enum enumeration event exception export field filename func
@@ -21,24 +23,24 @@ _LABELS = frozenset(
     repository scope section see signature size source sources status subject summary total type updated usage used
     version 文件 类型 描述 路径 文档""".split()  # noqa: SIM905
 )
-_PHRASE_LABEL = re.compile(
+_PHRASE_LABEL = lazy_regex(
     r"(?:total|unique|number|last|original|source|file|keywords?|generated|defined|found|appears|used|see|back|related"
     r"|documentation|folder|global|parent|full|view|line|first|no) ",
     re.IGNORECASE,
 )
-_LETTER = re.compile(r"(?:letter )?(?:.|[a-z0] ?[-–] ?[a-z9]|others?|symbols|numbers|digits|special)")
-_SECTION_MAP = re.compile(r"keywords?\b.{0,20}\bsection map")
-_ASIDE = re.compile(
+_LETTER = lazy_regex(r"(?:letter )?(?:.|[a-z0] ?[-–] ?[a-z9]|others?|symbols|numbers|digits|special)")
+_SECTION_MAP = lazy_regex(r"keywords?\b.{0,20}\bsection map")
+_ASIDE = lazy_regex(
     r"\b(?:information|info|metadata|statistics|stats|summary|navigation|links?|related|see also|cross.references?"
     r"|notes?|usage|how to|about|overview|search|mapping|contents|legend|file path|keyword (?:files|categories)"
     r"|quick|jump|subfolders|subdirectories)\b|^(?:files?|source(?: file)?|path|documentation|references|description)$"
 )
-_LIST = re.compile(r"\b(?:key ?words?|index|glossary|a.{1,4}z|alphabetical|extracted|entries)\b|关键[词字]")
-_QUALIFIED = re.compile(r"(?!all|extracted|key|unique|top|main|merged|aggregated)\w+ keywords?$")  # "CUDA Keywords"
-_COUNT = re.compile(r"[(\[]\d[^()]*[)\]]$")
-_DECORATION = re.compile(r"^[\W\d]+ |[*`:：]+")
-_JOINER = re.compile(r" ?[/,&] ?| and ")
-_PLACEHOLDER = re.compile(r"[\W_]*(?:none(?: found)?|n/a|no .*|nothing .*)[\W_]*|\W+empty\W+", re.IGNORECASE)
+_LIST = lazy_regex(r"\b(?:key ?words?|index|glossary|a.{1,4}z|alphabetical|extracted|entries)\b|关键[词字]")
+_QUALIFIED = lazy_regex(r"(?!all|extracted|key|unique|top|main|merged|aggregated)\w+ keywords?$")  # "CUDA Keywords"
+_COUNT = lazy_regex(r"[(\[]\d[^()]*[)\]]$")
+_DECORATION = lazy_regex(r"^[\W\d]+ |[*`:：]+")
+_JOINER = lazy_regex(r" ?[/,&] ?| and ")
+_PLACEHOLDER = lazy_regex(r"[\W_]*(?:none(?: found)?|n/a|no .*|nothing .*)[\W_]*|\W+empty\W+", re.IGNORECASE)
 
 
 class HeadingRole(Enum):
@@ -66,10 +68,10 @@ def role(title: str) -> HeadingRole:
     if _SECTION_MAP.match(words):
         return HeadingRole.SECTION_MAP
     # An index may have 100,000 one-word titles, and a word can only match at its start.
-    find = re.Pattern.match if words.isascii() and words.isalpha() else re.Pattern.search
-    if find(_ASIDE, words):
+    is_one_word = words.isascii() and words.isalpha()
+    if (_ASIDE.match if is_one_word else _ASIDE.search)(words):
         return HeadingRole.ASIDE
-    if find(_LIST, words) and not (kind(words) and _QUALIFIED.match(words)):
+    if (_LIST.match if is_one_word else _LIST.search)(words) and not (kind(words) and _QUALIFIED.match(words)):
         return HeadingRole.LIST
     return HeadingRole.KIND if kind(words) else HeadingRole.OTHER
 

@@ -1,12 +1,12 @@
 """What the three rules about links share: finding a page's faulty links, and editing a link."""
 
-import re
 from bisect import bisect_right
 from collections import defaultdict
 from typing import NamedTuple
 
 from kwlsp.base import paths
 from kwlsp.base.cancellation import check_cancelled
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Location, Span
 from kwlsp.book.keywords import Entry
 from kwlsp.book.pages import is_markdown
@@ -23,7 +23,7 @@ from kwlsp.vfs.disk import Node
 
 LINK_CODES = ("broken-link", "broken-anchor", "case-mismatch")
 
-_NEEDS_DECODING = re.compile(r"[#:%?\\]")
+_NEEDS_DECODING = lazy_regex(r"[#:%?\\]")
 
 
 class Fault(NamedTuple):

@@ -1,15 +1,15 @@
 """Recognises UTF-8 that was read as Windows-1252, and recovers what was meant."""
 
-import re
 from collections.abc import Iterator
 
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Span
 from kwlsp.vfs.files import File
 
 # The five bytes that Windows-1252 leaves out come through as control characters, as all of 80 to 9F do in Latin-1.
 _BYTE_OF = {ord(bytes([byte]).decode("cp1252", "ignore") or chr(byte)): byte for byte in range(0x80, 0xA0)}
 _CONTINUATION = f"[\x80-\xbf{''.join(map(chr, _BYTE_OF))}]"
-_RUN = re.compile(f"(?=[Â-ô])(?:[Â-ß]{_CONTINUATION}|[à-ï]{_CONTINUATION}{{2}}|[ð-ô]{_CONTINUATION}{{3}})++")
+_RUN = lazy_regex(f"(?=[Â-ô])(?:[Â-ß]{_CONTINUATION}|[à-ï]{_CONTINUATION}{{2}}|[ð-ô]{_CONTINUATION}{{3}})++")
 # Correct text may have these signs after an accented letter, so they prove nothing.
 _AFTER_ACCENT = frozenset("‘’“”«»‹›…–—\xa0\xad®™©°¹²³·•†´šžŠŽœŒ")
 

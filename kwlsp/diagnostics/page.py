@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from kwlsp.base import paths
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Span
 from kwlsp.book.copies import cut_copy
 from kwlsp.book.keywords import Keywords
@@ -20,7 +21,7 @@ from kwlsp.vfs.files import File
 
 T = TypeVar("T")
 
-_BLANKS_AND_COMMENTS = re.compile(r"(?:\s*+<!--.*?-->)*+\s*+", re.DOTALL)
+_BLANKS_AND_COMMENTS = lazy_regex(r"(?:\s*+<!--.*?-->)*+\s*+", re.DOTALL)
 _EXCERPT_LENGTH = 110
 _EXCERPT_LEAD = 40  # Where a long line is cut, this many characters stay before the finding.
 

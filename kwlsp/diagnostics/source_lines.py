@@ -3,9 +3,8 @@
 Checking reads only the one source. A declaration in another file takes the index, and so is looked for only on a fix.
 """
 
-import re
-
 from kwlsp.base import paths
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Location, Span, whole_words
 from kwlsp.book.keywords import Entry
 from kwlsp.book.mark import read_mark
@@ -25,9 +24,9 @@ from kwlsp.source.model import Declaration, Form
 from kwlsp.vfs.files import File
 from kwlsp.workspace.workspace import Workspace
 
-_NAME = re.compile(r"@?(?:[\w$]+(?:::|\.|#))*+~?([\w$]+)(?:\(\))?")
-_SEPARATOR = re.compile(r"::|\.|#")
-_NOT_LETTERS = re.compile(r"[\W_]+")
+_NAME = lazy_regex(r"@?(?:[\w$]+(?:::|\.|#))*+~?([\w$]+)(?:\(\))?")
+_SEPARATOR = lazy_regex(r"::|\.|#")
+_NOT_LETTERS = lazy_regex(r"[\W_]+")
 _RENDERED = (".md", ".markdown", ".mdx", ".rst", ".rest", ".ipynb")  # GitHub shows their lines only with `?plain=1`.
 _INLINE = (LinkKind.INLINE, LinkKind.HTML)
 

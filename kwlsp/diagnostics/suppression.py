@@ -4,17 +4,18 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.settings import SEVERITIES, unknown
 from kwlsp.base.text import Span, printable
 from kwlsp.diagnostics.model import NOTICE, Change, Finding, Fix
 from kwlsp.diagnostics.page import CheckedPage
 from kwlsp.markdown.document import content_start
 
-_COMMENT = re.compile(r"<!--\s*+kwlsp:\s*+(?P<command>[\w-]*+)")
-_WORD = re.compile(r"(?:(?!--)[^\s,])++|--")
+_COMMENT = lazy_regex(r"<!--\s*+kwlsp:\s*+(?P<command>[\w-]*+)")
+_WORD = lazy_regex(r"(?:(?!--)[^\s,])++|--")
 _COMMANDS = ("ignore", "ignore-file")
-_INDENT = re.compile(r"[ \t>]*")
-_BLANK_LINES = re.compile(r"\n[\s>]*+")  # A formatter puts a blank line after a comment.
+_INDENT = lazy_regex(r"[ \t>]*")
+_BLANK_LINES = lazy_regex(r"\n[\s>]*+")  # A formatter puts a blank line after a comment.
 
 
 def unsuppressed(page: CheckedPage, findings: list[Finding]) -> list[Finding]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from kwlsp.base import paths
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Location, Span, line_start, normalize
 from kwlsp.book.pages import PageKind, is_markdown, page_kind
 from kwlsp.features.headings import heading_at
@@ -27,15 +28,15 @@ TRIGGERS = ("(", "/", "#", "`")
 
 _MOST_CHOICES = 300
 _LOOK_BACK = 1_000  # So many characters before the cursor tell what is being typed.
-_TARGET = re.compile(
+_TARGET = lazy_regex(
     r"""(?:\]\(|^[ ]{0,3}\[(?!\^)[^\[\]]++\]:)[ ]*+(?:<(?P<angled>[^<>]*+)|(?P<bare>[^\s()<>]*+))\Z
       | \b(?:href|src)=["'](?P<html>[^"'<>]*+)\Z""",
     re.VERBOSE,
 )
-_LABEL = re.compile(r"\]\[([^\[\]]*+)\Z")
-_CLOSED_CODE = re.compile(r"\\.|(?<!`)(`++).+?(?<!`)\1(?!`)")
-_NAME = re.compile(r"(?<![\w$])(?:(?P<qualifier>[\w$]++)(?:::|\.))?(?P<name>[\w$]*+)\Z")
-_NEW_ENTRY = re.compile(r" *+(?:[-*+] |\d++[.)] |#{3,6} |\|) *+[*\[`]*+([\w$]*+)\Z")
+_LABEL = lazy_regex(r"\]\[([^\[\]]*+)\Z")
+_CLOSED_CODE = lazy_regex(r"\\.|(?<!`)(`++).+?(?<!`)\1(?!`)")
+_NAME = lazy_regex(r"(?<![\w$])(?:(?P<qualifier>[\w$]++)(?:::|\.))?(?P<name>[\w$]*+)\Z")
+_NEW_ENTRY = lazy_regex(r" *+(?:[-*+] |\d++[.)] |#{3,6} |\|) *+[*\[`]*+([\w$]*+)\Z")
 
 
 class Choice(NamedTuple):

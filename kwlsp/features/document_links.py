@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Location
 from kwlsp.features.limits import MOST_ITEMS, beginning
 from kwlsp.markdown.document import LinkKind
@@ -13,7 +14,7 @@ from kwlsp.resolve.destinations import destination
 from kwlsp.vfs.files import File
 from kwlsp.workspace.workspace import Workspace
 
-_WEB = re.compile(r"https?://|mailto:", re.IGNORECASE)  # Any other scheme may run a command in the editor.
+_WEB = lazy_regex(r"https?://|mailto:", re.IGNORECASE)  # Any other scheme may run a command in the editor.
 _MOST_READ = 10  # The anchors in any further file are looked up when the link is clicked.
 
 

@@ -1,9 +1,9 @@
 """Finds the heading at an offset, or behind a link's fragment, and the Section Map rows that name it."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Span
 from kwlsp.book.keywords import SectionRow
 from kwlsp.book.pages import KEYWORDS_SUFFIX, PageKind, is_markdown, page_kind, page_stem
@@ -12,7 +12,7 @@ from kwlsp.resolve.destinations import anchor, section
 from kwlsp.vfs.files import File
 from kwlsp.workspace.workspace import Workspace
 
-_LINE_FRAGMENT = re.compile(r"L\d")
+_LINE_FRAGMENT = lazy_regex(r"L\d")
 
 
 def heading_at(document: Document, offset: int) -> Heading | None:

@@ -1,11 +1,11 @@
 """The edits that keep links working when files or folders move. They apply to the files as they are before the move."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache, partial
 
 from kwlsp.base import paths
 from kwlsp.base.batching import batched
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Edit
 from kwlsp.features.backlinks import candidate_links
 from kwlsp.features.linking_pages import enclosing, possible_pages, warn_of_unreadable
@@ -22,7 +22,7 @@ STAGE = "moves"
 
 _BATCH = 128  # pages
 _WORTH_WORKERS = 1_500  # pages
-_MAY_LEAVE_FOLDER = re.compile(r"^/|\.\.|[%\\]")
+_MAY_LEAVE_FOLDER = lazy_regex(r"^/|\.\.|[%\\]")
 
 
 class _Moves:

@@ -1,9 +1,9 @@
 """Changes the path or the fragment of a link, and keeps the way that it is written."""
 
-import re
 from urllib.parse import quote, unquote
 
 from kwlsp.base import paths
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Edit, Span
 from kwlsp.book.pages import is_markdown
 from kwlsp.markdown.document import Link, LinkKind
@@ -14,8 +14,8 @@ from kwlsp.vfs.files import File
 # The other kinds have only a label, whose definition holds the target, or are web addresses.
 WITH_OWN_TARGET = (LinkKind.INLINE, LinkKind.IMAGE, LinkKind.DEFINITION, LinkKind.HTML)
 
-_ESCAPE_OR_MARK = re.compile(r"\\[!-/:-@\[-`{-~]|&#?\w{1,32};|[#?]")
-_ENCODED_LETTER = re.compile(r"%[89A-Fa-f][0-9A-Fa-f]")
+_ESCAPE_OR_MARK = lazy_regex(r"\\[!-/:-@\[-`{-~]|&#?\w{1,32};|[#?]")
+_ENCODED_LETTER = lazy_regex(r"%[89A-Fa-f][0-9A-Fa-f]")
 
 
 def with_fragment(page: File, link: Link, fragment: str) -> Edit:

@@ -1,10 +1,10 @@
 """Turns a source file into the rows that the index keeps."""
 
 import json
-import re
 from collections.abc import Iterator
 
 from kwlsp.base import paths
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.index import usage
 from kwlsp.index.ranking import Trait
 from kwlsp.index.store import Description, Row, Rows, encoded, file_id
@@ -23,7 +23,7 @@ _PREFERRED_FORMS = Form.BODY, Form.PROTOTYPE, Form.FORWARD
 _UNDESCRIBED = NOT_CODE | {Kind.NAMESPACE}  # The comment above one is seldom about it.
 _DESCRIPTION_LENGTH = 400  # characters
 _LONGEST_MODIFIERS = 600  # characters
-_NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
+_NAME_WORD = lazy_regex(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 
 
 def rows(origin: Origin, root: str) -> Iterator[tuple[Row, str]]:

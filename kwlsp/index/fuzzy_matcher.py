@@ -4,12 +4,13 @@ The names are one text, a line each, and a set of places in it is one integer wi
 query then costs a few operations on such integers, however many names there are, and nothing ever backtracks.
 """
 
-import re
 from array import array
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import accumulate
+
+from kwlsp.base.regexes import lazy_regex
 
 _FEW = 1_000  # So few lines are searched faster after they are copied out.
 _SELECTIVE_LENGTH = 6  # A query of this many letters seldom matches more than `_FEW` lines.
@@ -22,7 +23,7 @@ _CLASSES = [  # upper case; lower case and all beyond ASCII; digits
     bytes(b"01"[byte in members] for byte in range(256))
     for members in (range(65, 91), {*range(97, 123), *range(128, 256)}, range(48, 58))
 ]
-_WORDS = re.compile(r"[^\W_]+")
+_WORDS = lazy_regex(r"[^\W_]+")
 
 
 class FuzzyMatcher:

@@ -58,7 +58,7 @@ def _listed(db: sqlite3.Connection) -> Iterator[tuple[bytes, int, bytes, bytes]]
                 (pages if in_origin.issuperset(parts(name)) else template_pages)[name].append(page)
     for name in with_checkpoints(sorted(pages.keys() | template_pages.keys())):
         real, template = pages.pop(name, []), template_pages.pop(name, [])
-        yield name, *_ID.unpack((real or template)[0]), b"".join(real), b"".join(template)
+        yield name, _ID.unpack((real or template)[0])[0], b"".join(real), b"".join(template)
 
 
 def _words_of(db: sqlite3.Connection, source_path: str) -> set[int] | None:

@@ -2,18 +2,19 @@
 
 import re
 
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.index.ranking import Trait
 from kwlsp.source.derived import VENDOR_FOLDERS, derived_by_name, derived_by_text
 from kwlsp.source.model import Declaration, Form, Visibility, has_private_name
 
-_TEST_FOLDER = re.compile(
+_TEST_FOLDER = lazy_regex(
     r"(?:^|/)_*(?:tests?|testing|testdata|specs?|fixtures|mocks|e2e|examples|benchmarks|benches)_*/", re.IGNORECASE
 )
-_TEST_FILE = re.compile(r"^(?:test[_-]|conftest\.)|(?:[._-](?:(?:unit)?tests?|spec)|[a-z](?:Tests?|Spec))\.")
+_TEST_FILE = lazy_regex(r"^(?:test[_-]|conftest\.)|(?:[._-](?:(?:unit)?tests?|spec)|[a-z](?:Tests?|Spec))\.")
 _PRIVATE_PARTS = frozenset({"internal", "private", "detail", "details", "impl"})
-_DEPRECATED_HEAD = re.compile(r"(?:[@\[]|\b\w+[._])deprecated\b", re.IGNORECASE)
+_DEPRECATED_HEAD = lazy_regex(r"(?:[@\[]|\b\w+[._])deprecated\b", re.IGNORECASE)
 # An indented note is about a parameter, and not about the whole declaration.
-_DEPRECATED_DOC = re.compile(r"^(?:[@\\]|\.\. |\W{0,2}(?=\w+[:.\]*]))deprecated\b", re.IGNORECASE | re.MULTILINE)
+_DEPRECATED_DOC = lazy_regex(r"^(?:[@\\]|\.\. |\W{0,2}(?=\w+[:.\]*]))deprecated\b", re.IGNORECASE | re.MULTILINE)
 
 
 def file_traits(relative_path: str, string: str) -> int:

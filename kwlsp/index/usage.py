@@ -8,7 +8,6 @@ A module is written as a path, such as `shop/cart`. A namespace is written as it
 """
 
 import posixpath
-import re
 import string
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -16,13 +15,14 @@ from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from kwlsp.base import paths
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.source.language import Language
 from kwlsp.source.modules import ModuleSystem
 
 if TYPE_CHECKING:
     from kwlsp.source.source import Source
 
-_SEPARATOR = re.compile(r"::|[.\\]")
+_SEPARATOR = lazy_regex(r"::|[.\\]")
 _LONGEST_CHAIN = 8  # parts
 
 

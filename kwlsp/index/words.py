@@ -6,11 +6,12 @@ from array import array
 from collections.abc import Collection, Iterable
 from itertools import pairwise
 
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import ascii_words
 
 # As in `base.text.whole_words`, a Chinese or Japanese character beside an identifier is no part of it.
-_IDENTIFIER = re.compile(r"[^\W\u2e80-\U0010ffff]+")
-_AFTER_ESCAPE = re.compile(r"\\[nrt](\w+)", re.ASCII)  # A notebook writes the line end before a name as `\n`.
+_IDENTIFIER = lazy_regex(r"[^\W\u2e80-\U0010ffff]+")
+_AFTER_ESCAPE = lazy_regex(r"\\[nrt](\w+)", re.ASCII)  # A notebook writes the line end before a name as `\n`.
 _BLANKS = bytes(byte if byte > 127 or chr(byte).isalnum() or byte in b"_.:\\" else ord(" ") for byte in range(256))
 # Thai, Lao, Tibetan, Burmese, Khmer, Japanese and Chinese put no spaces between words, nor Korean before particles.
 _UNSPACED_RUN = (

@@ -2,8 +2,10 @@
 
 import re
 
+from kwlsp.base.regexes import lazy_regex
+
 # It matches the five characters that start `!!! note`, `??? note`, `???+ note` or `=== "Tab"`.
-_OPENING = re.compile(r"""^([ \t>]*+)(?=(?:!!!|\?\?\?\+?) ?[\w-]|===[!+]{0,2} +"[^\n]).{5}""", re.MULTILINE)
+_OPENING = lazy_regex(r"""^([ \t>]*+)(?=(?:!!!|\?\?\?\+?) ?[\w-]|===[!+]{0,2} +"[^\n]).{5}""", re.MULTILINE)
 _LIST_ITEM = "-   ."  # The content of this item is indented by four columns, like an admonition's.
 
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import pyromark
 
 from kwlsp.base.cancellation import check_cancelled
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Span, offsets_of
 from kwlsp.markdown import mdx, tags
 from kwlsp.markdown.admonitions import as_list_items
@@ -22,12 +23,12 @@ _OPTIONS = (
     | pyromark.Options.ENABLE_STRIKETHROUGH
 )
 # pyromark's own front matter and heading attributes take too much: any block between two rules, and any `{...}`.
-_FRONT_MATTER = re.compile(
+_FRONT_MATTER = lazy_regex(
     r"(---|\+\+\+)[ \t]*\n(?=(?:#.*\n)*+[\w\"'][\w\"' .-]*+[:=])(?:.*\n)*?(?:\1|\.\.\.)[ \t]*(?:\n|\Z)"
 )
-_HEADING_ID = re.compile(r"\{:? ?#([^\s{}]++)[^{}]*+\}\Z")
-_DESTINATION = re.compile(r"[ \t]*(?:\n[ \t>]*)?(?:<((?:[^\\>]|\\.)*+)>|([^ \t\n]*))")
-_LABEL = re.compile(r"\[((?:[^\\\]]|\\.)*+)\]", re.DOTALL)
+_HEADING_ID = lazy_regex(r"\{:? ?#([^\s{}]++)[^{}]*+\}\Z")
+_DESTINATION = lazy_regex(r"[ \t]*(?:\n[ \t>]*)?(?:<((?:[^\\>]|\\.)*+)>|([^ \t\n]*))")
+_LABEL = lazy_regex(r"\[((?:[^\\\]]|\\.)*+)\]", re.DOTALL)
 _HTML_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 

@@ -3,7 +3,9 @@
 import html
 import re
 
-_MARKUP = re.compile(
+from kwlsp.base.regexes import lazy_regex
+
+_MARKUP = lazy_regex(
     r"""(?:^|(?![A-Za-z0-9 ]))(?:                                  # This passes quickly over most of a text.
       (?<=[^\W_])(?P<inside_word>_++)(?=[^\W_])
     | _++ | [\\`*\[\]~|$@] | <(?![ ]) | &(?=\#?\w+;) | !\Z | (?<=[ \t])\#(?=\#*+[ \t]*$)
@@ -12,9 +14,9 @@ _MARKUP = re.compile(
     )""",
     re.VERBOSE | re.MULTILINE,
 )
-_BACKTICKS = re.compile(r"``*")  # A pattern that starts with a literal is searched for much faster.
-_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|&#?\w{1,32};")
-_LINE_END = re.compile(r"\r\n?|\n")
+_BACKTICKS = lazy_regex(r"``*")  # A pattern that starts with a literal is searched for much faster.
+_ESCAPE = lazy_regex(r"\\([!-/:-@\[-`{-~])|&#?\w{1,32};")
+_LINE_END = lazy_regex(r"\r\n?|\n")
 
 
 def plain(text: str) -> str:

@@ -6,9 +6,10 @@ pyromark's own rule is looser: it would hide the link in `$5 for [tea](tea.md), 
 import re
 from collections.abc import Iterable
 
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Span
 
-_FORMULA = re.compile(
+_FORMULA = lazy_regex(
     r"""
       ^[ \t>]*+ \$\$ (?:[^$\\\n] | \\.? | \n(?![ \t>]*+\n))++ \$\$          # A block ends before an empty line.
     | (?<![\\$]) \$\$ (?:[^$\\\n] | \\.)++ \$\$

@@ -1,15 +1,15 @@
 """Writes text for a person, as Markdown or as plain text. In Markdown, words from a file never become markup."""
 
-import re
 from collections.abc import Callable
 from typing import NamedTuple
 
 from kwlsp.base import paths
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Location, Point
 from kwlsp.markdown import escape
 
 # A paragraph ends at an empty line, or at a doc comment's first tag or section.
-_PARAGRAPH_END = re.compile(r"\n[ \t]*+(?:\n|[@\\][a-z]+\b|:(?:param|returns?|raises)\b|(?:Args|Returns|Raises):)")
+_PARAGRAPH_END = lazy_regex(r"\n[ \t]*+(?:\n|[@\\][a-z]+\b|:(?:param|returns?|raises)\b|(?:Args|Returns|Raises):)")
 
 
 class Style(NamedTuple):

@@ -2,10 +2,12 @@
 
 import re
 
-_LINE_START = re.compile(
+from kwlsp.base.regexes import lazy_regex
+
+_LINE_START = lazy_regex(
     r"""^([ \t]*+)(</?(?:[A-Za-z][\w.-]*+(?=[\s/>])(?:"[^"]*"|'[^']*'|\{[^{}]*\}|[^<>])*+)?>)?""", re.MULTILINE
 )
-_LINK_OR_ANCHOR = re.compile(r"\A</?h[1-6]\b|\s(?:href|src|srcset|id|name)=", re.IGNORECASE)
+_LINK_OR_ANCHOR = lazy_regex(r"\A</?h[1-6]\b|\s(?:href|src|srcset|id|name)=", re.IGNORECASE)
 
 
 def as_commonmark(string: str) -> str:

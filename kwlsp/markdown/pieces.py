@@ -6,6 +6,7 @@ A global index has megabytes of links, and moving one page changes only a few of
 import re
 from collections.abc import Iterable, Iterator
 
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Span, line_start
 from kwlsp.markdown.document import Link, content_start, is_table, parse
 
@@ -13,9 +14,9 @@ _MOST_PIECES = 32
 _ESCAPES = "%\\&"  # A target that has one of these may spell the name in another way.
 # Unless a fence or an HTML block is open, the text before one of these does not affect how the text after it parses.
 _FRESH_STARTS = ("\n\n|", "\n\n#", "\n- [", "\n- *", "\n- `")
-_FRESH_START = re.compile("|".join(map(re.escape, _FRESH_STARTS)))
-_NO_ROW = re.compile(r"\n(?!\|[ \t]*+\S)")
-_HTML_BLOCK = re.compile(r"\n {0,3}<")
+_FRESH_START = lazy_regex("|".join(map(re.escape, _FRESH_STARTS)))
+_NO_ROW = lazy_regex(r"\n(?!\|[ \t]*+\S)")
+_HTML_BLOCK = lazy_regex(r"\n {0,3}<")
 
 
 def links_naming(string: str, name: str) -> list[Link] | None:

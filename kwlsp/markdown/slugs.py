@@ -3,7 +3,9 @@
 import re
 import unicodedata
 
-_ASCII_DROPPED = re.compile(r"[^a-z0-9_ -]+")
+from kwlsp.base.regexes import lazy_regex
+
+_ASCII_DROPPED = lazy_regex(r"[^a-z0-9_ -]+")
 # GitHub's table is that of Unicode 13. These blocks hold most of the letters that came later.
 _TOO_NEW = "\U00010570-\U000105ff\U00013460-\U000143ff\U00018d09-\U0001afff\U0002ebf0-\U0002f7ff\U00031350-\U0003ffff"
 _DROPPED = rf"[^\p{{Alphabetic}}\p{{M}}\p{{Nd}}\p{{Pc}} -]|[{_TOO_NEW}]"

@@ -5,16 +5,17 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Span, whole_lines
 
 COMMENT = "!--"  # A comment counts as a tag of this name.
 
-_TAG = re.compile(
+_TAG = lazy_regex(
     r"""<!--(?:-?>|.*?(?:-->|\Z))|<(?P<name>/?[A-Za-z][\w-]*+)(?:"[^"<]*"|'[^'<]*'|[^<>"'])*+>""", re.DOTALL
 )
-_ATTRIBUTE = re.compile(r"""([\w:-]++)(?:\s*+=\s*+(?:"([^"]*)"|'([^']*)'|([^\s>]+)))?""")
+_ATTRIBUTE = lazy_regex(r"""([\w:-]++)(?:\s*+=\s*+(?:"([^"]*)"|'([^']*)'|([^\s>]+)))?""")
 # A URL may hold commas. After it comes a comma, or else a size such as `2x`.
-_IMAGE_CANDIDATE = re.compile(r"([^\s,](?:\S*[^\s,])?)(?:,++|[^,]*+)")
+_IMAGE_CANDIDATE = lazy_regex(r"([^\s,](?:\S*[^\s,])?)(?:,++|[^,]*+)")
 
 
 class Tag(NamedTuple):

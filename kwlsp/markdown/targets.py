@@ -4,16 +4,18 @@ import re
 from collections.abc import Collection
 from urllib.parse import quote, unquote
 
-_EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
-_UNSAFE = re.compile(r"""[\x00-\x20\x7f-\xa0\ud800-\udfff\s"#%&'()<>?\[\\\]`|:]""")
+from kwlsp.base.regexes import lazy_regex
+
+_EXTERNAL = lazy_regex(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
+_UNSAFE = lazy_regex(r"""[\x00-\x20\x7f-\xa0\ud800-\udfff\s"#%&'()<>?\[\\\]`|:]""")
 
 # Its group is a target with no escapes or brackets. The group is empty at any other `](`, and at `]:`.
 # A keyword file has a long run of links to the same target, so such a run is one match.
-_SIMPLE_TARGET = re.compile(r"\](?:\(([^\x00-\x20()<\\&\]]++(?=[) \n]))(?:\)[^\]]*+\]\(\1(?=\)))*+|[(:])")
-_OTHER_TARGET = re.compile(r"\]\((?![^\x00-\x20()<\\&\]]++[) \n])")
-_DEFINITION = re.compile(r"^[ \t>*+\d.)-]*+(?:\[[ xX]\][ \t]*)?\[(?:[^\[\]\\]|\\.)*+\]:", re.MULTILINE | re.DOTALL)
-_HTML_LINK = re.compile(r"<[A-Za-z][^<]*?(?i:href|src|srcset)\s*=")
-_AUTOLINK = re.compile(r"<([^ \n<>:@]++([:@])[^ \n<>]*+)>")
+_SIMPLE_TARGET = lazy_regex(r"\](?:\(([^\x00-\x20()<\\&\]]++(?=[) \n]))(?:\)[^\]]*+\]\(\1(?=\)))*+|[(:])")
+_OTHER_TARGET = lazy_regex(r"\]\((?![^\x00-\x20()<\\&\]]++[) \n])")
+_DEFINITION = lazy_regex(r"^[ \t>*+\d.)-]*+(?:\[[ xX]\][ \t]*)?\[(?:[^\[\]\\]|\\.)*+\]:", re.MULTILINE | re.DOTALL)
+_HTML_LINK = lazy_regex(r"<[A-Za-z][^<]*?(?i:href|src|srcset)\s*=")
+_AUTOLINK = lazy_regex(r"<([^ \n<>:@]++([:@])[^ \n<>]*+)>")
 
 
 def split_target(target: str) -> tuple[str, str] | None:

@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from kwlsp.base import paths
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.book.header import Header, read_header
 from kwlsp.book.mark import read_mark
 from kwlsp.book.pages import DOCS_SUFFIX, page_stem
@@ -13,7 +14,7 @@ from kwlsp.book.subjects import ROOT_FOLDERS, FileNames, candidate_subjects, mir
 from kwlsp.vfs.disk import Node
 from kwlsp.vfs.files import File, Files
 
-_BOOK_NAME = re.compile(r"(?:.*[\W_])?(?:docs?|documentation|book|wiki)(?:[\W_].*)?", re.IGNORECASE)
+_BOOK_NAME = lazy_regex(r"(?:.*[\W_])?(?:docs?|documentation|book|wiki)(?:[\W_].*)?", re.IGNORECASE)
 _NO_HEADER = Header([], None)
 
 

@@ -8,6 +8,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from kwlsp.base import paths
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Span
 from kwlsp.markdown.document import Document
 from kwlsp.markdown.slugs import python_markdown_slug
@@ -32,12 +33,12 @@ _SETTINGS_FILES = {
     "_config.yml": Generator.JEKYLL,
     "_config.yaml": Generator.JEKYLL,
 }
-_SETTING = re.compile(r"""^(\w+):[ \t]*["']?([^"'#\n]*)""", re.MULTILINE)
-_COMMENT = re.compile(r"(?<!\S)#.*")
-_EXTENSION = re.compile(r"\b(?:attr_list|autorefs|mkdocstrings)\b|(?<!^)\bextra\b", re.MULTILINE)
-_ATTRIBUTE_LIST = re.compile(r"\{:?([^{}\n]*+)\}")
-_ID = re.compile(r"""(?<!\S)(?:#|id=["']?)([^\s"']+)""")
-_ORIGIN = re.compile(r"\A\w+://[^/]*")
+_SETTING = lazy_regex(r"""^(\w+):[ \t]*["']?([^"'#\n]*)""", re.MULTILINE)
+_COMMENT = lazy_regex(r"(?<!\S)#.*")
+_EXTENSION = lazy_regex(r"\b(?:attr_list|autorefs|mkdocstrings)\b|(?<!^)\bextra\b", re.MULTILINE)
+_ATTRIBUTE_LIST = lazy_regex(r"\{:?([^{}\n]*+)\}")
+_ID = lazy_regex(r"""(?<!\S)(?:#|id=["']?)([^\s"']+)""")
+_ORIGIN = lazy_regex(r"\A\w+://[^/]*")
 _PAGE_SUFFIXES = (".md", ".markdown", ".html")
 _FOLDER_PAGES = ("index", "README")
 

@@ -1,14 +1,14 @@
 """Finds how an origin spells an entry that its generator wrote in lower case."""
 
-import re
 from collections import defaultdict
 
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import whole_words
 from kwlsp.book.keywords import Keywords
 from kwlsp.pages.origin import Origin
 from kwlsp.vfs.files import File
 
-_WORD = re.compile(r"[\w$]+")
+_WORD = lazy_regex(r"[\w$]+")
 
 
 def spellings(origin: Origin, keywords: Keywords | None, name: str) -> list[str]:

@@ -1,9 +1,9 @@
 """What the cursor is on."""
 
-import re
 from bisect import bisect_right
 from typing import NamedTuple
 
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Location, Span
 from kwlsp.book.keywords import Entry, Keywords
 from kwlsp.markdown.document import Link, LinkKind
@@ -11,8 +11,8 @@ from kwlsp.resolve.destinations import named_file, section
 from kwlsp.vfs.files import File
 from kwlsp.workspace.workspace import Workspace
 
-_IDENTIFIER = re.compile(r"[\w$]+")
-_QUALIFIER = re.compile(r"(?:[\w$]+(?:::|\.))+\Z")
+_IDENTIFIER = lazy_regex(r"[\w$]+")
+_QUALIFIER = lazy_regex(r"(?:[\w$]+(?:::|\.))+\Z")
 _MAX_NAME = 300  # A name may reach this many characters to each side of the cursor.
 _MAX_MARKUP_BEFORE = 6  # characters
 _MAX_MARKUP_AFTER = 2

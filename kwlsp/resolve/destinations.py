@@ -3,6 +3,7 @@
 import re
 
 from kwlsp.base import paths
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Location, Span
 from kwlsp.book.pages import DOCS_SUFFIX, is_markdown, page_kind
 from kwlsp.markdown.document import Document
@@ -16,10 +17,10 @@ from kwlsp.vfs.files import File
 from kwlsp.vfs.tree import walk
 from kwlsp.workspace.workspace import Workspace
 
-LINES = re.compile(r"L(\d{1,9})(?:C\d+)?(?:-L?(\d{1,9})(?:C\d+)?)?")
+LINES = lazy_regex(r"L(\d{1,9})(?:C\d+)?(?:-L?(\d{1,9})(?:C\d+)?)?")
 
-_FILE_NAME = re.compile(r"[^\s:*?<>|]*[./][^\s:*?<>|]*[^\s:*?<>|.]")
-_DECORATION = re.compile(r"\A[\W\d]+ ")
+_FILE_NAME = lazy_regex(r"[^\s:*?<>|]*[./][^\s:*?<>|]*[^\s:*?<>|.]")
+_DECORATION = lazy_regex(r"\A[\W\d]+ ")
 _FOLDER_PAGES = ("index.md", "README.md", "doc.md")
 
 

@@ -1,8 +1,7 @@
 """Guesses what a word means where the language's rules do not say. Only hover shows a guess, and marks it as one."""
 
-import re
-
 from kwlsp.base import paths
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.resolve import names
 from kwlsp.resolve.modules import is_in_family
 from kwlsp.resolve.qualified import in_scope
@@ -14,7 +13,7 @@ from kwlsp.workspace.outlines import LocatedDeclaration
 from kwlsp.workspace.workspace import Workspace
 
 # A word like `DataLoader` or `max_size` is surely a name. `Graph` and `NOTE` may be plain English.
-_COMPOUND = re.compile(r"[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[^\W_]_++[^\W_]")
+_COMPOUND = lazy_regex(r"[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[^\W_]_++[^\W_]")
 
 
 def guess(workspace: Workspace, page: str, name: str) -> list[LocatedDeclaration]:

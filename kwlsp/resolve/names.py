@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Location, Span, whole_words
 from kwlsp.book.keywords import Entry, Keywords
 from kwlsp.book.pages import is_markdown
@@ -26,7 +27,7 @@ from kwlsp.workspace.workspace import Workspace
 _MAX_USES = 60  # Only this many occurrences of a name in a file are classified.
 _MAX_LOOKUPS = 8  # Only this many of them are looked up.
 _NOT_CODE = (Role.STRING, Role.COMMENT, Role.TEXT)
-_QUALIFIED = re.compile(r"[\w$]+(?:(?:::|\.|#)~?[\w$]+)+")
+_QUALIFIED = lazy_regex(r"[\w$]+(?:(?:::|\.|#)~?[\w$]+)+")
 
 
 _WORD_KINDS = {

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from kwlsp.base import paths
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.resolve.evaluator import Evaluator
 from kwlsp.resolve.library import is_standard
 from kwlsp.resolve.modules import family_files
@@ -12,7 +13,7 @@ from kwlsp.resolve.values import Site, Symbol
 from kwlsp.source.languages import LANGUAGES
 from kwlsp.workspace.workspace import Workspace
 
-_QUALIFIED = re.compile(r"[\w$]++(?:(::|\.)[\w$]++){1,16}")
+_QUALIFIED = lazy_regex(r"[\w$]++(?:(::|\.)[\w$]++){1,16}")
 _MAX_MODULES = 6  # Of the modules that are named like the first part, only this many are tried.
 
 

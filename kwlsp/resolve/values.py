@@ -1,16 +1,16 @@
 """What an expression evaluates to. None stands for a value of which nothing is known."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping
 from types import MappingProxyType
 from typing import NamedTuple, TypeAlias
 
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Span
 from kwlsp.resolve.referent import Referent
 from kwlsp.source.expressions import RecordLiteral
 from kwlsp.workspace.outlines import LocatedDeclaration
 
-_PRIMITIVE = re.compile(
+_PRIMITIVE = lazy_regex(
     r"(?P<string>[sS]tring|str|CharSequence|string_view)|(?P<char>char|Character)|(?P<bool>[bB]ool(?:ean)?)|(?P<void>void)"
     r"|(?P<int>u?int\d*(?:_t)?|[iuf](?:\d+|size)|Int|Integer|[lL]ong|short|byte|size_t|number|[dD]ouble|float\d*)"
 )

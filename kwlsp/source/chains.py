@@ -3,27 +3,28 @@
 import re
 from typing import NamedTuple
 
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Span
 
 _MAX_CHAIN = 300  # characters
 _MAX_TYPE = 2000  # characters
 _MAX_BRACKET_DEPTH = 8
 # A chain is read from right to left, so this pattern is matched against reversed text: `>-` is `->`.
-_REVERSED_ACCESS = re.compile(
+_REVERSED_ACCESS = lazy_regex(
     r"\s*+(?:etalpmet\s*+|~)?"  # the `template` of `x.template f`, or the `~` of a destructor
     r"(?P<operator>::|>-|\.(?!\.)[?!]?)\s*+"
     r"(?:>(?:[^<>;]++|>(?:[^<>;]++|>[^<>;]*+<)*+<)*+<(?:::)?)?"  # the operand's type arguments
     r"(?P<operand>[\w$]*+)"
 )
 _OPERATORS = {">-": "->", "::": "::"}  # Any other, such as `?.`, counts as `.`.
-_COMMENT_OR_KEYWORD_ARGUMENT = re.compile(r"#.*|//.*|/\*.*?\*/|\b\w++=[\w.]*+")
-_ARGUMENTS = re.compile(r"<[^<>]*+>|\[[^\[\]]*+\]|\([^()]*+\)")
-_PATH = re.compile(r"(?<![\w'])[^\W\d][\w$]*+(?:(?:::|\.)[\w$]++)*+")
-_NOT_A_TYPE = re.compile(
+_COMMENT_OR_KEYWORD_ARGUMENT = lazy_regex(r"#.*|//.*|/\*.*?\*/|\b\w++=[\w.]*+")
+_ARGUMENTS = lazy_regex(r"<[^<>]*+>|\[[^\[\]]*+\]|\([^()]*+\)")
+_PATH = lazy_regex(r"(?<![\w'])[^\W\d][\w$]*+(?:(?:::|\.)[\w$]++)*+")
+_NOT_A_TYPE = lazy_regex(
     r"const|volatile|struct|class|enum|typename|mut|dyn|impl|final|readonly|None|null|undefined"
     r"|public|private|protected|virtual|extends|implements"
 )
-_NOT_A_QUALIFIER = re.compile(r"return|const|else|case|new|using|typename|public|struct|class")
+_NOT_A_QUALIFIER = lazy_regex(r"return|const|else|case|new|using|typename|public|struct|class")
 
 
 class Access(NamedTuple):

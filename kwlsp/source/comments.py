@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Span, line_start
 from kwlsp.source.directives import is_directive
 from kwlsp.source.language import Language
@@ -14,23 +15,23 @@ _MAX_LINE = 4000  # characters
 _MAX_BEFORE = 100  # characters before a head on its line. There are more in a minified script.
 _NEVER = "(?!)"
 LITERAL = r'"(?:[^"\\\n]|\\.)*+"|\'(?:[^\'\\\n]|\\.)*+\''
-_LITERAL_OR_COMMENT = re.compile(rf"{LITERAL}|(?<!\S)//.*")
+_LITERAL_OR_COMMENT = lazy_regex(rf"{LITERAL}|(?<!\S)//.*")
 _OPENING = r"(?://[/!]|/\*[*!])(?:<(?![a-z]++[ >]))?|//<?|#+:?|/\*<?|\*(?!/)(?=\s|$)"
-_BLOCK_AT_LINE_START = re.compile(r"^[ \t]*+/\*", re.MULTILINE)
-_STARTS_EARLIER = re.compile(r"[;{,(]")
-_NEXT_LINE = re.compile(r"\n(.*)")
-_BRACKET = re.compile(r"[()\[\]{}]")
-_RULE = re.compile(r"\s*+[-=*/#~_+ ]{4,}+$")
+_BLOCK_AT_LINE_START = lazy_regex(r"^[ \t]*+/\*", re.MULTILINE)
+_STARTS_EARLIER = lazy_regex(r"[;{,(]")
+_NEXT_LINE = lazy_regex(r"\n(.*)")
+_BRACKET = lazy_regex(r"[()\[\]{}]")
+_RULE = lazy_regex(r"\s*+[-=*/#~_+ ]{4,}+$")
 # A banner is a short title between two rules. A sentence between two rules is documentation.
-_BANNER = re.compile(r"\s*+[-=*/#~_+]{4,}+ *+\n[ \t]*+(?:\S++ ++){0,4}\S*[^\s.] *+\n[ \t]*+[-=*/#~_+]{4,}+ *+\n")
-_LICENCE = re.compile(r"copyright|\(c\) \d|©|\blicen[sc]ed?\b|SPDX-|all rights reserved", re.IGNORECASE)
-_POINTS_BACK = re.compile(r"(?://[/!]|/\*[*!])<(?![a-z]++[ >]|[A-Z]\w*+>)")  # as Doxygen's `///<` does
+_BANNER = lazy_regex(r"\s*+[-=*/#~_+]{4,}+ *+\n[ \t]*+(?:\S++ ++){0,4}\S*[^\s.] *+\n[ \t]*+[-=*/#~_+]{4,}+ *+\n")
+_LICENCE = lazy_regex(r"copyright|\(c\) \d|©|\blicen[sc]ed?\b|SPDX-|all rights reserved", re.IGNORECASE)
+_POINTS_BACK = lazy_regex(r"(?://[/!]|/\*[*!])<(?![a-z]++[ >]|[A-Z]\w*+>)")  # as Doxygen's `///<` does
 # A comment with one of these tags is about a file, a group or a type of its own.
-_STANDS_ALONE = re.compile(
+_STANDS_ALONE = lazy_regex(
     r"[@\\](?:file|fileoverview|overview|module|packageDocumentation|typedef|callback|import|(?:def|addto)group|name|page"
     r"|mainpage|cond|endcond)\b|[@\\][{}]"
 )
-_DESCRIBES_FUNCTION = re.compile(r"[@\\](?:param|returns?)\b")
+_DESCRIBES_FUNCTION = lazy_regex(r"[@\\](?:param|returns?)\b")
 
 
 class Comment(NamedTuple):

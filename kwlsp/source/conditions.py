@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.source.language import Language
 
 DEFAULT_PLATFORM = "linux"
@@ -16,7 +17,7 @@ _PLATFORMS = {
     **{name: name for name in ("aix", "android", "cygwin", "haiku", "os390", "plan9", "wasi", "wasm", "zos")},
 }
 _REDUCTIONS = [
-    (re.compile(pattern), value)
+    (lazy_regex(pattern), value)
     for pattern, value in (
         (r"!0|\(1\)", "1"),
         (r"!1|\(0\)", "0"),

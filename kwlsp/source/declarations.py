@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Span
 from kwlsp.source import syntax
 from kwlsp.source.chains import type_names
@@ -33,7 +34,7 @@ if TYPE_CHECKING:
 MAX_NESTING = 64
 
 _MAX_PREFIX = 400  # characters
-_PRIVATE = re.compile(r"(?:^|\s)(?:private|fileprivate|protected)\s")  # `private(set)` hides only the setter.
+_PRIVATE = lazy_regex(r"(?:^|\s)(?:private|fileprivate|protected)\s")  # `private(set)` hides only the setter.
 _KINDS = {kind.value: kind for kind in Kind}
 _EXTENT_CAPTURES = {*_KINDS, "wrapper", "scope", "closure"}
 

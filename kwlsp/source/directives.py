@@ -1,6 +1,6 @@
 """Recognises the comments that instruct a tool, such as a linter or a bundler. They are no documentation."""
 
-import re
+from kwlsp.base.regexes import lazy_regex
 
 # These have a shape that prose does not have, so they count in any comment.
 _ANYWHERE = (
@@ -21,8 +21,8 @@ _IN_PLAIN_COMMENTS = (
     r"|luacheck|selene|sqlfluff|rubocop|typed|frozen.string.literal|warn.indent|shareable.constant.value|sourcery"
     r"|yaml-language-server|renovate|lint|codespell):"
 )
-_DIRECTIVE = re.compile(rf"\s*+(?:{_ANYWHERE})")
-_PLAIN_DIRECTIVE = re.compile(rf"\s*+(?:{_ANYWHERE}|{_IN_PLAIN_COMMENTS})")
+_DIRECTIVE = lazy_regex(rf"\s*+(?:{_ANYWHERE})")
+_PLAIN_DIRECTIVE = lazy_regex(rf"\s*+(?:{_ANYWHERE}|{_IN_PLAIN_COMMENTS})")
 
 
 def is_directive(line: str, in_doc_comment: bool) -> bool:

@@ -7,6 +7,7 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Span
 from kwlsp.source.comments import LITERAL, CommentReader, before_on_line, is_licence
 from kwlsp.source.language import Language
@@ -21,11 +22,11 @@ _FILLED_WIDTH = 80
 _MAX_LINES = 8  # of a signature
 _MAX_HEAD = 4000  # characters
 _MAX_OPENING = 400  # characters that are read for a first sentence
-_MAY_BE_MARKUP = re.compile(r"[`@\\<>\[{}*&#;:|_~=+•]|^\s*+(?:-|\d)|   ", re.MULTILINE)
-_DECORATORS = re.compile(
+_MAY_BE_MARKUP = lazy_regex(r"[`@\\<>\[{}*&#;:|_~=+•]|^\s*+(?:-|\d)|   ", re.MULTILINE)
+_DECORATORS = lazy_regex(
     r"\A(?:\s*+@(?!interface)[\w.]++(?:\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\))? *+(?:(?:#|//).*)?\n)++"
 )
-_PREAMBLE = re.compile(r"(?:\s++|#\s*+pragma .*|#ifndef (\w+)\n#define \1\b.*|['\"]use strict['\"];?)*+")
+_PREAMBLE = lazy_regex(r"(?:\s++|#\s*+pragma .*|#ifndef (\w+)\n#define \1\b.*|['\"]use strict['\"];?)*+")
 
 # A `Lookup` resolves a name that the file uses, to the declaring file's text and the span of the declaration's head.
 Lookup = Callable[[str], tuple[str, Span] | None]

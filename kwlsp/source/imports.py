@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Span
 from kwlsp.source.model import Import
 from kwlsp.source.syntax import QueryMatch
 
 _COMMENT = r"//.*|/\*(?s:.*?)(?:\*/|\Z)"
-_PATH_TOKEN = re.compile(rf"{_COMMENT}|\bas\s++(?P<alias>\w++)|(?:r#)?(?P<part>[\w$]++|\*)|(?P<mark>[{{}},])")
-_LISTED_NAME = re.compile(
+_PATH_TOKEN = lazy_regex(rf"{_COMMENT}|\bas\s++(?P<alias>\w++)|(?:r#)?(?P<part>[\w$]++|\*)|(?P<mark>[{{}},])")
+_LISTED_NAME = lazy_regex(
     rf"{_COMMENT}|=[^,]*+"
     r"|(?:type(?:of)?\s++(?!as\b)(?=\w))?(?P<member>[\w$]++)(?:\s*+(?:as\b|:)\s*+(?P<alias>[\w$]++))?"
 )

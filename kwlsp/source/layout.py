@@ -3,11 +3,12 @@
 import re
 from dataclasses import dataclass, field
 
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Span
 
-_LINE = re.compile(r"^([ \t]*+)(\S.*)\n?", re.MULTILINE)
+_LINE = lazy_regex(r"^([ \t]*+)(\S.*)\n?", re.MULTILINE)
 # Such a line belongs to the block above it, though it is indented no further.
-_CONTINUES = re.compile(r"[)\]}{>]|(?:end|else|elif|elsif|elseif|except|finally|rescue|ensure|where|fi|done|esac)\b")
+_CONTINUES = lazy_regex(r"[)\]}{>]|(?:end|else|elif|elsif|elseif|except|finally|rescue|ensure|where|fi|done|esac)\b")
 _MAX_DEPTH = 32
 
 

@@ -13,6 +13,7 @@ from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Span, whole_words
 from kwlsp.source import expressions as e
 from kwlsp.source.expressions import ANY_KIND, SCOPES, SELF, Expression, Usage
@@ -27,8 +28,8 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _FORMS = ("call", "member", "path", "typed", "operator", "function", "record", "tuple", "list", "imported", "same")
-_WORD = re.compile(r"[@#]*+[^\W\d][\w$]*+[?!]?|\$[\w$]*+")
-_PRIMITIVE = re.compile(r"""(?P<string>["`])|(?P<char>')|(?P<bool>(?:[tT]rue|[fF]alse)\Z)|(?P<int>-?\d[\w.]*\Z)""")
+_WORD = lazy_regex(r"[@#]*+[^\W\d][\w$]*+[?!]?|\$[\w$]*+")
+_PRIMITIVE = lazy_regex(r"""(?P<string>["`])|(?P<char>')|(?P<bool>(?:[tT]rue|[fF]alse)\Z)|(?P<int>-?\d[\w.]*\Z)""")
 _KINDS = {
     "any": ANY_KIND,
     "type": SCOPES | {Kind.ENUMERATOR},

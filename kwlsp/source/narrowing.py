@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Span, whole_lines, whole_words
 from kwlsp.source.syntax import MAX_DEPTH, QueryMatch, SyntaxTree, span_of
 
@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _LOOK_BACK = 20_000  # characters
-_MAY_TEST = re.compile(r"\b(?:if|elif|while|assert|switch|when|match|is|and|or|instanceof)\b|[!=]==?|&&|\|\||\?")
-_LEAVES = re.compile(r"(?:return|throw|raise|continue|break)\b")
+_MAY_TEST = lazy_regex(r"\b(?:if|elif|while|assert|switch|when|match|is|and|or|instanceof)\b|[!=]==?|&&|\|\||\?")
+_LEAVES = lazy_regex(r"(?:return|throw|raise|continue|break)\b")
 
 
 def tests_before(tree: SyntaxTree, string: str, subject: Node, start: int) -> Iterator[tuple[QueryMatch, bool]]:

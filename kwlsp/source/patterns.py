@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Literal
 
+from kwlsp.base.regexes import lazy_regex
+
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_NAME = re.compile(
+_NAME = lazy_regex(
     r"(?<!scoped_)identifier(_pattern)?$|^(destructor|operator|variable)_name$|^word$|^implicit_parameter$|^primitive_type"
 )
-_HOLDS_NAMES = re.compile(
+_HOLDS_NAMES = lazy_regex(
     r"pattern|declarator|parameter|_list$|^(tuple|list|attribute|qualified_identifier)$|^template_"
 )
 _TRANSPARENT = ("qualified_", "template_", "parenthesized_", "attributed_")

@@ -7,10 +7,10 @@ parsed without them, and each of them by itself.
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Span
 from kwlsp.source.layout import IndentedBlock, layout
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 Parse = Callable[[list[Span]], "Node | None"]  # It reads only these parts of the code.
 
-_CODE = re.compile(r"[^\s;]")
+_CODE = lazy_regex(r"[^\s;]")
 _MAX_PARSES = 2000
 _MAX_READINGS = 12  # The parses together read the code at most this many times.
 

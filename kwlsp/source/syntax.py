@@ -14,6 +14,7 @@ from itertools import accumulate, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Span
 from kwlsp.source.language import Language
 from kwlsp.source.recovery import Parse, recover
@@ -34,9 +35,9 @@ _SLOW_QUERY = 0.02  # seconds
 _MAX_GAPS = 200  # The lexer searches the list of ranges for each token, so that list must be short.
 _MAX_OPEN_ANGLES = 500
 _ALL_BUT_ANGLES_AND_ENDS = bytes(set(range(256)) - set(b"<>;{}"))
-_MANY_ANGLES = re.compile(rb"[<>]{%d,}" % _MAX_OPEN_ANGLES)
-_INDENTATION = re.compile(r"\n([ \t]++)\S")
-_NOT_ASCII = re.compile(r"[^\x01-\x7f]")
+_MANY_ANGLES = lazy_regex(rb"[<>]{%d,}" % _MAX_OPEN_ANGLES)
+_INDENTATION = lazy_regex(r"\n([ \t]++)\S")
+_NOT_ASCII = lazy_regex(r"[^\x01-\x7f]")
 
 
 def _allow_all(grammar: str, code: bytes) -> contextlib.AbstractContextManager[bool]:

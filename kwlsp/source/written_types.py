@@ -6,6 +6,7 @@ from enum import StrEnum, auto
 from itertools import accumulate
 from typing import NamedTuple
 
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Span
 from kwlsp.source.language import Language
 
@@ -20,8 +21,8 @@ _NULLS = frozenset({"None", "null", "undefined", "nil", "never"})
 _QUALIFIERS = frozenset({"const", "volatile", "restrict", "__restrict", "__restrict__", "inline", "constexpr"})
 _ENDS = frozenset({"=", ";", ",", "where"})
 _CONTINUES = frozenset({"|", "&", "+", "?", ":", "=>", "extends"})
-_MAPPED = re.compile(r"\s*+(?:[-+]?readonly\s++)?\[(\w++) in (?:keyof (\w++)\]|[^:]*+:\s*+(\w++)\[\1\])")
-_INFER = re.compile(r"\binfer\s++(\w++)")
+_MAPPED = lazy_regex(r"\s*+(?:[-+]?readonly\s++)?\[(\w++) in (?:keyof (\w++)\]|[^:]*+:\s*+(\w++)\[\1\])")
+_INFER = lazy_regex(r"\binfer\s++(\w++)")
 
 
 class Shape(StrEnum):

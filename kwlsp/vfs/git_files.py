@@ -1,14 +1,14 @@
 """Reads a repository's `.gitignore` and `.gitattributes` files, without running git."""
 
-import re
 from collections.abc import Callable, Sequence
 from functools import cache
 
 from kwlsp.base import paths
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.vfs.files import Files
 from kwlsp.vfs.gitignore import GitIgnore
 
-_ATTRIBUTE_LINE = re.compile(r'\s*(?:"(?P<quoted>[^"]+)"|(?P<pattern>[^\s#!]\S*))(?P<attributes>.*)')
+_ATTRIBUTE_LINE = lazy_regex(r'\s*(?:"(?P<quoted>[^"]+)"|(?P<pattern>[^\s#!]\S*))(?P<attributes>.*)')
 
 
 def ignored_by_files(files: Files, top: str, users: Sequence[str] = ()) -> Callable[[str], bool]:

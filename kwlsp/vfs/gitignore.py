@@ -6,9 +6,11 @@ The library pathspec (1.1) cannot replace this: it differs from git on `docs/**/
 import re
 from collections.abc import Iterable
 
-_TOKEN = re.compile(r"\*+|\[[!^]?+(?:\[:[^\]]*:\]|\\.|[^\\])(?:\[:[^\]]*:\]|\\.|[^\\\]])*+\]|\\.|.", re.DOTALL)
-_BRACKET_ITEM = re.compile(r"\[:([^\]]*):\]|(\\.|.)(?:-(\\.|.))?", re.DOTALL)
-_UNTIL_TRAILING_SPACES = re.compile(r"(?: *+(?:\\.|[^ ]))*+", re.DOTALL)
+from kwlsp.base.regexes import lazy_regex
+
+_TOKEN = lazy_regex(r"\*+|\[[!^]?+(?:\[:[^\]]*:\]|\\.|[^\\])(?:\[:[^\]]*:\]|\\.|[^\\\]])*+\]|\\.|.", re.DOTALL)
+_BRACKET_ITEM = lazy_regex(r"\[:([^\]]*):\]|(\\.|.)(?:-(\\.|.))?", re.DOTALL)
+_UNTIL_TRAILING_SPACES = lazy_regex(r"(?: *+(?:\\.|[^ ]))*+", re.DOTALL)
 _CHARACTER_CLASSES = {
     "alnum": "0-9A-Za-z",
     "alpha": "A-Za-z",

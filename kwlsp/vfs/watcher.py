@@ -2,7 +2,6 @@
 
 import contextlib
 import logging
-import re
 import sys
 import threading
 import time
@@ -10,6 +9,7 @@ from collections.abc import Callable, Collection, Generator
 from typing import TYPE_CHECKING, NamedTuple
 
 from kwlsp.base import paths
+from kwlsp.base.regexes import lazy_regex
 
 if TYPE_CHECKING:
     from watchfiles import Change
@@ -23,7 +23,7 @@ _POLL_SECONDS = 1.2  # With the time for the answer, a change to an open page's 
 _LONGEST_RESCAN_SECONDS = 60.0
 _FILES_PER_SECOND = 1_000  # Waiting a second for this many files keeps polling near 1% of a core.
 _MOST_EVENTS = 1_000  # After more events at once, the system may have dropped others.
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_SURROGATE = lazy_regex("[\ud800-\udfff]")
 
 log = logging.getLogger(__name__)
 

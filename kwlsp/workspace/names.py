@@ -1,11 +1,11 @@
 """Looks a name up in the whole workspace: in the index, with the unsaved buffers laid over it."""
 
-import re
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
 from kwlsp.base import paths
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Location
 from kwlsp.book.pages import PageKind, page_kind
 from kwlsp.index.declarations import NESTED, rows
@@ -17,7 +17,7 @@ from kwlsp.vfs.files import File
 from kwlsp.workspace.outlines import LocatedDeclaration, container, from_index
 from kwlsp.workspace.workspace import Workspace
 
-_SEPARATOR = re.compile(r"(::|[./#])")
+_SEPARATOR = lazy_regex(r"(::|[./#])")
 _MOST_CHOICES = 20
 _MOST_CANDIDATES = 200
 _MOST_PAGES_TRIED = 20  # A listed page lacks the name only if it has changed since it was indexed.

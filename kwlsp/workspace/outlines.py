@@ -1,13 +1,13 @@
 """What a source file declares and imports: from the index while that is fresh, else from parsing the file."""
 
 import json
-import re
 from collections import Counter
 from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import NamedTuple
 
 from kwlsp.base import paths
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Location, Span
 from kwlsp.index.queries import Queries, StoredDeclaration
 from kwlsp.index.ranking import Trait
@@ -20,7 +20,7 @@ from kwlsp.source.modules import ModuleSystem
 _CACHED_ANSWERS = 4096
 _MOST_SCANS = 100  # Scanning a file for many more names would cost more than parsing it.
 # `operator==` may be written with spaces, and a heading with markup, so only the first word of a name is looked for.
-_FIRST_WORD = re.compile(r"\w+")
+_FIRST_WORD = lazy_regex(r"\w+")
 
 
 class LocatedDeclaration(NamedTuple):

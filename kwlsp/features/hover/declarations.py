@@ -1,9 +1,9 @@
 """The hover of a declared name: its signature, its documentation and, for a type, its members."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Location
 from kwlsp.features.hover.docs_links import place_on_docs_page
 from kwlsp.features.hover.members import Members, members_of
@@ -25,7 +25,7 @@ _MOST_SIGNATURES = 3
 _MOST_CONSTRUCTORS = 2
 _MOST_MEMBERS = 10
 _MOST_REFERENCES = 12  # One hover looks up at most this many of the names in a doc comment.
-_PARAMETER_NAME = re.compile(r"[(,]\s*+\**+(\w++)(?= ?[,:=)])")
+_PARAMETER_NAME = lazy_regex(r"[(,]\s*+\**+(\w++)(?= ?[,:=)])")
 
 
 def declaration_blocks(

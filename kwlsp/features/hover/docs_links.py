@@ -2,6 +2,7 @@
 
 import re
 
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Location, Span, whole_lines, whole_words
 from kwlsp.source.model import MEMBERS, Kind
 from kwlsp.vfs.files import File
@@ -10,10 +11,10 @@ from kwlsp.workspace.workspace import Workspace
 
 # A heading is about a name only if it has nothing else but markup, a kind and a qualifier. So a class `Source` is not
 # linked to the heading "Original Source".
-_BEFORE_NAME = re.compile(
+_BEFORE_NAME = lazy_regex(
     rf"(?:##(?=#)|##(?=.*`))#*+ (?:[\W\d]|(?:{'|'.join(Kind)}|def|async|fn|func|type)\W)*+(?:\w++(?:\.|::))*+", re.I
 )
-_AFTER_NAME = re.compile(r"[`*(\]]|\W*+$")
+_AFTER_NAME = lazy_regex(r"[`*(\]]|\W*+$")
 
 
 def place_on_docs_page(workspace: Workspace, path: str, declaration: LocatedDeclaration) -> Location:

@@ -1,13 +1,13 @@
 """Lists the constructors and the public members of a type."""
 
-import re
 from typing import NamedTuple
 
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.source.model import MEMBERS, TYPES, Form, Kind
 from kwlsp.workspace.outlines import LocatedDeclaration
 from kwlsp.workspace.workspace import Workspace
 
-_SPECIAL = re.compile(r"__|~|operator\b")  # The language calls such a method, and its users do not.
+_SPECIAL = lazy_regex(r"__|~|operator\b")  # The language calls such a method, and its users do not.
 
 
 class Members(NamedTuple):

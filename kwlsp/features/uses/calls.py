@@ -1,11 +1,11 @@
 """The call hierarchy: who calls a declaration, and what it calls."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from kwlsp.base.cancellation import with_checkpoints
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Location, Span
 from kwlsp.features.uses.kinds import UseKind, declaration_around, use_kind
 from kwlsp.features.uses.search import FoundUse
@@ -15,7 +15,7 @@ from kwlsp.source.model import TYPES, Form, Kind, Role
 from kwlsp.workspace.outlines import LocatedDeclaration
 from kwlsp.workspace.workspace import Workspace
 
-_WORD = re.compile(r"(?<![\w$])(?!\d)[\w$]++")
+_WORD = lazy_regex(r"(?<![\w$])(?!\d)[\w$]++")
 
 
 class Calls(NamedTuple):

@@ -1,6 +1,5 @@
 """Lists the files that may name a declaration, each with the word that it would use. No file is parsed for that."""
 
-import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -8,6 +7,7 @@ from typing import NamedTuple
 
 from kwlsp.base import paths
 from kwlsp.base.cancellation import with_checkpoints
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import whole_words
 from kwlsp.book.pages import DOCS_SUFFIX
 from kwlsp.features.uses.identity import place
@@ -23,7 +23,7 @@ from kwlsp.workspace.outlines import LocatedDeclaration
 from kwlsp.workspace.workspace import Workspace
 
 _DEFAULT = "default"
-_NEW_NAME = re.compile(r"\s++as\s++([\w$]++)")
+_NEW_NAME = lazy_regex(r"\s++as\s++([\w$]++)")
 
 
 class CandidateFile(NamedTuple):

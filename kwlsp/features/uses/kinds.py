@@ -1,17 +1,17 @@
 """Says what a use does with a declaration, and which declaration it stands in."""
 
-import re
 from enum import StrEnum
 
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Span
 from kwlsp.source import expressions as e
 from kwlsp.source.expressions import SCOPES
 from kwlsp.source.model import CALLABLES, TYPES, Declaration, Form, Kind, Role, Use
 from kwlsp.source.source import Source
 
-_ASSIGNMENT = re.compile(r"[ \t]*+(?:(?:[-+*/%&|^:]|<<|>>>?|\*\*|//|\?\?|\|\||&&)?=(?![=>~])|\+\+|--)")
-_ARGUMENTS = re.compile(r"!?[ \t]*+\(|!(?!=)")
-_NEW_NAME = re.compile(r"\s*+(?:as\b|:)\s*+")
+_ASSIGNMENT = lazy_regex(r"[ \t]*+(?:(?:[-+*/%&|^:]|<<|>>>?|\*\*|//|\?\?|\|\||&&)?=(?![=>~])|\+\+|--)")
+_ARGUMENTS = lazy_regex(r"!?[ \t]*+\(|!(?!=)")
+_NEW_NAME = lazy_regex(r"\s*+(?:as\b|:)\s*+")
 
 
 class UseKind(StrEnum):

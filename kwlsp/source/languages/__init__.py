@@ -1,10 +1,10 @@
 """The languages, which are discovered from the folders here. `kwlsp.source.language` says what a folder holds."""
 
-import re
 from importlib import import_module
 from pathlib import Path
 
 from kwlsp.base import paths
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.source.language import Language
 
 _FOLDERS = sorted(file.parent.name for file in Path(__file__).parent.glob("*/__init__.py"))
@@ -17,7 +17,7 @@ _BY_FILE_NAME = {name: language for language in LANGUAGES for name in language.f
 _BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}
 _BY_INTERPRETER = {program: language for language in LANGUAGES for program in language.interpreters}
 MANIFESTS = tuple({name for language in LANGUAGES for name in language.manifests})
-_SHEBANG = re.compile(r"#! *(?:\S*/)?(?:env +(?:-\S+ +)*)?([a-z-]+)")
+_SHEBANG = lazy_regex(r"#! *(?:\S*/)?(?:env +(?:-\S+ +)*)?([a-z-]+)")
 
 __all__ = ["LANGUAGES", "MANIFESTS", "Language", "language_of"]
 

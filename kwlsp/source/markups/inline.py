@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from kwlsp.base.regexes import lazy_regex
 from kwlsp.source.markups.model import Face, Prose, Run
 
-_NAME = re.compile(r"[A-Za-z_$][\w$]*+(?:(?:::|\.)~?[\w$]++)*+")
-_CALL_OR_TYPE_ARGUMENTS = re.compile(r"!?\(.*\)$|<.*>|!$")
+_NAME = lazy_regex(r"[A-Za-z_$][\w$]*+(?:(?:::|\.)~?[\w$]++)*+")
+_CALL_OR_TYPE_ARGUMENTS = lazy_regex(r"!?\(.*\)$|<.*>|!$")
 
 
 class InlineRule(NamedTuple):

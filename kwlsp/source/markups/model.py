@@ -1,12 +1,13 @@
 """What a doc comment says, in whichever markup it was written."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
-_SENTENCE_END = re.compile(r"(?<=[\w)\]]{2}[.!?]) (?=[A-Z])|(?<=。)")
+from kwlsp.base.regexes import lazy_regex
+
+_SENTENCE_END = lazy_regex(r"(?<=[\w)\]]{2}[.!?]) (?=[A-Z])|(?<=。)")
 
 
 class Face(Enum):
