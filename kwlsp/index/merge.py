@@ -12,6 +12,10 @@ from kwlsp.base.cancellation import with_checkpoints
 from kwlsp.index import store, words
 from kwlsp.index.symbol_builder import build_table
 
+# Only a page about a page gets its origin's words.
+_PAGES = """
+SELECT k.file, names, words FROM keyword_files k
+LEFT JOIN sources s ON is_about_page AND s.path = source LEFT JOIN words w ON w.file = s.file ORDER BY k.file"""
 _ID = Struct("q")
 _Pages = defaultdict[bytes, list[bytes]]  # the packed ids of keyword files, by name
 
@@ -46,21 +50,15 @@ def _listed(db: sqlite3.Connection) -> Iterator[tuple[bytes, int, bytes, bytes]]
     pages, template_pages = _Pages(list), _Pages(list)
     # A name such as a path has several identifiers, and the origin must have them all.
     parts = cache(lambda name: tuple(words.hashes(words.identifiers(store.decoded(name)))))
-    query = "SELECT file, names, is_about_page, source FROM keyword_files ORDER BY file"
-    for file, packed, is_about_page, source in with_checkpoints(db.execute(query)):
+    for file, packed, origin_words in with_checkpoints(db.execute(_PAGES)):
         page = _ID.pack(file)
-        in_origin = _words_of(db, store.decoded(source)) if is_about_page and source else None
-        if in_origin is None:
+        if origin_words is None:
             for name in words.unpack(packed):
                 pages[name].append(page)
         else:
+            in_origin = set(array("I", origin_words))
             for name in words.unpack(packed):
                 (pages if in_origin.issuperset(parts(name)) else template_pages)[name].append(page)
     for name in with_checkpoints(sorted(pages.keys() | template_pages.keys())):
         real, template = pages.pop(name, []), template_pages.pop(name, [])
         yield name, _ID.unpack((real or template)[0])[0], b"".join(real), b"".join(template)
-
-
-def _words_of(db: sqlite3.Connection, source_path: str) -> set[int] | None:
-    row = db.execute("SELECT words FROM words WHERE file = ?", (store.file_id(source_path),)).fetchone()
-    return set(array("I", row[0])) if row else None

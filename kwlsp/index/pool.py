@@ -13,8 +13,10 @@ import sys
 import threading
 import time
 import traceback
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import cycle
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from kwlsp import YOUNG_OBJECTS
@@ -70,23 +72,24 @@ class Pool:
                 meanwhile()
                 yield _isolating(job, batch)
             return
-        waiting = list(reversed(batches))
+        waiting = deque(batches)
         results: queue.SimpleQueue[tuple[list[T], Done[T, R] | Exception]] = queue.SimpleQueue()
 
-        def feed(worker: _Worker) -> None:
+        def feed(worker: _Worker, take: Callable[[], list[T]]) -> None:
             def in_worker(items: list[T]) -> R:
                 return worker.call(partial(job, items), self._patience)
 
             with worker.taken, contextlib.suppress(IndexError):
                 while True:
-                    batch = waiting.pop()
+                    batch = take()
                     try:
                         results.put((batch, _isolating(in_worker, batch)))
                     except Exception as error:
                         results.put((batch, error))
 
-        for worker in self._workers:
-            threading.Thread(target=feed, args=(worker,), daemon=True).start()
+        # Neighbouring batches are in the same folders, so workers that start at opposite ends each list only half.
+        for feeding in zip(self._workers, cycle([waiting.popleft, waiting.pop])):
+            threading.Thread(target=feed, args=feeding, daemon=True).start()
         try:
             for _ in batches:
                 batch, done = _next_result(results, meanwhile)

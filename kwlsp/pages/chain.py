@@ -40,8 +40,9 @@ def read_chain(files: Files, root: str, path: str) -> Chain:
     """`root` is the workspace folder that holds the page at `path`."""
     first, docs_page = None, None
     if stem := page_stem(path):
-        header = _header(files, path)
-        first = _marked_mapping(files, path) or _best_mapping(files, root, path, header)
+        file = files.read(path)
+        header = _header(file)
+        first = (file and _marked_mapping(files, file)) or _best_mapping(files, root, path, header)
         docs_page = _docs_page(files, path, stem, header)
     if not first:
         return Chain(None, docs_page, None, (), _possible_books(files, root, path)[0])
@@ -60,11 +61,10 @@ def header_of(file: File) -> Header:
     return read_header(file.string)
 
 
-def _marked_mapping(files: Files, page: str) -> _Mapping | None:
+def _marked_mapping(files: Files, page: File) -> _Mapping | None:
     """A page that kwlsp wrote says exactly where its subject is, however odd the names. The book may have moved."""
-    file = files.read(page)
-    mark = read_mark(file.string) if file else None
-    book = mark.book_folder(page) if mark else None
+    mark = read_mark(page.string)
+    book = mark.book_folder(page.path) if mark else None
     if not mark or not book:
         return None
     sources = paths.join(book, mark.root)
@@ -72,8 +72,7 @@ def _marked_mapping(files: Files, page: str) -> _Mapping | None:
     return _Mapping(book, sources, subject) if subject else None
 
 
-def _header(files: Files, path: str) -> Header:
-    file = files.read(path)
+def _header(file: File | None) -> Header:
     return file.parsed(header_of) if file else _NO_HEADER
 
 
@@ -99,7 +98,7 @@ def _follow(files: Files, root: str, mapping: _Mapping) -> _Mapping | None:
     by_name = _Mapping(mapping.book, mapping.sources, paths.join(mapping.sources, paths.relative(stem, mapping.book)))
     if files.is_file(by_name.subject):
         return by_name
-    header = _header(files, mapping.subject)
+    header = _header(files.read(mapping.subject))
     if not header.claims and files.is_file(mapping.subject):
         return None  # It names no subject, so it is someone's own `api_docs.md`.
     return _best_mapping(files, root, mapping.subject, header, mapping.book)

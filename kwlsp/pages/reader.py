@@ -44,8 +44,6 @@ class Reader:
         self._is_excluded = exclusion(bounds.root, bounds.exclude)
         self._chains: dict[str, Chain] = {}
         self._answers: dict[Hashable, Any] = {}
-        self._book_roots = BookRoots(self.files, self.top, self.chain)
-        self.sources = Sources(self.files, self.top, self._is_excluded)
 
     def new_revision(self) -> None:
         """Forget what is known of the disk. Call this before each request or batch."""
@@ -57,8 +55,6 @@ class Reader:
         self.files.touched = set()
         self._chains = {}
         self._answers = {}
-        self._book_roots = BookRoots(self.files, self.top, self.chain)
-        self.sources = Sources(self.files, self.top, self._is_excluded)
 
     def once(self, key: Hashable, work: Callable[[], T]) -> T:
         """Return `work()`, which is kept until the questions are forgotten."""
@@ -66,6 +62,10 @@ class Reader:
             self._answers[key] = work()
         answer: T = self._answers[key]
         return answer
+
+    @property
+    def sources(self) -> Sources:
+        return self.once(Sources, lambda: Sources(self.files, self.top, self._is_excluded))
 
     def relative(self, path: str) -> str:
         return paths.relative(path, self.root)
@@ -87,7 +87,7 @@ class Reader:
 
     def book_of(self, folder: str) -> str | None:
         """Return the root of the book that a folder is in."""
-        return self._book_roots.root_of(folder)
+        return self.once(BookRoots, lambda: BookRoots(self.files, self.top, self.chain)).root_of(folder)
 
     def keywords(self, file: File) -> Keywords | None:
         """The entries of a keyword file, or of a folder or global index."""
