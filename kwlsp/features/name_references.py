@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import chain, islice
+from itertools import islice
 from typing import NamedTuple
 
 from kwlsp.base import paths
 from kwlsp.base.text import Location
 from kwlsp.book.pages import DOCS_SUFFIX, PageKind, page_kind
+from kwlsp.index.queries.keywords import ListingPage
 from kwlsp.index.stages import KEYWORDS, Stage
 from kwlsp.markdown.markup import counted
 from kwlsp.resolve.names import in_code
@@ -47,19 +48,20 @@ def of_name(
         names.append(resolution.name)  # `nn.Linear` is also listed as `Linear`.
     in_editor = [page, *workspace.files.buffers] if page else workspace.files.buffers
     source_paths = {path: workspace.source_path(path) for path in in_editor if page_kind(path) is PageKind.KEYWORDS}
-    pages = list(source_paths)
+    pages, listings = list(source_paths), list(map(queries.listing, names))
     if resolution and resolution.declarations:
         declaring = [declaration.location.path for declaration in resolution.declarations]
         for source_path in dict.fromkeys(declaring):
             source_paths.update(dict.fromkeys(queries.keyword_files(source_path), source_path))
         most_ranked = _RANKED_PER_RESULT * max(most, MOST)
-        for spelling in names:
-            source_paths.update(queries.listed_for(spelling, most_ranked, paths.parent(declaring[0])))
+        for listing in listings:
+            source_paths.update(_worth_ranking(listing, most_ranked, paths.parent(declaring[0])))
         pages = _rank_pages(workspace, resolution, source_paths, effort)
-    entries = list(islice(_entries(workspace, chain(pages, *map(queries.listing, names)), names), most + 1))
+    pages += (page.path for listing in listings for page in listing)
+    entries = list(islice(_entries(workspace, pages, names), most + 1))
     note = unfinished_note(workspace, KEYWORDS)
     if len(entries) > most:
-        count = max(len(entries), *map(queries.listed, names))
+        count = max(len(entries), *map(len, listings))
         note = f"{name} is listed in {counted(count, 'keyword file')}; these are the first {most:,}."
     declarations = resolution.locations if resolution and resolution.word_kind is None else []
     return References(declarations, entries[:most], note)
@@ -67,6 +69,13 @@ def of_name(
 
 def unfinished_note(workspace: Workspace, stage: Stage) -> str:
     return "" if workspace.index.is_full(stage) else "The index is still being filled, so references may be missing."
+
+
+def _worth_ranking(listing: list[ListingPage], most: int, folder: str) -> dict[str, str | None]:
+    """Of the pages whose origin has the name, take the first `most`, and as many more whose source is in `folder`."""
+    pages = [(page.path, page.source_path) for page in listing if not page.is_template_word]
+    in_folder = [(path, source) for path, source in pages[most:] if source and paths.within(source, folder)]
+    return dict(pages[:most] + in_folder[:most])
 
 
 def _rank_pages(

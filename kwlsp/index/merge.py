@@ -1,23 +1,29 @@
-"""Works out what search needs of all files together: the symbol table, and the pages that list each name."""
+"""Works out what search needs of all files together: the symbol table, and how many pages list each name."""
 
 import sqlite3
 from array import array
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter
 from contextlib import closing
 from functools import cache
-from struct import Struct
 
 from kwlsp.base.cancellation import with_checkpoints
 from kwlsp.index import store, words
 from kwlsp.index.symbol_builder import build_table
 
-# Only a page about a page gets its origin's words.
-_PAGES = """
-SELECT k.file, names, words FROM keyword_files k
-LEFT JOIN sources s ON is_about_page AND s.path = source LEFT JOIN words w ON w.file = s.file ORDER BY k.file"""
-_ID = Struct("q")
-_Pages = defaultdict[bytes, list[bytes]]  # the packed ids of keyword files, by name
+
+class _Tally:
+    """Counts the pages that list each name, and notes the first of them."""
+
+    def __init__(self) -> None:
+        self.pages = Counter[bytes]()
+        self._first_pages: list[int] = []  # in the order of `pages`, which puts each new name last
+
+    def add(self, page: int, names: list[bytes]) -> None:
+        self.pages.update(names)
+        self._first_pages += [page] * (len(self.pages) - len(self._first_pages))
+
+    def first_pages(self) -> dict[bytes, int]:
+        return dict(zip(self.pages, self._first_pages, strict=True))
 
 
 def merge(db: store.Database, root: str) -> None:
@@ -26,8 +32,8 @@ def merge(db: store.Database, root: str) -> None:
         (serial,) = db.execute("SELECT coalesce(max(serial), 0) FROM journal").fetchone()
         if not serial:
             return
-        listed = list(_listed(db))
-        table = build_table(db, root, {store.decoded(name): len(pages) // 8 for name, _, pages, _ in listed})
+        listed, pages_by_name = _listed(db)
+        table = build_table(db, root, pages_by_name)
     with store.transaction(db):
         # Another process may have merged a later state by now.
         if db.execute("UPDATE merged SET serial = ?1 WHERE serial < ?1", (serial,)).rowcount:
@@ -45,20 +51,20 @@ def merge_in(store_path: str, root: str) -> None:
         merge(db, root)
 
 
-def _listed(db: sqlite3.Connection) -> Iterator[tuple[bytes, int, bytes, bytes]]:
-    """Yield the rows of `listed`. A name is a template word on a page about a page whose origin lacks it."""
-    pages, template_pages = _Pages(list), _Pages(list)
+def _listed(db: sqlite3.Connection) -> tuple[list[tuple[bytes, int, int]], dict[str, int]]:
+    """Return the rows of `listed`, and how many pages list each name other than as a template word."""
+    real, template = _Tally(), _Tally()
     # A name such as a path has several identifiers, and the origin must have them all.
     parts = cache(lambda name: tuple(words.hashes(words.identifiers(store.decoded(name)))))
-    for file, packed, origin_words in with_checkpoints(db.execute(_PAGES)):
-        page = _ID.pack(file)
-        if origin_words is None:
-            for name in words.unpack(packed):
-                pages[name].append(page)
-        else:
+    query = f"SELECT k.file, names, words FROM {store.PAGES_WITH_WORDS} ORDER BY k.file"
+    for page, packed, origin_words in with_checkpoints(db.execute(query)):
+        names = words.unpack(packed)
+        if origin_words is not None:
             in_origin = set(array("I", origin_words))
-            for name in words.unpack(packed):
-                (pages if in_origin.issuperset(parts(name)) else template_pages)[name].append(page)
-    for name in with_checkpoints(sorted(pages.keys() | template_pages.keys())):
-        real, template = pages.pop(name, []), template_pages.pop(name, [])
-        yield name, _ID.unpack((real or template)[0])[0], b"".join(real), b"".join(template)
+            lacking = [name for name in names if not in_origin.issuperset(parts(name))]
+            template.add(page, lacking)
+            names = list(set(names).difference(lacking))
+        real.add(page, names)
+    best_pages = sorted((template.first_pages() | real.first_pages()).items())
+    listed = [(name, real.pages[name] + template.pages[name], page) for name, page in best_pages]
+    return listed, {store.decoded(name): real.pages[name] for name, _ in best_pages}

@@ -73,7 +73,7 @@ def _read_keyword_file(reader: Reader, path: str, file: int, rows: Rows) -> None
     page = reader.files.read(path)
     if page and (keywords := reader.keywords(page)) and (chain := reader.chain(path)):
         source = reader.source_path(path)
-        place = encoded(path), source and encoded(source), encoded(chain.book)
+        place = encoded(path), source and encoded(source), source and file_id(source), encoded(chain.book)
         names = words.pack(dict.fromkeys(keywords.names))
         rows["keyword_files"].append((file, *place, len(keywords.names), bool(chain.pages), names))
 

@@ -20,6 +20,8 @@ from kwlsp.vfs.disk import digest
 VERSION = 2
 MEMORY = ":memory:"
 IN_JSON = "IN (SELECT value FROM json_each(?))"
+# Only a page about a page can list a template word, so only such a page is given the `words` of its origin.
+PAGES_WITH_WORDS = "keyword_files k LEFT JOIN words w ON is_about_page AND w.file = source_id"
 
 Rows = Mapping[str, list[tuple[object, ...]]]  # by table
 
@@ -32,8 +34,9 @@ CREATE UNIQUE INDEX files_by_id ON files (file, stage);
 
 -- `source` is the origin, or the docs page that embeds it. `names` is packed by `words.pack`.
 CREATE TABLE keyword_files (
-    file INTEGER UNIQUE, path BLOB, source BLOB, book BLOB, entries INTEGER, is_about_page INTEGER, names BLOB);
-CREATE INDEX keyword_files_by_source ON keyword_files (source, file);
+    file INTEGER UNIQUE, path BLOB, source BLOB, source_id INTEGER, book BLOB, entries INTEGER, is_about_page INTEGER,
+    names BLOB);
+CREATE INDEX keyword_files_by_source ON keyword_files (source_id, file);
 -- These two are as in `links.Links`.
 CREATE TABLE links (file INTEGER UNIQUE, targets BLOB, levels_up INTEGER);
 
@@ -58,7 +61,7 @@ CREATE INDEX descriptions_by_file ON descriptions (file);
 CREATE TABLE merged (serial INTEGER);
 INSERT INTO merged VALUES (0);
 CREATE TABLE symbol_table (part BLOB);
-CREATE TABLE listed (name BLOB UNIQUE, best_page INTEGER, pages BLOB, template_pages BLOB);
+CREATE TABLE listed (name BLOB PRIMARY KEY, pages INTEGER, best_page INTEGER) WITHOUT ROWID;
 -- The keyword files and sources that have come, changed or gone since the last merge.
 CREATE TABLE journal (serial INTEGER PRIMARY KEY AUTOINCREMENT, stage TEXT, file INTEGER, UNIQUE (stage, file));
 

@@ -293,7 +293,7 @@ class Writer:
 
 
 def _origins(db: sqlite3.Connection) -> list[str]:
-    rows = db.execute("SELECT DISTINCT source FROM keyword_files WHERE source IS NOT NULL")
+    rows = db.execute("SELECT source FROM keyword_files WHERE source_id IS NOT NULL GROUP BY source_id")
     return [store.decoded(source) for (source,) in rows]
 
 

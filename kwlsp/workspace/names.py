@@ -1,7 +1,7 @@
 """Looks a name up in the whole workspace: in the index, with the unsaved buffers laid over it."""
 
-from collections.abc import Iterable, Sequence
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from kwlsp.base import paths
@@ -52,11 +52,16 @@ def declarations_of(workspace: Workspace, written: str, near: str | None = None)
 
 def best_entry(workspace: Workspace, name: str, first: Iterable[str] = ()) -> Location | None:
     """Return where a name is listed: in one of `first`, else for an origin that has it, else anywhere."""
-    indexed = islice(workspace.queries.listing(name), _MOST_PAGES_TRIED)
-    for path in chain(first, indexed, list(workspace.files.buffers)):
-        if entry := entry_in(workspace, path, name):
-            return entry
-    return None
+    queries = workspace.queries
+
+    def pages() -> Iterator[str]:
+        yield from first
+        if queries.listed(name):
+            yield from queries.first_listing([name]).values()  # This nearly always saves going through every list.
+            yield from (page.path for page in queries.listing(name)[:_MOST_PAGES_TRIED])
+        yield from list(workspace.files.buffers)
+
+    return next(filter(None, (entry_in(workspace, path, name) for path in pages())), None)
 
 
 def entry_in(workspace: Workspace, path: str, name: str) -> Location | None:

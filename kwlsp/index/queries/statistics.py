@@ -6,7 +6,7 @@ from typing import NamedTuple
 from kwlsp.index import words
 from kwlsp.index.queries.base import BaseQueries
 from kwlsp.index.stages import DECLARATIONS, KEYWORDS
-from kwlsp.index.store import decoded, file_id
+from kwlsp.index.store import decoded
 
 
 class BookSize(NamedTuple):
@@ -31,7 +31,7 @@ class StatisticsQueries(BaseQueries):
 
 def _declared_entries(db: sqlite3.Connection) -> int:
     count = 0
-    for source, names in db.execute("SELECT source, names FROM keyword_files WHERE source IS NOT NULL"):
-        declared = db.execute("SELECT CAST(name AS BLOB) FROM declarations WHERE file = ?", (file_id(decoded(source)),))
+    for source, names in db.execute("SELECT source_id, names FROM keyword_files WHERE source IS NOT NULL"):
+        declared = db.execute("SELECT CAST(name AS BLOB) FROM declarations WHERE file = ?", (source,))
         count += len({name for (name,) in declared}.intersection(words.unpack(names)))
     return count
