@@ -14,6 +14,7 @@ from kwlsp.pages.origin import Origin
 from kwlsp.pages.reader import Reader
 from kwlsp.source.model import MEMBERS, NOT_CODE, TYPES, Declaration, Form, Kind, Visibility
 from kwlsp.source.modules import ModuleSystem
+from kwlsp.vfs.files import File
 
 # These are the ranks of a declaration, best first. FREE is a function or variable outside any class, and NESTED is
 # local to a function.
@@ -75,8 +76,8 @@ def name_words(name: str) -> list[str]:
     return _NAME_WORD.findall(name)
 
 
-def read_source(reader: Reader, source_path: str, file: int, output: Rows) -> None:
-    origin = reader.source_of(source_path)
+def read_source(reader: Reader, source_file: File, file: int, output: Rows) -> None:
+    origin = reader.source_of(source_file.path)
     if not origin:
         return
     source, relative_path = origin.source, paths.relative(origin.path, reader.root)
@@ -89,7 +90,7 @@ def read_source(reader: Reader, source_path: str, file: int, output: Rows) -> No
         descriptions.append(Description(name, "", file, file, in_name, _start_of(source.summary)))
     imports = json.dumps([imported[:3] for imported in source.imports] if source else [], separators=(",", ":"))
     exports = usage.exports(source, relative_path) if source else None
-    place, language = (encoded(source_path), encoded(origin.path)), origin.language.name if origin.language else ""
+    place, language = (encoded(source_file.path), encoded(origin.path)), origin.language.name if origin.language else ""
     output["sources"].append((file, *place, origin.file.fingerprint, language, traits))
     words = condensed(origin.string)
     references = usage.references(source, words, relative_path) if source else ""
