@@ -70,8 +70,8 @@ def _without_links(body: str) -> str:
     first = _ENTRY_END.search(body)
     if not first:
         return body
-    # On most pages every entry has the same link, and no pattern is needed.
-    body = _BETWEEN_NAMES.join(body.split(first[0] + BULLET)).replace(first[0], _AFTER_GROUP)
+    # On most pages every entry has the same link, and no pattern is needed. At a long separator `rsplit` is the quicker.
+    body = _BETWEEN_NAMES.join(body.rsplit(first[0] + BULLET)).replace(first[0], _AFTER_GROUP)
     if "`**" in body:
         body = _ENTRY_END.sub(_AFTER_GROUP, body).replace(_AFTER_GROUP + BULLET, _BETWEEN_NAMES)
     return body

@@ -109,7 +109,7 @@ class Cache:
         self.writer = store.connect(str(self.path))
         # Rows go all over the tables, so the writer gets 32 MB of page cache, which each commit frees.
         self.writer.execute("PRAGMA cache_size = -32000")
-        self.writer.execute("PRAGMA wal_autocheckpoint = 8000")  # SQLite's checkpoint is put off until the work ends.
+        self.writer.execute("PRAGMA wal_autocheckpoint = 16000")  # SQLite's checkpoint is put off until the work ends.
         self.reader = store.connect(str(self.path))
         os.utime(self.path)  # This tells `_prune` that the file is in use.
         self._inode = self.path.stat().st_ino
