@@ -11,10 +11,11 @@ from kwlsp.base import paths
 from kwlsp.base.regexes import lazy_regex
 from kwlsp.base.text import Span
 from kwlsp.book.copies import cut_copy
+from kwlsp.book.header import Header
 from kwlsp.book.keywords import Keywords
 from kwlsp.diagnostics.model import Excerpt, Finding, Fix, Related, quoted
 from kwlsp.markdown.document import Document, content_start
-from kwlsp.pages.chain import Chain
+from kwlsp.pages.chain import Chain, header_of
 from kwlsp.pages.links import link_path
 from kwlsp.pages.reader import Reader
 from kwlsp.vfs.files import File
@@ -44,6 +45,10 @@ class CheckedPage:
     @property
     def keywords(self) -> Keywords | None:
         return self.reader.keywords(self.file)
+
+    @property
+    def header(self) -> Header:
+        return self.file.parsed(header_of)
 
     @property
     def chain(self) -> Chain | None:

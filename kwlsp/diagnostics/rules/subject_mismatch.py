@@ -19,7 +19,6 @@ from kwlsp.diagnostics.model import Change, Finding, Fix, quoted
 from kwlsp.diagnostics.page import CheckedPage
 from kwlsp.diagnostics.rules import Rule
 from kwlsp.markdown.escape import plain
-from kwlsp.pages.chain import header_of
 
 _SOURCE_LABELS = {"title": "title", "file": "file field", "folder": "folder field", "link": "link to the source"}
 _TOP_FOLDERS = ("", ".", *ROOT_FOLDERS)
@@ -35,7 +34,7 @@ class _PagePlace(NamedTuple):
 
 
 def check(page: CheckedPage) -> Iterator[Finding]:
-    stem, claims = page_stem(page.path), page.file.parsed(header_of).claims
+    stem, claims = page_stem(page.path), page.header.claims
     if not stem or _needs_no_vote(stem, claims) or _is_as_generated(page):
         return
     chain = page.chain
@@ -161,4 +160,5 @@ RULE = Rule(
     check,
     (PageKind.KEYWORDS, PageKind.DOCS),
     breaks_links=True,
+    needs=("header",),
 )
