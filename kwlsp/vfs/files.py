@@ -21,7 +21,7 @@ NOT_TEXT = "it is binary, or UTF-16 without a byte order mark, which must be sav
 
 _CACHED_CHARACTERS = 1_500_000  # A parsed file takes some 30 times its length in memory.
 _CACHED_AT_LEAST = 4
-_GROUP_CHARACTERS = 200_000  # The files of a group, and those that they lead to, must fit in the cache.
+_GROUP_CHARACTERS = 400_000  # The files of a group, and those that they lead to, must fit in the cache.
 _MANY_QUESTIONS = 20_000  # Past so many, a folder's listing is recorded in place of each name that it lacks.
 _OVERHEAD = 1000  # Even an empty file counts as this many characters.
 
