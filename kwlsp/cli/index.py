@@ -40,7 +40,7 @@ def run(options: Namespace) -> int:
         print(f"{paint(book.root + '/', 'bold')}  {counts}")
     if books:
         print(f"{declared:,} of the entries ({declared / max(entries, 1):.0%}) are declared by their own origin.")
-    else:
+    elif not workspace.index.has_book():  # A book of sources without names has no keyword file either.
         print(f"{workspace.root} has no keyword file (*_kw.md); `kwlsp generate` writes a book.")
     print(f"The index holds {counted(declarations, 'declaration')} in {counted(sources, 'source file')}.")
     print(paint(f"Index: {path} ({size(index_bytes)})" if path else "Index: in memory", "dim"))

@@ -38,7 +38,7 @@ def hashes(words: Iterable[str]) -> "array[int]":
 def pack(names: Collection[str]) -> bytes:
     """Put a NUL before and after each name, so that a search for `pack([name])` finds exactly that name."""
     if "\0" in "".join(names):
-        names = [name for name in names if "\0" not in name]
+        names = [name.replace("\0", "\ufffd") for name in names]
     return "\0".join(["", *names, ""]).encode("utf-8", "surrogatepass")
 
 

@@ -56,9 +56,8 @@ def best_entry(workspace: Workspace, name: str, first: Iterable[str] = ()) -> Lo
 
     def pages() -> Iterator[str]:
         yield from first
-        if queries.listed(name):
-            yield from queries.first_listing([name]).values()  # This nearly always saves going through every list.
-            yield from (page.path for page in queries.listing(name)[:_MOST_PAGES_TRIED])
+        yield from queries.first_listing([name]).values()  # This nearly always saves going through every list.
+        yield from (page.path for page in queries.listing(name)[:_MOST_PAGES_TRIED])
         yield from list(workspace.files.buffers)
 
     return next(filter(None, (entry_in(workspace, path, name) for path in pages())), None)

@@ -1,4 +1,4 @@
-"""The sources that contain a word, and search by description in any script and any SQLite."""
+"""The sources that contain a word, the pages that list a name, and search by description in any script."""
 
 import sqlite3
 
@@ -81,3 +81,35 @@ def test_without_fts5_only_descriptions_are_not_searched(make, kwlsp, without_ft
 def test_the_cache_holds_no_value_of_a_config_file(make, kwlsp, cache):
     assert kwlsp(make("--- app.toml\ntoken = 'Zq81hunter'"), "show", "token").status == 0
     assert not any(b"Zq81hunter" in file.read_bytes() for file in cache.iterdir())
+
+
+LISTS = """--- long_name.py
+import shop.cart
+class Gauge: ...
+--- a.py
+class Dial: ...
+--- book long_name.py: Gauge shop.cart
+--- book docs/a.py_docs.md: Gauge shop.cart Aim
+--- book docs/long_name.py_docs.md: Gauge shop.cart shop.till"""
+
+
+@pytest.mark.parametrize(
+    ("name", "real", "template"),
+    [
+        ("Gauge", "docs/long_name.py_kw.md docs/docs/long_name.py_docs.md_kw.md", "docs/docs/a.py_docs.md_kw.md"),
+        ("shop.cart", "docs/long_name.py_kw.md docs/docs/long_name.py_docs.md_kw.md", "docs/docs/a.py_docs.md_kw.md"),
+        ("shop.till", "", "docs/docs/long_name.py_docs.md_kw.md"),
+        ("Gaug", "", ""),
+        ("with\0NUL", "", ""),
+        pytest.param(" ".join(f"w{number}" for number in range(40_000)), "", "", id="huge"),
+    ],
+)
+def test_the_pages_that_list_a_name(make, name, real, template):
+    """The merge and the query must agree on the count, and on which page is the best."""
+    expected = [(path, False) for path in real.split()] + [(path, True) for path in template.split()]
+    with make(LISTS).workspace() as workspace:
+        queries = workspace.queries
+        before_the_merge, listing = queries.listed(name), queries.listing(name)
+        assert [(workspace.relative(page.path), page.is_template_word) for page in listing] == expected
+        assert before_the_merge == queries.listed(name) == len(expected)
+        assert list(queries.first_listing([name]).values()) == [page.path for page in listing[:1]]

@@ -36,10 +36,12 @@ class KeywordQueries(BaseQueries):
         It goes through every list, which takes a millisecond for each thousand.
         """
         self._index.need(DECLARATIONS)
+        if not self.listed(name):
+            return []
         parts = [words.hashes([part]).tobytes() for part in words.identifiers(name)]
-        lacks_part = " OR ".join(["0", *["instr(words, ?) = 0"] * len(parts)])
+        has_parts = ", ".join(["instr(words, ?)"] * len(parts))
         query = f"""
-            SELECT path, source, ({lacks_part}) IS TRUE AS is_template_word FROM {PAGES_WITH_WORDS}
+            SELECT path, source, (0 IN ({has_parts})) IS TRUE AS is_template_word FROM {PAGES_WITH_WORDS}
             WHERE instr(names, ?) ORDER BY is_template_word, k.file"""
         rows = self._all(query, *parts, words.pack([name]))
         return [ListingPage(decoded(path), source and decoded(source), bool(lacks)) for path, source, lacks in rows]
