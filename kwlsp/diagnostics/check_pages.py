@@ -1,7 +1,9 @@
 """Checks many pages in worker processes. The results for a whole book are cached."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from functools import cache, partial
+from operator import itemgetter
 from typing import NamedTuple
 
 from kwlsp.base import paths
@@ -17,7 +19,8 @@ from kwlsp.pages.reader import Reader
 from kwlsp.workspace.workspace import Workspace
 
 _STAGE = "findings"
-_PAGES_PER_BATCH = 128
+_SUFFIXES = KEYWORDS_SUFFIX, DOCS_SUFFIX
+_PAGES_PER_BATCH = 256
 _WORTH_WORKERS = 1500  # Fewer pages than this are checked before the workers would have started.
 _AVERAGE_PAGE_BYTES = 9_000
 
@@ -30,14 +33,13 @@ class CheckResult(NamedTuple):
 
 def all_pages(workspace: Workspace) -> list[str]:
     """The files that are named like pages. Only checking an `index.md` shows whether it is in a book."""
-    places: dict[str, int] = {}
-
-    def order(path: str) -> tuple[int, str]:
-        """Folders of one name are mixed, so that a page about a page follows its subject, which is then read once."""
-        folder, name = path.rsplit("/", 2)[-2:]
-        return places.setdefault(folder, len(places)), name
-
-    return sorted(workspace.index.tree.files(KEYWORDS_SUFFIX, DOCS_SUFFIX, whole=PAGE_NAMES), key=order)
+    by_folder_name = defaultdict[str, list[tuple[str, str]]](list)
+    for folder, names in workspace.index.tree.folders.items():
+        prefix = folder.rstrip("/") + "/"
+        pages = [(name, prefix + name) for name in names if name.endswith(_SUFFIXES) or name in PAGE_NAMES]
+        by_folder_name[paths.name(folder)] += pages
+    # Folders of one name are mixed, so that a page about a page follows its subject, which is then read once.
+    return [path for pages in by_folder_name.values() for _, path in sorted(pages, key=itemgetter(0))]
 
 
 def check_book(workspace: Workspace, codes: tuple[str, ...], cached_as: str = _STAGE) -> CheckResult:

@@ -14,7 +14,7 @@ from kwlsp.diagnostics.misreading import is_misread
 from kwlsp.diagnostics.model import Change, Fix, Related, quoted
 from kwlsp.diagnostics.page import CheckedPage
 from kwlsp.markdown.document import Link, LinkKind
-from kwlsp.markdown.targets import possible_targets, quote_target, split_target
+from kwlsp.markdown.targets import quote_target, split_target
 from kwlsp.pages.links import anchored_page, reached_path
 from kwlsp.pages.reader import Reader
 from kwlsp.pages.sites import site_of
@@ -131,7 +131,7 @@ def _faulty_links(page: CheckedPage) -> list[FaultyLink]:
 
 def _needs_no_parsing(page: CheckedPage) -> bool:
     """Whether everything that looks like a link works. Parsing every page makes a check six times as slow."""
-    targets = possible_targets(page.own_text)
+    targets = page.possible_targets
     if targets is None:
         return False
     files, folder = page.reader.files, paths.parent(page.path)

@@ -15,6 +15,7 @@ from kwlsp.book.header import Header
 from kwlsp.book.keywords import Keywords
 from kwlsp.diagnostics.model import Excerpt, Finding, Fix, Related, quoted
 from kwlsp.markdown.document import Document, content_start
+from kwlsp.markdown.targets import possible_targets
 from kwlsp.pages.chain import Chain, header_of
 from kwlsp.pages.links import link_path
 from kwlsp.pages.reader import Reader
@@ -64,6 +65,10 @@ class CheckedPage:
         """The first line of text, where a finding about the whole page is shown."""
         skipped = _BLANKS_AND_COMMENTS.match(self.string, content_start(self.string))
         return self.file.line_around(skipped.end() if skipped else 0)
+
+    @cached_property
+    def possible_targets(self) -> set[str] | None:
+        return possible_targets(self.own_text)
 
     @cached_property
     def real_path(self) -> str:

@@ -115,7 +115,7 @@ def _linked_origin(page: CheckedPage, faulty: FaultyLink) -> Origin | None:
 
 
 def _moved_lines(page: CheckedPage) -> list[FaultyLink]:
-    if not page.keywords or "#L" not in page.string or page.shared(_is_own):
+    if "#L" not in " ".join(page.possible_targets or [page.string]) or not page.keywords or page.shared(_is_own):
         return []
     reader, moved = page.reader, []
     for link in page.document.links:

@@ -61,4 +61,4 @@ def _finding(page: CheckedPage, faulty: FaultyLink) -> Finding:
     )
 
 
-RULE = Rule("A link leads to no heading, id or line", check, needs=("keywords",))
+RULE = Rule("A link leads to no heading, id or line", check)

@@ -11,7 +11,7 @@ from kwlsp.diagnostics.rules import Rule
 
 
 def check(page: CheckedPage) -> Iterator[Finding]:
-    if "<<<<<<<" not in page.own_text or is_intact(page.string):
+    if "<" not in page.own_text or "<<<<<<<" not in page.own_text or is_intact(page.string):
         return
     copy, subject = page.copy, page.subject
     for conflict in find_conflicts(page.string):
