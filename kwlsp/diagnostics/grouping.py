@@ -16,6 +16,8 @@ class FindingGroup(NamedTuple):
 
 def folded(findings: list[Finding]) -> list[FindingGroup]:
     """Group the findings of one file, keeping their order."""
+    if len(findings) <= _MOST_UNFOLDED:
+        return unfolded(findings)
     by_cause = defaultdict[tuple[str, str | None], list[Finding]](list)
     for finding in findings:
         by_cause[finding.code, finding.target_path].append(finding)

@@ -15,8 +15,8 @@ _AFTER_ACCENT = frozenset("‘’“”«»‹›…–—\xa0\xad®™©°¹²�
 
 
 def may_be_misread(string: str) -> bool:
-    """Every run starts with a letter whose UTF-8 starts with C3, and a byte is found much faster than a run."""
-    return not string.isascii() and b"\xc3" in string.encode()
+    """Every run starts with a letter of Latin-1, and those are found much faster than a run."""
+    return not string.isascii() and not string.encode("latin-1", "ignore").isascii()
 
 
 def misread_runs(string: str) -> Iterator[tuple[Span, str]]:

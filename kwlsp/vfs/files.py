@@ -101,17 +101,18 @@ class Files(Folders):
         self._recent = _RecentFiles()
         # Another thread may push these out of the shared cache, and each use would then parse them again.
         self._in_use: dict[str, File] = {}
+        self._group: dict[str, File] = {}  # The files that `read_in_groups` has just read are asked for many times.
         self._fingerprints: dict[str, int] = {}  # in this revision
         self._edits = 0
 
     def new_revision(self) -> None:
         super().new_revision()
-        self._in_use = {}
+        self._in_use, self._group = {}, {}
         self._fingerprints = {}
 
     def forget_contents(self) -> None:
         """Empty the cache of files. Work that reads each file once is faster if the next one reuses the memory."""
-        self._in_use = {}
+        self._in_use, self._group = {}, {}
         self._recent.clear()
 
     def snapshot(self) -> "Files":
@@ -161,6 +162,8 @@ class Files(Folders):
         self.touched.add(path)
         if buffer := self.buffers.get(path):
             return buffer
+        if (file := self._group.get(path)) and file.fingerprint == self._fingerprints.get(path):
+            return file
         in_use = self._in_use.pop(path, None)
         file = self._recent.get(path) or in_use
         if not file or file.fingerprint != self.fingerprint(path):
@@ -176,14 +179,15 @@ class Files(Folders):
         characters = 0
         for path in wanted:
             try:
-                group[path] = file = self.require(path)
+                group[path] = self._group[path] = file = self.require(path)
                 characters += len(file.string)
             except UnreadableError as error:
                 group[path] = error
             if characters > _GROUP_CHARACTERS:
                 yield group
-                group, characters = {}, 0
+                group, self._group, characters = {}, {}, 0
         yield group
+        self._group = {}
 
     def data(self, path: str, most: int = disk.MAX_FILE_SIZE) -> bytes:
         """Return the first `most` bytes on the disk."""
