@@ -10,6 +10,7 @@ from typing import NamedTuple
 from kwlsp.base import paths
 from kwlsp.base.batching import batched
 from kwlsp.base.cancellation import with_checkpoints
+from kwlsp.base.memory import release_memory
 from kwlsp.index import store
 from kwlsp.index.pool import Pool
 from kwlsp.index.stages import Provenance, Stage, read_files
@@ -82,6 +83,7 @@ def read(
         if len(unstored) >= len(files) - done or time.monotonic() > stored_at + _STORE_SECONDS:
             store.replace_files(indexer.db, stage.name, list(map(store.file_id, unstored)), map(pickle.loads, pickles))
             unstored, pickles, stored_at = [], [], time.monotonic()
+            release_memory()
         if done < len(files):
             indexer.progress(Progress(stage.name, done, len(files)))
 

@@ -3,8 +3,11 @@
 import sqlite3
 from array import array
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import closing
 from functools import cache
+from itertools import compress
+from operator import not_
 
 from kwlsp.base.cancellation import with_checkpoints
 from kwlsp.index import store, words
@@ -18,7 +21,7 @@ class _Tally:
         self.pages = Counter[bytes]()
         self._first_pages: list[int] = []  # in the order of `pages`, which puts each new name last
 
-    def add(self, page: int, names: list[bytes]) -> None:
+    def add(self, page: int, names: Iterable[bytes]) -> None:
         self.pages.update(names)
         self._first_pages += [page] * (len(self.pages) - len(self._first_pages))
 
@@ -60,10 +63,9 @@ def _listed(db: sqlite3.Connection) -> tuple[list[tuple[bytes, int, int]], dict[
     for page, packed, origin_words in with_checkpoints(db.execute(query)):
         names = words.unpack(packed)
         if origin_words is not None:
-            in_origin = set(array("I", origin_words))
-            lacking = [name for name in names if not in_origin.issuperset(parts(name))]
-            template.add(page, lacking)
-            names = list(set(names).difference(lacking))
+            in_origin = list(map(set(array("I", origin_words)).issuperset, map(parts, names)))
+            template.add(page, compress(names, map(not_, in_origin)))
+            names = list(compress(names, in_origin))
         real.add(page, names)
     best_pages = sorted((template.first_pages() | real.first_pages()).items())
     listed = [(name, real.pages[name] + template.pages[name], page) for name, page in best_pages]
