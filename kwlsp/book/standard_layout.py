@@ -70,7 +70,7 @@ def _without_links(body: str) -> str:
     first = _ENTRY_END.search(body)
     if not first:
         return body
-    # On most pages every entry has the same link, and no pattern is needed. At a long separator `rsplit` is the quicker.
+    # On most pages every entry has the same link, and no pattern is needed. `rsplit` is quicker here than `split`.
     body = _BETWEEN_NAMES.join(body.rsplit(first[0] + BULLET)).replace(first[0], _AFTER_GROUP)
     if "`**" in body:
         body = _ENTRY_END.sub(_AFTER_GROUP, body).replace(_AFTER_GROUP + BULLET, _BETWEEN_NAMES)

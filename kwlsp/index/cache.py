@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 
 class Cache:
-    """The index's two connections. A file that fails is replaced once, and after that by memory."""
+    """The index's connections. A file that fails is replaced once, and after that by memory."""
 
     def __init__(self, identity: object, notify: Callable[[str], None]) -> None:
         name = digest(repr((identity, code_checksum(), store.has_fts5())))
@@ -37,6 +37,7 @@ class Cache:
         self._replaced_at = -float("inf")
         self._inode = 0
         self.reader: store.Database
+        self.scanner: store.Database  # Queries that go through a whole table use this, so that no lookup waits for one.
         self.writer: store.Database
         try:
             self._open()
@@ -59,7 +60,7 @@ class Cache:
                     self._notify(f"The index in {path.parent} was unusable ({error}), and is being rebuilt.")
                     return
             self.path = None
-            self.reader = self.writer = store.connect(store.MEMORY)
+            self.reader = self.scanner = self.writer = store.connect(store.MEMORY)
             if path:
                 self._notify(
                     f"The index cannot be kept in {path.parent} ({error}), so it stays in memory. "
@@ -97,7 +98,7 @@ class Cache:
             lock.release()
 
     def close(self) -> None:
-        for name in ("reader", "writer"):
+        for name in ("reader", "scanner", "writer"):
             if db := getattr(self, name, None):
                 db.close()
 
@@ -110,7 +111,7 @@ class Cache:
         # Rows go all over the tables, so the writer gets 32 MB of page cache, which each commit frees.
         self.writer.execute("PRAGMA cache_size = -32000")
         self.writer.execute("PRAGMA wal_autocheckpoint = 16000")  # SQLite's checkpoint is put off until the work ends.
-        self.reader = store.connect(str(self.path))
+        self.reader, self.scanner = store.connect(str(self.path)), store.connect(str(self.path))
         os.utime(self.path)  # This tells `_prune` that the file is in use.
         self._inode = self.path.stat().st_ino
 

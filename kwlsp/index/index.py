@@ -91,19 +91,19 @@ class Index:
         """Wait until the keywords and declarations hold every known change. Return False if that takes longer."""
         return self._background is None or self._background.wait_for_names(seconds)
 
-    def ask(self, query: Callable[[sqlite3.Connection], T]) -> T:
+    def ask(self, query: Callable[[sqlite3.Connection], T], scans: bool = False) -> T:
         """Run queries on one state of the store. If it is damaged, replace it and run them again."""
         if self.is_dormant:
             return self._read(_empty_store(), query)
         replacements = self.cache.replacements
         try:
-            return self._read(self.cache.reader, query)
+            return self._read(self.cache.scanner if scans else self.cache.reader, query)
         except DAMAGE as error:
             full = [stage for stage in STAGES if self.is_full(stage)]
             self._writer.recover(error, replacements)
             self.changed(None)
             self.need(*full)
-            return self._read(self.cache.reader, query)
+            return self._read(self.cache.scanner if scans else self.cache.reader, query)
 
     def layers(self) -> Layers:
         """Return the symbol tables. They never change, so one search sees one state of the index."""

@@ -110,7 +110,7 @@ class DeclarationQueries(BaseQueries):
         self._index.need(DECLARATIONS)
         query = "SELECT path FROM words CROSS JOIN sources USING (file) WHERE instr(words, ?)"
         needle = hashes([identifier] if identifier else []).tobytes()
-        return sorted(decoded(path) for (path,) in self._all(query, needle))
+        return sorted(decoded(path) for (path,) in self._scan(query, needle))
 
     def bodies(self, name: str, scopes: Collection[tuple[str, ...]]) -> list[StoredDeclaration]:
         """Return the definitions of a name in these scopes."""

@@ -43,7 +43,7 @@ class KeywordQueries(BaseQueries):
         query = f"""
             SELECT path, source, (0 IN ({has_parts})) IS TRUE AS is_template_word FROM {PAGES_WITH_WORDS}
             WHERE instr(names, ?) ORDER BY is_template_word, k.file"""
-        rows = self._all(query, *parts, words.pack([name]))
+        rows = self._scan(query, *parts, words.pack([name]))
         return [ListingPage(decoded(path), source and decoded(source), bool(lacks)) for path, source, lacks in rows]
 
     def first_listing(self, names: list[str]) -> dict[str, str]:

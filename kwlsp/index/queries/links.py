@@ -23,7 +23,7 @@ class LinkQueries(BaseQueries):
         """Return the Markdown files that may link to exactly this path."""
         self._index.need(LINKS)
         query = f"SELECT l.file, path FROM {_PAGES} WHERE instr(targets, ?)"
-        return [decoded(page) for _, page in sorted(self._all(query, array("I", [path_hash(path)]).tobytes()))]
+        return [decoded(page) for _, page in sorted(self._scan(query, array("I", [path_hash(path)]).tobytes()))]
 
     def unchanged_links(self, files: Files) -> Iterator[tuple[str, Links]]:
         """Yield the Markdown files that are still as they were indexed, each with its links."""
