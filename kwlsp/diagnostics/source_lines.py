@@ -115,7 +115,9 @@ def _linked_origin(page: CheckedPage, faulty: FaultyLink) -> Origin | None:
 
 
 def _moved_lines(page: CheckedPage) -> list[FaultyLink]:
-    if "#L" not in " ".join(page.possible_targets or [page.string]) or not page.keywords or page.shared(_is_own):
+    targets = page.possible_targets
+    may_name_lines = "#L" in (page.string if targets is None else " ".join(targets))
+    if not may_name_lines or not page.keywords or page.shared(_is_own):
         return []
     reader, moved = page.reader, []
     for link in page.document.links:

@@ -205,6 +205,13 @@ def test_a_file_without_names_has_no_keyword_file(shop, generate, kwlsp):
     assert contents(shop) == afresh(shop, kwlsp)
 
 
+def test_a_book_without_any_name_need_not_be_generated_again(make, kwlsp):
+    fixture = make("--- run.py\nprint(1)\n")
+    assert "kwlsp generate" in kwlsp(fixture, "index").out
+    kwlsp(fixture, "generate")
+    assert "kwlsp generate" not in kwlsp(fixture, "index").out
+
+
 def test_a_book_without_any_name_is_checked(make, kwlsp):
     fixture = make("--- run.py\nprint(1)\n--- lib/start.py\nprint(2)\n--- notes/keywords.md\n[mine](gone.md)\n")
     assert kwlsp(fixture, "check").status == 2

@@ -11,6 +11,7 @@ from kwlsp.diagnostics.rules import Rule
 
 
 def check(page: CheckedPage) -> Iterator[Finding]:
+    # Most pages fail the first test, which is the faster.
     if "<" not in page.own_text or "<<<<<<<" not in page.own_text or is_intact(page.string):
         return
     copy, subject = page.copy, page.subject

@@ -31,12 +31,9 @@ class KeywordQueries(BaseQueries):
         return self._index.ask(count)
 
     def listing(self, name: str) -> list[ListingPage]:
-        """Return the keyword files that list a name: first those whose origin has it, and shorter paths first.
-
-        It goes through every list, which takes a millisecond for each thousand.
-        """
+        """Return the keyword files that list a name: first those whose origin has it, and shorter paths first."""
         self._index.need(DECLARATIONS)
-        if not self.listed(name):
+        if not self.listed(name):  # This saves the scan, and keeps a huge text from making a huge query.
             return []
         parts = [words.hashes([part]).tobytes() for part in words.identifiers(name)]
         has_parts = ", ".join(["instr(words, ?)"] * len(parts))
